@@ -1,0 +1,49 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/scalar.hpp>
+
+#include <Eigen/Core>
+
+namespace routh {
+
+/// Coordinates q (m or rad) and their rates v = q' (m/s or rad/s) at one instant.
+/// `State{q, v}` deduces the scalar and the size from Eigen vectors or expressions.
+template <Real Scalar, int N = Eigen::Dynamic>
+struct State {
+    Eigen::Vector<Scalar, N> q;
+    Eigen::Vector<Scalar, N> v;
+};
+
+template <class Q, class V>
+State(const Q&, const V&)
+    -> State<typename Q::Scalar, int{Q::SizeAtCompileTime} == int{V::SizeAtCompileTime}
+                                     ? int{Q::SizeAtCompileTime}
+                                     : Eigen::Dynamic>;
+
+/// The first-order state x = (q, v) as one vector of length 2N, as Odeint's steppers hold it.
+template <Real Scalar, int N = Eigen::Dynamic>
+using PhaseVector = Eigen::Vector<Scalar, detail::twice(N)>;
+
+/// x = (q, v). Throws `Error` if q and v differ in length or are not finite.
+template <Real Scalar, int N>
+PhaseVector<Scalar, N> to_phase_vector(const State<Scalar, N>& state) {
+    const Eigen::Index size = state.q.size();
+    PhaseVector<Scalar, N> x;
+    x.resize(2 * size);
+    x.head(size) = detail::checked_vector<Scalar, N>("state.q", state.q, size);
+    x.tail(size) = detail::checked_vector<Scalar, N>("state.v", state.v, size);
+    return x;
+}
+
+/// Splits x = (q, v) into its halves. Throws `Error` if its length is odd.
+template <Real Scalar, int Length>
+State<Scalar, Length == Eigen::Dynamic ? Eigen::Dynamic : Length / 2>
+to_state(const Eigen::Vector<Scalar, Length>& x) {
+    if (x.size() % 2 != 0) {
+        detail::fail("x has ", x.size(), " entries; give the coordinates, then as many rates");
+    }
+    return {x.head(x.size() / 2), x.tail(x.size() / 2)};
+}
+
+} // namespace routh

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+
+#include <Eigen/Core>
+
+#include <concepts>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace routh {
+
+/// The state type of a system.
+template <class System>
+using StateOf = State<typename System::Scalar, System::size_at_compile_time>;
+
+/// The type of a system's coordinates, rates and accelerations.
+template <class System>
+using VectorOf = Eigen::Vector<typename System::Scalar, System::size_at_compile_time>;
+
+/// What `simulate`, `ode` and `accelerations` need of a model of q'' = a(q, v, t).
+///
+/// - `accelerate(q, v, t, a)` writes a. It gets Eigen maps of `size()` entries, unchecked.
+/// - `depends_on_velocity()` and `depends_on_time()` say whether a does.
+/// - `breakpoints()` lists, in ascending order, the times at which a may jump.
+template <class System>
+concept MechanicalSystem = Real<typename System::Scalar> &&
+    requires(const System& system, Eigen::Map<const VectorOf<System>> given,
+             typename System::Scalar time, Eigen::Map<VectorOf<System>> result) {
+    { system.size() } -> std::convertible_to<Eigen::Index>;
+    { system.names() } -> std::convertible_to<std::vector<std::string>>;
+    { system.depends_on_velocity() } -> std::convertible_to<bool>;
+    { system.depends_on_time() } -> std::convertible_to<bool>;
+    { system.breakpoints() } -> std::convertible_to<std::vector<typename System::Scalar>>;
+    system.accelerate(given, given, time, result);
+};
+
+namespace detail {
+
+/// A state of any compile-time size as the system's own, checked for length and NaN.
+template <MechanicalSystem System, int M>
+StateOf<System> checked_state(const System& system, const State<typename System::Scalar, M>& state,
+                              const char* q_name = "state.q", const char* v_name = "state.v") {
+    using Scalar = typename System::Scalar;
+    constexpr int size = System::size_at_compile_time;
+    return {checked_vector<Scalar, size>(q_name, state.q, system.size()),
+            checked_vector<Scalar, size>(v_name, state.v, system.size())};
+}
+
+/// `accelerate` on three arrays of `system.size()` numbers.
+template <MechanicalSystem System, Real Scalar>
+void accelerate(const System& system, const Scalar* q, const Scalar* v, const Scalar& time,
+                Scalar* result) {
+    using Given = Eigen::Map<const VectorOf<System>>;
+    const Index size = system.size();
+    system.accelerate(Given(q, size), Given(v, size), time,
+                      Eigen::Map<VectorOf<System>>(result, size));
+}
+
+} // namespace detail
+
+/// q'' at a state and a time (s), in m/s² or rad/s². Throws `Error` if the state has the wrong
+/// size, or it or the time is not finite.
+template <MechanicalSystem System, int M = System::size_at_compile_time>
+VectorOf<System> accelerations(const System& system, const State<typename System::Scalar, M>& state,
+                               const typename System::Scalar& time = 0) {
+    const StateOf<System> at = detail::checked_state(system, state);
+    detail::require_finite("time", time);
+    VectorOf<System> result = at.q;
+    detail::accelerate(system, at.q.data(), at.v.data(), time, result.data());
+    return result;
+}
+
+} // namespace routh

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/controlled_steps.hpp>
+#include <routh/integrate/fixed_steps.hpp>
+#include <routh/integrate/stepping.hpp>
+
+#include <concepts>
+#include <utility>
+
+namespace routh {
+namespace detail {
+
+/// Specialised for each method, with `run(method, system, start, grid, observer)`.
+template <class Method>
+struct Driver {
+    static constexpr bool is_method = false;
+};
+
+/// Controlled Runge-Kutta-Fehlberg 7(8). Its two orders integrate a function of time alone with
+/// the same weights, so it estimates no error for a forcing.
+template <class Stepper>
+concept ControlledFehlberg = Stepper::stepper_type::stepper_order_value == 8 &&
+                             Stepper::stepper_type::error_order_value == 7;
+
+template <OdeintStepper Stepper>
+struct Driver<Stepping<Stepper>> {
+    static constexpr bool is_method = true;
+
+    template <MechanicalSystem System, Real Scalar, class Observer>
+    static void run(Stepping<Stepper> method, const System& system, const StateOf<System>& start,
+                    const TimeGrid<Scalar>& grid, Observer& observer, int first_step_divisor = 1) {
+        static_assert(std::same_as<typename Stepper::time_type, Scalar>,
+                      "routh: give the stepper the system's scalar as its value type, as in "
+                      "runge_kutta4<PhaseVector<float>, float>");
+        static_assert(
+            !requires { typename Stepper::matrix_type; },
+            "routh: Odeint's implicit steppers take only uBLAS states and lose their order under "
+            "forcing; for a stiff linear system use the default, exact method");
+        if (!(method.max_step > 0)) {
+            fail("max_step is ", method.max_step, "; give a positive number");
+        }
+        if (ControlledFehlberg<Stepper> && system.depends_on_time()) {
+            fail("the stepper is a controlled runge_kutta_fehlberg78, whose error estimate is "
+                 "blind to a forcing; use runge_kutta_dopri5 or bulirsch_stoer");
+        }
+        if constexpr (DenseStepper<Stepper> || ControlledStepper<Stepper>) {
+            const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
+            ControlledSteps<Stepper, System>(std::move(method), system, start, grid, first_step)
+                .run(observer);
+        } else {
+            take_fixed_steps(method, system, start, grid, observer);
+        }
+    }
+};
+
+template <OdeintStepper Stepper>
+struct Driver<Stepper> {
+    static constexpr bool is_method = true;
+
+    template <MechanicalSystem System, Real Scalar, class Observer>
+    static void run(const Stepper& stepper, const System& system, const StateOf<System>& start,
+                    const TimeGrid<Scalar>& grid, Observer& observer) {
+        Driver<Stepping<Stepper>>::run({stepper}, system, start, grid, observer);
+    }
+};
+
+template <>
+struct Driver<Adaptive> {
+    static constexpr bool is_method = true;
+
+    template <MechanicalSystem System, Real Scalar, class Observer>
+    static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
+                    const TimeGrid<Scalar>& grid, Observer& observer) {
+        auto stepping = dormand_prince<Scalar, System::size_at_compile_time>(
+            method, abs(grid.last() - grid.first()));
+        // From rest the motion has no scale yet, so the first step is a short one.
+        Driver<decltype(stepping)>::run(std::move(stepping), system, start, grid, observer, 1024);
+    }
+};
+
+template <class System>
+struct DefaultMethodOf {
+    using Type = Adaptive;
+};
+
+template <class System>
+    requires requires { typename System::DefaultMethod; }
+struct DefaultMethodOf<System> {
+    using Type = typename System::DefaultMethod;
+};
+
+} // namespace detail
+
+/// What `simulate` takes as its method: `Exact`, `Adaptive`, an Odeint stepper or a `Stepping`.
+template <class Method>
+concept SimulationMethod = detail::Driver<Method>::is_method;
+
+} // namespace routh

@@ -1,0 +1,15 @@
+#pragma once
+
+// Linear systems: building, analysing, reducing and simulating them.
+
+#include <routh/linear/assembly.hpp>
+#include <routh/linear/energy.hpp>
+#include <routh/linear/equilibrium.hpp>
+#include <routh/linear/exact.hpp>
+#include <routh/linear/exact_stepper.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/normal_modes.hpp>
+#include <routh/linear/poles.hpp>
+#include <routh/linear/reduction.hpp>
+#include <routh/linear/state_space.hpp>
+#include <routh/linear/symmetries.hpp>

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace routh {
+
+/// Builds a `LinearLagrangian` from parts, so that no matrix is multiplied out by hand.
+///
+/// Each part is given with the displacement d·q that it feels, written as a combination d of the
+/// `coordinates()`: `x1 + x2 + 2 * a * phi`. Every `add_…` throws `Error`, and changes nothing, if
+/// a number is not finite, a mass, stiffness, damping or gravity is negative, or d has the wrong
+/// size. Terms that cancel, such as the torques of two balanced weights, give an exact zero.
+template <Real Scalar = double, int N = Eigen::Dynamic>
+class Assembly {
+public:
+    using Vector = Eigen::Vector<Scalar, N>;
+    /// An array, which a structured binding can unpack, if the size is fixed.
+    using Coordinates =
+        std::conditional_t<N == Eigen::Dynamic, std::vector<Vector>,
+                           std::array<Vector, static_cast<std::size_t>(N < 0 ? 0 : N)>>;
+
+    /// One coordinate for each name. Throws `Error` if a name is empty or repeated, or their
+    /// number is not N.
+    explicit Assembly(std::vector<std::string> names)
+        : names_(std::move(names)), mass_(size(), size()), damping_(size(), size()),
+          stiffness_(size(), size()), force_(size(), 1) {
+        detail::require_names(names_, size());
+    }
+
+    /// `Assembly parts{"x", "phi"}` deduces `Assembly<double, 2>`.
+    template <std::convertible_to<std::string>... Names>
+        requires(sizeof...(Names) > 0)
+    explicit Assembly(const Names&... names) : Assembly(std::vector<std::string>{names...}) {}
+
+    /// `size` coordinates named q0, q1, …. Throws `Error` if that is negative or not N.
+    template <std::integral Size>
+    explicit Assembly(Size size) : Assembly(numbered(static_cast<Eigen::Index>(size))) {}
+
+    /// The number of coordinates.
+    Eigen::Index size() const { return N == Eigen::Dynamic ? std::ssize(names_) : N; }
+
+    /// The unit vector of one coordinate. Throws `Error` unless 0 ≤ index < size().
+    Vector coordinate(Eigen::Index index) const {
+        if (index < 0 || index >= size()) {
+            detail::fail("there is no coordinate ", index, "; use 0 to ", size() - 1);
+        }
+        return Vector::Unit(size(), index);
+    }
+
+    /// The unit vectors of all coordinates.
+    Coordinates coordinates() const {
+        Coordinates all;
+        if constexpr (N == Eigen::Dynamic) {
+            all.resize(names_.size());
+        }
+        Eigen::Index index = 0;
+        for (Vector& unit : all) {
+            unit = coordinate(index++);
+        }
+        return all;
+    }
+
+    /// T += ½ mass (d·v)², in kg. Call it once for each direction in which a body moves.
+    template <class Derived>
+    Assembly& add_mass(const Scalar& mass, const Eigen::MatrixBase<Derived>& displacement) {
+        return add_square(mass_, "mass", mass, checked("displacement", displacement));
+    }
+
+    /// T += ½ inertia (d·v)², in kg m², for a body that turns by d·q.
+    template <class Derived>
+    Assembly& add_inertia(const Scalar& inertia, const Eigen::MatrixBase<Derived>& rotation) {
+        return add_square(mass_, "inertia", inertia, checked("rotation", rotation));
+    }
+
+    /// U += ½ stiffness (d·q + initial_stretch)², less its value at q = 0, in N/m or N m/rad.
+    template <class Derived>
+    Assembly& add_spring(const Scalar& stiffness, const Eigen::MatrixBase<Derived>& stretch,
+                         const Scalar& initial_stretch = 0) {
+        const Vector direction = checked("stretch", stretch);
+        detail::require_finite("initial_stretch", initial_stretch);
+        add_square(stiffness_, "stiffness", stiffness, direction);
+        return add_load(-stiffness * initial_stretch, direction);
+    }
+
+    /// A force −damping (d·v) along d, in N s/m or N m s/rad.
+    template <class Derived>
+    Assembly& add_damper(const Scalar& damping, const Eigen::MatrixBase<Derived>& stretch) {
+        return add_square(damping_, "damping", damping, checked("stretch", stretch));
+    }
+
+    /// U −= mass · gravity · d·q, in kg and m/s², for a mass that sinks by d·q. It adds no inertia.
+    template <class Derived>
+    Assembly& add_weight(const Scalar& mass, const Scalar& gravity,
+                         const Eigen::MatrixBase<Derived>& descent) {
+        detail::require_non_negative("mass", mass);
+        detail::require_non_negative("gravity", gravity);
+        return add_load(mass * gravity, checked("descent", descent));
+    }
+
+    /// A constant force (N) or torque (N m) of either sign, whose point moves by d·q along it.
+    template <class Derived>
+    Assembly& add_force(const Scalar& force, const Eigen::MatrixBase<Derived>& displacement) {
+        detail::require_finite("force", force);
+        return add_load(force, checked("displacement", displacement));
+    }
+
+    /// The system of the parts so far. Throws `Error` if some motion carries no mass.
+    LinearLagrangian<Scalar, N> build() const {
+        const Matrix mass = mass_.value();
+        for (Eigen::Index i = 0; i < size(); ++i) {
+            if (mass(i, i) == 0) {
+                detail::fail("no mass moves with ", detail::name_of(names_, i),
+                             "; add a mass or an inertia whose displacement contains it");
+            }
+        }
+        const LinearLagrangian<Scalar, N> undamped(mass, stiffness_.value(), force_.value());
+        return detail::all_zero(damping_.sum)
+                   ? undamped.with_names(names_)
+                   : undamped.with_damping(damping_.value()).with_names(names_);
+    }
+
+private:
+    using Matrix = Eigen::Matrix<Scalar, N, N>;
+
+    /// A sum that remembers how large its terms were.
+    template <class Plain>
+    struct Tally {
+        Tally(Eigen::Index rows, Eigen::Index columns)
+            : sum(Plain::Zero(rows, columns)), magnitude(sum) {}
+
+        void add(Eigen::Index row, Eigen::Index column, const Scalar& term) {
+            sum(row, column) += term;
+            magnitude(row, column) += term < 0 ? Scalar(-term) : term;
+        }
+
+        Plain value() const { return detail::without_rounding(sum, magnitude); }
+
+        Plain sum;
+        Plain magnitude;
+    };
+
+    static std::vector<std::string> numbered(Eigen::Index size) {
+        if (size < 0 || (N != Eigen::Dynamic && size != N)) {
+            detail::fail("size is ", size, "; give the number of coordinates");
+        }
+        return detail::default_names(size);
+    }
+
+    template <class Derived>
+    Vector checked(const char* name, const Eigen::MatrixBase<Derived>& direction) const {
+        return detail::checked_vector<Scalar, N>(name, direction, size());
+    }
+
+    Assembly& add_square(Tally<Matrix>& tally, const char* name, const Scalar& factor,
+                         const Vector& direction) {
+        detail::require_non_negative(name, factor);
+        for (Eigen::Index j = 0; j < size(); ++j) {
+            for (Eigen::Index i = 0; i < size() && direction[j] != 0; ++i) {
+                tally.add(i, j, factor * (direction[i] * direction[j]));
+            }
+        }
+        return *this;
+    }
+
+    Assembly& add_load(const Scalar& factor, const Vector& direction) {
+        for (Eigen::Index i = 0; i < size(); ++i) {
+            force_.add(i, 0, factor * direction[i]);
+        }
+        return *this;
+    }
+
+    std::vector<std::string> names_;
+    Tally<Matrix> mass_;
+    Tally<Matrix> damping_;
+    Tally<Matrix> stiffness_;
+    Tally<Vector> force_;
+};
+
+template <std::convertible_to<std::string>... Names>
+Assembly(const Names&...) -> Assembly<double, static_cast<int>(sizeof...(Names))>;
+
+} // namespace routh

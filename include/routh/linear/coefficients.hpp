@@ -1,0 +1,92 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/forcing.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// What the copies of one `LinearLagrangian` share.
+template <Real Scalar, int N>
+struct Coefficients {
+    using Matrix = Eigen::Matrix<Scalar, N, N>;
+    using Vector = Eigen::Vector<Scalar, N>;
+
+    /// Derives the members below `inverse_mass` from those above it.
+    void solve_for_accelerations() {
+        by_position = -product<Scalar>(inverse_mass, stiffness + circulatory);
+        unforced = product<Scalar>(inverse_mass, force);
+        has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
+        by_velocity = damping + gyroscopic;
+        if (has_velocity_terms) {
+            by_velocity = -product<Scalar>(inverse_mass, by_velocity);
+        }
+        by_signal.clear();
+        for (const Forcing<Scalar>& forcing : forcings) {
+            by_signal.push_back(product(inverse_mass, forcing.patterns));
+        }
+        if (!all_finite(by_position) || !all_finite(by_velocity) || !all_finite(unforced)) {
+            fail("the accelerations overflow the scalar type, because the mass is so small beside "
+                 "the stiffness, damping or force; choose other units or a wider type");
+        }
+    }
+
+    /// Whether every normal mode moves by itself, in the absence of a forcing.
+    bool decouples() const { return !has_velocity_terms && all_zero(circulatory); }
+
+    Matrix mass;
+    Matrix damping;
+    Matrix gyroscopic;
+    Matrix stiffness;
+    Matrix circulatory;
+    Vector force;
+    std::vector<Forcing<Scalar>> forcings;
+    std::vector<Scalar> breakpoints;
+    std::vector<std::string> names;
+    Dense<Scalar> inverse_mass;
+
+    // q'' = unforced + by_position q + by_velocity v + Σ by_signal u(t)
+    Vector unforced;
+    Matrix by_position;
+    Matrix by_velocity;
+    std::vector<Dense<Scalar>> by_signal;
+    bool has_velocity_terms = false;
+};
+
+/// The constant force, then every forcing's patterns, side by side.
+template <Real Scalar, int N>
+Dense<Scalar> load_patterns(const Coefficients<Scalar, N>& terms) {
+    Index count = 1;
+    for (const Forcing<Scalar>& forcing : terms.forcings) {
+        count += forcing.patterns.cols();
+    }
+    Dense<Scalar> loads(terms.force.size(), count);
+    Scalar* next = std::copy_n(terms.force.data(), terms.force.size(), loads.data());
+    for (const Forcing<Scalar>& forcing : terms.forcings) {
+        next = std::copy_n(forcing.patterns.data(), forcing.patterns.size(), next);
+    }
+    return loads;
+}
+
+/// The library's way into a `LinearLagrangian`.
+struct LinearAccess {
+    template <class System>
+    static const auto& shared(const System& system) {
+        return system.terms_;
+    }
+
+    template <class System, class Edit>
+    static System edited(const System& system, const Edit& edit) {
+        return system.edited(edit);
+    }
+};
+
+} // namespace routh::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/elimination.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/mass_factor.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+
+namespace routh {
+namespace detail {
+
+template <Real Scalar, int N>
+Elimination<Scalar> eliminate_stiffness(const LinearLagrangian<Scalar, N>& system) {
+    const Column<Scalar> weights = mass_weights(system.mass());
+    return {system.stiffness() + system.circulatory(), weights, weights};
+}
+
+} // namespace detail
+
+/// The displacements that meet no restoring force, (K + N) z = 0, as columns. Adding any
+/// combination of them to an equilibrium gives another; with no column, it is unique.
+template <Real Scalar, int N>
+Eigen::Matrix<Scalar, N, Eigen::Dynamic>
+free_directions(const LinearLagrangian<Scalar, N>& system) {
+    return detail::eliminate_stiffness(system).null_space();
+}
+
+/// The static equilibrium (K + N) q = f under the constant force, in m or rad. Where there is a
+/// family (see `free_directions`), one coordinate for each free direction keeps its value in
+/// `guess`. Throws `Error`, naming the direction, if f pushes where nothing pushes back, and if
+/// the guess has the wrong size or is not finite.
+template <Real Scalar, int N, class Derived>
+Eigen::Vector<Scalar, N> equilibrium(const LinearLagrangian<Scalar, N>& system,
+                                     const Eigen::MatrixBase<Derived>& guess) {
+    const auto given = detail::checked_vector<Scalar, N>("guess", guess, system.size());
+    const detail::Elimination<Scalar> springs = detail::eliminate_stiffness(system);
+    const detail::Column<Scalar> force = system.force();
+    if (const auto direction = springs.obstacle(force)) {
+        std::string sum;
+        for (Eigen::Index i = 0; i < system.size(); ++i) {
+            detail::append_term(sum, static_cast<double>((*direction)[i]),
+                                detail::name_of(system.names(), i));
+        }
+        detail::fail("there is no equilibrium: a force of ", direction->dot(force),
+                     " is unbalanced along ", sum,
+                     ", where there is no stiffness; add a spring there, or balance the force");
+    }
+    detail::Column<Scalar> q = springs.solve(force);
+    const detail::Dense<Scalar> free = springs.null_space();
+    Eigen::Index direction = 0;
+    for (const Eigen::Index coordinate : springs.free_columns()) {
+        q += free.col(direction++) * given[coordinate];
+    }
+    if (!detail::all_finite(q)) {
+        detail::fail("the equilibrium overflows the scalar type; choose other units");
+    }
+    return q;
+}
+
+/// The same from a guess of zero.
+template <Real Scalar, int N>
+Eigen::Vector<Scalar, N> equilibrium(const LinearLagrangian<Scalar, N>& system) {
+    return equilibrium(system, Eigen::Vector<Scalar, N>::Zero(system.size()));
+}
+
+} // namespace routh

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/integrate/method.hpp>
+#include <routh/integrate/simulate.hpp>
+#include <routh/integrate/simulation_error.hpp>
+#include <routh/integrate/stepping.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/modal_motion.hpp>
+#include <routh/linear/normal_form.hpp>
+#include <routh/linear/propagator.hpp>
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace routh {
+
+/// The default method of `simulate` for a `LinearLagrangian`: its solution in closed form, with no
+/// error but rounding, whatever the grid's spacing and however stiff the system.
+struct Exact {
+    /// The most steps, beyond one for each sample, that following a forcing may take.
+    std::size_t max_steps = default_max_steps;
+};
+
+namespace detail {
+
+/// Fills a whole trajectory in place.
+template <Real Scalar, int N>
+void record_modes(ModalMotion<Scalar, N>& motion, State<Scalar, N> state,
+                  const TimeGrid<Scalar>& grid, Recorder<Scalar, N>& recorder) {
+    constexpr Index run_length = ModalMotion<Scalar, N>::run_length;
+    Dense<Scalar>& samples = recorder.samples();
+    for (Index row = 0; row < samples.rows(); row += run_length) {
+        motion.write(static_cast<std::size_t>(row), samples, row,
+                     std::min(run_length, samples.rows() - row));
+    }
+    recorder(state, grid.first());
+    if (grid.size() > 1) {
+        recorder.count(grid.size() - 2);
+        motion.evaluate(grid.last() - grid.first(), state);
+        recorder(state, grid.last());
+    }
+}
+
+template <Real Scalar, int N, class Observer>
+void stream_modes(ModalMotion<Scalar, N>& motion, State<Scalar, N> state,
+                  const TimeGrid<Scalar>& grid, const std::vector<std::string>& names,
+                  Observer& observer) {
+    const Index size = state.q.size();
+    const Index rows =
+        std::min(ModalMotion<Scalar, N>::run_length, whole_blocks(static_cast<Index>(grid.size())));
+    Dense<Scalar> samples(rows, 2 * size);
+    motion.write(0, samples, 0, rows);
+    observer(state, grid.first());
+    Index row = 0;
+    for (std::size_t sample = 1; sample < grid.size(); ++sample) {
+        if (++row == rows) {
+            motion.write(sample, samples, 0, rows);
+            row = 0;
+        }
+        for (Index i = 0; i < size; ++i) {
+            state.q[i] = samples(row, i);
+            state.v[i] = samples(row, size + i);
+        }
+        if (sample + 1 == grid.size()) {
+            motion.evaluate(grid.last() - grid.first(), state);
+        }
+        const Scalar time = grid.time(sample);
+        require_finite_sample(state, time, names);
+        observer(state, time);
+    }
+}
+
+template <Real Scalar, int N, class Observer>
+void stream_propagated(Propagator<Scalar> propagator, State<Scalar, N> state,
+                       const TimeGrid<Scalar>& grid, const std::vector<std::string>& names,
+                       Observer& observer) {
+    Column<Scalar> x;
+    propagator.project(state.q.data(), state.v.data(), x);
+    observer(state, grid.first());
+    for (std::size_t sample = 1; sample < grid.size(); ++sample) {
+        const Scalar time = grid.time(sample);
+        const Scalar rest = grid.last() - grid.first() - static_cast<Scalar>(sample - 1) * grid.step();
+        propagator.advance(x, grid.time(sample - 1), time,
+                           sample + 1 < grid.size() ? grid.step() : rest);
+        state.q.setZero();
+        state.v.setZero();
+        propagator.add_expansion(x, state.q.data(), state.v.data());
+        require_finite_sample(state, time, names);
+        observer(state, time);
+    }
+}
+
+template <>
+struct Driver<Exact> {
+    static constexpr bool is_method = true;
+
+    template <Real Scalar, int N, class Observer>
+    static void run(const Exact& method, const LinearLagrangian<Scalar, N>& system,
+                    const State<Scalar, N>& start, const TimeGrid<Scalar>& grid,
+                    Observer& observer) {
+        const Coefficients<Scalar, N>& terms = terms_of(system);
+        if (!terms.decouples() || system.depends_on_time()) {
+            stream_propagated(Propagator<Scalar>(terms, method.max_steps), start, grid, terms.names,
+                              observer);
+            return;
+        }
+        ModalMotion<Scalar, N> motion(normal_form(terms), terms.force, start, grid.step());
+        if constexpr (std::same_as<Observer, Recorder<Scalar, N>>) {
+            if (motion.stays_finite(grid.last() - grid.first())) {
+                record_modes(motion, start, grid, observer);
+                return;
+            }
+        }
+        stream_modes(motion, start, grid, terms.names, observer);
+    }
+};
+
+} // namespace detail
+} // namespace routh

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/normal_form.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace routh::detail {
+
+/// Over a time t, a mode η'' + λ η = const with rate u and acceleration a moves by `sine` u +
+/// `versine` a. The form holds for either sign of λ, and is continuous through λ = 0.
+template <Real Scalar>
+struct Swing {
+    Swing(const Scalar& eigenvalue, const Scalar& time) {
+        const Scalar frequency = sqrt(abs(eigenvalue));
+        const Scalar angle = frequency * time / 2;
+        Scalar half_sine = time / 2;
+        Scalar half_cosine = 1;
+        if (angle != 0 && eigenvalue > 0) {
+            half_sine = sin(angle) / frequency;
+            half_cosine = cos(angle);
+        } else if (angle != 0) {
+            half_sine = sinh(angle) / frequency;
+            half_cosine = cosh(angle);
+        }
+        sine = 2 * half_sine * half_cosine;
+        versine = 2 * half_sine * half_sine;
+        cosine = 1 - eigenvalue * versine;
+    }
+
+    /// sin(ω t)/ω
+    Scalar sine;
+    /// (1 − cos ω t)/ω²
+    Scalar versine;
+    /// cos ω t
+    Scalar cosine;
+};
+
+/// How far a mode has moved from its start, with its rate and its acceleration.
+template <Real Scalar>
+struct ModeState {
+    ModeState after(const Swing<Scalar>& swing, const Scalar& eigenvalue) const {
+        return {shift + swing.sine * rate + swing.versine * acceleration,
+                swing.cosine * rate + swing.sine * acceleration,
+                swing.cosine * acceleration - eigenvalue * swing.sine * rate};
+    }
+
+    Scalar shift;
+    Scalar rate;
+    Scalar acceleration;
+};
+
+/// The motion of a system whose modes are independent, at equal steps.
+///
+/// Stepping from sample to sample waits on each result. Here every mode gives a block of samples
+/// at once, from a table, and is set afresh from the closed form before rounding can build up.
+template <Real Scalar, int N>
+class ModalMotion {
+public:
+    /// The most samples that one call of `write` should make.
+    static constexpr Index run_length = 64 * sample_block;
+
+    ModalMotion(const NormalForm<Scalar>& form, const Dense<Scalar>& force,
+                const State<Scalar, N>& start, const Scalar& step)
+        : origin_(start.q), step_(step) {
+        const Column<Scalar> position = form.project(start.q.data());
+        const Column<Scalar> rate = form.project(start.v.data());
+        const Dense<Scalar> load = form.modal_loads(force);
+        modes_.reserve(static_cast<std::size_t>(position.size()));
+        for (Index j = 0; j < position.size(); ++j) {
+            const Scalar acceleration = load(j, 0) - form.eigenvalues[j] * position[j];
+            if (rate[j] != 0 || acceleration != 0) {
+                modes_.emplace_back(form.shapes.col(j), form.eigenvalues[j],
+                                    ModeState<Scalar>{0, rate[j], acceleration}, step);
+            }
+        }
+    }
+
+    /// Whether no number can overflow within `duration`, so that samples need no check.
+    bool stays_finite(const Scalar& duration) const {
+        Scalar reach = origin_.cwiseAbs().sum();
+        for (const Mode& mode : modes_) {
+            const Swing<Scalar> most(std::min(mode.eigenvalue, Scalar(0)), abs(duration));
+            const Scalar angle = sqrt(abs(mode.eigenvalue)) * duration;
+            reach += abs(angle) + (1 + mode.shape.cwiseAbs().sum()) * (1 + abs(mode.eigenvalue)) *
+                                      (most.sine + most.versine + most.cosine) *
+                                      (abs(mode.start.rate) + abs(mode.start.acceleration));
+        }
+        return is_finite<Scalar>(4 * reach);
+    }
+
+    /// The state at any time since the start.
+    void evaluate(const Scalar& elapsed, State<Scalar, N>& state) const {
+        state.q = origin_;
+        state.v.setZero();
+        for (const Mode& mode : modes_) {
+            const ModeState<Scalar> now = mode.at(elapsed);
+            state.q += mode.shape * now.shift;
+            state.v += mode.shape * now.rate;
+        }
+    }
+
+    /// Writes the samples from `first` on into `count` rows of `out` from `row` on, q then v.
+    /// `row` and `count` are multiples of `sample_block`.
+    void write(std::size_t first, Dense<Scalar>& out, Index row, Index count) {
+        for (Mode& mode : modes_) {
+            mode.now = mode.at(static_cast<Scalar>(first) * step_);
+        }
+        const Index size = origin_.size();
+        const Index stride = out.rows();
+        Scalar* const end = out.data() + (size == 0 ? 0 : row + count);
+        for (Scalar* block = end - (size == 0 ? 0 : count); block != end; block += sample_block) {
+            for (Mode& mode : modes_) {
+                mode.next_block();
+            }
+            for (Index i = 0; i < size; ++i) {
+                Lanes q = Lanes::Constant(origin_[i]);
+                Lanes v = Lanes::Zero();
+                for (const Mode& mode : modes_) {
+                    q += mode.shifts * mode.shape[i];
+                    v += mode.rates * mode.shape[i];
+                }
+                Eigen::Map<Lanes>(block + i * stride) = q;
+                Eigen::Map<Lanes>(block + (size + i) * stride) = v;
+            }
+        }
+    }
+
+private:
+    using Lanes = Eigen::Array<Scalar, sample_block, 1>;
+
+    struct Mode {
+        template <class Shape>
+        Mode(const Shape& mode_shape, const Scalar& mode_eigenvalue,
+             const ModeState<Scalar>& first, const Scalar& step)
+            : shape(mode_shape), eigenvalue(mode_eigenvalue), start(first), now(first),
+              leap(eigenvalue, static_cast<Scalar>(sample_block) * step) {
+            for (Index lane = 0; lane < sample_block; ++lane) {
+                const Swing<Scalar> swing(eigenvalue, static_cast<Scalar>(lane) * step);
+                sines[lane] = swing.sine;
+                versines[lane] = swing.versine;
+                cosines[lane] = swing.cosine;
+            }
+        }
+
+        ModeState<Scalar> at(const Scalar& elapsed) const {
+            return start.after(Swing<Scalar>(eigenvalue, elapsed), eigenvalue);
+        }
+
+        void next_block() {
+            const ModeState<Scalar> base = now;
+            shifts = base.shift + sines * base.rate + versines * base.acceleration;
+            rates = cosines * base.rate + sines * base.acceleration;
+            now = base.after(leap, eigenvalue);
+        }
+
+        Lanes sines;
+        Lanes versines;
+        Lanes cosines;
+        Lanes shifts = Lanes::Zero();
+        Lanes rates = Lanes::Zero();
+        Eigen::Vector<Scalar, N> shape;
+        Scalar eigenvalue;
+        ModeState<Scalar> start;
+        ModeState<Scalar> now;
+        Swing<Scalar> leap;
+    };
+
+    Eigen::Vector<Scalar, N> origin_;
+    Scalar step_;
+    /// Only those that move.
+    std::vector<Mode> modes_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/jacobi.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/mass_factor.hpp>
+#include <routh/linear/normal_form.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+namespace routh {
+namespace detail {
+
+/// Turns the shapes `first` to `end − 1`, which share a frequency, so that the first is positive
+/// at the coordinate that they move most, and the others are zero there.
+template <Real Scalar>
+void align_shape(Dense<Scalar>& shapes, Index first, Index end, const Column<Scalar>& weights) {
+    Index leader = 0;
+    Scalar best = -1;
+    for (Index i = 0; i < shapes.rows(); ++i) {
+        const Scalar share = (shapes.row(i).segment(first, end - first) / weights[i]).squaredNorm();
+        if (clearly_larger(share, best)) {
+            best = share;
+            leader = i;
+        }
+    }
+    for (Index j = first + 1; j < end; ++j) {
+        const Scalar kept = shapes(leader, first) / weights[leader];
+        const Scalar removed = shapes(leader, j) / weights[leader];
+        const Scalar length = sqrt(kept * kept + removed * removed);
+        if (removed != 0 && length > 0) {
+            rotate_columns<Scalar>(shapes, first, j, kept / length, -removed / length);
+            shapes(leader, j) = 0;
+        }
+    }
+    if (shapes(leader, first) < 0) {
+        shapes.col(first) = -shapes.col(first);
+    }
+}
+
+} // namespace detail
+
+/// The solutions of K w = ω² M w, by ascending ω². Made by `normal_modes`.
+template <Real Scalar, int N = Eigen::Dynamic>
+class NormalModes {
+public:
+    /// Throws `Error` if the system has gyroscopic or circulatory terms.
+    explicit NormalModes(const LinearLagrangian<Scalar, N>& system) {
+        if (!detail::all_zero(system.gyroscopic()) || !detail::all_zero(system.circulatory())) {
+            detail::fail("a system with gyroscopic or circulatory terms has no real normal modes; "
+                         "use poles, or take the modes of LinearLagrangian{mass, stiffness}");
+        }
+        const detail::NormalForm<Scalar> form = detail::normal_form(detail::terms_of(system));
+        std::vector<Eigen::Index> order(static_cast<std::size_t>(system.size()));
+        std::iota(order.begin(), order.end(), Eigen::Index{0});
+        std::sort(order.begin(), order.end(), [&form](Eigen::Index a, Eigen::Index b) {
+            return form.eigenvalues[a] < form.eigenvalues[b];
+        });
+        detail::Dense<Scalar> shapes = form.shapes;
+        eigenvalues_ = form.eigenvalues;
+        Eigen::Index next = 0;
+        for (const Eigen::Index mode : order) {
+            shapes.col(next) = form.shapes.col(mode);
+            eigenvalues_[next++] = form.eigenvalues[mode];
+        }
+        const detail::Column<Scalar> weights = detail::mass_weights(system.mass());
+        for (Eigen::Index mode = 0; mode < system.size(); ++mode) {
+            detail::align_shape(shapes, mode, end_of_cluster(mode), weights);
+        }
+        shapes_ = shapes;
+        rigid_count_ = form.rigid_count;
+    }
+
+    /// ω², in 1/s². It is exactly 0 for a rigid mode, and negative for one that diverges.
+    Eigen::Vector<Scalar, N> squared_angular_frequencies() const { return eigenvalues_; }
+
+    /// ω, in rad/s. Throws `Error` if a mode diverges, and so has no frequency.
+    Eigen::Vector<Scalar, N> angular_frequencies() const {
+        if (eigenvalues_.size() > 0 && eigenvalues_[0] < 0) {
+            detail::fail("the stiffness is negative along mode 0, whose squared frequency is ",
+                         eigenvalues_[0], ", so the system is unstable; read "
+                         "squared_angular_frequencies() or poles instead");
+        }
+        return eigenvalues_.unaryExpr([](const Scalar& square) -> Scalar {
+            using std::sqrt;
+            return sqrt(square);
+        });
+    }
+
+    /// ω/2π, in Hz. Throws as `angular_frequencies` does.
+    Eigen::Vector<Scalar, N> frequencies_hz() const {
+        return angular_frequencies() / Scalar(2 * detail::pi<Scalar>());
+    }
+
+    /// The shapes as the columns of W, with WᵀM W = I. Each is positive at the coordinate with the
+    /// largest |w_i| √M_ii, or the first of several; later shapes of the same frequency are zero
+    /// there. So signs, and the choice among repeated modes, are the same in any units.
+    Eigen::Matrix<Scalar, N, N> shapes() const { return shapes_; }
+
+    /// The number of modes with ω = 0.
+    Eigen::Index rigid_count() const { return rigid_count_; }
+
+private:
+    Eigen::Index end_of_cluster(Eigen::Index first) const {
+        Eigen::Index end = first + 1;
+        while (end < eigenvalues_.size() &&
+               detail::is_rounding<Scalar>(eigenvalues_[end] - eigenvalues_[first],
+                                           std::max<Scalar>(eigenvalues_[end], -eigenvalues_[end]))) {
+            ++end;
+        }
+        return end;
+    }
+
+    Eigen::Vector<Scalar, N> eigenvalues_;
+    Eigen::Matrix<Scalar, N, N> shapes_;
+    Eigen::Index rigid_count_ = 0;
+};
+
+/// The natural frequencies and shapes of M q'' + K q = 0; damping and forces are left out. Throws
+/// `Error` if the system has gyroscopic or circulatory terms, for which there is `poles`.
+template <Real Scalar, int N>
+NormalModes<Scalar, N> normal_modes(const LinearLagrangian<Scalar, N>& system) {
+    return NormalModes<Scalar, N>(system);
+}
+
+} // namespace routh

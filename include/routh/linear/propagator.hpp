@@ -1,0 +1,177 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/integrate/segments.hpp>
+#include <routh/integrate/simulation_error.hpp>
+#include <routh/linear/coefficients.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/modal_motion.hpp>
+#include <routh/linear/normal_form.hpp>
+#include <routh/linear/signal_fit.hpp>
+#include <routh/linear/transition.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// Carries the modal state x = (η, η') of any linear system exactly over a time. A forcing is
+/// replaced by polynomials, on steps that are halved until those match it to rounding.
+template <Real Scalar>
+class Propagator {
+public:
+    template <int N>
+    Propagator(const Coefficients<Scalar, N>& terms, std::size_t max_steps)
+        : form_(normal_form(terms)),
+          system_(first_order(modal_matrices(terms, form_),
+                              form_.modal_loads(load_patterns(terms)))),
+          signals_(terms.forcings, system_.inputs.cols()), breakpoints_(terms.breakpoints),
+          decouples_(terms.decouples() && terms.forcings.empty()), max_steps_(max_steps),
+          next_(system_.dynamics.rows()) {}
+
+    /// x from q and v.
+    void project(const Scalar* q, const Scalar* v, Column<Scalar>& x) const {
+        x.setZero(2 * size());
+        add_product(form_.projection, q, x.data());
+        add_product(form_.projection, v, x.data() + size());
+    }
+
+    /// Adds W η to q and W η' to v.
+    void add_expansion(const Column<Scalar>& x, Scalar* q, Scalar* v) const {
+        add_product(form_.shapes, x.data(), q);
+        add_product(form_.shapes, x.data() + size(), v);
+    }
+
+    /// Advances x from `from` to `to`. `step` is their difference but for rounding; a run of equal
+    /// steps computes its matrices once.
+    void advance(Column<Scalar>& x, Scalar from, const Scalar& to, const Scalar& step) {
+        if (decouples_) {
+            swing_modes(x, step);
+            return;
+        }
+        Segment<Scalar> segment(from, to, breakpoints_);
+        if (segment.end() == to) {
+            cross(x, from, step, segment, whole_);
+            return;
+        }
+        while (from != to) {
+            segment = Segment<Scalar>(from, to, breakpoints_);
+            cross(x, from, segment.end() - from, segment, partial_);
+            from = segment.end();
+        }
+    }
+
+    /// Allows `max_steps` again.
+    void renew_steps() { halvings_ = 0; }
+
+private:
+    /// The transitions over one length, its half, its quarter, …, made as they are needed.
+    struct Ladder {
+        Scalar length = 0;
+        std::vector<Transition<Scalar>> rungs;
+    };
+
+    struct Stretch {
+        Scalar from;
+        Scalar length;
+        std::size_t level;
+        Scalar parent_error;
+    };
+
+    static FirstOrder<Scalar> first_order(const ModalMatrices<Scalar>& modal,
+                                          const Dense<Scalar>& loads) {
+        const Index size = loads.rows();
+        FirstOrder<Scalar> system{Dense<Scalar>::Zero(2 * size, 2 * size),
+                                  Dense<Scalar>::Zero(2 * size, loads.cols()),
+                                  sqrt(one_norm(modal.stiffness)) + one_norm(modal.damping)};
+        for (Index i = 0; i < size; ++i) {
+            system.dynamics(i, size + i) = 1;
+            for (Index j = 0; j < size; ++j) {
+                system.dynamics(size + i, j) = -modal.stiffness(i, j);
+                system.dynamics(size + i, size + j) = -modal.damping(i, j);
+            }
+            for (Index j = 0; j < loads.cols(); ++j) {
+                system.inputs(size + i, j) = loads(i, j);
+            }
+        }
+        if (!is_finite(system.fastest_rate)) {
+            fail("a pole overflows the scalar type; choose other units or a wider type");
+        }
+        return system;
+    }
+
+    Index size() const { return form_.shapes.rows(); }
+
+    void swing_modes(Column<Scalar>& x, const Scalar& step) const {
+        for (Index j = 0; j < size(); ++j) {
+            const Scalar& eigenvalue = form_.eigenvalues[j];
+            const ModeState<Scalar> before{x[j], x[size() + j],
+                                           system_.inputs(size() + j, 0) - eigenvalue * x[j]};
+            const ModeState<Scalar> after = before.after({eigenvalue, step}, eigenvalue);
+            x[j] = after.shift;
+            x[size() + j] = after.rate;
+        }
+    }
+
+    void cross(Column<Scalar>& x, const Scalar& from, const Scalar& length,
+               const Segment<Scalar>& segment, Ladder& ladder) {
+        if (ladder.length != length) {
+            ladder = {length, {}};
+        }
+        pending_.assign(1, {from, length, 0, Scalar(1)});
+        while (length != 0 && !pending_.empty()) {
+            const Stretch stretch = pending_.back();
+            pending_.pop_back();
+            const Scalar error = signals_.degree() == 0
+                                     ? Scalar(0)
+                                     : signals_.fit(stretch.from, stretch.length, segment);
+            if (is_resolved(stretch, error)) {
+                rung(ladder, stretch).apply(x, signals_.coefficients(), next_);
+                x.swap(next_);
+                continue;
+            }
+            if (++halvings_ > max_steps_) {
+                stop_at(stretch.from, "max_steps (", max_steps_,
+                        ") is used up on following the forcing; raise it, or smooth a forcing "
+                        "that is noisy, and list its jumps as breakpoints");
+            }
+            const Scalar half = stretch.length / 2;
+            pending_.push_back({stretch.from + half, half, stretch.level + 1, error});
+            pending_.push_back({stretch.from, half, stretch.level + 1, error});
+        }
+    }
+
+    /// A small error that halving does not reduce is the signal's own noise, as when it is
+    /// computed in a narrower type.
+    static bool is_resolved(const Stretch& stretch, const Scalar& error) {
+        return error == 0 || stretch.level >= std::numeric_limits<Scalar>::digits ||
+               (4 * error > stretch.parent_error && error < 16 * sqrt(epsilon<Scalar>()));
+    }
+
+    const Transition<Scalar>& rung(Ladder& ladder, const Stretch& stretch) const {
+        while (ladder.rungs.size() <= stretch.level) {
+            Scalar length = stretch.length;
+            for (std::size_t level = ladder.rungs.size(); level < stretch.level; ++level) {
+                length *= 2;
+            }
+            ladder.rungs.emplace_back(system_, length, signals_.degree());
+        }
+        return ladder.rungs[stretch.level];
+    }
+
+    NormalForm<Scalar> form_;
+    FirstOrder<Scalar> system_;
+    SignalFit<Scalar> signals_;
+    std::vector<Scalar> breakpoints_;
+    bool decouples_;
+    std::size_t max_steps_;
+    std::size_t halvings_ = 0;
+    Ladder whole_;
+    Ladder partial_;
+    std::vector<Stretch> pending_;
+    Column<Scalar> next_;
+};
+
+} // namespace routh::detail

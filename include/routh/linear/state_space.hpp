@@ -1,0 +1,34 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+
+#include <Eigen/Core>
+
+namespace routh {
+
+/// x' = A x + B f for x = (q, v) and the generalized force f.
+template <Real Scalar, int N = Eigen::Dynamic>
+struct StateSpace {
+    /// A = [0, I; −M⁻¹(K + N), −M⁻¹(C + G)].
+    Eigen::Matrix<Scalar, detail::twice(N), detail::twice(N)> a;
+    /// B = [0; M⁻¹].
+    Eigen::Matrix<Scalar, detail::twice(N), N> b;
+};
+
+/// The first-order form of a system. Its input is `system.force(t)`.
+template <Real Scalar, int N>
+StateSpace<Scalar, N> state_space(const LinearLagrangian<Scalar, N>& system) {
+    const detail::Coefficients<Scalar, N>& terms = detail::terms_of(system);
+    const Eigen::Index size = system.size();
+    StateSpace<Scalar, N> result;
+    result.a.setZero(2 * size, 2 * size);
+    result.a.topRightCorner(size, size).setIdentity();
+    result.a.bottomLeftCorner(size, size) = terms.by_position;
+    result.a.bottomRightCorner(size, size) = terms.by_velocity;
+    result.b.setZero(2 * size, size);
+    result.b.bottomRows(size) = terms.inverse_mass;
+    return result;
+}
+
+} // namespace routh

@@ -1,0 +1,7 @@
+#pragma once
+
+// Everything in routh that needs only Eigen and Boost.
+
+#include <routh/io/csv.hpp>
+#include <routh/linear.hpp>
+#include <routh/models/stepped_pulley.hpp>
