@@ -59,7 +59,9 @@ public:
         if (index < 0 || index >= size()) {
             detail::fail("there is no coordinate ", index, "; use 0 to ", size() - 1);
         }
-        return Vector::Unit(size(), index);
+        auto unit = detail::filled<Vector>(size(), 1, 0);
+        unit[index] = 1;
+        return unit;
     }
 
     /// The unit vectors of all coordinates.
@@ -141,7 +143,7 @@ private:
     template <class Plain>
     struct Tally {
         Tally(Eigen::Index rows, Eigen::Index columns)
-            : sum(Plain::Zero(rows, columns)), magnitude(sum) {}
+            : sum(detail::filled<Plain>(rows, columns, 0)), magnitude(sum) {}
 
         void add(Eigen::Index row, Eigen::Index column, const Scalar& term) {
             sum(row, column) += term;

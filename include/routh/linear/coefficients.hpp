@@ -22,13 +22,13 @@ struct Coefficients {
 
     /// Derives the members below `inverse_mass` from those above it.
     void solve_for_accelerations() {
-        by_position = -product<Scalar>(inverse_mass, stiffness + circulatory);
-        unforced = product<Scalar>(inverse_mass, force);
+        const auto against = [this](const Dense<Scalar>& resistance) {
+            return copy_as<Matrix>(product(inverse_mass, scaled(Scalar(-1), resistance)));
+        };
+        by_position = against(restoring());
+        by_velocity = against(plus(dense(damping), dense(gyroscopic)));
+        unforced = copy_as<Vector>(product(inverse_mass, dense(force)));
         has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
-        by_velocity = damping + gyroscopic;
-        if (has_velocity_terms) {
-            by_velocity = -product<Scalar>(inverse_mass, by_velocity);
-        }
         by_signal.clear();
         for (const Forcing<Scalar>& forcing : forcings) {
             by_signal.push_back(product(inverse_mass, forcing.patterns));
@@ -38,6 +38,9 @@ struct Coefficients {
                  "the stiffness, damping or force; choose other units or a wider type");
         }
     }
+
+    /// K + N.
+    Dense<Scalar> restoring() const { return plus(dense(stiffness), dense(circulatory)); }
 
     /// Whether every normal mode moves by itself, in the absence of a forcing.
     bool decouples() const { return !has_velocity_terms && all_zero(circulatory); }
@@ -68,7 +71,7 @@ Dense<Scalar> load_patterns(const Coefficients<Scalar, N>& terms) {
     for (const Forcing<Scalar>& forcing : terms.forcings) {
         count += forcing.patterns.cols();
     }
-    Dense<Scalar> loads(terms.force.size(), count);
+    Dense<Scalar> loads = zeros<Scalar>(terms.force.size(), count);
     Scalar* next = std::copy_n(terms.force.data(), terms.force.size(), loads.data());
     for (const Forcing<Scalar>& forcing : terms.forcings) {
         next = std::copy_n(forcing.patterns.data(), forcing.patterns.size(), next);

@@ -5,10 +5,13 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstddef>
+#include <numeric>
 #include <vector>
 
-// The analysis of linear systems works on matrices of dynamic size, through the few products
-// below. Every size of system then shares one compiled copy of it.
+// Linear systems are analysed in matrices of dynamic size, through the few operations below, so
+// that all sizes share one compiled copy. Each new kind of Eigen expression on the way to
+// `simulate` costs every user compile time, and the general product most of all.
 
 namespace routh::detail {
 
@@ -18,31 +21,154 @@ using Dense = Eigen::MatrixX<Scalar>;
 template <Real Scalar>
 using Column = Eigen::VectorX<Scalar>;
 
+/// The address of column j of a plain matrix.
+template <class Plain>
+auto* column_of(Plain& matrix, Index j) {
+    return matrix.data() + j * matrix.rows();
+}
+
+template <class Plain>
+Plain filled(Index rows, Index columns, int value) {
+    Plain matrix;
+    matrix.resize(rows, columns);
+    std::fill_n(matrix.data(), matrix.size(), typename Plain::Scalar(value));
+    return matrix;
+}
+
+template <Real Scalar>
+Dense<Scalar> zeros(Index rows, Index columns) {
+    return filled<Dense<Scalar>>(rows, columns, 0);
+}
+
+template <Real Scalar>
+Column<Scalar> zeros(Index size) {
+    return filled<Column<Scalar>>(size, 1, 0);
+}
+
+template <Real Scalar>
+Dense<Scalar> identity(Index size) {
+    Dense<Scalar> matrix = zeros<Scalar>(size, size);
+    for (Index i = 0; i < size; ++i) {
+        matrix(i, i) = 1;
+    }
+    return matrix;
+}
+
+/// `count` columns of a plain matrix, from `first` on, as another plain type.
+template <class Target, class Plain>
+Target columns_as(const Plain& matrix, Index first, Index count) {
+    Target copy;
+    copy.resize(matrix.rows(), count);
+    std::copy_n(column_of(matrix, first), copy.size(), copy.data());
+    return copy;
+}
+
+template <class Target, class Plain>
+Target copy_as(const Plain& matrix) {
+    return columns_as<Target>(matrix, 0, matrix.cols());
+}
+
+template <class Plain>
+Dense<typename Plain::Scalar> dense(const Plain& matrix) {
+    return copy_as<Dense<typename Plain::Scalar>>(matrix);
+}
+
+/// Overwrites the columns of `matrix` from `first` on.
+template <Real Scalar>
+void set_columns(Dense<Scalar>& matrix, Index first, const Dense<Scalar>& columns) {
+    std::copy_n(columns.data(), columns.size(), column_of(matrix, first));
+}
+
+template <Real Scalar>
+Dense<Scalar> selected_columns(const Dense<Scalar>& matrix, const std::vector<Index>& columns) {
+    Dense<Scalar> selection = zeros<Scalar>(matrix.rows(), std::ssize(columns));
+    Scalar* next = selection.data();
+    for (const Index column : columns) {
+        next = std::copy_n(column_of(matrix, column), matrix.rows(), next);
+    }
+    return selection;
+}
+
+/// 0, 1, …, count − 1.
+inline std::vector<Index> indices(Index count) {
+    std::vector<Index> all(static_cast<std::size_t>(count));
+    std::iota(all.begin(), all.end(), Index{0});
+    return all;
+}
+
+/// Orders indices by ascending key, and keeps the order of equal ones.
+template <Real Scalar>
+void sort_by(std::vector<Index>& order, const Column<Scalar>& keys) {
+    const auto lower = [&keys](Index a, Index b) { return keys[a] < keys[b]; };
+    for (auto next = order.begin(); next != order.end(); ++next) {
+        const Index index = *next;
+        const auto place = std::upper_bound(order.begin(), next, index, lower);
+        std::copy_backward(place, next, next + 1);
+        *place = index;
+    }
+}
+
+/// sum += factor · x, on arrays of `size` numbers.
+template <Real Scalar>
+void add_scaled(const Scalar& factor, const Scalar* x, Index size, Scalar* sum) {
+    Eigen::Map<Column<Scalar>>(sum, size) += Eigen::Map<const Column<Scalar>>(x, size) * factor;
+}
+
+/// sum += factor · matrix.
+template <Real Scalar>
+void add_scaled(const Scalar& factor, const Dense<Scalar>& matrix, Dense<Scalar>& sum) {
+    add_scaled(factor, matrix.data(), matrix.size(), sum.data());
+}
+
+template <Real Scalar>
+Dense<Scalar> plus(Dense<Scalar> sum, const Dense<Scalar>& matrix) {
+    add_scaled(Scalar(1), matrix, sum);
+    return sum;
+}
+
+template <Real Scalar>
+Dense<Scalar> scaled(const Scalar& factor, const Dense<Scalar>& matrix) {
+    Dense<Scalar> result = zeros<Scalar>(matrix.rows(), matrix.cols());
+    add_scaled(factor, matrix, result);
+    return result;
+}
+
+/// sum += matrix · x, on arrays and without allocating. Zeros in x cost nothing.
+template <Real Scalar>
+void add_product(const Dense<Scalar>& matrix, const Scalar* x, Scalar* sum) {
+    for (Index j = 0; j < matrix.cols(); ++j) {
+        if (x[j] != 0) {
+            add_scaled(x[j], column_of(matrix, j), matrix.rows(), sum);
+        }
+    }
+}
+
 template <Real Scalar>
 Dense<Scalar> product(const Dense<Scalar>& left, const Dense<Scalar>& right) {
-    Dense<Scalar> result(left.rows(), right.cols());
-    result.noalias() = left * right;
+    Dense<Scalar> result = zeros<Scalar>(left.rows(), right.cols());
+    for (Index j = 0; j < right.cols(); ++j) {
+        add_product(left, column_of(right, j), column_of(result, j));
+    }
     return result;
 }
 
 template <Real Scalar>
 Dense<Scalar> transposed(const Dense<Scalar>& matrix) {
-    return matrix.transpose();
-}
-
-template <Real Scalar>
-Dense<Scalar> absolute(const Dense<Scalar>& matrix) {
-    return matrix.cwiseAbs();
-}
-
-template <Real Scalar>
-Dense<Scalar> selected_columns(const Dense<Scalar>& matrix, const std::vector<Index>& columns) {
-    Dense<Scalar> selection(matrix.rows(), std::ssize(columns));
-    Scalar* next = selection.data();
-    for (const Index column : columns) {
-        next = std::copy_n(matrix.col(column).data(), matrix.rows(), next);
+    Dense<Scalar> result = zeros<Scalar>(matrix.cols(), matrix.rows());
+    for (Index j = 0; j < matrix.cols(); ++j) {
+        for (Index i = 0; i < matrix.rows(); ++i) {
+            result(j, i) = matrix(i, j);
+        }
     }
-    return selection;
+    return result;
+}
+
+template <Real Scalar>
+Dense<Scalar> absolute(Dense<Scalar> matrix) {
+    for (Index i = 0; i < matrix.size(); ++i) {
+        matrix.data()[i] = abs(matrix.data()[i]);
+    }
+    return matrix;
 }
 
 /// Leftᵀ · middle · right.
@@ -75,25 +201,17 @@ Dense<Scalar> clean_sandwich(const Dense<Scalar>& left, const Dense<Scalar>& mid
                             sandwich(absolute(left), absolute(middle), absolute(right)));
 }
 
-/// sum += matrix · x, on arrays and without allocating.
-template <Real Scalar>
-void add_product(const Dense<Scalar>& matrix, const Scalar* x, Scalar* sum) {
-    for (Index j = 0; j < matrix.cols(); ++j) {
-        const Scalar& factor = x[j];
-        Eigen::Map<Column<Scalar>>(sum, matrix.rows()) += matrix.col(j) * factor;
-    }
-}
-
-/// The largest sum of absolute values down a column.
-template <Real Scalar>
-Scalar one_norm(const Dense<Scalar>& matrix) {
+/// The largest sum of absolute values down a column of a plain matrix.
+template <class Plain>
+typename Plain::Scalar one_norm(const Plain& matrix) {
+    using Scalar = typename Plain::Scalar;
     Scalar largest = 0;
     for (Index j = 0; j < matrix.cols(); ++j) {
         Scalar sum = 0;
         for (Index i = 0; i < matrix.rows(); ++i) {
-            sum += abs(matrix(i, j));
+            sum += abs(column_of(matrix, j)[i]);
         }
-        largest = sum > largest ? sum : largest;
+        largest = std::max(sum, largest);
     }
     return largest;
 }

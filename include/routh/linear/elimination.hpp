@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -23,13 +22,12 @@ public:
     Elimination(const Dense<Scalar>& matrix, const Column<Scalar>& row_weights,
                 const Column<Scalar>& column_weights)
         : sizes_(absolute(matrix)), rest_(matrix),
-          left_(Dense<Scalar>::Identity(matrix.rows(), matrix.rows())),
-          right_(Dense<Scalar>::Identity(matrix.cols(), matrix.cols())),
-          free_rows_(indices(matrix.rows())), free_columns_(indices(matrix.cols())) {
-        pivots_.reserve(free_columns_.size());
-        Column<Scalar> reach(matrix.rows());
+          left_(identity<Scalar>(matrix.rows())),
+          right_(identity<Scalar>(matrix.cols())),
+          free_rows_(indices(matrix.rows())), free_columns_(indices(matrix.cols())), pivot_rows_(free_columns_) {
+        Column<Scalar> reach = zeros<Scalar>(matrix.rows());
         while (const std::optional<Entry> pivot = largest_entry(row_weights, column_weights)) {
-            find_reach(right_.col(pivot->column).data(), reach);
+            find_reach(column_of(right_, pivot->column), reach);
             if (is_noise(rest_(pivot->row, pivot->column), pivot->row, reach)) {
                 drop_noise(reach);
             } else {
@@ -44,9 +42,9 @@ public:
     /// The other columns, ascending.
     std::vector<Index> pivot_columns() const {
         std::vector<Index> columns = indices(rest_.cols());
-        std::erase_if(columns, [this](Index column) {
-            return std::binary_search(free_columns_.begin(), free_columns_.end(), column);
-        });
+        for (const Index column : free_columns_) {
+            remove(columns, column);
+        }
         return columns;
     }
 
@@ -56,9 +54,9 @@ public:
     /// The x that is 0 at the free columns and meets A x = b in the pivot rows.
     Column<Scalar> solve(const Column<Scalar>& b) const {
         Column<Scalar> x = Column<Scalar>::Zero(right_.rows());
-        for (const Entry& pivot : pivots_) {
-            const Scalar amount = left_.col(pivot.row).dot(b) / rest_(pivot.row, pivot.column);
-            x += right_.col(pivot.column) * amount;
+        for (const Index column : pivot_columns()) {
+            const Index row = pivot_rows_[static_cast<std::size_t>(column)];
+            x += right_.col(column) * Scalar(left_.col(row).dot(b) / rest_(row, column));
         }
         return x;
     }
@@ -83,10 +81,8 @@ private:
         Index column;
     };
 
-    static std::vector<Index> indices(Index count) {
-        std::vector<Index> all(static_cast<std::size_t>(count));
-        std::iota(all.begin(), all.end(), Index{0});
-        return all;
+    static void remove(std::vector<Index>& ascending, Index index) {
+        ascending.erase(std::lower_bound(ascending.begin(), ascending.end(), index));
     }
 
     static void subtract(Scalar& from, const Scalar& term) {
@@ -122,10 +118,10 @@ private:
 
     /// reach = |A||x|.
     void find_reach(const Scalar* x, Column<Scalar>& reach) const {
-        reach.setZero();
+        std::fill_n(reach.data(), reach.size(), Scalar(0));
         for (Index j = 0; j < sizes_.cols(); ++j) {
             if (x[j] != 0) {
-                reach += sizes_.col(j) * Scalar(abs(x[j]));
+                add_scaled<Scalar>(abs(x[j]), column_of(sizes_, j), reach.size(), reach.data());
             }
         }
     }
@@ -140,7 +136,7 @@ private:
 
     void drop_noise(Column<Scalar>& reach) {
         for (const Index column : free_columns_) {
-            find_reach(right_.col(column).data(), reach);
+            find_reach(column_of(right_, column), reach);
             for (const Index row : free_rows_) {
                 if (rest_(row, column) != 0 && is_noise(rest_(row, column), row, reach)) {
                     rest_(row, column) = 0;
@@ -150,9 +146,9 @@ private:
     }
 
     void eliminate(const Entry& pivot) {
-        pivots_.push_back(pivot);
-        std::erase(free_rows_, pivot.row);
-        std::erase(free_columns_, pivot.column);
+        pivot_rows_[static_cast<std::size_t>(pivot.column)] = pivot.row;
+        remove(free_rows_, pivot.row);
+        remove(free_columns_, pivot.column);
         const Scalar value = rest_(pivot.row, pivot.column);
         for (const Index row : free_rows_) {
             if (rest_(row, pivot.column) != 0) {
@@ -178,7 +174,8 @@ private:
     Dense<Scalar> right_;
     std::vector<Index> free_rows_;
     std::vector<Index> free_columns_;
-    std::vector<Entry> pivots_;
+    /// For each column that gave a pivot, its row.
+    std::vector<Index> pivot_rows_;
 };
 
 } // namespace routh::detail

@@ -19,7 +19,7 @@ namespace detail {
 template <Real Scalar, int N>
 Elimination<Scalar> eliminate_stiffness(const LinearLagrangian<Scalar, N>& system) {
     const Column<Scalar> weights = mass_weights(system.mass());
-    return {system.stiffness() + system.circulatory(), weights, weights};
+    return {terms_of(system).restoring(), weights, weights};
 }
 
 } // namespace detail

@@ -56,7 +56,7 @@ void stream_modes(ModalMotion<Scalar, N>& motion, State<Scalar, N> state,
     const Index size = state.q.size();
     const Index rows =
         std::min(ModalMotion<Scalar, N>::run_length, whole_blocks(static_cast<Index>(grid.size())));
-    Dense<Scalar> samples(rows, 2 * size);
+    Dense<Scalar> samples = zeros<Scalar>(rows, 2 * size);
     motion.write(0, samples, 0, rows);
     observer(state, grid.first());
     Index row = 0;
@@ -90,8 +90,8 @@ void stream_propagated(Propagator<Scalar> propagator, State<Scalar, N> state,
         const Scalar rest = grid.last() - grid.first() - static_cast<Scalar>(sample - 1) * grid.step();
         propagator.advance(x, grid.time(sample - 1), time,
                            sample + 1 < grid.size() ? grid.step() : rest);
-        state.q.setZero();
-        state.v.setZero();
+        std::fill_n(state.q.data(), state.q.size(), Scalar(0));
+        std::fill_n(state.v.data(), state.v.size(), Scalar(0));
         propagator.add_expansion(x, state.q.data(), state.v.data());
         require_finite_sample(state, time, names);
         observer(state, time);
@@ -112,7 +112,7 @@ struct Driver<Exact> {
                               observer);
             return;
         }
-        ModalMotion<Scalar, N> motion(normal_form(terms), terms.force, start, grid.step());
+        ModalMotion<Scalar, N> motion(normal_form(terms), dense(terms.force), start, grid.step());
         if constexpr (std::same_as<Observer, Recorder<Scalar, N>>) {
             if (motion.stays_finite(grid.last() - grid.first())) {
                 record_modes(motion, start, grid, observer);

@@ -10,8 +10,8 @@ namespace routh::detail {
 template <Real Scalar>
 void rotate_columns(Dense<Scalar>& matrix, Index p, Index q, const Scalar& cosine,
                     const Scalar& sine) {
-    Scalar* const first = matrix.col(p).data();
-    Scalar* const second = matrix.col(q).data();
+    Scalar* const first = column_of(matrix, p);
+    Scalar* const second = column_of(matrix, q);
     for (Index i = 0; i < matrix.rows(); ++i) {
         const Scalar turned = cosine * first[i] - sine * second[i];
         second[i] = sine * first[i] + cosine * second[i];
@@ -49,7 +49,7 @@ Dense<Scalar> jacobi_vectors(Dense<Scalar> matrix) {
     constexpr int most_sweeps = 100;
     const Index size = matrix.rows();
     const Scalar tolerance = epsilon<Scalar>() * sqrt(static_cast<Scalar>(size));
-    Dense<Scalar> vectors = Dense<Scalar>::Identity(size, size);
+    Dense<Scalar> vectors = identity<Scalar>(size);
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
         bool diagonal = true;
         for (Index q = 1; q < size; ++q) {

@@ -129,7 +129,7 @@ public:
                                                                       Scalar* values) {
             detail::copy_forcing(force(time).eval(), time, count, values);
         };
-        return with_patterns({detail::Dense<Scalar>::Identity(size(), size()), write}, breakpoints);
+        return with_patterns({detail::identity<Scalar>(size()), write}, breakpoints);
     }
 
     /// A copy with names for its coordinates, used in messages and files. Throws `Error` unless
@@ -213,11 +213,11 @@ private:
         auto terms = std::make_shared<Terms>();
         terms->mass = detail::checked_mirror("mass", mass, Mirror::symmetric, mass,
                                              "give the same number for both");
-        terms->inverse_mass = detail::inverse_of_mass<Scalar>(terms->mass);
+        terms->inverse_mass = detail::inverse_of_mass(detail::dense(terms->mass));
         terms->stiffness = detail::checked_mirror(
             "stiffness", stiffness, Mirror::symmetric, mass,
             "correct it, or use from_second_order if the forces are circulatory");
-        terms->damping.setZero(mass.rows(), mass.rows());
+        terms->damping = detail::filled<Matrix>(mass.rows(), mass.rows(), 0);
         terms->gyroscopic = terms->damping;
         terms->circulatory = terms->damping;
         terms->force = force;

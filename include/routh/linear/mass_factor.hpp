@@ -17,7 +17,7 @@ template <Real Scalar>
 Dense<Scalar> inverse_factor(const Dense<Scalar>& mass) {
     const Index size = mass.rows();
     Dense<Scalar> lower = mass;
-    Dense<Scalar> inverse = Dense<Scalar>::Identity(size, size);
+    Dense<Scalar> inverse = identity<Scalar>(size);
     for (Index j = 0; j < size; ++j) {
         // The pivot is xᵀ M x for the column x built so far, whose terms have about this size.
         Scalar magnitude = 0;
@@ -40,12 +40,8 @@ Dense<Scalar> inverse_factor(const Dense<Scalar>& mass) {
             if (factor == 0) {
                 continue;
             }
-            for (Index i = k; i < size; ++i) {
-                lower(i, k) -= factor * lower(i, j);
-            }
-            for (Index i = 0; i <= j; ++i) {
-                inverse(i, k) -= factor * inverse(i, j);
-            }
+            add_scaled<Scalar>(-factor, &lower(k, j), size - k, &lower(k, k));
+            add_scaled<Scalar>(-factor, column_of(inverse, j), j + 1, column_of(inverse, k));
         }
     }
     return inverse;
@@ -60,7 +56,7 @@ Dense<Scalar> inverse_of_mass(const Dense<Scalar>& mass) {
 /// 1/√M_ii. Weighted by these, entries that belong to different coordinates have the same unit.
 template <class Matrix>
 Column<typename Matrix::Scalar> mass_weights(const Matrix& mass) {
-    Column<typename Matrix::Scalar> weights(mass.rows());
+    auto weights = zeros<typename Matrix::Scalar>(mass.rows());
     for (Index i = 0; i < mass.rows(); ++i) {
         weights[i] = 1 / sqrt(mass(i, i));
     }

@@ -9,6 +9,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -77,7 +78,7 @@ public:
         for (Index j = 0; j < position.size(); ++j) {
             const Scalar acceleration = load(j, 0) - form.eigenvalues[j] * position[j];
             if (rate[j] != 0 || acceleration != 0) {
-                modes_.emplace_back(form.shapes.col(j), form.eigenvalues[j],
+                modes_.emplace_back(columns_as<Vector>(form.shapes, j, 1), form.eigenvalues[j],
                                     ModeState<Scalar>{0, rate[j], acceleration}, step);
             }
         }
@@ -85,11 +86,11 @@ public:
 
     /// Whether no number can overflow within `duration`, so that samples need no check.
     bool stays_finite(const Scalar& duration) const {
-        Scalar reach = origin_.cwiseAbs().sum();
+        Scalar reach = one_norm(origin_);
         for (const Mode& mode : modes_) {
             const Swing<Scalar> most(std::min(mode.eigenvalue, Scalar(0)), abs(duration));
             const Scalar angle = sqrt(abs(mode.eigenvalue)) * duration;
-            reach += abs(angle) + (1 + mode.shape.cwiseAbs().sum()) * (1 + abs(mode.eigenvalue)) *
+            reach += abs(angle) + (1 + one_norm(mode.shape)) * (1 + abs(mode.eigenvalue)) *
                                       (most.sine + most.versine + most.cosine) *
                                       (abs(mode.start.rate) + abs(mode.start.acceleration));
         }
@@ -99,11 +100,11 @@ public:
     /// The state at any time since the start.
     void evaluate(const Scalar& elapsed, State<Scalar, N>& state) const {
         state.q = origin_;
-        state.v.setZero();
+        std::fill_n(state.v.data(), state.v.size(), Scalar(0));
         for (const Mode& mode : modes_) {
             const ModeState<Scalar> now = mode.at(elapsed);
-            state.q += mode.shape * now.shift;
-            state.v += mode.shape * now.rate;
+            add_scaled(now.shift, mode.shape.data(), mode.shape.size(), state.q.data());
+            add_scaled(now.rate, mode.shape.data(), mode.shape.size(), state.v.data());
         }
     }
 
@@ -114,35 +115,28 @@ public:
             mode.now = mode.at(static_cast<Scalar>(first) * step_);
         }
         const Index size = origin_.size();
-        const Index stride = out.rows();
-        Scalar* const end = out.data() + (size == 0 ? 0 : row + count);
-        for (Scalar* block = end - (size == 0 ? 0 : count); block != end; block += sample_block) {
+        for (Index block = row; block < row + count; block += sample_block) {
             for (Mode& mode : modes_) {
                 mode.next_block();
             }
             for (Index i = 0; i < size; ++i) {
-                Lanes q = Lanes::Constant(origin_[i]);
-                Lanes v = Lanes::Zero();
-                for (const Mode& mode : modes_) {
-                    q += mode.shifts * mode.shape[i];
-                    v += mode.rates * mode.shape[i];
-                }
-                Eigen::Map<Lanes>(block + i * stride) = q;
-                Eigen::Map<Lanes>(block + (size + i) * stride) = v;
+                write_sum(origin_[i], &Mode::shifts, i, column_of(out, i) + block);
+                write_sum(Scalar(0), &Mode::rates, i, column_of(out, size + i) + block);
             }
         }
     }
 
 private:
-    using Lanes = Eigen::Array<Scalar, sample_block, 1>;
+    using Vector = Eigen::Vector<Scalar, N>;
+    static constexpr auto lane_count = static_cast<std::size_t>(sample_block);
+    using Lanes = std::array<Scalar, lane_count>;
 
     struct Mode {
-        template <class Shape>
-        Mode(const Shape& mode_shape, const Scalar& mode_eigenvalue,
+        Mode(const Vector& mode_shape, const Scalar& mode_eigenvalue,
              const ModeState<Scalar>& first, const Scalar& step)
             : shape(mode_shape), eigenvalue(mode_eigenvalue), start(first), now(first),
               leap(eigenvalue, static_cast<Scalar>(sample_block) * step) {
-            for (Index lane = 0; lane < sample_block; ++lane) {
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
                 const Swing<Scalar> swing(eigenvalue, static_cast<Scalar>(lane) * step);
                 sines[lane] = swing.sine;
                 versines[lane] = swing.versine;
@@ -156,24 +150,41 @@ private:
 
         void next_block() {
             const ModeState<Scalar> base = now;
-            shifts = base.shift + sines * base.rate + versines * base.acceleration;
-            rates = cosines * base.rate + sines * base.acceleration;
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+                shifts[lane] = base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
+                rates[lane] = cosines[lane] * base.rate + sines[lane] * base.acceleration;
+            }
             now = base.after(leap, eigenvalue);
         }
 
-        Lanes sines;
-        Lanes versines;
-        Lanes cosines;
-        Lanes shifts = Lanes::Zero();
-        Lanes rates = Lanes::Zero();
-        Eigen::Vector<Scalar, N> shape;
+        alignas(64) Lanes sines{};
+        Lanes versines{};
+        Lanes cosines{};
+        Lanes shifts{};
+        Lanes rates{};
+        Vector shape;
         Scalar eigenvalue;
         ModeState<Scalar> start;
         ModeState<Scalar> now;
         Swing<Scalar> leap;
     };
 
-    Eigen::Vector<Scalar, N> origin_;
+    /// One block of one coordinate, or of its rate.
+    void write_sum(const Scalar& offset, Lanes Mode::*part, Index coordinate, Scalar* out) const {
+        Lanes sum;
+        sum.fill(offset);
+        for (const Mode& mode : modes_) {
+            const Scalar share = mode.shape[coordinate];
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+                sum[lane] += share * (mode.*part)[lane];
+            }
+        }
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            out[lane] = sum[lane];
+        }
+    }
+
+    Vector origin_;
     Scalar step_;
     /// Only those that move.
     std::vector<Mode> modes_;

@@ -13,7 +13,6 @@
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
 
-#include <algorithm>
 #include <concepts>
 #include <type_traits>
 #include <vector>
@@ -36,7 +35,7 @@ struct NormalForm {
 
     /// η from q, or η' from v.
     Column<Scalar> project(const Scalar* values) const {
-        Column<Scalar> modal = Column<Scalar>::Zero(shapes.cols());
+        Column<Scalar> modal = zeros<Scalar>(shapes.cols());
         add_product(projection, values, modal.data());
         return modal;
     }
@@ -77,20 +76,21 @@ NormalForm<Scalar> graded_basis(const Dense<Scalar>& mass, const Dense<Scalar>& 
     const Column<Scalar> weights = mass_weights(mass);
     const Elimination<Scalar> springs(restoring, weights, weights);
     std::vector<Index> held = springs.pivot_columns();
-    std::sort(held.begin(), held.end(), [&](Index a, Index b) {
-        return abs(restoring(a, a)) / mass(a, a) < abs(restoring(b, b)) / mass(b, b);
-    });
+    Column<Scalar> hardness = weights;
+    for (Index i = 0; i < size; ++i) {
+        hardness[i] = abs(restoring(i, i)) / mass(i, i);
+    }
+    sort_by(held, hardness);
 
     NormalForm<Scalar> form;
     form.rigid_count = size - std::ssize(held);
-    Dense<Scalar> basis = Dense<Scalar>::Zero(size, size);
+    Dense<Scalar> basis = zeros<Scalar>(size, size);
     Index column = form.rigid_count;
     for (const Index coordinate : held) {
         basis(coordinate, column++) = 1;
     }
     form.strains = basis;
-    const Dense<Scalar> rigid = springs.null_space();
-    std::copy_n(rigid.data(), rigid.size(), basis.data());
+    set_columns(basis, 0, springs.null_space());
 
     const Dense<Scalar> factor = inverse_factor(sandwich(basis, mass, basis));
     form.shapes = product(basis, factor);
@@ -103,21 +103,22 @@ template <Real Scalar, class Eigenvectors>
 void turn_flexible(NormalForm<Scalar>& form, const Dense<Scalar>& stiffness,
                    const Eigenvectors& eigenvectors) {
     const Index count = form.shapes.cols() - form.rigid_count;
-    const Dense<Scalar> strains = form.strains.rightCols(count);
+    const auto shapes = columns_as<Dense<Scalar>>(form.shapes, form.rigid_count, count);
+    const auto strains = columns_as<Dense<Scalar>>(form.strains, form.rigid_count, count);
     const Dense<Scalar> vectors =
         eigenvectors(mirrored_part(sandwich(strains, stiffness, strains), Mirror::symmetric));
-    form.strains.rightCols(count) = product(strains, vectors);
-    form.shapes.rightCols(count) = product<Scalar>(form.shapes.rightCols(count), vectors);
+    set_columns(form.shapes, form.rigid_count, product(shapes, vectors));
+    set_columns(form.strains, form.rigid_count, product(strains, vectors));
 }
 
 /// Takes each ω² from its Rayleigh quotient, whose error is of second order in the shape's.
 template <Real Scalar>
 void finish(NormalForm<Scalar>& form, const Dense<Scalar>& mass, const Dense<Scalar>& stiffness) {
-    form.eigenvalues.setZero(mass.rows());
+    form.eigenvalues = zeros<Scalar>(mass.rows());
     for (Index j = form.rigid_count; j < mass.rows(); ++j) {
         form.eigenvalues[j] =
-            static_cast<Scalar>(quadratic_form(stiffness, form.strains.col(j).data()) /
-                                quadratic_form(mass, form.shapes.col(j).data()));
+            static_cast<Scalar>(quadratic_form(stiffness, column_of(form.strains, j)) /
+                                quadratic_form(mass, column_of(form.shapes, j)));
     }
     form.projection = product(transposed(form.shapes), mass);
     if (!all_finite(form.eigenvalues)) {
@@ -127,9 +128,9 @@ void finish(NormalForm<Scalar>& form, const Dense<Scalar>& mass, const Dense<Sca
 
 template <Real Scalar, int N>
 NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
-    const Dense<Scalar> mass = terms.mass;
-    const Dense<Scalar> stiffness = terms.stiffness;
-    NormalForm<Scalar> form = graded_basis<Scalar>(mass, terms.stiffness + terms.circulatory);
+    const Dense<Scalar> mass = dense(terms.mass);
+    const Dense<Scalar> stiffness = dense(terms.stiffness);
+    NormalForm<Scalar> form = graded_basis(mass, terms.restoring());
     // In a large system Eigen's solver leaves Jacobi's rotations little to do. It is slow to
     // compile, so systems of fixed size go without.
     if constexpr (N == Eigen::Dynamic) {
@@ -155,17 +156,16 @@ template <Real Scalar, int N>
 ModalMatrices<Scalar> modal_matrices(const Coefficients<Scalar, N>& terms,
                                      const NormalForm<Scalar>& form) {
     const auto part = [&form](const Dense<Scalar>& matrix, Mirror mirror) {
-        return all_zero(matrix)
-                   ? matrix
-                   : mirrored_part(clean_sandwich(form.shapes, matrix, form.shapes), mirror);
+        return mirrored_part(clean_sandwich(form.shapes, matrix, form.shapes), mirror);
     };
-    ModalMatrices<Scalar> modal;
-    modal.damping = part(terms.damping, Mirror::symmetric) + part(terms.gyroscopic, Mirror::skew);
-    if (all_zero(terms.circulatory)) {
-        modal.stiffness = form.eigenvalues.asDiagonal();
-    } else {
-        modal.stiffness =
-            clean_sandwich<Scalar>(form.shapes, terms.stiffness + terms.circulatory, form.strains);
+    ModalMatrices<Scalar> modal{plus(part(dense(terms.damping), Mirror::symmetric),
+                                     part(dense(terms.gyroscopic), Mirror::skew)),
+                                identity<Scalar>(form.shapes.cols())};
+    for (Index j = 0; j < form.shapes.cols(); ++j) {
+        modal.stiffness(j, j) = form.eigenvalues[j];
+    }
+    if (!all_zero(terms.circulatory)) {
+        modal.stiffness = clean_sandwich(form.shapes, terms.restoring(), form.strains);
     }
     return modal;
 }

@@ -12,8 +12,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
-#include <cstddef>
-#include <numeric>
+#include <cmath>
 #include <vector>
 
 namespace routh {
@@ -26,7 +25,10 @@ void align_shape(Dense<Scalar>& shapes, Index first, Index end, const Column<Sca
     Index leader = 0;
     Scalar best = -1;
     for (Index i = 0; i < shapes.rows(); ++i) {
-        const Scalar share = (shapes.row(i).segment(first, end - first) / weights[i]).squaredNorm();
+        Scalar share = 0;
+        for (Index j = first; j < end; ++j) {
+            share += (shapes(i, j) / weights[i]) * (shapes(i, j) / weights[i]);
+        }
         if (clearly_larger(share, best)) {
             best = share;
             leader = i;
@@ -42,7 +44,9 @@ void align_shape(Dense<Scalar>& shapes, Index first, Index end, const Column<Sca
         }
     }
     if (shapes(leader, first) < 0) {
-        shapes.col(first) = -shapes.col(first);
+        for (Index i = 0; i < shapes.rows(); ++i) {
+            shapes(i, first) = 0 - shapes(i, first);
+        }
     }
 }
 
@@ -59,23 +63,19 @@ public:
                          "use poles, or take the modes of LinearLagrangian{mass, stiffness}");
         }
         const detail::NormalForm<Scalar> form = detail::normal_form(detail::terms_of(system));
-        std::vector<Eigen::Index> order(static_cast<std::size_t>(system.size()));
-        std::iota(order.begin(), order.end(), Eigen::Index{0});
-        std::sort(order.begin(), order.end(), [&form](Eigen::Index a, Eigen::Index b) {
-            return form.eigenvalues[a] < form.eigenvalues[b];
-        });
-        detail::Dense<Scalar> shapes = form.shapes;
-        eigenvalues_ = form.eigenvalues;
+        std::vector<Eigen::Index> order = detail::indices(system.size());
+        detail::sort_by(order, form.eigenvalues);
+        detail::Dense<Scalar> shapes = detail::selected_columns(form.shapes, order);
+        eigenvalues_.resize(system.size());
         Eigen::Index next = 0;
         for (const Eigen::Index mode : order) {
-            shapes.col(next) = form.shapes.col(mode);
             eigenvalues_[next++] = form.eigenvalues[mode];
         }
         const detail::Column<Scalar> weights = detail::mass_weights(system.mass());
         for (Eigen::Index mode = 0; mode < system.size(); ++mode) {
             detail::align_shape(shapes, mode, end_of_cluster(mode), weights);
         }
-        shapes_ = shapes;
+        shapes_ = detail::copy_as<Eigen::Matrix<Scalar, N, N>>(shapes);
         rigid_count_ = form.rigid_count;
     }
 
@@ -84,20 +84,12 @@ public:
 
     /// ω, in rad/s. Throws `Error` if a mode diverges, and so has no frequency.
     Eigen::Vector<Scalar, N> angular_frequencies() const {
-        if (eigenvalues_.size() > 0 && eigenvalues_[0] < 0) {
-            detail::fail("the stiffness is negative along mode 0, whose squared frequency is ",
-                         eigenvalues_[0], ", so the system is unstable; read "
-                         "squared_angular_frequencies() or poles instead");
-        }
-        return eigenvalues_.unaryExpr([](const Scalar& square) -> Scalar {
-            using std::sqrt;
-            return sqrt(square);
-        });
+        return roots_over(1);
     }
 
     /// ω/2π, in Hz. Throws as `angular_frequencies` does.
     Eigen::Vector<Scalar, N> frequencies_hz() const {
-        return angular_frequencies() / Scalar(2 * detail::pi<Scalar>());
+        return roots_over(2 * detail::pi<Scalar>());
     }
 
     /// The shapes as the columns of W, with WᵀM W = I. Each is positive at the coordinate with the
@@ -109,6 +101,20 @@ public:
     Eigen::Index rigid_count() const { return rigid_count_; }
 
 private:
+    Eigen::Vector<Scalar, N> roots_over(const Scalar& divisor) const {
+        using std::sqrt;
+        Eigen::Vector<Scalar, N> roots = eigenvalues_;
+        for (Eigen::Index i = 0; i < roots.size(); ++i) {
+            if (eigenvalues_[i] < 0) {
+                detail::fail("the stiffness is negative along mode ", i, ", whose squared frequency is ",
+                             eigenvalues_[i], ", so the system is unstable; read "
+                             "squared_angular_frequencies() or poles instead");
+            }
+            roots[i] = sqrt(eigenvalues_[i]) / divisor;
+        }
+        return roots;
+    }
+
     Eigen::Index end_of_cluster(Eigen::Index first) const {
         Eigen::Index end = first + 1;
         while (end < eigenvalues_.size() &&

@@ -10,6 +10,7 @@
 #include <routh/linear/signal_fit.hpp>
 #include <routh/linear/transition.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <utility>
@@ -29,11 +30,12 @@ public:
                               form_.modal_loads(load_patterns(terms)))),
           signals_(terms.forcings, system_.inputs.cols()), breakpoints_(terms.breakpoints),
           decouples_(terms.decouples() && terms.forcings.empty()), max_steps_(max_steps),
-          next_(system_.dynamics.rows()) {}
+          next_(zeros<Scalar>(system_.dynamics.rows())) {}
 
     /// x from q and v.
     void project(const Scalar* q, const Scalar* v, Column<Scalar>& x) const {
-        x.setZero(2 * size());
+        x.resize(2 * size());
+        std::fill_n(x.data(), x.size(), Scalar(0));
         add_product(form_.projection, q, x.data());
         add_product(form_.projection, v, x.data() + size());
     }
@@ -83,8 +85,8 @@ private:
     static FirstOrder<Scalar> first_order(const ModalMatrices<Scalar>& modal,
                                           const Dense<Scalar>& loads) {
         const Index size = loads.rows();
-        FirstOrder<Scalar> system{Dense<Scalar>::Zero(2 * size, 2 * size),
-                                  Dense<Scalar>::Zero(2 * size, loads.cols()),
+        FirstOrder<Scalar> system{zeros<Scalar>(2 * size, 2 * size),
+                                  zeros<Scalar>(2 * size, loads.cols()),
                                   sqrt(one_norm(modal.stiffness)) + one_norm(modal.damping)};
         for (Index i = 0; i < size; ++i) {
             system.dynamics(i, size + i) = 1;
@@ -120,7 +122,8 @@ private:
         if (ladder.length != length) {
             ladder = {length, {}};
         }
-        pending_.assign(1, {from, length, 0, Scalar(1)});
+        pending_.clear();
+        pending_.push_back({from, length, 0, Scalar(1)});
         while (length != 0 && !pending_.empty()) {
             const Stretch stretch = pending_.back();
             pending_.pop_back();
@@ -129,7 +132,7 @@ private:
                                      : signals_.fit(stretch.from, stretch.length, segment);
             if (is_resolved(stretch, error)) {
                 rung(ladder, stretch).apply(x, signals_.coefficients(), next_);
-                x.swap(next_);
+                std::copy_n(next_.data(), x.size(), x.data());
                 continue;
             }
             if (++halvings_ > max_steps_) {

@@ -21,10 +21,9 @@ public:
         : forcings_(std::move(forcings)),
           degree_(forcings_.empty() ? 0
                                     : std::clamp(std::numeric_limits<Scalar>::digits / 4, 8, 24)),
-          nodes_(degree_ + 1), peaks_(Column<Scalar>::Zero(input_count)),
-          coefficients_(Dense<Scalar>::Zero(input_count, degree_ + 1)) {
+          nodes_(zeros<Scalar>(degree_ + 1)), peaks_(zeros<Scalar>(input_count)),
+          coefficients_(zeros<Scalar>(input_count, degree_ + 1)) {
         coefficients_(0, 0) = 1;
-        nodes_[0] = 0;
         for (int k = 1; k <= degree_; ++k) {
             nodes_[k] = (1 - cos(pi<Scalar>() * k / degree_)) / 2;
         }
@@ -39,7 +38,7 @@ public:
     /// it is no more than the rounding of the signal and of the time.
     Scalar fit(const Scalar& from, const Scalar& length, const Segment<Scalar>& segment) {
         for (int k = 0; k <= degree_; ++k) {
-            Scalar* next = coefficients_.col(k).data() + 1;
+            Scalar* next = column_of(coefficients_, k) + 1;
             for (const Forcing<Scalar>& forcing : forcings_) {
                 forcing.signals(segment.inside(from + length * nodes_[k]), next);
                 next += forcing.patterns.cols();
@@ -68,18 +67,18 @@ private:
     /// Turns a row of values into coefficients by divided differences. Returns the size of the last
     /// two terms on the stretch, where a product of k of the factors (x − node) is about 2/4^k.
     Scalar interpolate(Index input) {
-        auto row = coefficients_.row(input);
+        const auto row = [&](int k) -> Scalar& { return coefficients_(input, k); };
         Scalar scale = 2;
         for (int order = 1; order <= degree_; ++order) {
             for (int k = degree_; k >= order; --k) {
-                row[k] = (row[k] - row[k - 1]) / (nodes_[k] - nodes_[k - order]);
+                row(k) = (row(k) - row(k - 1)) / (nodes_[k] - nodes_[k - order]);
             }
             scale /= 4;
         }
-        Scalar error = scale * (abs(row[degree_]) + abs(row[degree_ - 1]));
+        Scalar error = scale * (abs(row(degree_)) + abs(row(degree_ - 1)));
         for (int node = degree_ - 1; node >= 0; --node) {
             for (int k = node; k < degree_; ++k) {
-                row[k] -= nodes_[node] * row[k + 1];
+                row(k) -= nodes_[node] * row(k + 1);
             }
         }
         return error;

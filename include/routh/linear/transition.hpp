@@ -3,7 +3,9 @@
 #include <routh/core/scalar.hpp>
 #include <routh/linear/dense.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -26,7 +28,7 @@ template <Real Scalar>
 class Transition {
 public:
     Transition(const FirstOrder<Scalar>& system, Scalar step, int degree)
-        : ones_(Column<Scalar>::Ones(system.dynamics.rows())) {
+        : ones_(filled<Column<Scalar>>(system.dynamics.rows(), 1, 1)) {
         int doublings = 0;
         for (; 2 * system.fastest_rate * abs(step) > 1; ++doublings) {
             step /= 2;
@@ -40,37 +42,37 @@ public:
     /// next = the state a step after x. Column k of `coefficients` is c_k.
     void apply(const Column<Scalar>& x, const Dense<Scalar>& coefficients,
                Column<Scalar>& next) const {
-        next.setZero();
+        std::fill_n(next.data(), next.size(), Scalar(0));
         Index k = 0;
         for (const Dense<Scalar>& response : responses_) {
-            add_product(response, coefficients.col(k++).data(), next.data());
+            add_product(response, column_of(coefficients, k++), next.data());
         }
-        add_product(change_, x.data(), next.data());
-        next += ones_.cwiseProduct(x);
+        add_advanced(x.data(), next.data());
     }
 
 private:
     /// e^(A h) − I = Σ (A h)^j / j!  and  G_k = h Σ (A h)^j B k!/(j + k + 1)!.
     void sum_series(const FirstOrder<Scalar>& system, const Scalar& step, int degree) {
-        const Dense<Scalar> scaled = system.dynamics * step;
-        Dense<Scalar> term = scaled;
-        Dense<Scalar> input_term = system.inputs * step;
-        change_.setZero(scaled.rows(), scaled.cols());
-        responses_.assign(static_cast<std::size_t>(degree) + 1,
-                          Dense<Scalar>::Zero(input_term.rows(), input_term.cols()));
+        const Dense<Scalar> exponent = scaled(step, system.dynamics);
+        Dense<Scalar> term = exponent;
+        Dense<Scalar> input_term = scaled(step, system.inputs);
+        change_ = zeros<Scalar>(term.rows(), term.cols());
+        for (int k = 0; k <= degree; ++k) {
+            responses_.push_back(zeros<Scalar>(input_term.rows(), input_term.cols()));
+        }
         // The smallest entries begin at the second or third power, so the bound lags by as much.
         Scalar bound = 1;
         for (int j = 0; bound > epsilon<Scalar>(); ++j) {
-            change_ += term;
+            add_scaled(Scalar(1), term, change_);
             Scalar weight = 1;
             int k = 0;
             for (Dense<Scalar>& response : responses_) {
                 weight *= Scalar(k == 0 ? 1 : k) / (j + k + 1);
-                response += input_term * weight;
+                add_scaled(weight, input_term, response);
                 ++k;
             }
-            term = product(scaled, term) / Scalar(j + 2);
-            input_term = product(scaled, input_term) / Scalar(j + 1);
+            term = scaled<Scalar>(Scalar(1) / (j + 2), product(exponent, term));
+            input_term = scaled<Scalar>(Scalar(1) / (j + 1), product(exponent, input_term));
             if (j >= 2) {
                 bound *= system.fastest_rate * abs(step) / (j - 1);
             }
@@ -84,28 +86,36 @@ private:
             Scalar binomial = 1;
             Scalar scale = 2;
             for (std::size_t j = 0; j <= k; ++j) {
-                sum += responses_[j] * binomial;
+                add_scaled(binomial, responses_[j], sum);
                 binomial = binomial * static_cast<Scalar>(k - j) / static_cast<Scalar>(j + 1);
                 scale /= 2;
             }
-            responses_[k] = sum * scale;
+            responses_[k] = scaled(scale, sum);
         }
         Dense<Scalar> doubled = advanced(change_);
         for (Index j = 0; j < ones_.size(); ++j) {
-            doubled.col(j) += change_.col(j) * ones_[j];
+            add_scaled(ones_[j], column_of(change_, j), ones_.size(), column_of(doubled, j));
             if (ones_[j] != 0 && 2 * doubled(j, j) < -1) {
                 doubled(j, j) += 1;
                 ones_[j] = 0;
             }
         }
-        change_.swap(doubled);
+        change_ = std::move(doubled);
+    }
+
+    /// sum += e^(A h) x.
+    void add_advanced(const Scalar* x, Scalar* sum) const {
+        add_product(change_, x, sum);
+        for (Index i = 0; i < ones_.size(); ++i) {
+            sum[i] += ones_[i] * x[i];
+        }
     }
 
     /// e^(A h) · matrix.
     Dense<Scalar> advanced(const Dense<Scalar>& matrix) const {
-        Dense<Scalar> result = product(change_, matrix);
+        Dense<Scalar> result = zeros<Scalar>(matrix.rows(), matrix.cols());
         for (Index j = 0; j < matrix.cols(); ++j) {
-            result.col(j) += ones_.cwiseProduct(matrix.col(j));
+            add_advanced(column_of(matrix, j), column_of(result, j));
         }
         return result;
     }
