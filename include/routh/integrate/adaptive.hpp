@@ -4,6 +4,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/integrate/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/controlled_runge_kutta.hpp>
@@ -67,6 +68,8 @@ private:
     Scalar peak_v_ = 0;
 };
 
+ROUTH_DETAIL_BEGIN_STEPPER_COPIES
+
 template <Real Scalar, int N>
 auto dormand_prince(const Adaptive& method, const Scalar& duration) {
     const Scalar tolerance = method.tolerance ? static_cast<Scalar>(*method.tolerance)
@@ -85,6 +88,8 @@ auto dormand_prince(const Adaptive& method, const Scalar& duration) {
     return Stepping<Dense>{Dense(Controlled(MotionScaledError<Scalar>(tolerance, duration))),
                            method.max_step, method.max_steps};
 }
+
+ROUTH_DETAIL_END_STEPPER_COPIES
 
 } // namespace detail
 } // namespace routh

@@ -24,7 +24,7 @@ struct SegmentOde {
     const System& system() const { return *model; }
 
     template <class X, class Rate>
-    void operator()(const X& x, Rate& rate, const Scalar& time) const {
+    EIGEN_ALWAYS_INLINE void operator()(const X& x, Rate& rate, const Scalar& time) const {
         ode(*model)(x, rate, segment->inside(time));
     }
 

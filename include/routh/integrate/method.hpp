@@ -7,6 +7,7 @@
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/controlled_steps.hpp>
 #include <routh/integrate/fixed_steps.hpp>
+#include <routh/integrate/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <concepts>
@@ -26,6 +27,8 @@ struct Driver {
 template <class Stepper>
 concept ControlledFehlberg = Stepper::stepper_type::stepper_order_value == 8 &&
                              Stepper::stepper_type::error_order_value == 7;
+
+ROUTH_DETAIL_BEGIN_STEPPER_COPIES
 
 template <OdeintStepper Stepper>
 struct Driver<Stepping<Stepper>> {
@@ -82,6 +85,8 @@ struct Driver<Adaptive> {
         Driver<decltype(stepping)>::run(std::move(stepping), system, start, grid, observer, 1024);
     }
 };
+
+ROUTH_DETAIL_END_STEPPER_COPIES
 
 template <class System>
 struct DefaultMethodOf {

@@ -51,7 +51,7 @@ public:
 
     /// x' = (v, a(q, v, t)) for x = (q, v): Runge-Kutta, Bulirsch-Stoer and Adams steppers.
     template <OdeintVector<Scalar> X, OdeintVector<Scalar> Rate>
-    void operator()(const X& x, Rate& rate, const Scalar& time) const {
+    EIGEN_ALWAYS_INLINE void operator()(const X& x, Rate& rate, const Scalar& time) const {
         const Eigen::Index size = system_.size();
         detail::require_length(x, 2 * size);
         detail::require_length(rate, 2 * size);

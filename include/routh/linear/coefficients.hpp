@@ -9,6 +9,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,39 @@ struct Coefficients {
         if (!all_finite(by_position) || !all_finite(by_velocity) || !all_finite(unforced)) {
             fail("the accelerations overflow the scalar type, because the mass is so small beside "
                  "the stiffness, damping or force; choose other units or a wider type");
+        }
+    }
+
+    /// Writes q'' without the forcings.
+    EIGEN_ALWAYS_INLINE void accelerate(const Scalar* q, const Scalar* v, Scalar* result) const {
+        for (Index i = 0; i < unforced.size(); ++i) {
+            result[i] = unforced[i];
+        }
+        add_response(by_position, q, result);
+        if (has_velocity_terms) {
+            add_response(by_velocity, v, result);
+        }
+    }
+
+    /// A small system is summed entry by entry, so that a stepper's state can stay in registers.
+    EIGEN_ALWAYS_INLINE static void add_response(const Matrix& matrix, const Scalar* x, Scalar* sum) {
+        if constexpr (N == Eigen::Dynamic || N > 8) {
+            Eigen::Map<Vector>(sum, matrix.rows()).noalias() +=
+                matrix * Eigen::Map<const Vector>(x, matrix.rows());
+        } else {
+            for (Index i = 0; i < N; ++i) {
+                Scalar entry = sum[i];
+                for (Index j = 0; j < N; ++j) {
+                    entry += matrix(i, j) * x[j];
+                }
+                sum[i] = entry;
+            }
+        }
+    }
+
+    void add_forcings(const Scalar& time, Scalar* sum) const {
+        for (std::size_t i = 0; i < forcings.size(); ++i) {
+            add_forcing(forcings[i], by_signal[i], time, sum);
         }
     }
 

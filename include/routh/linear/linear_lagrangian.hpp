@@ -175,16 +175,10 @@ public:
     }
 
     /// Writes q'' without checks or allocation. `accelerations` is the checked form.
-    void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v, const Scalar& time,
+    EIGEN_ALWAYS_INLINE void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v, const Scalar& time,
                     Eigen::Map<Vector> result) const {
-        const Terms& terms = *terms_;
-        result = terms.unforced + terms.by_position.lazyProduct(q);
-        if (terms.has_velocity_terms) {
-            result += terms.by_velocity.lazyProduct(v);
-        }
-        for (std::size_t i = 0; i < terms.by_signal.size(); ++i) {
-            detail::add_forcing(terms.forcings[i], terms.by_signal[i], time, result.data());
-        }
+        terms_->accelerate(q.data(), v.data(), result.data());
+        terms_->add_forcings(time, result.data());
     }
 
     /// The three calls that Odeint's steppers make; see `Ode`.

@@ -150,6 +150,7 @@ private:
 
         void next_block() {
             const ModeState<Scalar> base = now;
+#pragma GCC unroll 16
             for (std::size_t lane = 0; lane < lane_count; ++lane) {
                 shifts[lane] = base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
                 rates[lane] = cosines[lane] * base.rate + sines[lane] * base.acceleration;
@@ -172,13 +173,18 @@ private:
     /// One block of one coordinate, or of its rate.
     void write_sum(const Scalar& offset, Lanes Mode::*part, Index coordinate, Scalar* out) const {
         Lanes sum;
-        sum.fill(offset);
+#pragma GCC unroll 16
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            sum[lane] = offset;
+        }
         for (const Mode& mode : modes_) {
             const Scalar share = mode.shape[coordinate];
+#pragma GCC unroll 16
             for (std::size_t lane = 0; lane < lane_count; ++lane) {
                 sum[lane] += share * (mode.*part)[lane];
             }
         }
+#pragma GCC unroll 16
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             out[lane] = sum[lane];
         }

@@ -1,0 +1,17 @@
+# Options and flags for routh's own programs. A project that uses routh never sees these.
+
+find_package(CLI11 QUIET)
+find_package(doctest QUIET)
+option(ROUTH_BUILD_EXAMPLES "Build the example programs (needs CLI11)" ${CLI11_FOUND})
+option(ROUTH_BUILD_TESTS "Build the tests (needs doctest)" ${doctest_FOUND})
+option(ROUTH_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+message(STATUS "routh: examples ${ROUTH_BUILD_EXAMPLES} (need CLI11), "
+    "tests ${ROUTH_BUILD_TESTS} (need doctest)")
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+    if(ROUTH_WARNINGS_AS_ERRORS)
+        add_compile_options(-Werror)
+    endif()
+endif()

@@ -1,0 +1,7 @@
+include("${CMAKE_CURRENT_LIST_DIR}/routh-dependencies.cmake")
+if(routh_MISSING)
+    set(routh_FOUND FALSE)
+    set(routh_NOT_FOUND_MESSAGE "${routh_MISSING}")
+    return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/routh-targets.cmake")
