@@ -8,7 +8,9 @@
 #include <CLI/CLI.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <iostream>
@@ -42,6 +44,14 @@ struct Options {
     }};
 };
 
+/// A check for CLI11, which takes an empty answer for a pass.
+std::string finite_number(const std::string& word) {
+    char* end = nullptr;
+    const double value = std::strtod(word.c_str(), &end);
+    const bool is_number = !word.empty() && *end == '\0' && std::isfinite(value);
+    return is_number ? "" : "\"" + word + "\" is not a finite number; write one as 0.25 or 2e-3";
+}
+
 void declare(CLI::App& app, Options& options) {
     pulley::Settings& settings = options.settings;
     app.option_defaults()->group("Model");
@@ -49,21 +59,25 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--variant", options.variant,
                    "paper, velocity_fixed, gravity_fixed or corrected [corrected]");
     for (ParameterOption& parameter : options.parameters) {
-        app.add_option(parameter.flags, parameter.value, parameter.help)->check(CLI::Number.description(""));
+        app.add_option(parameter.flags, parameter.value, parameter.help)->check(finite_number);
     }
 
     app.option_defaults()->group("Initial values [0]");
-    app.add_option("--x1", settings.start.q[0], "Stretch of k1, m");
-    app.add_option("--x2", settings.start.q[1], "Stretch of k2, m");
-    app.add_option("--phi", settings.start.q[2], "Rotation that lowers m, rad");
-    app.add_option("--x1-rate", settings.start.v[0], "m/s");
-    app.add_option("--x2-rate", settings.start.v[1], "m/s");
-    app.add_option("--phi-rate", settings.start.v[2], "rad/s");
+    app.add_option("--x1", settings.start.q[0], "Stretch of k1, m")->check(finite_number);
+    app.add_option("--x2", settings.start.q[1], "Stretch of k2, m")->check(finite_number);
+    app.add_option("--phi", settings.start.q[2], "Rotation that lowers m, rad")
+        ->check(finite_number);
+    app.add_option("--x1-rate", settings.start.v[0], "m/s")->check(finite_number);
+    app.add_option("--x2-rate", settings.start.v[1], "m/s")->check(finite_number);
+    app.add_option("--phi-rate", settings.start.v[2], "rad/s")->check(finite_number);
 
     app.option_defaults()->group("Run");
-    app.add_option("--duration", settings.duration, "Length of the run, s [20]");
-    app.add_option("--step", settings.step, "Time between samples, s [0.002]");
-    app.add_option("--method", settings.method, "exact, rk4, dopri5, bulirsch_stoer or verlet [exact]");
+    app.add_option("--duration", settings.duration, "Length of the run, s [20]")
+        ->check(finite_number);
+    app.add_option("--step", settings.step, "Time between samples, s [0.002]")
+        ->check(finite_number);
+    app.add_option("--method", settings.method,
+                   "exact, rk4, dopri5, bulirsch_stoer or verlet [exact]");
     app.add_option("--csv", options.csv, "Write every sample to FILE; - is standard output")
         ->type_name("FILE")
         ->check([](const std::string& file) { return file.empty() ? "give a file name" : ""; });

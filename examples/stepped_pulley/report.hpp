@@ -47,8 +47,9 @@ inline void print_case_row(const Settings& settings) {
 
 inline void print_six_cases() {
     Settings settings;
-    std::printf("The stepped pulley, released from rest: %g s of exact motion, sampled every %g s\n",
-                settings.duration, settings.step);
+    std::printf(
+        "The stepped pulley, released from rest: %g s of exact motion, sampled every %g s\n",
+        settings.duration, settings.step);
     print_parameters(settings.parameters);
     std::printf("\n  %-10s %26s  %14s  %16s  %17s\n", "", "extremes", "frequencies",
                 "static stretches", "largest errors");

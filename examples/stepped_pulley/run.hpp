@@ -59,11 +59,11 @@ inline Path simulate(const System& system, const Settings& settings) {
 }
 
 inline Run run(const Settings& settings) {
-    if (!(settings.duration >= 0) || std::isinf(settings.duration)) {
-        throw routh::Error("--duration must be a finite number of seconds, zero or more");
+    if (settings.duration < 0) {
+        throw routh::Error("--duration must be zero or a positive number of seconds");
     }
-    if (!(settings.step > 0) || std::isinf(settings.step)) {
-        throw routh::Error("--step must be a finite, positive number of seconds, such as 0.002");
+    if (settings.step <= 0) {
+        throw routh::Error("--step must be a positive number of seconds, such as 0.002");
     }
     const System system = routh::stepped_pulley(settings.parameters, settings.variant);
     return {system, simulate(system, settings)};

@@ -5,7 +5,6 @@
 
 #include <Eigen/Core>
 
-
 namespace routh::detail {
 
 template <Real Scalar>

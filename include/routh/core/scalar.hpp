@@ -21,7 +21,7 @@ using std::acos;
 using std::ceil;
 using std::cos;
 using std::cosh;
-using std::pow;
+using std::hypot;
 using std::round;
 using std::sin;
 using std::sinh;
@@ -47,6 +47,12 @@ Scalar pi() {
 template <Real Scalar>
 bool is_finite(const Scalar& value) {
     return abs(value) <= (std::numeric_limits<Scalar>::max)();
+}
+
+/// √|a b|, even where the product would overflow.
+template <Real Scalar>
+Scalar geometric_mean(const Scalar& a, const Scalar& b) {
+    return sqrt(abs(a)) * sqrt(abs(b));
 }
 
 /// Whether `sum` is only the rounding left by terms whose sizes add up to `magnitude`. Comparing

@@ -52,8 +52,8 @@ StateOf<System> checked_state(const System& system, const State<typename System:
 
 /// `accelerate` on three arrays of `system.size()` numbers.
 template <MechanicalSystem System, Real Scalar>
-EIGEN_ALWAYS_INLINE void accelerate(const System& system, const Scalar* q, const Scalar* v, const Scalar& time,
-                Scalar* result) {
+EIGEN_ALWAYS_INLINE void accelerate(const System& system, const Scalar* q, const Scalar* v,
+                                    const Scalar& time, Scalar* result) {
     using Given = Eigen::Map<const VectorOf<System>>;
     const Index size = system.size();
     system.accelerate(Given(q, size), Given(v, size), time,

@@ -82,8 +82,8 @@ private:
 
     void require_sample(std::size_t index) const {
         if (index >= size_ || samples_.rows() == 0) {
-            detail::fail("sample ", index, " is past the end of the trajectory; use an index below ",
-                         size_);
+            detail::fail("sample ", index,
+                         " is past the end of the trajectory; use an index below ", size_);
         }
     }
 

@@ -72,9 +72,9 @@ ROUTH_DETAIL_BEGIN_STEPPER_COPIES
 
 template <Real Scalar, int N>
 auto dormand_prince(const Adaptive& method, const Scalar& duration) {
-    const Scalar tolerance = method.tolerance ? static_cast<Scalar>(*method.tolerance)
-                                              : std::max<Scalar>(static_cast<Scalar>(1e-10),
-                                                                 10 * epsilon<Scalar>());
+    const Scalar tolerance =
+        method.tolerance ? static_cast<Scalar>(*method.tolerance)
+                         : std::max<Scalar>(static_cast<Scalar>(1e-10), 10 * epsilon<Scalar>());
     require_positive("tolerance", tolerance);
     if (tolerance < epsilon<Scalar>()) {
         fail("tolerance is ", tolerance, ", below the rounding of the scalar type; give ",

@@ -79,7 +79,7 @@ private:
 
     auto equations() const {
         return [this](const auto& x, auto& rate, const Scalar& elapsed) {
-            ode(*system_)(x, rate, segment_.inside(time_at(elapsed)));
+            ode (*system_)(x, rate, segment_.inside(time_at(elapsed)));
             if (!all_finite(rate)) {
                 throw NonFiniteTrial{};
             }

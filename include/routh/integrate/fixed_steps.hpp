@@ -25,17 +25,17 @@ struct SegmentOde {
 
     template <class X, class Rate>
     EIGEN_ALWAYS_INLINE void operator()(const X& x, Rate& rate, const Scalar& time) const {
-        ode(*model)(x, rate, segment->inside(time));
+        ode (*model)(x, rate, segment->inside(time));
     }
 
     template <class X, class Rate>
     void operator()(const X& q, const X& v, Rate& acceleration, const Scalar& time) const {
-        ode(*model)(q, v, acceleration, segment->inside(time));
+        ode (*model)(q, v, acceleration, segment->inside(time));
     }
 
     template <class X, class Rate>
     void operator()(const X& q, Rate& acceleration) const {
-        ode(*model)(q, acceleration);
+        ode (*model)(q, acceleration);
     }
 
     const System* model;

@@ -94,7 +94,9 @@ struct DefaultMethodOf {
 };
 
 template <class System>
-    requires requires { typename System::DefaultMethod; }
+requires requires {
+    typename System::DefaultMethod;
+}
 struct DefaultMethodOf<System> {
     using Type = typename System::DefaultMethod;
 };

@@ -38,7 +38,7 @@ void require_length(const Container& x, Index length) {
 /// A system in the three forms that Odeint's steppers call. Made by `ode`.
 /// Each form throws `Error` if a vector has the wrong length.
 template <class Held>
-    requires MechanicalSystem<std::remove_cvref_t<Held>>
+requires MechanicalSystem<std::remove_cvref_t<Held>>
 class Ode {
 public:
     using System = std::remove_cvref_t<Held>;
@@ -55,10 +55,10 @@ public:
         const Eigen::Index size = system_.size();
         detail::require_length(x, 2 * size);
         detail::require_length(rate, 2 * size);
-        detail::accelerate(system_, x.data(), x.data() + size, time, rate.data() + size);
         for (Eigen::Index i = 0; i < size; ++i) {
             rate.data()[i] = x.data()[size + i];
         }
+        detail::accelerate(system_, x.data(), x.data() + size, time, rate.data() + size);
     }
 
     /// a(q, t), for `velocity_verlet` on the pair (q, v). Throws `Error` if a depends on v, under
@@ -99,8 +99,7 @@ Ode<const System&> ode(const System& system) {
 
 /// The same for a temporary, which the adaptor keeps alive.
 template <MechanicalSystem System>
-    requires(!std::is_reference_v<System>)
-Ode<std::remove_const_t<System>> ode(System&& system) {
+requires(!std::is_reference_v<System>) Ode<std::remove_const_t<System>> ode(System&& system) {
     return Ode<std::remove_const_t<System>>(std::forward<System>(system));
 }
 

@@ -14,8 +14,9 @@ namespace routh {
 
 /// Called as `observer(state, time)` for each sample, in order.
 template <class Observer, class System>
-concept SampleObserver =
-    std::invocable<Observer&, const StateOf<System>&, const typename System::Scalar&>;
+concept SampleObserver = std::invocable < Observer&,
+        const StateOf<System>
+&, const typename System::Scalar& > ;
 
 /// Streams the motion that is at `start` at `grid.first()` to `observer`, in constant memory.
 ///

@@ -131,6 +131,9 @@ void prepare(Stepper& stepper, const X& x) {
         stepper.adjust_size(x.first);
     } else if constexpr (requires { stepper.adjust_size(x); }) {
         stepper.adjust_size(x);
+        if constexpr (requires { stepper.stepper().adjust_size(x); }) {
+            stepper.stepper().adjust_size(x);
+        }
     }
     forget_history(stepper);
 }

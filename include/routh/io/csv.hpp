@@ -92,14 +92,15 @@ void write_rows(std::ostream& stream, const System& system,
 } // namespace detail
 
 /// Writes a header and a row for each sample: t, the coordinates by name, their rates as
-/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`. Numbers read back exactly.
-/// Throws `Error` if the path is not of the system's size, or the stream fails.
+/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`. Numbers read back
+/// exactly. Throws `Error` if the path is not of the system's size, or the stream fails.
 template <SystemWithEnergy System, int N>
 void write_csv(std::ostream& stream, const System& system,
                const Trajectory<typename System::Scalar, N>& path) {
     detail::write_rows(stream, system, path);
     if (!stream.flush()) {
-        detail::fail("cannot write the CSV: the stream has failed; check that it is open and has room");
+        detail::fail(
+            "cannot write the CSV: the stream has failed; check that it is open and has room");
     }
 }
 

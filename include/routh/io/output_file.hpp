@@ -32,7 +32,8 @@ void write_through(const std::filesystem::path& target, std::ios::openmode mode,
 }
 
 /// Calls `write(stream)` for a draft that then takes the file's place, so that a failure leaves an
-/// earlier file whole. A link, a pipe or a device is written through, since it must stay what it is.
+/// earlier file whole. A link, a pipe or a device is written through, since it must stay what it
+/// is.
 template <class Write>
 void write_file(const std::filesystem::path& file, const Write& write) {
     namespace fs = std::filesystem;

@@ -44,8 +44,8 @@ public:
 
     /// `Assembly parts{"x", "phi"}` deduces `Assembly<double, 2>`.
     template <std::convertible_to<std::string>... Names>
-        requires(sizeof...(Names) > 0)
-    explicit Assembly(const Names&... names) : Assembly(std::vector<std::string>{names...}) {}
+    requires(sizeof...(Names) > 0) explicit Assembly(const Names&... names)
+        : Assembly(std::vector<std::string>{names...}) {}
 
     /// `size` coordinates named q0, q1, …. Throws `Error` if that is negative or not N.
     template <std::integral Size>

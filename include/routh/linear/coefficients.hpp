@@ -52,7 +52,8 @@ struct Coefficients {
     }
 
     /// A small system is summed entry by entry, so that a stepper's state can stay in registers.
-    EIGEN_ALWAYS_INLINE static void add_response(const Matrix& matrix, const Scalar* x, Scalar* sum) {
+    EIGEN_ALWAYS_INLINE static void add_response(const Matrix& matrix, const Scalar* x,
+                                                 Scalar* sum) {
         if constexpr (N == Eigen::Dynamic || N > 8) {
             Eigen::Map<Vector>(sum, matrix.rows()).noalias() +=
                 matrix * Eigen::Map<const Vector>(x, matrix.rows());

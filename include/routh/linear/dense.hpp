@@ -133,9 +133,20 @@ Dense<Scalar> scaled(const Scalar& factor, const Dense<Scalar>& matrix) {
     return result;
 }
 
-/// sum += matrix · x, on arrays and without allocating. Zeros in x cost nothing.
+/// sum += matrix · x, on arrays and without allocating.
 template <Real Scalar>
 void add_product(const Dense<Scalar>& matrix, const Scalar* x, Scalar* sum) {
+    // Short columns would not repay the setting up of a vector loop.
+    if (matrix.rows() <= 12) {
+        for (Index i = 0; i < matrix.rows(); ++i) {
+            Scalar entry = sum[i];
+            for (Index j = 0; j < matrix.cols(); ++j) {
+                entry += matrix(i, j) * x[j];
+            }
+            sum[i] = entry;
+        }
+        return;
+    }
     for (Index j = 0; j < matrix.cols(); ++j) {
         if (x[j] != 0) {
             add_scaled(x[j], column_of(matrix, j), matrix.rows(), sum);

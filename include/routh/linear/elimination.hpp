@@ -21,10 +21,9 @@ class Elimination {
 public:
     Elimination(const Dense<Scalar>& matrix, const Column<Scalar>& row_weights,
                 const Column<Scalar>& column_weights)
-        : sizes_(absolute(matrix)), rest_(matrix),
-          left_(identity<Scalar>(matrix.rows())),
-          right_(identity<Scalar>(matrix.cols())),
-          free_rows_(indices(matrix.rows())), free_columns_(indices(matrix.cols())), pivot_rows_(free_columns_) {
+        : sizes_(absolute(matrix)), rest_(matrix), left_(identity<Scalar>(matrix.rows())),
+          right_(identity<Scalar>(matrix.cols())), free_rows_(indices(matrix.rows())),
+          free_columns_(indices(matrix.cols())), pivot_rows_(free_columns_) {
         Column<Scalar> reach = zeros<Scalar>(matrix.rows());
         while (const std::optional<Entry> pivot = largest_entry(row_weights, column_weights)) {
             find_reach(column_of(right_, pivot->column), reach);

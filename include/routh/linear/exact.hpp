@@ -87,7 +87,8 @@ void stream_propagated(Propagator<Scalar> propagator, State<Scalar, N> state,
     observer(state, grid.first());
     for (std::size_t sample = 1; sample < grid.size(); ++sample) {
         const Scalar time = grid.time(sample);
-        const Scalar rest = grid.last() - grid.first() - static_cast<Scalar>(sample - 1) * grid.step();
+        const Scalar rest =
+            grid.last() - grid.first() - static_cast<Scalar>(sample - 1) * grid.step();
         propagator.advance(x, grid.time(sample - 1), time,
                            sample + 1 < grid.size() ? grid.step() : rest);
         std::fill_n(state.q.data(), state.q.size(), Scalar(0));

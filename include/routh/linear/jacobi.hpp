@@ -55,7 +55,7 @@ Dense<Scalar> jacobi_vectors(Dense<Scalar> matrix) {
         for (Index q = 1; q < size; ++q) {
             for (Index p = 0; p < q; ++p) {
                 if (!(abs(matrix(p, q)) <=
-                      tolerance * sqrt(abs(matrix(p, p))) * sqrt(abs(matrix(q, q))))) {
+                      tolerance * geometric_mean(matrix(p, p), matrix(q, q)))) {
                     annihilate(matrix, vectors, p, q);
                     diagonal = false;
                 }

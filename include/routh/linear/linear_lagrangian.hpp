@@ -175,8 +175,8 @@ public:
     }
 
     /// Writes q'' without checks or allocation. `accelerations` is the checked form.
-    EIGEN_ALWAYS_INLINE void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v, const Scalar& time,
-                    Eigen::Map<Vector> result) const {
+    EIGEN_ALWAYS_INLINE void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v,
+                                        const Scalar& time, Eigen::Map<Vector> result) const {
         terms_->accelerate(q.data(), v.data(), result.data());
         terms_->add_forcings(time, result.data());
     }
@@ -184,7 +184,7 @@ public:
     /// The three calls that Odeint's steppers make; see `Ode`.
     template <OdeintVector<Scalar> X, class... Rest>
     void operator()(const X& x, Rest&&... rest) const {
-        ode(*this)(x, std::forward<Rest>(rest)...);
+        ode (*this)(x, std::forward<Rest>(rest)...);
     }
 
 private:
@@ -198,7 +198,11 @@ private:
         if (mass.rows() != mass.cols()) {
             detail::fail("mass is ", mass.rows(), " x ", mass.cols(), "; give a square matrix");
         }
-        return N == Eigen::Dynamic ? mass.rows() : N;
+        if (N != Eigen::Dynamic && mass.rows() != N) {
+            detail::fail("mass is ", mass.rows(), " x ", mass.rows(), "; give a ", N, " x ", N,
+                         " matrix, or a system of dynamic size");
+        }
+        return mass.rows();
     }
 
     static std::shared_ptr<const Terms> checked_terms(const Matrix& mass, const Matrix& stiffness,

@@ -7,14 +7,14 @@
 
 namespace routh::detail {
 
-/// The sign that an entry takes across the diagonal.
-enum class Mirror { symmetric = 1, skew = -1 };
+/// Whether an entry keeps or changes its sign across the diagonal.
+enum class Mirror { symmetric, skew };
 
 /// (A + Aᵀ)/2 or (A − Aᵀ)/2.
 template <class Matrix>
 Matrix mirrored_part(Matrix matrix, Mirror mirror) {
     using Scalar = typename Matrix::Scalar;
-    const int sign = static_cast<int>(mirror);
+    const Scalar sign = mirror == Mirror::skew ? -1 : 1;
     for (Index j = 0; j < matrix.cols(); ++j) {
         for (Index i = 0; i <= j; ++i) {
             const Scalar mean = matrix(i, j) / 2 + sign * matrix(j, i) / 2;
@@ -28,7 +28,7 @@ Matrix mirrored_part(Matrix matrix, Mirror mirror) {
 /// √|A_ii A_jj|, which has the unit of A_ij.
 template <class Matrix>
 typename Matrix::Scalar diagonal_scale(const Matrix& matrix, Index i, Index j) {
-    return sqrt(abs(matrix(i, i))) * sqrt(abs(matrix(j, j)));
+    return geometric_mean(matrix(i, i), matrix(j, j));
 }
 
 /// `mirrored_part`, with exact zeros where it is only the rounding of the other part.
@@ -71,7 +71,7 @@ template <class Matrix>
 Matrix checked_mirror(const char* name, Matrix matrix, Mirror mirror, const Matrix& mass,
                       const char* remedy) {
     using Scalar = typename Matrix::Scalar;
-    const int sign = static_cast<int>(mirror);
+    const Scalar sign = mirror == Mirror::skew ? -1 : 1;
     Scalar largest = -1;
     for (Index j = 0; j < matrix.cols(); ++j) {
         for (Index i = 0; i <= j; ++i) {

@@ -152,7 +152,8 @@ private:
             const ModeState<Scalar> base = now;
 #pragma GCC unroll 16
             for (std::size_t lane = 0; lane < lane_count; ++lane) {
-                shifts[lane] = base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
+                shifts[lane] =
+                    base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
                 rates[lane] = cosines[lane] * base.rate + sines[lane] * base.acceleration;
             }
             now = base.after(leap, eigenvalue);

@@ -47,9 +47,9 @@ struct NormalForm {
 };
 
 template <Real Scalar>
-using Wider = std::conditional_t<std::same_as<Scalar, float>, double,
-                                 std::conditional_t<std::same_as<Scalar, double>, long double,
-                                                    Scalar>>;
+using Wider =
+    std::conditional_t<std::same_as<Scalar, float>, double,
+                       std::conditional_t<std::same_as<Scalar, double>, long double, Scalar>>;
 
 /// xᵀA x for a symmetric A, summed in a wider type where there is one.
 template <Real Scalar>

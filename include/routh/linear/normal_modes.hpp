@@ -83,14 +83,10 @@ public:
     Eigen::Vector<Scalar, N> squared_angular_frequencies() const { return eigenvalues_; }
 
     /// ω, in rad/s. Throws `Error` if a mode diverges, and so has no frequency.
-    Eigen::Vector<Scalar, N> angular_frequencies() const {
-        return roots_over(1);
-    }
+    Eigen::Vector<Scalar, N> angular_frequencies() const { return roots_over(1); }
 
     /// ω/2π, in Hz. Throws as `angular_frequencies` does.
-    Eigen::Vector<Scalar, N> frequencies_hz() const {
-        return roots_over(2 * detail::pi<Scalar>());
-    }
+    Eigen::Vector<Scalar, N> frequencies_hz() const { return roots_over(2 * detail::pi<Scalar>()); }
 
     /// The shapes as the columns of W, with WᵀM W = I. Each is positive at the coordinate with the
     /// largest |w_i| √M_ii, or the first of several; later shapes of the same frequency are zero
@@ -106,8 +102,9 @@ private:
         Eigen::Vector<Scalar, N> roots = eigenvalues_;
         for (Eigen::Index i = 0; i < roots.size(); ++i) {
             if (eigenvalues_[i] < 0) {
-                detail::fail("the stiffness is negative along mode ", i, ", whose squared frequency is ",
-                             eigenvalues_[i], ", so the system is unstable; read "
+                detail::fail("the stiffness is negative along mode ", i,
+                             ", whose squared frequency is ", eigenvalues_[i],
+                             ", so the system is unstable; read "
                              "squared_angular_frequencies() or poles instead");
             }
             roots[i] = sqrt(eigenvalues_[i]) / divisor;
@@ -117,9 +114,10 @@ private:
 
     Eigen::Index end_of_cluster(Eigen::Index first) const {
         Eigen::Index end = first + 1;
-        while (end < eigenvalues_.size() &&
-               detail::is_rounding<Scalar>(eigenvalues_[end] - eigenvalues_[first],
-                                           std::max<Scalar>(eigenvalues_[end], -eigenvalues_[end]))) {
+        while (
+            end < eigenvalues_.size() &&
+            detail::is_rounding<Scalar>(eigenvalues_[end] - eigenvalues_[first],
+                                        std::max<Scalar>(eigenvalues_[end], -eigenvalues_[end]))) {
             ++end;
         }
         return end;

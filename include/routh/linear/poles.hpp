@@ -25,7 +25,7 @@ using Poles = std::vector<std::complex<Scalar>>;
 
 template <Real Scalar>
 Scalar modulus(const std::complex<Scalar>& pole) {
-    return Eigen::numext::hypot(pole.real(), pole.imag());
+    return hypot(pole.real(), pole.imag());
 }
 
 template <Real Scalar>
@@ -88,14 +88,29 @@ Elimination<Scalar> remove_zero_poles(Dense<Scalar>& matrix) {
     }
 }
 
+/// Read off the real Schur form, since `EigenSolver` does not compile for Boost 1.74's numbers.
 template <Real Scalar>
 Poles<Scalar> eigenvalues_of(const Dense<Scalar>& matrix) {
-    Eigen::EigenSolver<Dense<Scalar>> solver;
-    solver.setMaxIterations(400 * matrix.rows());
-    if (!all_finite(matrix) || solver.compute(matrix, false).info() != Eigen::Success) {
+    Eigen::RealSchur<Dense<Scalar>> schur;
+    schur.setMaxIterations(400 * matrix.rows());
+    if (!all_finite(matrix) || schur.compute(matrix, false).info() != Eigen::Success) {
         fail("the poles did not converge; choose other units or a wider scalar type");
     }
-    Poles<Scalar> poles(solver.eigenvalues().begin(), solver.eigenvalues().end());
+    const Dense<Scalar>& t = schur.matrixT();
+    Poles<Scalar> poles;
+    for (Index i = 0; i < t.rows(); ++i) {
+        if (i + 1 == t.rows() || t(i + 1, i) == 0) {
+            poles.emplace_back(t(i, i), Scalar(0));
+            continue;
+        }
+        const Scalar mean = (t(i, i) + t(i + 1, i + 1)) / 2;
+        const Scalar skew = abs(t(i, i) - mean);
+        const Scalar cross = geometric_mean(t(i, i + 1), t(i + 1, i));
+        const Scalar frequency = geometric_mean<Scalar>(cross - skew, cross + skew);
+        poles.emplace_back(mean, frequency);
+        poles.emplace_back(mean, Scalar(-frequency));
+        ++i;
+    }
     sort_poles(poles);
     return poles;
 }
@@ -124,7 +139,8 @@ Poles<Scalar> nonzero_poles(Dense<Scalar> matrix) {
         if (i > 0 && size < middle && clearly_larger(modulus(inverses[i - 1]), size)) {
             break;
         }
-        poles[i] = {inverses[i].real() / size / size, inverses[i].imag() / size / size};
+        poles[i] = std::complex<Scalar>(inverses[i].real() / size / size,
+                                        inverses[i].imag() / size / size);
     }
     return poles;
 }

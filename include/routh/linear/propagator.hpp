@@ -25,9 +25,8 @@ class Propagator {
 public:
     template <int N>
     Propagator(const Coefficients<Scalar, N>& terms, std::size_t max_steps)
-        : form_(normal_form(terms)),
-          system_(first_order(modal_matrices(terms, form_),
-                              form_.modal_loads(load_patterns(terms)))),
+        : form_(normal_form(terms)), system_(first_order(modal_matrices(terms, form_),
+                                                         form_.modal_loads(load_patterns(terms)))),
           signals_(terms.forcings, system_.inputs.cols()), breakpoints_(terms.breakpoints),
           decouples_(terms.decouples() && terms.forcings.empty()), max_steps_(max_steps),
           next_(zeros<Scalar>(system_.dynamics.rows())) {}
@@ -79,7 +78,6 @@ private:
         Scalar from;
         Scalar length;
         std::size_t level;
-        Scalar parent_error;
     };
 
     static FirstOrder<Scalar> first_order(const ModalMatrices<Scalar>& modal,
@@ -123,14 +121,11 @@ private:
             ladder = {length, {}};
         }
         pending_.clear();
-        pending_.push_back({from, length, 0, Scalar(1)});
+        pending_.push_back({from, length, 0});
         while (length != 0 && !pending_.empty()) {
             const Stretch stretch = pending_.back();
             pending_.pop_back();
-            const Scalar error = signals_.degree() == 0
-                                     ? Scalar(0)
-                                     : signals_.fit(stretch.from, stretch.length, segment);
-            if (is_resolved(stretch, error)) {
+            if (signals_.degree() == 0 || fit(stretch, segment)) {
                 rung(ladder, stretch).apply(x, signals_.coefficients(), next_);
                 std::copy_n(next_.data(), x.size(), x.data());
                 continue;
@@ -141,16 +136,26 @@ private:
                         "that is noisy, and list its jumps as breakpoints");
             }
             const Scalar half = stretch.length / 2;
-            pending_.push_back({stretch.from + half, half, stretch.level + 1, error});
-            pending_.push_back({stretch.from, half, stretch.level + 1, error});
+            pending_.push_back({stretch.from + half, half, stretch.level + 1});
+            pending_.push_back({stretch.from, half, stretch.level + 1});
         }
     }
 
-    /// A small error that halving does not reduce is the signal's own noise, as when it is
-    /// computed in a narrower type.
-    static bool is_resolved(const Stretch& stretch, const Scalar& error) {
-        return error == 0 || stretch.level >= std::numeric_limits<Scalar>::digits ||
-               (4 * error > stretch.parent_error && error < 16 * sqrt(epsilon<Scalar>()));
+    /// Fits the signals, and says whether halving the stretch would gain nothing. A small error
+    /// that stays in both halves is noise, as from a signal in `float`; a kink is in one only.
+    bool fit(const Stretch& stretch, const Segment<Scalar>& segment) {
+        const Scalar error = signals_.fit(stretch.from, stretch.length, segment);
+        if (error == 0 || stretch.level >= std::numeric_limits<Scalar>::digits) {
+            return true;
+        }
+        const Scalar half = stretch.length / 2;
+        const bool is_noise = error < 16 * sqrt(epsilon<Scalar>()) &&
+                              8 * signals_.fit(stretch.from, half, segment) > error &&
+                              8 * signals_.fit(stretch.from + half, half, segment) > error;
+        if (is_noise) {
+            signals_.fit(stretch.from, stretch.length, segment);
+        }
+        return is_noise;
     }
 
     const Transition<Scalar>& rung(Ladder& ladder, const Stretch& stretch) const {

@@ -87,8 +87,10 @@ public:
     template <int M>
     Trajectory<Scalar, N> lift(const Trajectory<Scalar, M>& path) const {
         if (path.coordinate_count() != reduced_.size()) {
-            detail::fail("path has ", path.coordinate_count(), " coordinates; give a motion of the "
-                         "reduced system(), which has ", reduced_.size());
+            detail::fail("path has ", path.coordinate_count(),
+                         " coordinates; give a motion of the "
+                         "reduced system(), which has ",
+                         reduced_.size());
         }
         const bool needs_integral = !detail::all_zero(relation_.integral_coupling);
         detail::Recorder<Scalar, N> recorder(path.grid(), full_.size());
@@ -102,8 +104,8 @@ public:
             y.v = path.velocities().row(static_cast<Eigen::Index>(i));
             if (needs_integral && i > 0) {
                 // Quadrature over the samples would not be exact; a step of the full system is.
-                const Scalar step =
-                    i + 1 < path.size() ? path.grid().step() : Scalar(path.time(i) - path.time(i - 1));
+                const Scalar step = i + 1 < path.size() ? path.grid().step()
+                                                        : Scalar(path.time(i) - path.time(i - 1));
                 PhaseVector<Scalar, N> x = to_phase_vector(state);
                 stepper.do_step(full_, x, path.time(i - 1), step);
                 z = split_.cyclic(x);
@@ -144,7 +146,8 @@ private:
 
 /// Removes the system's `symmetries`, fixing their momenta at their values in `start`. Of two that
 /// a gyroscopic term couples, such as x and y of a charge in a magnetic field, only one can go, and
-/// the other becomes an oscillator. Throws `Error` if the start has the wrong size or is not finite.
+/// the other becomes an oscillator. Throws `Error` if the start has the wrong size or is not
+/// finite.
 template <Real Scalar, int N, int M = N>
 LinearReduction<Scalar, N> reduce(const LinearLagrangian<Scalar, N>& system,
                                   const State<Scalar, M>& start) {

@@ -88,7 +88,8 @@ struct CoordinateSplit {
             result.push_back(name_of(names, coordinate));
             Index direction = 0;
             for (const Index other : removed) {
-                append_term(result.back(), -static_cast<double>(directions(coordinate, direction++)),
+                append_term(result.back(),
+                            -static_cast<double>(directions(coordinate, direction++)),
                             name_of(names, other));
             }
         }
@@ -117,8 +118,9 @@ LinearLagrangian<Scalar> routhian_at_rest(const LinearLagrangian<Scalar, N>& sys
     const auto amended = [&](const Dense<Scalar>& matrix, const Dense<Scalar>& through,
                              const Dense<Scalar>& response, Mirror mirror) {
         const Dense<Scalar> link = clean_sandwich(split.embedding, through, split.directions);
-        const Dense<Scalar> sum = without_rounding<Dense<Scalar>>(
-            kept_block(matrix) + product(link, response), product(absolute(link), absolute(response)));
+        const Dense<Scalar> sum =
+            without_rounding<Dense<Scalar>>(kept_block(matrix) + product(link, response),
+                                            product(absolute(link), absolute(response)));
         return mirrored_part(sum, mirror);
     };
     const Dense<Scalar> select = transposed(split.embedding);

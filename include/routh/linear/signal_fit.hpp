@@ -25,7 +25,7 @@ public:
           coefficients_(zeros<Scalar>(input_count, degree_ + 1)) {
         coefficients_(0, 0) = 1;
         for (int k = 1; k <= degree_; ++k) {
-            nodes_[k] = (1 - cos(pi<Scalar>() * k / degree_)) / 2;
+            nodes_[k] = (1 - cos(pi<Scalar>() * Scalar(k) / Scalar(degree_))) / 2;
         }
     }
 

@@ -67,14 +67,14 @@ private:
             Scalar weight = 1;
             int k = 0;
             for (Dense<Scalar>& response : responses_) {
-                weight *= Scalar(k == 0 ? 1 : k) / (j + k + 1);
+                weight *= Scalar(k == 0 ? 1 : k) / Scalar(j + k + 1);
                 add_scaled(weight, input_term, response);
                 ++k;
             }
-            term = scaled<Scalar>(Scalar(1) / (j + 2), product(exponent, term));
-            input_term = scaled<Scalar>(Scalar(1) / (j + 1), product(exponent, input_term));
+            term = scaled<Scalar>(Scalar(1) / Scalar(j + 2), product(exponent, term));
+            input_term = scaled<Scalar>(Scalar(1) / Scalar(j + 1), product(exponent, input_term));
             if (j >= 2) {
-                bound *= system.fastest_rate * abs(step) / (j - 1);
+                bound *= system.fastest_rate * abs(step) / Scalar(j - 1);
             }
         }
     }

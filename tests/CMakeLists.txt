@@ -1,0 +1,36 @@
+find_package(doctest REQUIRED)
+
+# Each group is compiled as one file, so that its tests share their template instantiations.
+function(routh_test_group name)
+    add_executable(test_${name} ${ARGN})
+    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+find_package(Threads REQUIRED)
+add_library(test_support STATIC support/main.cpp support/oracle.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(test_support PUBLIC routh::routh doctest::doctest Threads::Threads)
+
+file(GLOB linear CONFIGURE_DEPENDS linear/*.cpp)
+file(GLOB integrate CONFIGURE_DEPENDS integrate/*.cpp)
+file(GLOB core_io_models CONFIGURE_DEPENDS core/*.cpp io/*.cpp models/*.cpp)
+# These two need files of their own: one for its compile time, one for what it includes.
+list(FILTER linear EXCLUDE REGEX "scalar_types.cpp$")
+list(FILTER integrate EXCLUDE REGEX "odeint_eigen_header.cpp$")
+
+routh_test_group(linear ${linear})
+routh_test_group(integrate ${integrate})
+routh_test_group(scalar_types linear/scalar_types.cpp)
+routh_test_group(core_io_models ${core_io_models})
+routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
+
+include(programs/docs.cmake)
+include(programs/headers.cmake)
+include(packaging/tests.cmake)
+if(ROUTH_BUILD_EXAMPLES)
+    add_test(NAME stepped_pulley_program COMMAND ${CMAKE_COMMAND}
+        -DPROGRAM=$<TARGET_FILE:stepped_pulley> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/stepped_pulley.cmake)
+endif()

@@ -1,0 +1,68 @@
+#include "support/checks.hpp"
+
+#include <boost/multiprecision/cpp_bin_float.hpp>
+#include <boost/multiprecision/eigen.hpp>
+
+#include <sstream>
+
+namespace test {
+
+// Masses 2 and 2 on a spring 3, so that the stretch swings at √3 about the centre's drift.
+TEST_CASE_TEMPLATE("every verb works to the precision of its scalar", Scalar, float, long double,
+                   boost::multiprecision::cpp_bin_float_50) {
+    using std::abs;
+    using std::cos;
+    using std::exp;
+    using std::sin;
+    using std::sqrt;
+    using Pair = Eigen::Vector2<Scalar>;
+    const auto near = [](const Scalar& found, const Scalar& expected) {
+        return abs(found - expected) < 100 * std::numeric_limits<Scalar>::epsilon();
+    };
+    routh::Assembly<Scalar, 2> parts{"a", "b"};
+    const auto [a, b] = parts.coordinates();
+    const auto system = parts.add_mass(2, a).add_mass(2, b).add_spring(3, a - b).build();
+    const routh::State start{Pair(1, -1), Pair(1, 1)};
+    const routh::TimeGrid grid{0, 2, 0.125};
+    const Scalar frequency = sqrt(Scalar(3));
+    const Scalar expected = 2 + cos(2 * frequency);
+
+    CHECK(routh::normal_modes(system).angular_frequencies()[0] == 0);
+    CHECK(near(routh::normal_modes(system).angular_frequencies()[1], frequency));
+    const auto path = routh::simulate(system, start, grid);
+    CHECK(near(path.back().q[0], expected));
+    CHECK(near(routh::energy(system, path.state(7)), 8));
+    const Pair rest = routh::equilibrium(system.with_force(Pair(1, -1)));
+    CHECK(near(rest[0] - rest[1], Scalar(1) / 3));
+
+    const auto reduced = routh::reduce(system, start);
+    CHECK(near(reduced.lift(routh::simulate(reduced.system(), reduced.start(), grid)).back().q[0],
+               expected));
+
+    // With a damper 2 the stretch has the poles −1 ± √2 i.
+    const auto damped = parts.add_damper(2, a - b).build();
+    const Scalar root = sqrt(Scalar(2));
+    CHECK(near(routh::poles(damped).back().imag(), root));
+    CHECK(near(routh::simulate(damped, start, grid).back().q[0],
+               2 + exp(Scalar(-2)) * (cos(2 * root) + sin(2 * root) / root)));
+
+    const auto forced =
+        system.with_forcing(Pair(2, 2), [](const Scalar& t) -> Scalar { return cos(t); });
+    CHECK(near(routh::simulate(forced, start, grid).back().q[0], expected + 1 - cos(Scalar(2))));
+
+    const Scalar stepped =
+        routh::simulate(system, start, grid, routh::Adaptive{.tolerance = 1e-6}).back().q[0];
+    CHECK(abs(stepped - expected) < static_cast<Scalar>(1e-4));
+
+    std::ostringstream table;
+    routh::write_csv(table, system, path);
+    const std::string text = table.str();
+    std::istringstream last_row(text.substr(text.rfind("\n2,") + 3));
+    std::string field;
+    std::getline(last_row, field, ',');
+    Scalar read = 0;
+    std::istringstream(field) >> read;
+    CHECK(read == path.back().q[0]);
+}
+
+} // namespace test

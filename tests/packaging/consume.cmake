@@ -1,0 +1,43 @@
+# Builds and runs the project in consumer/, which takes routh by ROUTE.
+cmake_minimum_required(VERSION 3.21)
+
+function(run)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE ${WORK})
+file(MAKE_DIRECTORY ${WORK})
+set(options -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER} --no-warn-unused-cli)
+
+if(ROUTE STREQUAL "conda")
+    run(${MICROMAMBA} create --yes --quiet --prefix ${WORK}/environment
+        --override-channels --channel conda-forge eigen>=5 libboost-headers)
+    # That package of Boost has no CMake files, so the system's must not be taken for it.
+    list(APPEND options -DEigen3_ROOT=${WORK}/environment -DBoost_ROOT=${WORK}/environment
+        -DBoost_NO_BOOST_CMAKE=ON -DEXPECT_RECENT=ON)
+else()
+    list(APPEND options -DEigen3_DIR=${EIGEN} -DBoost_DIR=${BOOST})
+endif()
+
+if(ROUTE STREQUAL "subdirectory")
+    list(APPEND options -DROUTH_FOLDER=${ROUTH})
+elseif(ROUTE STREQUAL "fetched")
+    # A repository of the files as they are now, whether committed or not.
+    file(COPY ${ROUTH}/CMakeLists.txt ${ROUTH}/cmake ${ROUTH}/include DESTINATION ${WORK}/origin)
+    run(${GIT} init --quiet --initial-branch=main origin)
+    run(${GIT} -C origin add --all)
+    run(${GIT} -C origin -c user.name=test -c user.email=test@example.invalid
+        -c commit.gpgsign=false commit --quiet --message=routh)
+    list(APPEND options -DROUTH_URL=file://${WORK}/origin)
+else()
+    # With no build, with none of the tests' dependencies, and then moved elsewhere.
+    run(${CMAKE_COMMAND} -S ${ROUTH} -B routh ${options}
+        -DCMAKE_DISABLE_FIND_PACKAGE_doctest=ON -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON)
+    run(${CMAKE_COMMAND} --install routh --prefix ${WORK}/installed)
+    file(RENAME ${WORK}/installed ${WORK}/moved)
+    list(APPEND options -DCMAKE_PREFIX_PATH=${WORK}/moved)
+endif()
+
+run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/consumer -B consumer ${options})
+run(${CMAKE_COMMAND} --build consumer)
+run(${WORK}/consumer/consumer)

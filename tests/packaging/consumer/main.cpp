@@ -1,0 +1,32 @@
+// A user's program, which touches each part of routh that leans on Eigen's or Boost's version.
+
+#include <routh/routh.hpp>
+
+#include <boost/version.hpp>
+
+#include <cmath>
+#include <exception>
+#include <iostream>
+
+#ifdef EXPECT_RECENT
+static_assert(EIGEN_VERSION_AT_LEAST(5, 0, 0) && BOOST_VERSION > 108000);
+#endif
+
+int main() try {
+    const auto pulley = routh::stepped_pulley();
+    const routh::State rest{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
+    const routh::TimeGrid grid{0.0, 1.0, 0.1};
+    const auto reduced = routh::reduce(pulley, rest);
+    const auto lifted = reduced.lift(routh::simulate(reduced.system(), reduced.start(), grid));
+    const auto stepped = routh::simulate(pulley, rest, grid, routh::Adaptive{});
+    // From tests/models/pulley_reference.hpp.
+    const double phi = -0.0832267518886086;
+    const double fastest = 2 * std::acos(-1.0) * 0.7886873735814828;
+    const double error = std::abs(lifted.back().q[2] - phi) + std::abs(stepped.back().q[2] - phi) +
+                         std::abs(routh::poles(pulley).back().imag() - fastest);
+    std::cout << "Boost " << BOOST_LIB_VERSION << ", error " << error << '\n';
+    return error < 1e-8 ? 0 : 1;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

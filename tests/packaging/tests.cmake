@@ -1,0 +1,23 @@
+# Each way in which a project can take routh, tried on the project in consumer/.
+
+function(add_packaging_test route)
+    add_test(NAME package_${route} COMMAND ${CMAKE_COMMAND} -DROUTE=${route}
+        -DROUTH=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package_${route}
+        -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+        -DEIGEN=${Eigen3_DIR} -DBOOST=${Boost_DIR} ${ARGN}
+        -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/consume.cmake)
+    set_tests_properties(package_${route} PROPERTIES LABELS packaging)
+endfunction()
+
+add_packaging_test(installed)
+add_packaging_test(subdirectory)
+
+find_package(Git QUIET)
+if(Git_FOUND)
+    add_packaging_test(fetched -DGIT=${GIT_EXECUTABLE})
+endif()
+
+find_program(MICROMAMBA micromamba)
+if(MICROMAMBA)
+    add_packaging_test(conda -DMICROMAMBA=${MICROMAMBA})
+endif()

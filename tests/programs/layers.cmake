@@ -1,0 +1,22 @@
+# Each folder of headers includes only itself and the folders listed for it.
+cmake_minimum_required(VERSION 3.21)
+
+set(core_uses "")
+set(integrate_uses core)
+set(linear_uses core integrate)
+set(models_uses core linear)
+set(io_uses core)
+
+file(GLOB headers RELATIVE ${HEADERS} ${HEADERS}/*/*.hpp)
+if(NOT headers)
+    message(FATAL_ERROR "no headers in ${HEADERS}")
+endif()
+foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH folder)
+    file(STRINGS ${HEADERS}/${header} includes REGEX "^#include <routh/")
+    list(TRANSFORM includes REPLACE "^#include <routh/([^/>]+).*" "\\1")
+    list(REMOVE_ITEM includes ${folder} ${${folder}_uses})
+    if(includes)
+        message(SEND_ERROR "${header} may not include from ${includes}")
+    endif()
+endforeach()
