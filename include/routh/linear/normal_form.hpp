@@ -132,8 +132,8 @@ NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
     const Dense<Scalar> stiffness = dense(terms.stiffness);
     NormalForm<Scalar> form = graded_basis(mass, terms.restoring());
     // In a large system Eigen's solver leaves Jacobi's rotations little to do. It is slow to
-    // compile, so systems of fixed size go without.
-    if constexpr (N == Eigen::Dynamic) {
+    // compile, so systems of fixed size go without, and Boost 1.74's numbers do not suit it.
+    if constexpr (N == Eigen::Dynamic && std::floating_point<Scalar>) {
         if (mass.rows() - form.rigid_count > 32) {
             turn_flexible(form, stiffness, [](const Dense<Scalar>& matrix) -> Dense<Scalar> {
                 return Eigen::SelfAdjointEigenSolver<Dense<Scalar>>(matrix).eigenvectors();
