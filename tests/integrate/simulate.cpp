@@ -17,8 +17,8 @@ struct Particle {
     static bool depends_on_velocity() { return true; }
     static bool depends_on_time() { return false; }
     static std::vector<double> breakpoints() { return {}; }
-    void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v, double /*time*/,
-                    Eigen::Map<Vector> result) const {
+    void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
+                    double /*time*/, Eigen::Map<Vector> result) const {
         result[0] = law(q[0], v[0]);
     }
 

@@ -206,14 +206,14 @@ TEST_CASE("property: zero poles are exactly zero, and no pole depends on the uni
             {plain.with_gyroscopic(random.skew(6)), free + free % 2},
         }};
         for (const auto& kind : kinds) {
-            const Roots found = routh::poles(kind.first);
+            const Roots original = routh::poles(kind.first);
             Roots scaled = routh::poles(in_units(kind.first, random.units(6), 1e6));
             CHECK(std::count(scaled.begin(), scaled.end(), Complex(0)) == kind.second);
             for (Complex& pole : scaled) {
                 CHECK(pole.real() <= 0);
                 pole /= 1e6;
             }
-            CHECK(root_gap(scaled, found) < 1e-11);
+            CHECK(root_gap(scaled, original) < 1e-11);
         }
     }
 }

@@ -31,8 +31,12 @@ PhaseVector<Scalar, N> to_phase_vector(const State<Scalar, N>& state) {
     const Eigen::Index size = state.q.size();
     PhaseVector<Scalar, N> x;
     x.resize(2 * size);
-    x.head(size) = detail::checked_vector<Scalar, N>("state.q", state.q, size);
-    x.tail(size) = detail::checked_vector<Scalar, N>("state.v", state.v, size);
+    const auto q = detail::checked_vector<Scalar, N>("state.q", state.q, size);
+    const auto v = detail::checked_vector<Scalar, N>("state.v", state.v, size);
+    for (Eigen::Index i = 0; i < q.size(); ++i) {
+        x[i] = q[i];
+        x[q.size() + i] = v[i];
+    }
     return x;
 }
 

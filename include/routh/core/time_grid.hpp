@@ -23,7 +23,7 @@ using GridScalar = AsReal<std::common_type_t<Numbers...>>;
 template <Real Scalar>
 void require_distinct_times(const Scalar& first, const Scalar& last, const Scalar& spacing) {
     constexpr double most_samples =
-        std::min(1e15, static_cast<double>(std::numeric_limits<std::size_t>::max() / 2));
+        std::min(1e15, static_cast<double>(std::numeric_limits<std::size_t>::max()) / 2);
     const Scalar reach = std::max<Scalar>(abs(first), abs(last));
     if (first != last && (abs(spacing) < 2 * epsilon<Scalar>() * reach ||
                           !(abs(last - first) / abs(spacing) <= most_samples))) {

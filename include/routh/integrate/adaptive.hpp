@@ -60,7 +60,9 @@ public:
     }
 
 private:
-    static Scalar floor_from(const Scalar& peak) { return peak > 0 && peak < 1 ? peak : Scalar(1); }
+    static Scalar floor_from(const Scalar& peak) {
+        return peak == 0 ? Scalar(1) : std::min(peak, Scalar(1));
+    }
 
     Scalar tolerance_;
     Scalar duration_;

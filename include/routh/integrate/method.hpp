@@ -11,7 +11,7 @@
 #include <routh/integrate/stepping.hpp>
 
 #include <concepts>
-#include <utility>
+#include <type_traits>
 
 namespace routh {
 namespace detail {
@@ -35,8 +35,9 @@ struct Driver<Stepping<Stepper>> {
     static constexpr bool is_method = true;
 
     template <MechanicalSystem System, Real Scalar, class Observer>
-    static void run(Stepping<Stepper> method, const System& system, const StateOf<System>& start,
-                    const TimeGrid<Scalar>& grid, Observer& observer, int first_step_divisor = 1) {
+    static void run(const Stepping<Stepper>& method, const System& system,
+                    const StateOf<System>& start, const TimeGrid<Scalar>& grid, Observer& observer,
+                    int first_step_divisor = 1) {
         static_assert(std::same_as<typename Stepper::time_type, Scalar>,
                       "routh: give the stepper the system's scalar as its value type, as in "
                       "runge_kutta4<PhaseVector<float>, float>");
@@ -53,10 +54,10 @@ struct Driver<Stepping<Stepper>> {
         }
         if constexpr (DenseStepper<Stepper> || ControlledStepper<Stepper>) {
             const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
-            ControlledSteps<Stepper, System>(std::move(method), system, start, grid, first_step)
-                .run(observer);
+            ControlledSteps<Stepper, System>(method, system, start, grid, first_step).run(observer);
         } else {
-            take_fixed_steps(method, system, start, grid, observer);
+            Stepping<Stepper> copy = method;
+            take_fixed_steps(copy, system, start, grid, observer);
         }
     }
 };
@@ -79,10 +80,11 @@ struct Driver<Adaptive> {
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, Observer& observer) {
-        auto stepping = dormand_prince<Scalar, System::size_at_compile_time>(
+        const auto stepping = dormand_prince<Scalar, System::size_at_compile_time>(
             method, abs(grid.last() - grid.first()));
         // From rest the motion has no scale yet, so the first step is a short one.
-        Driver<decltype(stepping)>::run(std::move(stepping), system, start, grid, observer, 1024);
+        Driver<std::remove_const_t<decltype(stepping)>>::run(stepping, system, start, grid,
+                                                             observer, 1024);
     }
 };
 

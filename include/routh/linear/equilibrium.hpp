@@ -41,7 +41,7 @@ Eigen::Vector<Scalar, N> equilibrium(const LinearLagrangian<Scalar, N>& system,
                                      const Eigen::MatrixBase<Derived>& guess) {
     const auto given = detail::checked_vector<Scalar, N>("guess", guess, system.size());
     const detail::Elimination<Scalar> springs = detail::eliminate_stiffness(system);
-    const detail::Column<Scalar> force = system.force();
+    const auto force = detail::copy_as<detail::Column<Scalar>>(system.force());
     if (const auto direction = springs.obstacle(force)) {
         std::string sum;
         for (Eigen::Index i = 0; i < system.size(); ++i) {

@@ -116,8 +116,8 @@ public:
             *value = static_cast<Scalar>(signal(time));
             detail::require_finite_forcing(*value, time);
         };
-        return with_patterns({detail::checked_vector<Scalar, N>("pattern", pattern, size()), write},
-                             breakpoints);
+        const Vector checked = detail::checked_vector<Scalar, N>("pattern", pattern, size());
+        return with_patterns({detail::dense(checked), write}, breakpoints);
     }
 
     /// A copy with the further force `force(t)`, a vector. Since that may push any coordinate,
@@ -134,10 +134,10 @@ public:
 
     /// A copy with names for its coordinates, used in messages and files. Throws `Error` unless
     /// each coordinate has a name of its own.
-    [[nodiscard]] LinearLagrangian with_names(std::vector<std::string> names) const {
+    [[nodiscard]] LinearLagrangian with_names(const std::vector<std::string>& names) const {
         detail::require_names(names, size());
         auto terms = std::make_shared<Terms>(*terms_);
-        terms->names = std::move(names);
+        terms->names = names;
         return LinearLagrangian(std::move(terms));
     }
 
@@ -175,8 +175,9 @@ public:
     }
 
     /// Writes q'' without checks or allocation. `accelerations` is the checked form.
-    EIGEN_ALWAYS_INLINE void accelerate(Eigen::Map<const Vector> q, Eigen::Map<const Vector> v,
-                                        const Scalar& time, Eigen::Map<Vector> result) const {
+    EIGEN_ALWAYS_INLINE void accelerate(const Eigen::Map<const Vector>& q,
+                                        const Eigen::Map<const Vector>& v, const Scalar& time,
+                                        Eigen::Map<Vector> result) const {
         terms_->accelerate(q.data(), v.data(), result.data());
         terms_->add_forcings(time, result.data());
     }

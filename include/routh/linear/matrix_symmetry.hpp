@@ -72,6 +72,8 @@ Matrix checked_mirror(const char* name, Matrix matrix, Mirror mirror, const Matr
                       const char* remedy) {
     using Scalar = typename Matrix::Scalar;
     const Scalar sign = mirror == Mirror::skew ? -1 : 1;
+    const char* const fault =
+        mirror == Mirror::skew ? " is not skew-symmetric" : " is not symmetric";
     Scalar largest = -1;
     for (Index j = 0; j < matrix.cols(); ++j) {
         for (Index i = 0; i <= j; ++i) {
@@ -90,9 +92,8 @@ Matrix checked_mirror(const char* name, Matrix matrix, Mirror mirror, const Matr
             const Scalar mismatch = abs(above - below);
             const Scalar root = sqrt(epsilon<Scalar>());
             if (mismatch > root * sqrt(root) * std::max<Scalar>(scale, abs(above))) {
-                fail(name, mirror == Mirror::skew ? " is not skew-symmetric" : " is not symmetric",
-                     ": entry (", i, ", ", j, ") is ", above, " and entry (", j, ", ", i, ") is ",
-                     matrix(j, i), "; ", remedy);
+                fail(name, fault, ": entry (", i, ", ", j, ") is ", above, " and entry (", j, ", ",
+                     i, ") is ", matrix(j, i), "; ", remedy);
             }
             const Scalar mean = above / 2 + below / 2;
             matrix(i, j) = abs(mean) <= mismatch ? Scalar(0) : mean;
