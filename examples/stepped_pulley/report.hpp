@@ -78,7 +78,7 @@ inline void print_run(const Settings& settings, const Run& result) {
     const auto print_row = [](const char* label, const Eigen::Vector3d& values) {
         std::printf("%-18s %16.9g %16.9g %16.9g\n", label, values[0], values[1], values[2]);
     };
-    std::printf("The stepped pulley (%s): %g s by the method %s, %zu samples\n",
+    std::printf("The stepped pulley (%s): %g s by the method %s; samples: %zu\n",
                 routh::to_string(settings.variant).c_str(), settings.duration,
                 settings.method.c_str(), result.path.size());
     print_parameters(settings.parameters);

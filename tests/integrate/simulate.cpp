@@ -201,6 +201,13 @@ TEST_CASE("the adaptive method is as accurate on a tiny motion, and obeys its to
     CHECK(error(1, 1e-6) > 1e-8);
 }
 
+TEST_CASE("the adaptive method is as accurate on a coordinate in other units") {
+    const System system = in_units(System(unit_matrix(2), diagonal({1, 1e4})), column({1, 1e9}), 1);
+    const State start{column({1, 1e-9}), column({0, 0})};
+    const Path path = routh::simulate(system, start, Grid{0.0, 10.0, 1.0}, routh::Adaptive{});
+    CHECK(gap(path.back().q[1] * 1e9, std::cos(1000.0)) < 1e-6);
+}
+
 TEST_CASE("bad limits and stiff problems are errors, not hangs") {
     const auto run = [](const auto& method) {
         return routh::simulate(oscillator(1e16), single(1, 0), Grid{0.0, 1.0, 0.5}, method);

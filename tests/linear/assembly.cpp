@@ -36,6 +36,14 @@ TEST_CASE("weights that balance cancel exactly, and a slight excess stays") {
     CHECK(gap(parts.add_weight(1e-10, 1, x).build().force()[0], 1e-10) < 1e-16);
 }
 
+TEST_CASE("the rounding of a direction cosine is no spring") {
+    routh::Assembly<> parts(2);
+    const Vector x = parts.coordinate(0);
+    const Vector y = parts.coordinate(1);
+    parts.add_mass(1, x).add_mass(1, y).add_spring(100, std::cos(pi) * x + std::sin(pi) * y);
+    CHECK(gap(routh::equilibrium(parts.add_force(1, x).build()), column({0.01, 0})) < 1e-17);
+}
+
 TEST_CASE("a bad part is refused and changes nothing") {
     routh::Assembly<> parts{"x", "y"};
     const Vector x = parts.coordinate(0);

@@ -99,6 +99,27 @@ TEST_CASE("a forcing computed in float is followed to float's precision") {
               std::sin(100.0)) < 1e-6);
 }
 
+TEST_CASE("a weak, fast forcing after a strong kick is still followed") {
+    const System system =
+        pushed(oscillator(1, 1), [](double t) { return t < 0.001 ? 1e4 : 0.01 * std::sin(50 * t); },
+               {0.001});
+    const double steady =
+        0.01 * (-2499 * std::sin(5000.0) - 50 * std::cos(5000.0)) / (2499 * 2499 + 2500);
+    CHECK(gap(exactly(system, at_rest(1), {0.0, 100.0, 1.0}).back().q[0], steady) < 1e-12);
+}
+
+TEST_CASE("the foot of a smooth ramp takes few steps, and a noisy forcing takes a tolerance") {
+    const Grid grid{0.0, 10.0, 0.01};
+    const System ramp =
+        pushed(oscillator(0), [](double t) { return (1 + std::tanh(10 * (t - 5))) / 2; });
+    CHECK(gap(routh::simulate(ramp, at_rest(1), grid, routh::Exact{1000}).back().v[0], 5) < 1e-12);
+    const System rough = pushed(oscillator(0), [](double t) {
+        return static_cast<double>(std::cos(5 * static_cast<float>(t)));
+    });
+    CHECK(gap(routh::simulate(rough, at_rest(1), grid, routh::Exact{1000, 1e-4}).back().v[0],
+              std::sin(50.0) / 5) < 1e-5);
+}
+
 TEST_CASE("a forcing that is noise, or undefined, is an error and no hang") {
     Random random(1);
     const System noisy =
@@ -117,6 +138,8 @@ TEST_CASE("a motion that overflows is an error that says when") {
             exactly(oscillator(-1, damping), single(1, 0), {0.0, 1000.0, 1.0});
         } catch (const routh::SimulationError& error) {
             stopped = error.time();
+            CHECK(gap(error.path().state(2).q[0], std::cosh(2.0)) < 1e-8);
+            CHECK(error.path().size() == static_cast<std::size_t>(stopped));
         }
         CHECK(gap(stopped, 710.5) < 1);
     }

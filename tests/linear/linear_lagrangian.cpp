@@ -24,6 +24,7 @@ TEST_CASE("a system deduces its scalar and size from the mass") {
     static_assert(std::is_same_v<decltype(routh::from_second_order(fixed, fixed, fixed)), Fixed>);
     static_assert(std::is_same_v<decltype(routh::LinearLagrangian{Matrix(), Matrix()}), System>);
     const routh::LinearLagrangian from_expressions{ones.asDiagonal(), 2 * fixed, ones.transpose()};
+    CHECK(routh::LinearLagrangian{fixed, fixed, {0, 9.81, 0}}.force()[1] == 9.81);
     const routh::LinearLagrangian copy{from_expressions};
     static_assert(std::is_same_v<decltype(copy), const Fixed>);
     CHECK(gap(routh::accelerations(copy, routh::State{ones, ones}), -ones) == 0);
@@ -93,9 +94,10 @@ TEST_CASE("wrong sizes and NaN are refused by name") {
     CHECK_REFUSED("force is 1 x 1", System(two, two, column({1})));
     CHECK_REFUSED("mass is 2 x 2; give a 3 x 3", routh::LinearLagrangian<double, 3>(two, two));
     CHECK_REFUSED("mass(1, 1) is nan", System(diagonal({1, not_a_number}), two));
-    CHECK_REFUSED("force[0] is inf", system.with_force(column({infinity, 0})));
+    CHECK_REFUSED("force[0] is inf", system.with_force({infinity, 0}));
     CHECK_REFUSED("damping is 1 x 1", system.with_damping(unit_matrix(1)));
     CHECK_REFUSED("state.q is 3 x 1", routh::energy(system, at_rest(3)));
+    CHECK_REFUSED("potential energy is inf", routh::energy(oscillator(1), single(1e200, 0)));
     CHECK_REFUSED("names has 1 entries", system.with_names({"x"}));
     CHECK_REFUSED("\"x\" twice", system.with_names({"x", "x"}));
     CHECK_REFUSED("overflow", System(diagonal({1e-200}), diagonal({1e200})));

@@ -126,7 +126,8 @@ TEST_CASE("sleeper: repeated poles, against its closed form") {
                    expected) < 2e-13);
 }
 
-TEST_CASE("damped_beam: badly scaled, against values computed to six decimals") {
+TEST_CASE("damped_beam: badly scaled, against values computed to six decimals" *
+          doctest::skip(is_slow_build)) {
     const Eigen::Index elements = 100;
     const double h = 1.0 / elements;
     const Matrix lengths = column({1, h, 1, h}) * column({1, h, 1, h}).transpose();

@@ -101,6 +101,8 @@ TEST_CASE("a reduction takes other momenta") {
     CHECK(gap(path.back(), expected_state(system, path.state(0), 5)) < 1e-12);
     CHECK_REFUSED("momenta is 2 x 1", other.with_momenta(column({1, 2})));
     CHECK_REFUSED("path has 4 coordinates", other.lift(path));
+    CHECK_REFUSED("does not begin at start()",
+                  other.lift(routh::simulate(other.system(), at_rest(3), Grid{0.0, 1.0, 1.0})));
     CHECK_REFUSED("start.q is 2 x 1", routh::reduce(system, at_rest(2)));
 }
 

@@ -65,4 +65,11 @@ TEST_CASE_TEMPLATE("every verb works to the precision of its scalar", Scalar, fl
     CHECK(read == path.back().q[0]);
 }
 
+TEST_CASE("in float a soft spring still counts beside one 100,000 times as stiff") {
+    routh::Assembly<float, 2> parts{"a", "b"};
+    const auto [a, b] = parts.coordinates();
+    parts.add_mass(1, a).add_mass(1, b).add_spring(1, a).add_spring(1e5, a - b);
+    CHECK(gap(routh::normal_modes(parts.build()).angular_frequencies()[0], std::sqrt(0.5)) < 1e-5);
+}
+
 } // namespace test

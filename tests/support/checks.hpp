@@ -23,6 +23,13 @@ using State = routh::State<double>;
 using Path = routh::Trajectory<double>;
 using Grid = routh::TimeGrid<double>;
 
+/// Without optimisation, as under the sanitizers, the few long tests would take minutes.
+#ifdef NDEBUG
+inline constexpr bool is_slow_build = false;
+#else
+inline constexpr bool is_slow_build = true;
+#endif
+
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double pi = std::numbers::pi;

@@ -5,6 +5,8 @@
 
 #include <Eigen/Core>
 
+#include <initializer_list>
+
 namespace routh::detail {
 
 template <Real Scalar>
@@ -50,6 +52,21 @@ bool all_zero(const Plain& matrix) {
         }
     }
     return true;
+}
+
+template <Real Scalar>
+Eigen::Map<const Eigen::VectorX<Scalar>> as_vector(const std::initializer_list<Scalar>& values) {
+    return {values.begin(), static_cast<Index>(values.size())};
+}
+
+/// A result on its way to the user.
+template <Real Scalar>
+Scalar checked_result(const char* name, const Scalar& value) {
+    if (!is_finite(value)) {
+        fail(name, " is ", value,
+             " at this state; give a state at which it is defined and does not overflow");
+    }
+    return value;
 }
 
 /// A copy of the argument `name`, which must be a finite matrix of `size` × `size`.

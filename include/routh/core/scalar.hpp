@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -32,11 +33,12 @@ Scalar epsilon() {
     return std::numeric_limits<Scalar>::epsilon();
 }
 
-/// The relative error that a handful of operations may leave: 1.2e-14 for `double`.
+/// The relative error that a handful of operations may leave: 1.2e-14 for `double`. `float` has no
+/// digits to spare for such a margin, and gets 5e-7.
 template <Real Scalar>
 Scalar rounding() {
     constexpr int digits = std::numeric_limits<Scalar>::digits;
-    return epsilon<Scalar>() * (digits < 64 ? digits : 64);
+    return epsilon<Scalar>() * (digits < 32 ? 4 : std::min(digits, 64));
 }
 
 template <Real Scalar>

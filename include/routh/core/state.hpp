@@ -41,9 +41,9 @@ PhaseVector<Scalar, N> to_phase_vector(const State<Scalar, N>& state) {
 }
 
 /// Splits x = (q, v) into its halves. Throws `Error` if its length is odd.
-template <Real Scalar, int Length>
-State<Scalar, Length == Eigen::Dynamic ? Eigen::Dynamic : Length / 2>
-to_state(const Eigen::Vector<Scalar, Length>& x) {
+template <class Derived, int Length = Derived::SizeAtCompileTime>
+State<typename Derived::Scalar, Length == Eigen::Dynamic ? Eigen::Dynamic : Length / 2>
+to_state(const Eigen::MatrixBase<Derived>& x) {
     if (x.size() % 2 != 0) {
         detail::fail("x has ", x.size(), " entries; give the coordinates, then as many rates");
     }

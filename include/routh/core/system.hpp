@@ -26,6 +26,7 @@ using VectorOf = Eigen::Vector<typename System::Scalar, System::size_at_compile_
 /// - `accelerate(q, v, t, a)` writes a. It gets Eigen maps of `size()` entries, unchecked.
 /// - `depends_on_velocity()` and `depends_on_time()` say whether a does.
 /// - `breakpoints()` lists, in ascending order, the times at which a may jump.
+/// - `mass(state, t)` is optional. It lets `Adaptive` compare coordinates of different units.
 template <class System>
 concept MechanicalSystem = Real<typename System::Scalar> &&
     requires(const System& system, Eigen::Map<const VectorOf<System>> given,

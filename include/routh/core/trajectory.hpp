@@ -67,8 +67,19 @@ public:
         return sample;
     }
 
+    /// The state at the first sample. Throws `Error` if there is none.
+    State<Scalar, N> front() const { return state(0); }
     /// The state at the last sample. Throws `Error` if there is none.
     State<Scalar, N> back() const { return state(size_ - 1); }
+
+    /// Every t.
+    Eigen::VectorX<Scalar> times() const {
+        Eigen::VectorX<Scalar> all(size_);
+        for (std::size_t i = 0; i < size_; ++i) {
+            all[static_cast<Eigen::Index>(i)] = grid_.time(i);
+        }
+        return all;
+    }
 
     /// Every q: `positions().col(0).maxCoeff()` is the peak of the first coordinate.
     Columns positions() const { return columns(0); }
@@ -76,7 +87,8 @@ public:
     Columns velocities() const { return columns(coordinate_count()); }
 
 private:
-    friend class detail::Recorder<Scalar, N>;
+    template <Real, int>
+    friend class detail::Recorder;
 
     explicit Trajectory(const TimeGrid<Scalar>& grid) : grid_(grid) {}
 
@@ -128,6 +140,19 @@ public:
     /// For methods that write whole blocks of rows themselves, and then `count` them.
     Eigen::MatrixX<Scalar>& samples() { return path_.samples_; }
     void count(std::size_t written) { path_.size_ += written; }
+
+    /// A copy of the samples so far, in `double` and of dynamic size.
+    Trajectory<double> so_far() const {
+        Trajectory<double> copy{TimeGrid<double>(path_.grid_)};
+        copy.size_ = path_.size_;
+        copy.samples_.resize(static_cast<Index>(copy.size_), path_.samples_.cols());
+        for (Index j = 0; j < copy.samples_.cols(); ++j) {
+            for (Index i = 0; i < copy.samples_.rows(); ++i) {
+                copy.samples_(i, j) = static_cast<double>(path_.samples_(i, j));
+            }
+        }
+        return copy;
+    }
 
     Trajectory<Scalar, N> finish() { return std::move(path_); }
 

@@ -55,14 +55,15 @@ public:
             const Scalar target = elapsed_at(time);
             while (elapsed_ < target) {
                 if (++steps_ > sample && steps_ - sample > method_.max_steps) {
-                    stop_at(time_at(elapsed_), "max_steps (", method_.max_steps,
-                            ") is used up, at a step of ", step_,
-                            "; raise it, or loosen the tolerance. A stiff linear system is best "
-                            "left to the default, exact method");
+                    give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ",
+                                 step_, ", most likely for"),
+                            "raise it, or loosen the tolerance. If the system is stiff, use the "
+                            "default method for a linear one");
                 }
                 attempt_step(target);
             }
             read_sample(target);
+            refusal_ = nullptr;
             require_finite_sample(state_, time, names_);
             observer(state_, time);
         }
@@ -77,19 +78,29 @@ private:
         return grid_.step() > 0 ? Scalar(grid_.first() + elapsed) : Scalar(grid_.first() - elapsed);
     }
 
-    auto equations() const {
-        return [this](const auto& x, auto& rate, const Scalar& elapsed) {
-            ode (*system_)(x, rate, segment_.inside(time_at(elapsed)));
+    /// The Odeint system in elapsed time.
+    struct Equations {
+        template <class Given, class Rate>
+        void operator()(const Given& x, Rate& rate, const Scalar& elapsed) const {
+            ode(system())(x, rate, time(elapsed));
             if (!all_finite(rate)) {
                 throw NonFiniteTrial{};
             }
-            if (grid_.step() < 0) {
+            if (run->grid_.step() < 0) {
                 for (Scalar& entry : rate) {
                     entry = -entry;
                 }
             }
-        };
-    }
+        }
+
+        const System& system() const { return *run->system_; }
+        Scalar time(const Scalar& elapsed) const {
+            return run->segment_.inside(run->time_at(elapsed));
+        }
+        Scalar direction() const { return run->grid_.step() < 0 ? -1 : 1; }
+
+        const ControlledSteps* run;
+    };
 
     void restart() {
         forget_history(method_.stepper);
@@ -108,15 +119,21 @@ private:
             fail("the stepper's max_dt is negative; give a positive one, for backward runs too");
         }
         if (!(elapsed_ + step_ > elapsed_)) {
-            stop_at(time_at(elapsed_),
-                    "the step has shrunk to nothing, because the motion overflows or a force is "
-                    "undefined or jumps there; shorten the run, list the jump as a breakpoint, or "
-                    "loosen the tolerance");
+            if (refusal_) {
+                std::rethrow_exception(refusal_);
+            }
+            give_up("the step has shrunk to nothing, most likely for",
+                    "the motion or its mass matrix may be singular there, or a force may jump: "
+                    "shorten the run, change coordinates, or list the jump as a breakpoint");
         }
         const Scalar step = std::min<Scalar>(step_, stop - elapsed_);
         try {
             advance(step);
         } catch (const NonFiniteTrial&) {
+            retreat(step);
+        } catch (const SimulationError&) {
+            // A trial may stray where the equations fail, though the motion does not.
+            refusal_ = std::current_exception();
             retreat(step);
         } catch (const odeint::step_adjustment_error&) {
             retreat(step);
@@ -124,6 +141,20 @@ private:
         if (stop - elapsed_ <= 2 * epsilon<Scalar>() * stop) {
             elapsed_ = stop;
         }
+    }
+
+    /// Blames the coordinate with the largest acceleration.
+    [[noreturn]] void give_up(const std::string& fault, const char* remedy) {
+        read_stepper_state(x_, state_);
+        const Scalar time = time_at(elapsed_);
+        VectorOf<System> change = state_.v;
+        accelerate(*system_, state_.q.data(), state_.v.data(), segment_.inside(time),
+                   change.data());
+        Index culprit = 0;
+        for (Index i = 1; i < change.size(); ++i) {
+            culprit = abs(change[i]) > abs(change[culprit]) ? i : culprit;
+        }
+        stop_at(time, state_.q.data(), state_.v.data(), names_, {culprit}, fault, remedy);
     }
 
     void retreat(const Scalar& failed_step) {
@@ -137,14 +168,14 @@ private:
             if (restarted_ || step != stepper.current_time_step()) {
                 stepper.initialize(x_, elapsed_, step);
             }
-            stepper.do_step(equations());
+            stepper.do_step(Equations{this});
             x_ = stepper.current_state();
             elapsed_ = stepper.current_time();
             step_ = next_step(step, stepper.current_time_step());
         } else {
             Scalar suggested = step;
             const bool taken =
-                stepper.try_step(equations(), x_, elapsed_, suggested) == odeint::success;
+                stepper.try_step(Equations{this}, x_, elapsed_, suggested) == odeint::success;
             step_ = taken ? next_step(step, suggested) : suggested;
         }
         restarted_ = false;
@@ -180,6 +211,8 @@ private:
     Scalar elapsed_ = 0;
     std::size_t steps_ = 0;
     bool restarted_ = true;
+    /// What the system last threw at a trial step since the previous sample.
+    std::exception_ptr refusal_;
 };
 
 } // namespace routh::detail

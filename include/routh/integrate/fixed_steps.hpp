@@ -21,24 +21,25 @@ template <MechanicalSystem System>
 struct SegmentOde {
     using Scalar = typename System::Scalar;
 
-    const System& system() const { return *model; }
+    const System& system() const { return equations.system(); }
+    Scalar time(const Scalar& now) const { return segment->inside(now); }
 
     template <class X, class Rate>
-    EIGEN_ALWAYS_INLINE void operator()(const X& x, Rate& rate, const Scalar& time) const {
-        ode (*model)(x, rate, segment->inside(time));
+    EIGEN_ALWAYS_INLINE void operator()(const X& x, Rate& rate, const Scalar& now) const {
+        equations(x, rate, time(now));
     }
 
     template <class X, class Rate>
-    void operator()(const X& q, const X& v, Rate& acceleration, const Scalar& time) const {
-        ode (*model)(q, v, acceleration, segment->inside(time));
+    void operator()(const X& q, const X& v, Rate& acceleration, const Scalar& now) const {
+        equations(q, v, acceleration, time(now));
     }
 
     template <class X, class Rate>
     void operator()(const X& q, Rate& acceleration) const {
-        ode (*model)(q, acceleration);
+        equations(q, acceleration);
     }
 
-    const System* model;
+    Ode<const System&> equations;
     const Segment<Scalar>* segment;
 };
 
@@ -59,7 +60,7 @@ void take_fixed_steps(Stepping<Stepper>& method, const System& system, StateOf<S
     Scalar time = grid.first();
     Scalar previous_step = 0;
     Segment<Scalar> segment(time, grid.last(), breakpoints);
-    const SegmentOde<System> equations{&system, &segment};
+    const SegmentOde<System> equations{ode(system), &segment};
     const bool forward = grid.first() < grid.last();
     observer(state, time);
 

@@ -80,8 +80,8 @@ struct Driver<Adaptive> {
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, Observer& observer) {
-        const auto stepping = dormand_prince<Scalar, System::size_at_compile_time>(
-            method, abs(grid.last() - grid.first()));
+        const auto stepping = dormand_prince<System::size_at_compile_time>(
+            method, MotionScaledError<Scalar>(method, system, start, grid));
         // From rest the motion has no scale yet, so the first step is a short one.
         Driver<std::remove_const_t<decltype(stepping)>>::run(stepping, system, start, grid,
                                                              observer, 1024);

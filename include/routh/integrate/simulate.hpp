@@ -51,7 +51,8 @@ void simulate(const System& system, const State<typename System::Scalar, M>& sta
 }
 
 /// The motion that is at `start` at `grid.first()`, stored. Throws as the streaming form does, and
-/// `Error` if the samples would take more than `max_trajectory_bytes`.
+/// `Error` if the samples would take more than `max_trajectory_bytes`. A `SimulationError` carries
+/// the samples so far.
 template <MechanicalSystem System,
           SimulationMethod Method = typename detail::DefaultMethodOf<System>::Type,
           int M = System::size_at_compile_time, Real Time = typename System::Scalar>
@@ -61,7 +62,11 @@ simulate(const System& system, const State<typename System::Scalar, M>& start,
     using Scalar = typename System::Scalar;
     detail::Recorder<Scalar, System::size_at_compile_time> recorder(TimeGrid<Scalar>(grid),
                                                                     system.size());
-    simulate(system, start, grid, method, recorder);
+    try {
+        simulate(system, start, grid, method, recorder);
+    } catch (const SimulationError& error) {
+        throw error.with_path(recorder.so_far());
+    }
     return recorder.finish();
 }
 

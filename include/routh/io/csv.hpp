@@ -19,12 +19,12 @@
 
 namespace routh {
 
-/// A system with `kinetic_energy(system, state)` and `potential_energy(system, state)`.
+/// A system with `kinetic_energy(system, state, time)` and `potential_energy(system, state, time)`.
 template <class System>
 concept SystemWithEnergy = MechanicalSystem<System> &&
-    requires(const System& system, const StateOf<System>& state) {
-    { kinetic_energy(system, state) } -> std::convertible_to<typename System::Scalar>;
-    { potential_energy(system, state) } -> std::convertible_to<typename System::Scalar>;
+    requires(const System& system, const StateOf<System>& state, typename System::Scalar time) {
+    { kinetic_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
+    { potential_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
 };
 
 namespace detail {
@@ -73,14 +73,15 @@ void write_rows(std::ostream& stream, const System& system,
     for (std::size_t i = 0; i < path.size() && stream; ++i) {
         const StateOf<System> state = checked_state(system, path.state(i));
         line.clear();
-        append_number(line, path.time(i));
+        const Scalar time = path.time(i);
+        append_number(line, time);
         for (const VectorOf<System>* half : {&state.q, &state.v}) {
             for (const Scalar& value : *half) {
                 append_number(line, value);
             }
         }
-        const Scalar kinetic = kinetic_energy(system, state);
-        const Scalar potential = potential_energy(system, state);
+        const Scalar kinetic = kinetic_energy(system, state, time);
+        const Scalar potential = potential_energy(system, state, time);
         append_number(line, kinetic);
         append_number(line, potential);
         append_number<Scalar>(line, kinetic + potential);

@@ -24,7 +24,8 @@ namespace routh {
 /// Each part is given with the displacement d·q that it feels, written as a combination d of the
 /// `coordinates()`: `x1 + x2 + 2 * a * phi`. Every `add_…` throws `Error`, and changes nothing, if
 /// a number is not finite, a mass, stiffness, damping or gravity is negative, or d has the wrong
-/// size. Terms that cancel, such as the torques of two balanced weights, give an exact zero.
+/// size. Terms that cancel, such as the torques of two balanced weights, give an exact zero, and so
+/// does an entry of d below 1e-15 of the others, such as cos(π/2).
 template <Real Scalar = double, int N = Eigen::Dynamic>
 class Assembly {
 public:
@@ -165,7 +166,13 @@ private:
 
     template <class Derived>
     Vector checked(const char* name, const Eigen::MatrixBase<Derived>& direction) const {
-        return detail::checked_vector<Scalar, N>(name, direction, size());
+        Vector given = detail::checked_vector<Scalar, N>(name, direction, size());
+        // cos(π/2) is 6e-17 in `double`, and must not become a spring.
+        const Scalar dust = static_cast<Scalar>(1e-15) * detail::one_norm(given);
+        for (Eigen::Index i = 0; i < size() && std::floating_point<Scalar>; ++i) {
+            given[i] = given[i] < dust && given[i] > -dust ? Scalar(0) : given[i];
+        }
+        return given;
     }
 
     Assembly& add_square(Tally<Matrix>& tally, const char* name, const Scalar& factor,

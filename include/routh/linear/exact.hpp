@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
@@ -7,7 +8,6 @@
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/integrate/simulation_error.hpp>
-#include <routh/integrate/stepping.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/modal_motion.hpp>
@@ -23,10 +23,14 @@
 namespace routh {
 
 /// The default method of `simulate` for a `LinearLagrangian`: its solution in closed form, with no
-/// error but rounding, whatever the grid's spacing and however stiff the system.
+/// error but rounding, however stiff the system. A forcing is read at 14 or more points in each
+/// interval of the grid; a pulse short enough to fall between them needs breakpoints.
 struct Exact {
     /// The most steps, beyond one for each sample, that following a forcing may take.
-    std::size_t max_steps = default_max_steps;
+    std::size_t max_steps = 2'000'000;
+    /// For a noisy forcing: the error allowed in following it, as a fraction of its peak so far.
+    /// `simulate` throws `Error` if it is negative.
+    double forcing_tolerance = 0;
 };
 
 namespace detail {
@@ -83,6 +87,7 @@ void stream_propagated(Propagator<Scalar> propagator, State<Scalar, N> state,
                        const TimeGrid<Scalar>& grid, const std::vector<std::string>& names,
                        Observer& observer) {
     Column<Scalar> x;
+    propagator.survey(grid.first(), grid.last());
     propagator.project(state.q.data(), state.v.data(), x);
     observer(state, grid.first());
     for (std::size_t sample = 1; sample < grid.size(); ++sample) {
@@ -108,9 +113,11 @@ struct Driver<Exact> {
                     const State<Scalar, N>& start, const TimeGrid<Scalar>& grid,
                     Observer& observer) {
         const Coefficients<Scalar, N>& terms = terms_of(system);
+        require_non_negative("forcing_tolerance", method.forcing_tolerance);
         if (!terms.decouples() || system.depends_on_time()) {
-            stream_propagated(Propagator<Scalar>(terms, method.max_steps), start, grid, terms.names,
-                              observer);
+            stream_propagated(Propagator<Scalar>(terms, method.max_steps,
+                                                 static_cast<Scalar>(method.forcing_tolerance)),
+                              start, grid, terms.names, observer);
             return;
         }
         ModalMotion<Scalar, N> motion(normal_form(terms), dense(terms.force), start, grid.step());

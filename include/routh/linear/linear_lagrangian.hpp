@@ -4,6 +4,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/names.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/linear/coefficients.hpp>
 #include <routh/linear/dense.hpp>
@@ -14,6 +15,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -64,6 +66,13 @@ public:
               detail::checked_matrix<Scalar, N>("stiffness", stiffness, size_of(mass)),
               detail::checked_vector<Scalar, N>("force", force, size_of(mass)))) {}
 
+    /// The same with the force as a list of numbers.
+    template <class Mass, class Stiffness>
+    LinearLagrangian(const Eigen::EigenBase<Mass>& mass,
+                     const Eigen::EigenBase<Stiffness>& stiffness,
+                     std::initializer_list<Scalar> force)
+        : LinearLagrangian(mass, stiffness, detail::as_vector(force)) {}
+
     /// M q'' + K q = 0.
     template <class Mass, class Stiffness>
     LinearLagrangian(const Eigen::EigenBase<Mass>& mass,
@@ -103,6 +112,11 @@ public:
     [[nodiscard]] LinearLagrangian with_force(const Eigen::MatrixBase<Derived>& force) const {
         const Vector checked = detail::checked_vector<Scalar, N>("force", force, size());
         return edited([&](Terms& terms) { terms.force = checked; });
+    }
+
+    /// The same from a list of numbers.
+    [[nodiscard]] LinearLagrangian with_force(std::initializer_list<Scalar> force) const {
+        return with_force(detail::as_vector(force));
     }
 
     /// A copy with the further force `pattern · signal(t)`. List as `breakpoints` the times (s) at
@@ -145,6 +159,10 @@ public:
     Eigen::Index size() const { return terms_->mass.rows(); }
     /// M.
     const Matrix& mass() const { return terms_->mass; }
+    /// M, asked for as of any system.
+    const Matrix& mass(const State<Scalar, N>& /*state*/, const Scalar& /*time*/ = 0) const {
+        return mass();
+    }
     /// C.
     const Matrix& damping() const { return terms_->damping; }
     /// G.
@@ -259,6 +277,11 @@ private:
 
 template <class Mass, class... Rest>
 LinearLagrangian(const Eigen::EigenBase<Mass>&, const Rest&...)
+    -> LinearLagrangian<typename Mass::Scalar, Mass::RowsAtCompileTime>;
+
+template <class Mass, class Stiffness>
+LinearLagrangian(const Eigen::EigenBase<Mass>&, const Eigen::EigenBase<Stiffness>&,
+                 std::initializer_list<typename Mass::Scalar>)
     -> LinearLagrangian<typename Mass::Scalar, Mass::RowsAtCompileTime>;
 
 /// M q'' + D q' + S q = 0 for any D and S, which are split as D = C + G and S = K + N. A part that

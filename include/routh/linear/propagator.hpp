@@ -24,12 +24,13 @@ template <Real Scalar>
 class Propagator {
 public:
     template <int N>
-    Propagator(const Coefficients<Scalar, N>& terms, std::size_t max_steps)
+    Propagator(const Coefficients<Scalar, N>& terms, std::size_t max_steps,
+               const Scalar& tolerance = 0)
         : form_(normal_form(terms)), system_(first_order(modal_matrices(terms, form_),
                                                          form_.modal_loads(load_patterns(terms)))),
-          signals_(terms.forcings, system_.inputs.cols()), breakpoints_(terms.breakpoints),
-          decouples_(terms.decouples() && terms.forcings.empty()), max_steps_(max_steps),
-          next_(zeros<Scalar>(system_.dynamics.rows())) {}
+          signals_(terms.forcings, system_.inputs.cols(), tolerance),
+          breakpoints_(terms.breakpoints), decouples_(terms.decouples() && terms.forcings.empty()),
+          max_steps_(max_steps), next_(zeros<Scalar>(system_.dynamics.rows())) {}
 
     /// x from q and v.
     void project(const Scalar* q, const Scalar* v, Column<Scalar>& x) const {
@@ -63,6 +64,9 @@ public:
             from = segment.end();
         }
     }
+
+    /// Tells of a whole run before it begins.
+    void survey(const Scalar& first, const Scalar& last) { signals_.survey(first, last); }
 
     /// Allows `max_steps` again.
     void renew_steps() { halvings_ = 0; }
@@ -131,9 +135,11 @@ private:
                 continue;
             }
             if (++halvings_ > max_steps_) {
-                stop_at(stretch.from, "max_steps (", max_steps_,
-                        ") is used up on following the forcing; raise it, or smooth a forcing "
-                        "that is noisy, and list its jumps as breakpoints");
+                throw SimulationError(
+                    text("at t = ", stretch.from, ", max_steps (", max_steps_,
+                         ") is used up on following the forcing; raise it, or if the forcing is "
+                         "noisy or computed in float, give Exact a forcing_tolerance such as 1e-4"),
+                    static_cast<double>(stretch.from));
             }
             const Scalar half = stretch.length / 2;
             pending_.push_back({stretch.from + half, half, stretch.level + 1});
@@ -142,7 +148,7 @@ private:
     }
 
     /// Fits the signals, and says whether halving the stretch would gain nothing. A small error
-    /// that stays in both halves is noise, as from a signal in `float`; a kink is in one only.
+    /// that stays in both halves is noise in the signal; a kink is in one only.
     bool fit(const Stretch& stretch, const Segment<Scalar>& segment) {
         const Scalar error = signals_.fit(stretch.from, stretch.length, segment);
         if (error == 0 || stretch.level >= std::numeric_limits<Scalar>::digits) {

@@ -82,8 +82,8 @@ public:
     }
 
     /// The motion of all coordinates, drift included, from a motion of `system()` whose first
-    /// sample is the start. Throws `Error` if the path has the wrong number of coordinates, and
-    /// `SimulationError` if the drift overflows.
+    /// sample is the start. Throws `Error` if the path has the wrong number of coordinates, or
+    /// begins elsewhere and there is drift, and `SimulationError` if the drift overflows.
     template <int M>
     Trajectory<Scalar, N> lift(const Trajectory<Scalar, M>& path) const {
         if (path.coordinate_count() != reduced_.size()) {
@@ -93,6 +93,11 @@ public:
                          reduced_.size());
         }
         const bool needs_integral = !detail::all_zero(relation_.integral_coupling);
+        if ((needs_integral || !detail::all_zero(relation_.drift)) &&
+            (path.front().q != start_.q || path.front().v != start_.v)) {
+            detail::fail("path does not begin at start(), so the drift before it is unknown; "
+                         "reduce again from the full state at which it begins");
+        }
         detail::Recorder<Scalar, N> recorder(path.grid(), full_.size());
         ExactStepper<Scalar, N> stepper;
         detail::Column<Scalar> z = relation_.offset;
@@ -100,8 +105,10 @@ public:
         State<Scalar> y = start_;
         State<Scalar, N> state{full_.force(), full_.force()};
         for (std::size_t i = 0; i < path.size(); ++i) {
-            y.q = path.positions().row(static_cast<Eigen::Index>(i));
-            y.v = path.velocities().row(static_cast<Eigen::Index>(i));
+            for (Eigen::Index k = 0; k < y.q.size(); ++k) {
+                y.q[k] = path.positions()(static_cast<Eigen::Index>(i), k);
+                y.v[k] = path.velocities()(static_cast<Eigen::Index>(i), k);
+            }
             if (needs_integral && i > 0) {
                 // Quadrature over the samples would not be exact; a step of the full system is.
                 const Scalar step = i + 1 < path.size() ? path.grid().step()

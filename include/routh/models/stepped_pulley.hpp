@@ -138,6 +138,12 @@ LinearLagrangian<Scalar, 3> stepped_pulley(const PulleyParameters<Scalar>& param
     return parts.build();
 }
 
+/// The same with the parameters of case 1.
+template <Real Scalar = double>
+LinearLagrangian<Scalar, 3> stepped_pulley(PulleyVariant variant) {
+    return stepped_pulley(PulleyParameters<Scalar>{}, variant);
+}
+
 /// The gains of the paper's block diagram, in which each equation is solved for its own
 /// acceleration:  q'' = constant − position q − acceleration q''.
 template <Real Scalar = double>
