@@ -16,13 +16,17 @@ struct Ratio {
     const char* target;
 };
 
-constexpr std::array<Ratio, 7> ratios{{
+constexpr std::array<Ratio, 11> ratios{{
     {"rk4_by_hand", "exact", "at least 8"},
     {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
     {"rk4_adaptor_eigen_state", "rk4_by_hand", "none"},
     {"rk4_through_simulate", "rk4_by_hand", "none"},
     {"rk4_by_hand", "exact_dynamic_size", "none"},
     {"rk4_by_hand", "exact_with_damping", "none"},
+    {"links_recorded<2>", "links_by_hand<2>", "at most 1.5"},
+    {"links_recorded<3>", "links_by_hand<3>", "at most 1.5"},
+    {"links_recorded<5>", "links_by_hand<5>", "at most 1.5"},
+    {"links_recorded<10>", "links_by_hand<10>", "at most 1.5"},
     {"compile/readme_example", "compile/eigen_baseline", "at most 2"},
 }};
 

@@ -5,3 +5,13 @@ target_link_libraries(two_masses PRIVATE routh::routh)
 
 add_executable(stepped_pulley stepped_pulley/main.cpp)
 target_link_libraries(stepped_pulley PRIVATE routh::routh CLI11::CLI11)
+
+# The problems are compiled as one file, so that they share their template instantiations.
+file(GLOB problems CONFIGURE_DEPENDS textbook/problems/*.cpp)
+add_library(textbook_problems STATIC ${problems})
+set_target_properties(textbook_problems PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(textbook_problems INTERFACE .)
+target_link_libraries(textbook_problems PUBLIC routh::routh)
+
+add_executable(textbook textbook/main.cpp)
+target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)

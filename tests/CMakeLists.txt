@@ -16,11 +16,13 @@ target_link_libraries(test_support PUBLIC routh::routh doctest::doctest Threads:
 
 file(GLOB linear CONFIGURE_DEPENDS linear/*.cpp)
 file(GLOB integrate CONFIGURE_DEPENDS integrate/*.cpp)
+file(GLOB nonlinear CONFIGURE_DEPENDS expression/*.cpp nonlinear/*.cpp analysis/*.cpp)
 file(GLOB core_io_models CONFIGURE_DEPENDS core/*.cpp io/*.cpp models/*.cpp)
 # These two need files of their own: one for its compile time, one for what it includes.
 list(FILTER linear EXCLUDE REGEX "scalar_types.cpp$")
 list(FILTER integrate EXCLUDE REGEX "odeint_eigen_header.cpp$")
 
+routh_test_group(nonlinear ${nonlinear})
 routh_test_group(linear ${linear})
 routh_test_group(integrate ${integrate})
 routh_test_group(scalar_types linear/scalar_types.cpp)
@@ -30,7 +32,21 @@ routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
 include(programs/docs.cmake)
 include(programs/headers.cmake)
 include(packaging/tests.cmake)
+
+add_executable(tests_an_expr EXCLUDE_FROM_ALL programs/tests_an_expr.cpp)
+target_link_libraries(tests_an_expr PRIVATE routh::routh)
+target_compile_definitions(tests_an_expr PRIVATE MISUSE)
+set_target_properties(tests_an_expr PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME if_on_an_expr_does_not_compile
+    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target tests_an_expr)
+set_tests_properties(if_on_an_expr_does_not_compile PROPERTIES
+    PASS_REGULAR_EXPRESSION "error[^\n]*routh::select")
+
 if(ROUTH_BUILD_EXAMPLES)
+    routh_test_group(textbook programs/textbook.cpp)
+    target_link_libraries(test_textbook PRIVATE textbook_problems)
+    add_test(NAME textbook_program COMMAND ${CMAKE_COMMAND}
+        -DPROGRAM=$<TARGET_FILE:textbook> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/textbook.cmake)
     add_test(NAME stepped_pulley_program COMMAND ${CMAKE_COMMAND}
         -DPROGRAM=$<TARGET_FILE:stepped_pulley> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/stepped_pulley.cmake)
 endif()

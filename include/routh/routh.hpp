@@ -2,6 +2,9 @@
 
 // Everything in routh that needs only Eigen and Boost.
 
+#include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/linearize.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/linear.hpp>
 #include <routh/models/stepped_pulley.hpp>
+#include <routh/nonlinear.hpp>

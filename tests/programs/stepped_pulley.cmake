@@ -1,19 +1,7 @@
 # Runs the program stepped_pulley as a user would. The numbers are those of
 # tests/models/pulley_reference.hpp.
 cmake_minimum_required(VERSION 3.21)
-
-# expect(<prints|refuses> <regular expression> <argument>...)
-function(expect outcome pattern)
-    execute_process(COMMAND ${PROGRAM} ${ARGN} TIMEOUT 120
-        RESULT_VARIABLE status OUTPUT_VARIABLE prints ERROR_VARIABLE refuses)
-    set(wanted_status "^0$")
-    if(outcome STREQUAL "refuses")
-        set(wanted_status "^[1-9][0-9]*$")
-    endif()
-    if(NOT status MATCHES "${wanted_status}" OR NOT "${${outcome}}" MATCHES "${pattern}")
-        message(SEND_ERROR "'${ARGN}' ended with ${status}, and without '${pattern}':\n${prints}${refuses}")
-    endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
 
 expect(prints "published +-7.9 +-1.3 +2.1 +0.268 +0.732\n +paper +-7.881 +-1.304 +2.124 +0.268 +0.732 .*corrected +7.847 +1.449 +-0.181 +0.249 +0.789 +3.924 +0.654 .*Case 6")
 expect(prints "--case.*--k1.*--phi-rate.*--csv" --help)

@@ -57,8 +57,8 @@ public:
                 if (++steps_ > sample && steps_ - sample > method_.max_steps) {
                     give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ",
                                  step_, ", most likely for"),
-                            "raise it, or loosen the tolerance. If the system is stiff, use the "
-                            "default method for a linear one");
+                            "raise it, loosen the tolerance, or if the system is stiff use Stiff "
+                            "(or Exact if it is linear)");
                 }
                 attempt_step(target);
             }

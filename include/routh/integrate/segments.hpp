@@ -1,11 +1,22 @@
 #pragma once
 
+#include <routh/core/checks.hpp>
 #include <routh/core/scalar.hpp>
 
 #include <algorithm>
 #include <vector>
 
 namespace routh::detail {
+
+/// Merges a user's times into an ascending list.
+template <Real Scalar>
+void add_breakpoints(const std::vector<Scalar>& times, std::vector<Scalar>& breakpoints) {
+    for (const Scalar& time : times) {
+        require_finite("a breakpoint", time);
+        breakpoints.push_back(time);
+    }
+    std::sort(breakpoints.begin(), breakpoints.end());
+}
 
 /// A stretch of time, forward or backward, with no breakpoint inside it.
 template <Real Scalar>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/checks.hpp>
+#include <routh/core/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/names.hpp>
 #include <routh/core/scalar.hpp>
@@ -9,11 +10,8 @@
 
 #include <Eigen/Core>
 
-#include <array>
 #include <concepts>
-#include <cstddef>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -31,9 +29,7 @@ class Assembly {
 public:
     using Vector = Eigen::Vector<Scalar, N>;
     /// An array, which a structured binding can unpack, if the size is fixed.
-    using Coordinates =
-        std::conditional_t<N == Eigen::Dynamic, std::vector<Vector>,
-                           std::array<Vector, static_cast<std::size_t>(N < 0 ? 0 : N)>>;
+    using Coordinates = detail::PerCoordinate<Vector, N>;
 
     /// One coordinate for each name. Throws `Error` if a name is empty or repeated, or their
     /// number is not N.
@@ -50,33 +46,22 @@ public:
 
     /// `size` coordinates named q0, q1, …. Throws `Error` if that is negative or not N.
     template <std::integral Size>
-    explicit Assembly(Size size) : Assembly(numbered(static_cast<Eigen::Index>(size))) {}
+    explicit Assembly(Size size)
+        : Assembly(detail::numbered_names<N>(static_cast<Eigen::Index>(size))) {}
 
     /// The number of coordinates.
     Eigen::Index size() const { return N == Eigen::Dynamic ? std::ssize(names_) : N; }
 
     /// The unit vector of one coordinate. Throws `Error` unless 0 ≤ index < size().
     Vector coordinate(Eigen::Index index) const {
-        if (index < 0 || index >= size()) {
-            detail::fail("there is no coordinate ", index, "; use 0 to ", size() - 1);
-        }
+        detail::require_coordinate(index, size());
         auto unit = detail::filled<Vector>(size(), 1, 0);
         unit[index] = 1;
         return unit;
     }
 
     /// The unit vectors of all coordinates.
-    Coordinates coordinates() const {
-        Coordinates all;
-        if constexpr (N == Eigen::Dynamic) {
-            all.resize(names_.size());
-        }
-        Eigen::Index index = 0;
-        for (Vector& unit : all) {
-            unit = coordinate(index++);
-        }
-        return all;
-    }
+    Coordinates coordinates() const { return detail::all_coordinates<Coordinates>(*this); }
 
     /// T += ½ mass (d·v)², in kg. Call it once for each direction in which a body moves.
     template <class Derived>
@@ -156,13 +141,6 @@ private:
         Plain sum;
         Plain magnitude;
     };
-
-    static std::vector<std::string> numbered(Eigen::Index size) {
-        if (size < 0 || (N != Eigen::Dynamic && size != N)) {
-            detail::fail("size is ", size, "; give the number of coordinates");
-        }
-        return detail::default_names(size);
-    }
 
     template <class Derived>
     Vector checked(const char* name, const Eigen::MatrixBase<Derived>& direction) const {

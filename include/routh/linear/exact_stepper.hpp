@@ -5,6 +5,7 @@
 #include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/simulation_error.hpp>
+#include <routh/integrate/stepper_terms.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/linear/coefficients.hpp>
 #include <routh/linear/dense.hpp>
@@ -19,21 +20,6 @@
 #include <optional>
 
 namespace routh {
-namespace detail {
-
-/// The system in what Odeint hands to a stepper: itself, an `Ode`, or `std::ref` of either.
-template <class Wrapped>
-const auto& unwrapped(const Wrapped& wrapped) {
-    if constexpr (requires { wrapped.system(); }) {
-        return wrapped.system();
-    } else if constexpr (requires { wrapped.get(); }) {
-        return unwrapped(wrapped.get());
-    } else {
-        return wrapped;
-    }
-}
-
-} // namespace detail
 
 /// The exact motion of a `LinearLagrangian` as a model of Odeint's Stepper concept, for use in its
 /// `integrate_*` functions. It analyses a system at the first step, and again if given another.

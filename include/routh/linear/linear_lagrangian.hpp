@@ -6,6 +6,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
+#include <routh/integrate/segments.hpp>
 #include <routh/linear/coefficients.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/mass_factor.hpp>
@@ -13,7 +14,6 @@
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <concepts>
 #include <initializer_list>
 #include <memory>
@@ -264,11 +264,7 @@ private:
                                    const std::vector<Scalar>& breakpoints) const {
         return edited([&](Terms& terms) {
             terms.forcings.push_back(forcing);
-            for (const Scalar& time : breakpoints) {
-                detail::require_finite("a breakpoint", time);
-                terms.breakpoints.push_back(time);
-            }
-            std::sort(terms.breakpoints.begin(), terms.breakpoints.end());
+            detail::add_breakpoints(breakpoints, terms.breakpoints);
         });
     }
 

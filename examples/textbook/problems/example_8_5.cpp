@@ -1,0 +1,33 @@
+// Pendulum with quadratic drag.
+
+#include "../problems.hpp"
+
+namespace textbook {
+
+void example_8_5(Sheet& sheet) {
+    sheet.statement = "The air opposes a pendulum's bob with a force C speed^2. Find the equation "
+                      "of motion, and\n"
+                      "follow the first swing from rest at theta = 1.";
+
+    const Expr length = parameter("l", 1.5);
+    routh::Mechanism parts{"theta"};
+    const auto [theta] = parts.coordinates();
+    parts.set_gravity({0, -g}).add_particle(parameter("m", 0.2),
+                                            {length * sin(theta), -length * cos(theta)});
+    const Expr arc = length * theta;
+    const auto system =
+        parts.add_force(-parameter("C", 0.02) * length * abs(rate(theta)) * rate(arc), arc).build();
+    sheet.show(system);
+
+    const auto start = state(1, 0);
+    const double bottom =
+        time_when(system, start, 0.1, 1, [](const auto& now) { return now.q[0]; });
+    const double turn = time_when(system, start, 1, 2, [](const auto& now) { return now.v[0]; });
+    sheet.answer("theta_ddot", routh::accelerations(system, state(0.5, -2))[0],
+                 "-(g/l) sin(theta) - (C l/m) |theta'| theta'");
+    sheet.answer("theta_dot_bottom", after(system, start, bottom).v[0]);
+    sheet.answer("theta_turn", after(system, start, turn).q[0]);
+    sheet.answer("t_turn", turn);
+}
+
+} // namespace textbook

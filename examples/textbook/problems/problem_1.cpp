@@ -1,0 +1,25 @@
+// The cart and the wedge, with numbers.
+
+#include "../problems.hpp"
+
+namespace textbook {
+
+void problem_1(Sheet& sheet) {
+    sheet.statement = "The cart and the wedge of example_8_1 start from rest at x = 0.2. Find the "
+                      "accelerations, and\n"
+                      "the time and the velocities when x reaches 0.";
+
+    const routh::Lagrangian<2> system = cart_on_wedge();
+    sheet.show(system);
+
+    const auto start = state({0, 0.2}, {0, 0});
+    const double end = time_when(system, start, 0.1, 1, [](const auto& now) { return now.q[1]; });
+    sheet.answer("x_ddot", routh::accelerations(system, start)[1], "-4.043");
+    sheet.answer("s_ddot", routh::accelerations(system, start)[0], "0.735");
+    sheet.answer("t_end", end, "0.315");
+    sheet.answer("x_dot_end", after(system, start, end).v[1], "-1.272");
+    sheet.answer("s_dot_end", after(system, start, end).v[0], "0.231");
+    sheet.show(linear_cart_on_wedge());
+}
+
+} // namespace textbook

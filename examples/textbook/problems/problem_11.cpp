@@ -1,0 +1,34 @@
+// Kepler orbit.
+
+#include "../problems.hpp"
+
+namespace textbook {
+
+void problem_11(Sheet& sheet) {
+    sheet.statement = "A mass m orbits the Earth, in polar coordinates. Show that its angular "
+                      "momentum is constant,\n"
+                      "and find the radial acceleration.";
+
+    const Expr m = parameter("m", 1000);
+    routh::Mechanism parts{"r", "theta"};
+    const auto [r, theta] = parts.coordinates();
+    parts.add_particle(m, {r * cos(theta), r * sin(theta)});
+    const auto system = parts.add_potential(-parameter("GM", 3.986004418e14) * m / r).build();
+    sheet.show(system);
+
+    const auto start = state({7e6, 0}, {500, 0.0011});
+    const auto climb = [](const auto& now) { return now.v[0]; };
+    const double apogee = time_when(system, start, 100, 3000, climb);
+    const double perigee = time_when(system, start, 3000, 6000, climb);
+    const double far = after(system, start, apogee).q[0];
+    const double near = after(system, start, perigee).q[0];
+    sheet.answer("r_ddot", routh::accelerations(system, start)[0], "J^2/(m^2 r^3) - GM/r^2");
+    sheet.answer("theta_ddot", routh::accelerations(system, start)[1]);
+    sheet.answer("angular_momentum", routh::momenta(system, after(system, start, perigee))[1],
+                 "constant");
+    sheet.answer("energy", routh::energy(system, start));
+    sheet.answer("eccentricity", (far - near) / (far + near));
+    sheet.answer("period", 2 * (perigee - apogee));
+}
+
+} // namespace textbook

@@ -1,0 +1,48 @@
+// Pendulum with a driven pivot.
+
+#include "../problems.hpp"
+
+namespace textbook {
+
+namespace {
+
+routh::Lagrangian<1> driven_pendulum() {
+    const Expr length = parameter("l", 1);
+    routh::Mechanism parts{"theta"};
+    const auto [theta] = parts.coordinates();
+    const Expr pivot = parameter("a", 0.05) * cos(parameter("b", 6.25) * parts.time());
+    parts.add_particle(parameter("m", 1), {length * sin(theta), pivot - length * cos(theta)});
+    return parts.set_gravity({0, -g}).build();
+}
+
+void solve_driven(Sheet& sheet, const routh::Lagrangian<1>& system) {
+    sheet.statement =
+        "A pendulum of mass m and length l hangs from a pivot at the height a cos(b t). Find its\n"
+        "equation of motion, and the coefficients of Mathieu's equation for small angles.";
+    sheet.show(system);
+    sheet.answer("theta_ddot", routh::accelerations(system, state(0.5, 0), 0.3)[0],
+                 "(a b^2 cos(b t) - g) sin(theta)/l");
+
+    // With tau = b t/2, small angles obey theta'' + (A - 2 q cos(2 tau)) theta = 0.
+    const double b = system.parameter("b");
+    const auto stiffness = [&](double time) {
+        return -4 / (b * b) *
+               routh::acceleration_derivatives(system, state(0, 0), time).by_position(0, 0);
+    };
+    sheet.answer("mathieu_A", (stiffness(180 * degree / b) + stiffness(0)) / 2);
+    sheet.answer("mathieu_q", (stiffness(180 * degree / b) - stiffness(0)) / 4);
+}
+
+} // namespace
+
+void problem_9_resonance(Sheet& sheet) {
+    solve_driven(sheet, driven_pendulum());
+}
+
+void problem_9_inverted(Sheet& sheet) {
+    solve_driven(
+        sheet, driven_pendulum().with_parameter("l", 0.2).with_parameter("a", 0.02).with_parameter(
+                   "b", 150));
+}
+
+} // namespace textbook

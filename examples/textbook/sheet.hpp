@@ -1,0 +1,100 @@
+#pragma once
+
+// What every problem of the textbook program uses. The textbook is chapter 8 of Jaime E. Villate,
+// Dynamics and Dynamical Systems; the statements are rewritten, and the answers derived afresh.
+
+#include <routh/routh.hpp>
+
+#include <boost/math/tools/toms748_solve.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace textbook {
+
+using routh::Expr;
+using routh::parameter;
+
+inline constexpr double degree = std::numbers::pi / 180;
+inline const Expr g = parameter("g", 9.8);
+
+struct Answer {
+    std::string name;
+    double value;
+    /// The book's number or formula; empty if the book does not ask.
+    std::string book;
+};
+
+/// A solved problem.
+struct Sheet {
+    void answer(const std::string& name, double value, const std::string& book = "") {
+        answers.push_back({name, value, book});
+    }
+
+    template <int N>
+    void show(const routh::Lagrangian<N>& system) {
+        equations = routh::equations_text(system);
+        latex = routh::equations_latex(system);
+        for (const std::string& name : system.parameter_names()) {
+            parameters.push_back({name, system.parameter(name), ""});
+        }
+    }
+
+    /// Shows the same problem as matrices, with its accelerations, which are constant.
+    void show(const routh::Assembly<>& parts) {
+        const routh::LinearLagrangian<double> system = parts.build();
+        linear = system;
+        const Eigen::VectorXd zero = Eigen::VectorXd::Zero(system.size());
+        const Eigen::VectorXd result = routh::accelerations(system, routh::State{zero, zero});
+        for (std::size_t i = 0; i < system.names().size(); ++i) {
+            answer(system.names()[i] + "_ddot (linear)", result[static_cast<Eigen::Index>(i)]);
+        }
+    }
+
+    std::string statement;
+    std::string equations;
+    std::string latex;
+    std::vector<Answer> parameters;
+    std::optional<routh::LinearLagrangian<double>> linear;
+    std::vector<Answer> answers;
+};
+
+/// One number as a vector.
+inline Eigen::Vector<double, 1> only(double value) {
+    return Eigen::Vector<double, 1>(value);
+}
+
+/// A state of one coordinate, or of two.
+inline routh::State<double, 1> state(double q, double v) {
+    return {only(q), only(v)};
+}
+
+inline routh::State<double, 2> state(const Eigen::Vector2d& q, const Eigen::Vector2d& v) {
+    return {q, v};
+}
+
+/// The state a time after `start`.
+template <int N>
+routh::State<double, N> after(const routh::Lagrangian<N>& system,
+                              const routh::State<double, N>& start, double time) {
+    return routh::simulate(system, start, routh::TimeGrid{0, time, time},
+                           routh::Adaptive{.tolerance = 1e-13})
+        .back();
+}
+
+/// The time between `early` and `late` at which `watched(state)` changes its sign.
+template <int N, class Watched>
+double time_when(const routh::Lagrangian<N>& system, const routh::State<double, N>& start,
+                 double early, double late, const Watched& watched) {
+    std::uintmax_t most_steps = 50;
+    return boost::math::tools::toms748_solve(
+               [&](double time) { return watched(after(system, start, time)); }, early, late,
+               boost::math::tools::eps_tolerance<double>(45), most_steps)
+        .first;
+}
+
+} // namespace textbook

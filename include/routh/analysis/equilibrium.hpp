@@ -1,0 +1,160 @@
+#pragma once
+
+#include <routh/analysis/balance.hpp>
+#include <routh/analysis/newton.hpp>
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace routh {
+namespace detail {
+
+/// A time at which the balance z fails, if there is one.
+template <Real Scalar>
+std::optional<Scalar> time_of_imbalance(const BalanceEquations<Scalar>& equations,
+                                        const Eigen::VectorX<Scalar>& z) {
+    for (const Scalar time : equations.other_times()) {
+        if (!equations.unbalanced(equations.forces(z, time), 1e-9, 0).empty()) {
+            return time;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Point `number` of a sequence that fills the unit cube evenly in any dimension: multiples of the
+/// powers of the root of x^(n+1) = x + 1.
+template <class Vector>
+Vector spread_point(int number, Index size) {
+    double root = 2;
+    for (int i = 0; i < 60; ++i) {
+        root = std::pow(1 + root, 1 / static_cast<double>(size + 1));
+    }
+    Vector point = Vector::Zero(size);
+    for (Index i = 0; i < size; ++i) {
+        point[i] = std::fmod(0.5 + number * std::pow(root, -static_cast<double>(i + 1)), 1.0);
+    }
+    return point;
+}
+
+/// Whether two balances are one, or lie on a straight line of balances.
+template <Real Scalar>
+bool are_joined(const BalanceEquations<Scalar>& equations, const Eigen::VectorX<Scalar>& a,
+                const Eigen::VectorX<Scalar>& b, const Eigen::VectorX<Scalar>& width) {
+    if (((equations.positions(a) - equations.positions(b)).cwiseAbs().array() <=
+         1e-9 * width.array())
+            .all()) {
+        return true;
+    }
+    const auto is_balanced = [&](Scalar share) {
+        return equations
+            .unbalanced(equations.forces(a + share * (b - a), equations.time()), 1e-12, 0)
+            .empty();
+    };
+    return is_balanced(0.381966011) && is_balanced(0.707106781);
+}
+
+} // namespace detail
+
+/// A q, in m or rad, at which the system can stay at rest: the one in whose basin the guess lies,
+/// stable or not. Along a free direction one coordinate keeps its value in the guess. Throws
+/// `Error` if the guess has the wrong size or is not finite, and `SimulationError`, with the forces
+/// that are left, if the search fails or the balance does not last.
+template <int N, class Derived>
+Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
+                                     const Eigen::MatrixBase<Derived>& guess,
+                                     const Balance& balance = {}) {
+    const detail::BalanceEquations<typename Derived::Scalar> equations(
+        detail::dynamics_of(system), balance,
+        detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()));
+    detail::NewtonSearch search(equations);
+    if (!search.run()) {
+        equations.refuse(
+            "no equilibrium was found", search.unknowns(), equations.time(),
+            equations.unbalanced(search.forces(), detail::rounding<double>(), 0),
+            "try another guess, or list a coordinate that nothing holds in Balance::accelerating");
+    }
+    if (const auto time = detail::time_of_imbalance(equations, search.unknowns())) {
+        equations.refuse("the balance at t = 0 does not last", search.unknowns(), *time,
+                         equations.unbalanced(equations.forces(search.unknowns(), *time), 1e-9, 0),
+                         "set Balance::time to freeze the system at one instant");
+    }
+    return equations.positions(search.unknowns());
+}
+
+/// The equilibria with low ≤ q ≤ high, in lexicographic order; of a straight line of them, one.
+///
+/// Searches start from points spread over the box, until three quarters of them have found
+/// nothing new. That is thorough, but no proof: an equilibrium with a very small basin can be
+/// missed. Throws `Error` if the box is not finite or is inside out, or holds more than 500
+/// equilibria, as it does if they form a curve.
+template <int N, class Low, class High>
+std::vector<Eigen::Vector<double, N>>
+equilibria(const Lagrangian<N>& system, const Eigen::MatrixBase<Low>& low,
+           const Eigen::MatrixBase<High>& high, const Balance& balance = {}) {
+    using Scalar = typename Low::Scalar;
+    using Vector = Eigen::VectorX<Scalar>;
+    const Vector corner = detail::checked_vector<double, Eigen::Dynamic>("low", low, system.size());
+    const Vector width =
+        detail::checked_vector<double, Eigen::Dynamic>("high", high, system.size()) - corner;
+    if (width.minCoeff() < 0) {
+        detail::fail("high is below low in some coordinate; give the box's lower corner first");
+    }
+    const auto equations_from = [&](const Vector& fractions) {
+        return detail::BalanceEquations<Scalar>(detail::dynamics_of(system), balance,
+                                                corner + width.cwiseProduct(fractions));
+    };
+    // Held and accelerating coordinates stay in the middle of the box.
+    const auto middle = equations_from(Vector::Constant(width.size(), 0.5));
+    const Vector margin = 1e-12 * (width + corner.cwiseAbs());
+    std::vector<Vector> found;
+    int last_find = 0;
+    for (int number = 0; number < std::max(256, 4 * last_find); ++number) {
+        Vector fractions = detail::spread_point<Vector>(number, width.size());
+        fractions(balance.held).setConstant(0.5);
+        fractions(balance.accelerating).setConstant(0.5);
+        const auto equations = equations_from(fractions);
+        detail::NewtonSearch search(equations);
+        if (!search.run()) {
+            continue;
+        }
+        const Vector& z = search.unknowns();
+        const Vector offset = middle.positions(z) - corner;
+        const auto is_known = [&](const Vector& other) {
+            return detail::are_joined(middle, z, other, width);
+        };
+        if ((offset + margin).minCoeff() >= 0 && (width + margin - offset).minCoeff() >= 0 &&
+            std::none_of(found.begin(), found.end(), is_known) &&
+            !detail::time_of_imbalance(middle, z)) {
+            found.push_back(z);
+            last_find = number;
+        }
+        if (found.size() > 500) {
+            detail::fail(
+                "the box holds more than 500 equilibria, perhaps a whole curve of them; make "
+                "it smaller, or list a coordinate along the curve in Balance::held");
+        }
+    }
+    std::vector<Eigen::Vector<double, N>> result;
+    for (const Vector& z : found) {
+        const Vector q = middle.positions(z);
+        const auto comes_later = [&](const Vector& other) {
+            Eigen::Index i = 0;
+            while (i + 1 < q.size() && std::abs(q[i] - other[i]) <= 1e-9 * width[i]) {
+                ++i;
+            }
+            return q[i] < other[i];
+        };
+        result.insert(std::find_if(result.begin(), result.end(), comes_later), q);
+    }
+    return result;
+}
+
+} // namespace routh

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <routh/analysis/balance.hpp>
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/mass_factor.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+#include <vector>
+
+namespace routh {
+namespace detail {
+
+/// The unknowns at the given positions, with the accelerations that the forces there cause.
+template <Real Scalar>
+Column<Scalar> with_accelerations(const BalanceEquations<Scalar>& equations) {
+    Column<Scalar> z = equations.start();
+    std::vector<Index> free;
+    for (Index k = 0; k < equations.size(); ++k) {
+        if (equations.accelerates(k)) {
+            free.push_back(k);
+        }
+    }
+    if (!free.empty()) {
+        const Forces<Scalar> forces = equations.forces(z, equations.time());
+        z(free) = product<Scalar>(inverse_of_mass<Scalar>(-equations.jacobian(forces)(free, free)),
+                                  equations.residual(forces)(free));
+    }
+    return z;
+}
+
+/// Throws unless the forces balance, and they and their derivatives are the same at all times.
+template <Real Scalar>
+void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
+                    const Forces<Scalar>& forces) {
+    if (const std::vector<Index> culprits = equations.unbalanced(forces, 1e-7, 1e-12);
+        !culprits.empty()) {
+        equations.refuse("q is not an equilibrium", z, equations.time(), culprits,
+                         "find one by equilibrium");
+    }
+    for (const Scalar time : equations.other_times()) {
+        const Forces<Scalar> later = equations.forces(z, time, true);
+        // The last column is ∂R/∂t, which the linear system does not use.
+        for (Index k = 0; k < forces.values.size() - forces.size(); ++k) {
+            if (!(abs(later.values(k) - forces.values(k)) <=
+                  1e-7 * (later.magnitudes(k) + forces.magnitudes(k)))) {
+                fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
+                     " changes with time, so it has no constant linear form; set Balance::time to "
+                     "freeze it at one instant");
+            }
+        }
+    }
+}
+
+/// factor · (A + sign Aᵀ)/2 of the block of `forces` that begins at the column `first`.
+template <Real Scalar>
+Dense<Scalar> part_of(const BalanceEquations<Scalar>& equations, const Forces<Scalar>& forces,
+                      Index first, int sign, int factor) {
+    Dense<Scalar> part = zeros<Scalar>(equations.size(), equations.size());
+    for (Index l = 0; l < part.cols(); ++l) {
+        for (Index k = 0; k < part.rows(); ++k) {
+            const Index i = equations.coordinate(k);
+            const Index j = equations.coordinate(l);
+            part(k, l) += factor *
+                          unless_rounding<Scalar>(
+                              forces.values(i, first + j) + sign * forces.values(j, first + i),
+                              forces.magnitudes(i, first + j) + forces.magnitudes(j, first + i)) /
+                          2;
+        }
+    }
+    return part;
+}
+
+template <int N, Real Scalar>
+LinearLagrangian<Scalar, N> linear_model(const Dynamics& dynamics, const Balance& balance,
+                                         const Column<Scalar>& q) {
+    const BalanceEquations<Scalar> equations(dynamics, balance, q);
+    const Column<Scalar> z = with_accelerations(equations);
+    const Forces<Scalar> forces = equations.forces(z, equations.time(), true);
+    require_steady(equations, z, forces);
+    const auto part = [&](Index first, int sign, int factor) {
+        return part_of<Scalar>(equations, forces, first, sign, factor);
+    };
+    std::vector<std::string> names;
+    for (Index k = 0; k < equations.size(); ++k) {
+        names.push_back(name_of(equations.dynamics().names, equations.coordinate(k)));
+    }
+    return LinearLagrangian<Scalar, N>(part(forces.mass_column(0), 1, 1),
+                                       part(forces.position_column(0), 1, -1))
+        .with_circulatory(part(forces.position_column(0), -1, -1))
+        .with_damping(part(forces.velocity_column(0), 1, -1))
+        .with_gyroscopic(part(forces.velocity_column(0), -1, -1))
+        .with_names(names);
+}
+
+} // namespace detail
+
+/// M δq'' + (C + G) δq' + (K + N) δq = 0 for small displacements δq from an equilibrium q, by exact
+/// derivatives. Entries that cancel are exactly zero.
+///
+/// Throws `Error` if q has the wrong size, is not an equilibrium to 1e-7 of its forces (the message
+/// gives those that are left), the matrices change with time, or M is not positive definite.
+template <int N, class Derived>
+LinearLagrangian<double, N> linearize(const Lagrangian<N>& system,
+                                      const Eigen::MatrixBase<Derived>& q) {
+    return detail::linear_model<N>(
+        detail::dynamics_of(system), {},
+        detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()));
+}
+
+/// The same about another kind of balance. Held coordinates are left out, and an accelerating one
+/// is measured from its steady acceleration.
+template <int N, class Derived>
+LinearLagrangian<double> linearize(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
+                                   const Balance& balance) {
+    return detail::linear_model<Eigen::Dynamic>(
+        detail::dynamics_of(system), balance,
+        detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()));
+}
+
+} // namespace routh

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <routh/core/mass_solver.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/integrate/simulation_error.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// The careful way to M x = b, for when `solve_definite` has failed: it solves, or says why not.
+template <Real Scalar>
+void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, const Scalar* q,
+                        const Scalar* v, const std::vector<std::string>& names) {
+    const Index size = std::ssize(names);
+    const Eigen::MatrixX<Scalar> row_sums = from_triangle(lower, size).rowwise().sum();
+    std::vector<Index> culprits = non_finite<Scalar>(b, row_sums.data(), size);
+    if (culprits.empty()) {
+        culprits = solve_regular(lower, b, size);
+        if (!culprits.empty()) {
+            stop_at(time, q, v, names, culprits, "the mass matrix is singular in",
+                    "give every coordinate a kinetic energy, or use coordinates that are regular "
+                    "there");
+        }
+        culprits = non_finite<Scalar>(b, b, size);
+    }
+    if (!culprits.empty()) {
+        stop_at(time, q, v, names, culprits, "NaN or infinity has entered the equation of",
+                "check the roots, logarithms, divisions and forces in it at that state");
+    }
+}
+
+} // namespace routh::detail

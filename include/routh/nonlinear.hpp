@@ -1,0 +1,13 @@
+#pragma once
+
+// Any Lagrangian: writing it down, printing its equations, and simulating it.
+
+#include <routh/integrate/gauss_legendre.hpp>
+#include <routh/integrate/simulate.hpp>
+#include <routh/integrate/stiff.hpp>
+#include <routh/nonlinear/acceleration_derivatives.hpp>
+#include <routh/nonlinear/energy.hpp>
+#include <routh/nonlinear/energy_balance.hpp>
+#include <routh/nonlinear/equations.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+#include <routh/nonlinear/mechanism.hpp>

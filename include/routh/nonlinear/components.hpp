@@ -1,0 +1,61 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
+#include <routh/nonlinear/variables.hpp>
+
+#include <Eigen/Core>
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+namespace routh {
+
+/// A position or a force as a `Mechanism` takes it: `{x, y}`, `{x, y, z}`, one number for a motion
+/// along a line, or an Eigen vector of up to three `Expr` or `double`. What is left out is zero.
+class Components {
+public:
+    Components(const Expr& x, const Expr& y = 0, const Expr& z = 0) : entries_{x, y, z} {}
+    Components(double x) : Components(Expr(x)) {}
+
+    /// Throws `Error` if the vector has more than three entries.
+    template <class Derived>
+    Components(const Eigen::MatrixBase<Derived>& vector) {
+        const std::vector<Expr> given = detail::as_expressions(vector);
+        if (given.size() > entries_.size()) {
+            detail::fail("a position or a force has ", given.size(),
+                         " components; give up to three");
+        }
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            entries_[i] = given[i];
+        }
+    }
+
+    /// x, y and z.
+    const std::array<Expr, 3>& entries() const { return entries_; }
+
+private:
+    std::array<Expr, 3> entries_;
+};
+
+namespace detail {
+
+inline Expr dot(const Components& a, const Components& b) {
+    const auto& [x, y, z] = a.entries();
+    return x * b.entries()[0] + y * b.entries()[1] + z * b.entries()[2];
+}
+
+inline Components velocity_of(const Components& position) {
+    const auto& [x, y, z] = position.entries();
+    return {rate(x), rate(y), rate(z)};
+}
+
+inline Expr distance(const Components& a, const Components& b) {
+    const auto& [x, y, z] = a.entries();
+    return hypot(x - b.entries()[0], y - b.entries()[1], z - b.entries()[2]);
+}
+
+} // namespace detail
+} // namespace routh

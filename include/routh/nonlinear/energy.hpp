@@ -1,0 +1,99 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+// Each function takes the time in s. It throws `Error` if the state has the wrong size, or it or
+// the result is not finite.
+
+namespace routh {
+namespace detail {
+
+template <int N>
+struct EnergyTerms {
+    template <int M>
+    EnergyTerms(const Lagrangian<N>& system, const State<double, M>& state, double time)
+        : at(checked_state(system, state)) {
+        require_finite("time", time);
+        const Index size = system.size();
+        const double* const outputs =
+            dynamics_of(system).run(Model::Outputs::energies, {at.q.data(), at.v.data(), time});
+        lagrangian = outputs[0];
+        by_time = outputs[1];
+        momenta = Eigen::Map<const Eigen::Vector<double, N>>(outputs + 2, size);
+        applied = Eigen::Map<const Eigen::Vector<double, N>>(outputs + 2 + size, size);
+    }
+
+    State<double, N> at;
+    double lagrangian = 0;
+    double by_time = 0;
+    Eigen::Vector<double, N> momenta;
+    /// Without the callbacks.
+    Eigen::Vector<double, N> applied;
+};
+
+} // namespace detail
+
+/// L, in J.
+template <int N, int M = N>
+double lagrangian_value(const Lagrangian<N>& system, const State<double, M>& state,
+                        double time = 0) {
+    return detail::checked_result("the Lagrangian",
+                                  detail::EnergyTerms<N>(system, state, time).lagrangian);
+}
+
+/// The canonical momenta p = ∂L/∂v, in kg m/s or kg m²/s.
+template <int N, int M = N>
+Eigen::Vector<double, N> momenta(const Lagrangian<N>& system, const State<double, M>& state,
+                                 double time = 0) {
+    const detail::EnergyTerms<N> terms(system, state, time);
+    detail::checked_result("a momentum", terms.momenta.sum());
+    return terms.momenta;
+}
+
+/// p·v − L, in J. It changes at the rate Q·v − ∂L/∂t. It is T + U unless a part is driven; then it
+/// is Jacobi's integral.
+template <int N, int M = N>
+double energy(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
+    const detail::EnergyTerms<N> terms(system, state, time);
+    return detail::checked_result("the energy", terms.momenta.dot(terms.at.v) - terms.lagrangian);
+}
+
+/// The energy at rest in the same place, −L(q, 0, t), in J. If a part is driven it includes the
+/// centrifugal potential.
+template <int N, int M = N>
+double potential_energy(const Lagrangian<N>& system, const State<double, M>& state,
+                        double time = 0) {
+    State<double, N> rest = detail::checked_state(system, state);
+    rest.v.setZero();
+    return 0 - lagrangian_value(system, rest, time);
+}
+
+/// `energy` less `potential_energy`, in J: ½ vᵀM v if L is quadratic in v.
+template <int N, int M = N>
+double kinetic_energy(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
+    return energy(system, state, time) - potential_energy(system, state, time);
+}
+
+/// Q, the sum of the forces that are not in L, in N or N m.
+template <int N, int M = N>
+Eigen::Vector<double, N> applied_forces(const Lagrangian<N>& system, const State<double, M>& state,
+                                        double time = 0) {
+    detail::EnergyTerms<N> terms(system, state, time);
+    detail::dynamics_of(system).add_callbacks({terms.at.q.data(), terms.at.v.data(), time},
+                                              terms.applied.data());
+    detail::checked_result("an applied force", terms.applied.sum());
+    return terms.applied;
+}
+
+/// Q·v, in W.
+template <int N, int M = N>
+double power(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
+    return applied_forces(system, state, time).dot(detail::checked_state(system, state).v);
+}
+
+} // namespace routh

@@ -1,0 +1,211 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/coordinates.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/nonlinear/components.hpp>
+#include <routh/nonlinear/frame.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+#include <routh/nonlinear/model.hpp>
+#include <routh/nonlinear/variables.hpp>
+
+#include <Eigen/Core>
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh {
+
+/// Builds a `Lagrangian` from geometry.
+///
+/// Each part is given with its position, as a function of the `coordinates()` and the `time()`.
+/// Velocities, kinetic energies and weights are derived from that one expression, so they cannot
+/// disagree about a sign. A force may also depend on `rate(…)` of a position. Units are SI.
+/// `build` throws `Error` if a mass, inertia, stiffness, length or damping is negative or not
+/// finite.
+template <int N = Eigen::Dynamic>
+class Mechanism {
+public:
+    using Coordinates = detail::PerCoordinate<Expr, N>;
+
+    /// One coordinate for each name. Throws `Error` if a name is empty or repeated, or their number
+    /// is not N.
+    explicit Mechanism(std::vector<std::string> names)
+        : names_(std::move(names)), variables_(std::ssize(names_)) {
+        detail::require_names(names_, size());
+        description_.size = names_.size();
+    }
+
+    /// `Mechanism parts{"x", "theta"}` deduces `Mechanism<2>`.
+    template <std::convertible_to<std::string>... Names>
+    requires(sizeof...(Names) > 0) explicit Mechanism(const Names&... names)
+        : Mechanism(std::vector<std::string>{names...}) {}
+
+    /// `size` coordinates named q0, q1, …. Throws `Error` if that is not positive or not N.
+    template <std::integral Size>
+    explicit Mechanism(Size size)
+        : Mechanism(detail::numbered_names<N>(static_cast<Eigen::Index>(size))) {}
+
+    /// The number of coordinates.
+    Eigen::Index size() const { return variables_.q.size(); }
+    /// t.
+    Expr time() const { return variables_.t; }
+
+    /// One coordinate. Throws `Error` unless 0 ≤ index < size().
+    Expr coordinate(Eigen::Index index) const {
+        detail::require_coordinate(index, size());
+        return variables_.q[index];
+    }
+
+    /// All coordinates: an array, which a structured binding can unpack, if the size is fixed.
+    Coordinates coordinates() const { return detail::all_coordinates<Coordinates>(*this); }
+
+    /// The acceleration of free fall, such as `{0, -9.81}`, for all masses. At first it is zero.
+    Mechanism& set_gravity(const Components& gravity) {
+        gravity_ = gravity;
+        return *this;
+    }
+
+    /// T += ½ mass |r'|² and U −= mass g·r.
+    Mechanism& add_particle(const Expr& mass, const Components& position) {
+        const Components velocity = detail::velocity_of(position);
+        masses_.emplace_back(mass, position);
+        return add_lagrangian(limited("mass", mass) * detail::dot(velocity, velocity) / 2);
+    }
+
+    /// T += ½ inertia angle'², for a wheel or a pulley.
+    Mechanism& add_inertia(const Expr& inertia, const Expr& angle) {
+        const Expr spin = rate(angle);
+        return add_lagrangian(limited("inertia", inertia) * (spin * spin) / 2);
+    }
+
+    /// A planar body with its centre of mass at the frame's origin, and its inertia about that.
+    Mechanism& add_body(const Expr& mass, const Expr& inertia, const Frame<2>& frame) {
+        return add_particle(mass, frame.origin()).add_inertia(inertia, frame.angle());
+    }
+
+    /// A spatial body with its centre of mass at the frame's origin, and its three principal
+    /// moments about that and the frame's axes.
+    template <std::same_as<Frame<3>> Spatial>
+    Mechanism& add_body(const Expr& mass, const Components& moments, const Spatial& frame) {
+        const auto spin = frame.angular_velocity();
+        Eigen::Index axis = 0;
+        for (const Expr& moment : moments.entries()) {
+            add_lagrangian(limited("a moment of inertia", moment) * (spin[axis] * spin[axis]) / 2);
+            ++axis;
+        }
+        return add_particle(mass, frame.origin());
+    }
+
+    /// The same with the whole symmetric 3 × 3 inertia tensor, in the frame's axes.
+    template <class Derived, std::same_as<Frame<3>> Spatial>
+    requires(Derived::RowsAtCompileTime == 3 &&
+             Derived::ColsAtCompileTime ==
+                 3) Mechanism& add_body(const Expr& mass, const Eigen::MatrixBase<Derived>& tensor,
+                                        const Spatial& frame) {
+        const auto spin = frame.angular_velocity();
+        const auto& inertia = tensor.eval();
+        for (int i = 0; i < 3; ++i) {
+            const int j = (i + 1) % 3;
+            add_lagrangian((inertia(i, j) + inertia(j, i)) * (spin[i] * spin[j]) / 2);
+        }
+        return add_body(mass, Components(inertia(0, 0), inertia(1, 1), inertia(2, 2)), frame);
+    }
+
+    /// U += ½ stiffness stretch², for a stretch in m or a twist in rad.
+    Mechanism& add_spring(const Expr& stiffness, const Expr& stretch) {
+        return add_potential(limited("stiffness", stiffness) * (stretch * stretch) / 2);
+    }
+
+    /// A spring between two points, with its natural length.
+    Mechanism& add_spring(const Expr& stiffness, const Components& from, const Components& to,
+                          const Expr& length) {
+        return add_spring(stiffness, detail::distance(from, to) - limited("length", length));
+    }
+
+    /// A force −damping stretch' along a stretch or a twist.
+    Mechanism& add_damper(const Expr& damping, const Expr& stretch) {
+        return add_force(-limited("damping", damping) * rate(stretch), stretch);
+    }
+
+    /// A damper between two points.
+    Mechanism& add_damper(const Expr& damping, const Components& from, const Components& to) {
+        return add_damper(damping, detail::distance(from, to));
+    }
+
+    /// A force at a point, both in the fixed frame: Q_i += force · ∂point/∂q_i.
+    Mechanism& add_force(const Components& force, const Components& point) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            description_.loads.push_back({force.entries()[axis], rate(point.entries()[axis])});
+        }
+        return *this;
+    }
+
+    /// A torque on an angle.
+    Mechanism& add_torque(const Expr& torque, const Expr& angle) {
+        return add_force(torque, angle);
+    }
+
+    /// A torque on a planar body.
+    Mechanism& add_torque(const Expr& torque, const Frame<2>& frame) {
+        return add_torque(torque, frame.angle());
+    }
+
+    /// A torque, given in the fixed frame, on a spatial body.
+    template <std::same_as<Frame<3>> Spatial>
+    Mechanism& add_torque(const Components& torque, const Spatial& frame) {
+        const Components spin = frame.direction(frame.angular_velocity());
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            description_.loads.push_back({torque.entries()[axis], spin.entries()[axis]});
+        }
+        return *this;
+    }
+
+    /// U += potential, in J.
+    Mechanism& add_potential(const Expr& potential) { return add_lagrangian(-potential); }
+
+    /// L += term, in J: a magnetic term, say.
+    Mechanism& add_lagrangian(const Expr& term) {
+        description_.lagrangian += term;
+        return *this;
+    }
+
+    /// The system of the parts so far. Throws `Error` if a part is bad or a coordinate moves no
+    /// mass.
+    Lagrangian<N> build() const {
+        detail::Description whole = description_;
+        for (const auto& [mass, position] : masses_) {
+            whole.lagrangian += mass * detail::dot(gravity_, position);
+        }
+        const Lagrangian<N> system = detail::build_lagrangian<N>(std::move(whole), names_);
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            if (detail::dynamics_of(system).model->momenta[i] == detail::Graph::zero) {
+                detail::fail("no mass moves with ", names_[i],
+                             "; add a particle, a body or an inertia whose position contains it");
+            }
+        }
+        return system;
+    }
+
+private:
+    const Expr& limited(const char* name, const Expr& value) {
+        description_.limits.push_back({name, value});
+        return value;
+    }
+
+    std::vector<std::string> names_;
+    detail::Variables<N> variables_;
+    detail::Description description_;
+    std::vector<std::pair<Expr, Components>> masses_;
+    Components gravity_ = 0.0;
+};
+
+template <std::convertible_to<std::string>... Names>
+Mechanism(const Names&...) -> Mechanism<static_cast<int>(sizeof...(Names))>;
+
+} // namespace routh

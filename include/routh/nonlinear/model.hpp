@@ -1,0 +1,208 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/expression/derivatives.hpp>
+#include <routh/expression/evaluation.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/graph.hpp>
+#include <routh/expression/recording.hpp>
+#include <routh/expression/tape.hpp>
+#include <routh/expression/tape_compiler.hpp>
+
+#include <array>
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// A force, and the velocity along it of the point at which it acts.
+struct Load {
+    Expr force;
+    Expr speed;
+};
+
+/// A mass, stiffness or the like, which no value of the parameters may make negative.
+struct NonNegative {
+    const char* name;
+    Expr value;
+};
+
+/// What the user wrote.
+struct Description {
+    std::size_t size = 0;
+    Expr lagrangian;
+    std::vector<Load> loads;
+    std::vector<NonNegative> limits;
+};
+
+/// A value that is made on first use, by whichever thread comes first.
+template <class Value>
+class Lazy {
+public:
+    template <class Make>
+    const Value& get(const Make& make) const {
+        const std::lock_guard lock(mutex_);
+        if (!value_) {
+            value_.emplace(make());
+        }
+        return *value_;
+    }
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::optional<Value> value_;
+};
+
+inline std::vector<Id> concatenated(std::vector<Id> first, const std::vector<Id>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// The equations M(q, v, t) q'' = F(q, v, t) of a description, for any values of its parameters.
+class Model {
+public:
+    explicit Model(Description given) : description(std::move(given)) {
+        const std::size_t size = description.size;
+        recording.size = size;
+        Graph& g = recording.graph;
+        Importer import_expr(recording);
+        const Id lagrangian = import_expr(description.lagrangian);
+        std::vector<Id> speeds;
+        std::vector<Id> pushes;
+        for (const Load& load : description.loads) {
+            speeds.push_back(import_expr(load.speed));
+            pushes.push_back(import_expr(load.force));
+        }
+        std::vector<Id> limited;
+        for (const NonNegative& limit : description.limits) {
+            const Id value = import_expr(limit.value);
+            limited.push_back((g[value].inputs & moving_inputs) == 0 ? value : Graph::zero);
+        }
+        limits_ = Evaluator(g, limited);
+        lagrangian_ = lagrangian;
+        applied = gradient(g, speeds, pushes, Op::velocity, size);
+        momenta = gradient(g, {lagrangian}, {Graph::one}, Op::velocity, size);
+        canonical_forces = gradient(g, {lagrangian}, {Graph::one}, Op::position, size);
+
+        ForwardSweeps of_momenta(g, momenta);
+        forces = of_momenta.along([&g](const Node& leaf) { return drift_of(g, leaf); });
+        for (std::size_t j = 0; j < size; ++j) {
+            canonical_forces[j] = g.add(canonical_forces[j], applied[j]);
+            forces[j] = g.subtract(canonical_forces[j], forces[j]);
+            const std::vector<Id> column = of_momenta.by(Op::velocity, j);
+            mass.insert(mass.end(), column.begin() + static_cast<std::ptrdiff_t>(j), column.end());
+        }
+        inputs = g.inputs_of(concatenated(forces, mass));
+        dynamics = compile(g, concatenated(forces, mass), size);
+    }
+
+    /// Throws if these values make a mass or the like negative.
+    void check(const std::vector<double>& parameters) const {
+        const std::vector<Measured> values = limits_({.parameters = parameters.data()});
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            require_non_negative(description.limits[i].name, values[i].value);
+        }
+    }
+
+    /// What the optional outputs below compute.
+    enum class Outputs {
+        /// p, then ∂L/∂q + Q, then M.
+        canonical,
+        /// L, then ∂L/∂t, then p, then Q.
+        energies,
+        /// For R = F − M a, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
+        by_state,
+        /// The columns ∂R/∂parameter.
+        by_parameter,
+    };
+
+    const Tape& tape(Outputs kind) const {
+        return tapes_[static_cast<std::size_t>(kind)].get([&] {
+            Graph g = recording.graph;
+            const std::vector<Id> outputs = derive(g, kind);
+            return compile(g, outputs, description.size);
+        });
+    }
+
+    /// R, the whole of M and `by_state`, with the size of their rounding.
+    const Evaluator& measured() const {
+        return measured_.get([this] {
+            Graph g = recording.graph;
+            std::vector<Id> outputs = residuals(g);
+            ForwardSweeps of_momenta(g, momenta);
+            for (std::size_t j = 0; j < description.size; ++j) {
+                outputs = concatenated(std::move(outputs), of_momenta.by(Op::velocity, j));
+            }
+            outputs = concatenated(std::move(outputs), derive(g, Outputs::by_state));
+            return Evaluator(g, outputs);
+        });
+    }
+
+    /// R = F − M a, in a copy of the recording's graph.
+    std::vector<Id> residuals(Graph& g) const {
+        std::vector<Id> result = ForwardSweeps(g, momenta).along([&g](const Node& leaf) {
+            return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : Graph::zero;
+        });
+        for (std::size_t i = 0; i < result.size(); ++i) {
+            result[i] = g.subtract(forces[i], result[i]);
+        }
+        return result;
+    }
+
+    Description description;
+    Recording recording;
+    /// Q.
+    std::vector<Id> applied;
+    /// p = ∂L/∂v.
+    std::vector<Id> momenta;
+    /// p' = ∂L/∂q + Q.
+    std::vector<Id> canonical_forces;
+    /// F.
+    std::vector<Id> forces;
+    /// The lower triangle of M, column after column.
+    std::vector<Id> mass;
+    /// The kinds of leaf on which F and M depend.
+    unsigned inputs = 0;
+    /// F, then M.
+    Tape dynamics;
+
+private:
+    std::vector<Id> derive(Graph& g, Outputs kind) const {
+        if (kind == Outputs::canonical) {
+            return concatenated(concatenated(momenta, canonical_forces), mass);
+        }
+        if (kind == Outputs::energies) {
+            return concatenated(
+                concatenated({lagrangian_, ForwardSweeps(g, {lagrangian_}).by(Op::time)[0]},
+                             momenta),
+                applied);
+        }
+        ForwardSweeps sweeps(g, residuals(g));
+        std::vector<Id> columns;
+        const auto add_columns = [&](Op leaf, std::size_t count) {
+            for (std::size_t j = 0; j < count; ++j) {
+                columns = concatenated(std::move(columns), sweeps.by(leaf, j));
+            }
+        };
+        if (kind == Outputs::by_state) {
+            add_columns(Op::position, description.size);
+            add_columns(Op::velocity, description.size);
+            add_columns(Op::time, 1);
+        } else {
+            add_columns(Op::parameter, recording.parameter_names.size());
+        }
+        return columns;
+    }
+
+    Id lagrangian_ = Graph::zero;
+    Evaluator limits_;
+    std::array<Lazy<Tape>, 4> tapes_;
+    Lazy<Evaluator> measured_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,150 @@
+#include "support/mechanisms.hpp"
+
+#include <boost/numeric/odeint/integrate/integrate_adaptive.hpp>
+
+#include <array>
+
+namespace test {
+namespace {
+
+struct Problem {
+    Nonlinear system;
+    State start;
+    /// At t = 2.
+    State end;
+};
+
+/// Free, damped and forced oscillators in the coordinate y = asinh x, where the mass varies.
+std::array<Problem, 3> problems_with_known_motion() {
+    const Nonlinear free = particle([](const Expr& y, const Expr& v, const Expr&) {
+        return (pow(cosh(y) * v, 2) - pow(sinh(y), 2)) / 2;
+    });
+    const auto in_y = [](double x, double v) {
+        return single(std::asinh(x), v / std::hypot(1, x));
+    };
+    const double c = std::cos(2.0);
+    const double s = std::sin(2.0);
+    return {{{free, in_y(1, 0), in_y(c, -s)},
+             {free.with_dissipation([](const Exprs& q, const Exprs& v, const Expr&) {
+                  return pow(cosh(q[0]) * v[0], 2);
+              }),
+              in_y(1, 0), in_y(3 * std::exp(-2.0), -2 * std::exp(-2.0))},
+             {free.with_force(
+                  [](const Exprs& q, const Exprs&, const Expr& t) { return cosh(q[0]) * cos(t); }),
+              in_y(1, 0), in_y(c + s, c - s / 2)}}};
+}
+
+template <class Stepper>
+void check_order(Stepper stepper, double order, int steps) {
+    for (const Problem& problem : problems_with_known_motion()) {
+        const auto error = [&](int count) {
+            Vector x = routh::to_phase_vector(problem.start);
+            for (int i = 0; i < count; ++i) {
+                stepper.do_step(problem.system, x, 2.0 * i / count, 2.0 / count);
+            }
+            return gap(routh::to_state(x), problem.end);
+        };
+        const double measured = std::log2(error(steps) / error(2 * steps));
+        MESSAGE("order ", order, ": measured ", measured, " at an error of ", error(steps));
+        CHECK(gap(measured, order) < 0.2);
+    }
+}
+
+} // namespace
+
+TEST_CASE("each stepper has its order on free, damped and forced problems") {
+    check_order(routh::GaussLegendre<2>(), 2, 40);
+    check_order(routh::GaussLegendre<4>(), 4, 20);
+    check_order(routh::GaussLegendre<6>(), 6, 16);
+    check_order(routh::Stiff(), 4, 160);
+}
+
+TEST_CASE("each stepper runs forward and backward in simulate") {
+    for (const Problem& problem : problems_with_known_motion()) {
+        const auto check = [&](const auto& method) {
+            CHECK(gap(routh::simulate(problem.system, problem.start, Grid{0.0, 2.0, 0.05}, method)
+                          .back(),
+                      problem.end) < 1e-8);
+            CHECK(gap(routh::simulate(problem.system, problem.end, Grid{2.0, 0.0, 0.05}, method)
+                          .back(),
+                      problem.start) < 1e-8);
+        };
+        check(routh::GaussLegendre<6>());
+        check(routh::Stiff{1e-10});
+    }
+    CHECK(gap(routh::simulate(oscillator(1, 2), single(1, 0), Grid{0.0, 2.0, 0.05},
+                              routh::GaussLegendre<6>())
+                  .back()
+                  .q[0],
+              3 * std::exp(-2.0)) < 1e-11);
+}
+
+TEST_CASE("a double pendulum's energy has no trend over a million symplectic steps" *
+          doctest::skip(is_slow_build)) {
+    const Nonlinear system = pendulum_chain(2);
+    const State start{column({1, 0.5}), column({0, 0})};
+    const double first = routh::energy(system, start);
+    std::array<double, 10> means{};
+    double worst = 0;
+    routh::simulate(system, start, Grid{0.0, 2e4 - 0.02, 0.02}, routh::GaussLegendre<4>(),
+                    [&](const State& state, double time) {
+                        const double error = routh::energy(system, state) - first;
+                        means.at(static_cast<std::size_t>(time / 2e3)) += error / 1e5;
+                        worst = std::max(worst, std::abs(error));
+                    });
+    MESSAGE("largest energy error ", worst, ", trend ", means.back() - means.front());
+    CHECK(worst < 1e-4);
+    CHECK(std::abs(means.back() - means.front()) < worst / 100);
+}
+
+TEST_CASE("Gauss-Legendre is symplectic in (q, p), with a varying mass and a magnetic term") {
+    const Nonlinear system = routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr&) {
+        return ((1 + q[1] * q[1]) * v[0] * v[0] + v[1] * v[1]) / 2 + sin(q[0]) * v[1] + cos(q[1]);
+    });
+    const auto step = [&](const Vector& z) {
+        Vector x = column({z[0], z[1], z[2] / (1 + z[1] * z[1]), z[3] - std::sin(z[0])});
+        routh::GaussLegendre<2>().do_step(system, x, 0.0, 0.3);
+        return column({x[0], x[1], (1 + x[1] * x[1]) * x[2], x[3] + std::sin(x[0])});
+    };
+    Matrix map(4, 4);
+    for (Eigen::Index j = 0; j < 4; ++j) {
+        const Vector nudge = 1e-5 * Vector::Unit(4, j);
+        map.col(j) = (step(column({0.3, 0.8, 1, -0.5}) + nudge) -
+                      step(column({0.3, 0.8, 1, -0.5}) - nudge)) /
+                     2e-5;
+    }
+    const Matrix form{{0, 0, 1, 0}, {0, 0, 0, 1}, {-1, 0, 0, 0}, {0, -1, 0, 0}};
+    CHECK(gap(map.transpose() * form * map, form) < 1e-9);
+}
+
+TEST_CASE("Gauss-Legendre rests at an equilibrium, and refuses a step that is too long") {
+    const Nonlinear hung = in_potential([](const Expr& x) { return 30 * x * x / 2 - 9.81 * x; });
+    CHECK(gap(routh::simulate(hung, single(0.327, 0), Grid{0.0, 10.0, 0.01},
+                              routh::GaussLegendre<4>())
+                  .back(),
+              single(0.327, 0)) < 1e-13);
+    CHECK_REFUSED("take smaller steps", routh::simulate(hung, single(1, 0), Grid{0.0, 10.0, 2.0},
+                                                        routh::GaussLegendre<2>()));
+}
+
+TEST_CASE("a stiff system takes few steps") {
+    // x = cos t, to which a spring and a damper of 1e8 bind the mass.
+    const Nonlinear bound = in_potential([](const Expr&) {
+                                return 0;
+                            }).with_force([](const Exprs& q, const Exprs& v, const Expr& t) {
+        return -cos(t) - 1e8 * (q[0] - cos(t)) - 1e8 * (v[0] + sin(t));
+    });
+    const Grid grid{0.0, 10.0, 1.0};
+    const Path path =
+        routh::simulate(bound, single(1, 0), grid, routh::Stepping{routh::Stiff{1e-8}, 1.0, 1000});
+    CHECK(gap_from(path, [](double t) { return std::cos(t); }) < 1e-7);
+    CHECK_REFUSED("use Stiff",
+                  routh::simulate(bound, single(1, 0), grid, routh::Adaptive{.max_steps = 1000}));
+    Vector x = column({1, 0});
+    CHECK(boost::numeric::odeint::integrate_adaptive(routh::Stiff{1e-8}, bound, x, 0.0, 10.0, 0.1) <
+          1000);
+    CHECK(gap(x[0], std::cos(10.0)) < 1e-7);
+    CHECK_REFUSED("tolerance is 0", routh::Stiff{0.0});
+}
+
+} // namespace test

@@ -1,0 +1,12 @@
+# expect(<prints|refuses> <regular expression> <argument>...)
+function(expect outcome pattern)
+    execute_process(COMMAND ${PROGRAM} ${ARGN} TIMEOUT 120
+        RESULT_VARIABLE status OUTPUT_VARIABLE prints ERROR_VARIABLE refuses)
+    set(wanted_status "^0$")
+    if(outcome STREQUAL "refuses")
+        set(wanted_status "^[1-9][0-9]*$")
+    endif()
+    if(NOT status MATCHES "${wanted_status}" OR NOT "${${outcome}}" MATCHES "${pattern}")
+        message(SEND_ERROR "'${ARGN}' ended with ${status}, and without '${pattern}':\n${prints}${refuses}")
+    endif()
+endfunction()

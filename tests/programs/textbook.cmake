@@ -1,0 +1,8 @@
+# Runs the program textbook as a user would. Its numbers are tested in textbook.cpp.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
+
+expect(prints "^example_8_1.*theta_eq_deg +9.370305511 +book: 9.37\n.*problem_11")
+expect(prints "pulley of mass 2m.*g = 9.8.*8.m.y'' = m.g\n.*LinearLagrangian: mass .8." question_2)
+expect(prints "8 m .ddot{y} &= m g" question_2 --latex)
+expect(refuses "no case .problem_99.; give one of: example_8_1" problem_99)

@@ -1,0 +1,81 @@
+#pragma once
+
+// Derived apart from routh, symbolically and from closed forms. The tolerance is relative: 1e-10,
+// or 1e-8 where routh has to integrate.
+
+#include <array>
+
+struct TextbookReference {
+    const char* id;
+    const char* name;
+    double value;
+    double tolerance;
+};
+
+inline constexpr std::array<TextbookReference, 65> textbook_references{{
+    {"example_8_1", "x_ddot", -4.042730470663453, 1e-10},
+    {"example_8_1", "s_ddot", 0.7352756111823463, 1e-10},
+    {"example_8_2", "y1_ddot", 3.15, 1e-10},
+    {"example_8_2", "y2_ddot", -1.4875, 1e-10},
+    {"example_8_2", "y3_ddot", -0.175, 1e-10},
+    {"example_8_3", "theta_ddot", -1.9263473415474495, 1e-10},
+    {"example_8_3", "theta_eq", 1.1428525187432466, 1e-10},
+    {"example_8_3", "theta_eq_approx", 1.140331553960589, 1e-10},
+    {"example_8_3", "growth_rate", 3.6794954386263776, 1e-10},
+    {"example_8_4", "theta_ddot", -5.023508466344884, 1e-10},
+    {"example_8_4", "theta_eq", 0.2970642123410428, 1e-10},
+    {"example_8_4", "omega", 3.579263607967281, 1e-10},
+    {"example_8_5", "theta_ddot", -2.532246852214126, 1e-10},
+    {"example_8_5", "theta_dot_bottom", -2.224321148968449, 1e-8},
+    {"example_8_5", "theta_turn", -0.8245933537731869, 1e-8},
+    {"example_8_5", "t_turn", 1.3013189677378114, 1e-8},
+    {"question_1", "T", 0.48, 1e-10},
+    {"question_1", "theta_ddot", -5.294962597507769, 1e-10},
+    {"question_2", "y_ddot", 1.225, 1e-10},
+    {"question_3", "theta_ddot", -1.5816326530612246, 1e-10},
+    {"question_3", "z_ddot", 0.15, 1e-10},
+    {"question_4", "x_ddot", 0.15, 1e-10},
+    {"question_4", "theta_ddot", 0.2727272727272727, 1e-10},
+    {"question_5", "r_ddot", -4.045963379714415, 1e-10},
+    {"question_5", "theta_ddot", -2.0, 1e-10},
+    {"problem_1", "x_ddot", -4.042730470663453, 1e-10},
+    {"problem_1", "s_ddot", 0.7352756111823463, 1e-10},
+    {"problem_1", "t_end", 0.31455210926924176, 1e-8},
+    {"problem_1", "x_dot_end", -1.2716493967542237, 1e-8},
+    {"problem_1", "s_dot_end", 0.23128249439163792, 1e-8},
+    {"problem_2", "y_ddot", -6.533333333333333, 1e-10},
+    {"problem_2", "speed", 2.556038601690775, 1e-8},
+    {"problem_2", "t_end", 0.3912303982179758, 1e-8},
+    {"problem_3", "x_ddot", -5.594117647058823, 1e-10},
+    {"problem_3", "omega", 4.427188724235731, 1e-10},
+    {"problem_3", "period", 2.3809091915778167, 1e-8},
+    {"problem_4", "theta_ddot", -4.81882291235561, 1e-10},
+    {"problem_4", "yA_ddot", 0.24094114561778046, 1e-10},
+    {"problem_4", "yB_ddot", -0.38550583298844876, 1e-10},
+    {"problem_5", "x_ddot", 1.5846236116671613, 1e-10},
+    {"problem_5", "theta_ddot", -16.538661147811734, 1e-10},
+    {"problem_5", "theta_eq", 0.16354268307801992, 1e-10},
+    {"problem_5", "theta_eq_deg", 9.370305510616127, 1e-10},
+    {"problem_5", "x_ddot_eq", 1.6171617161716172, 1e-10},
+    {"problem_5", "omega", 7.081383953818871, 1e-10},
+    {"problem_6", "y_ddot", 1.053763440860215, 1e-10},
+    {"problem_6", "x_ddot", -2.10752688172043, 1e-10},
+    {"problem_8", "theta_ddot_start", -6.365286717815624, 1e-10},
+    {"problem_8", "t_end", 0.3977213899334201, 1e-8},
+    {"problem_8", "theta_dot_end", -2.711088342345192, 1e-8},
+    {"problem_9_resonance", "theta_ddot", -4.978846865303498, 1e-10},
+    {"problem_9_resonance", "mathieu_A", 1.00352, 1e-10},
+    {"problem_9_resonance", "mathieu_q", 0.1, 1e-10},
+    {"problem_9_inverted", "theta_ddot", 543.1768978249291, 1e-10},
+    {"problem_9_inverted", "mathieu_A", 0.00871111111111111, 1e-10},
+    {"problem_9_inverted", "mathieu_q", 0.2, 1e-10},
+    {"problem_10", "angular_momentum", 13.12, 1e-8},
+    {"problem_10", "theta_dot_Q", 0.4652482269503546, 1e-8},
+    {"problem_10", "rotational_energy_change", -23.187971631205674, 1e-8},
+    {"problem_11", "r_ddot", 0.335297106122449, 1e-10},
+    {"problem_11", "theta_ddot", -1.5714285714285714e-07, 1e-10},
+    {"problem_11", "angular_momentum", 53900000000000.0, 1e-8},
+    {"problem_11", "energy", -27172920257.142857, 1e-10},
+    {"problem_11", "eccentricity", 0.07918495248641666, 1e-8},
+    {"problem_11", "period", 6251.268879252342, 1e-8},
+}};
