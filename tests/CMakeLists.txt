@@ -30,6 +30,10 @@ routh_test_group(core_io_models ${core_io_models})
 routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
 
 include(programs/docs.cmake)
+# These run in no time, and optimising them would take minutes.
+foreach(target test_scalar_types test_odeint_eigen_header docs_examples readme_example)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+endforeach()
 include(programs/headers.cmake)
 include(packaging/tests.cmake)
 

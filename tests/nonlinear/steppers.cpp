@@ -9,9 +9,7 @@ namespace {
 
 struct Problem {
     Nonlinear system;
-    State start;
-    /// At t = 2.
-    State end;
+    std::function<State(double)> at;
 };
 
 /// Free, damped and forced oscillators in the coordinate y = asinh x, where the mass varies.
@@ -22,30 +20,35 @@ std::array<Problem, 3> problems_with_known_motion() {
     const auto in_y = [](double x, double v) {
         return single(std::asinh(x), v / std::hypot(1, x));
     };
-    const double c = std::cos(2.0);
-    const double s = std::sin(2.0);
-    return {{{free, in_y(1, 0), in_y(c, -s)},
-             {free.with_dissipation([](const Exprs& q, const Exprs& v, const Expr&) {
-                  return pow(cosh(q[0]) * v[0], 2);
-              }),
-              in_y(1, 0), in_y(3 * std::exp(-2.0), -2 * std::exp(-2.0))},
-             {free.with_force(
-                  [](const Exprs& q, const Exprs&, const Expr& t) { return cosh(q[0]) * cos(t); }),
-              in_y(1, 0), in_y(c + s, c - s / 2)}}};
+    const auto drag = [](const Exprs& q, const Exprs& v, const Expr&) {
+        return pow(cosh(q[0]) * v[0], 2);
+    };
+    const auto drive = [](const Exprs& q, const Exprs&, const Expr& t) {
+        return cosh(q[0]) * cos(t);
+    };
+    return {{{free, [=](double t) { return in_y(std::cos(t), -std::sin(t)); }},
+             {free.with_dissipation(drag),
+              [=](double t) { return in_y((1 + t) * std::exp(-t), -t * std::exp(-t)); }},
+             {free.with_force(drive), [=](double t) {
+                  return in_y(std::cos(t) + t * std::sin(t) / 2,
+                              (t * std::cos(t) - std::sin(t)) / 2);
+              }}}};
 }
 
 template <class Stepper>
 void check_order(Stepper stepper, double order, int steps) {
     for (const Problem& problem : problems_with_known_motion()) {
         const auto error = [&](int count) {
-            Vector x = routh::to_phase_vector(problem.start);
+            Vector x = routh::to_phase_vector(problem.at(0));
+            double worst = 0;
             for (int i = 0; i < count; ++i) {
                 stepper.do_step(problem.system, x, 2.0 * i / count, 2.0 / count);
+                worst = std::max(gap(routh::to_state(x), problem.at(2.0 * (i + 1) / count)), worst);
             }
-            return gap(routh::to_state(x), problem.end);
+            return worst;
         };
         const double measured = std::log2(error(steps) / error(2 * steps));
-        MESSAGE("order ", order, ": measured ", measured, " at an error of ", error(steps));
+        MESSAGE("order ", order, " measures ", measured);
         CHECK(gap(measured, order) < 0.2);
     }
 }
@@ -62,12 +65,12 @@ TEST_CASE("each stepper has its order on free, damped and forced problems") {
 TEST_CASE("each stepper runs forward and backward in simulate") {
     for (const Problem& problem : problems_with_known_motion()) {
         const auto check = [&](const auto& method) {
-            CHECK(gap(routh::simulate(problem.system, problem.start, Grid{0.0, 2.0, 0.05}, method)
+            CHECK(gap(routh::simulate(problem.system, problem.at(0), Grid{0.0, 2.0, 0.05}, method)
                           .back(),
-                      problem.end) < 1e-8);
-            CHECK(gap(routh::simulate(problem.system, problem.end, Grid{2.0, 0.0, 0.05}, method)
+                      problem.at(2)) < 1e-8);
+            CHECK(gap(routh::simulate(problem.system, problem.at(2), Grid{2.0, 0.0, 0.05}, method)
                           .back(),
-                      problem.start) < 1e-8);
+                      problem.at(0)) < 1e-8);
         };
         check(routh::GaussLegendre<6>());
         check(routh::Stiff{1e-10});

@@ -19,46 +19,27 @@ inline Id slope(Graph& g, Id f) {
         return g.multiply(g.subtract(Graph::one, x), g.add(Graph::one, x));
     };
     switch (g[f].op) {
-    case Op::reciprocal:
-        return g.scale(-1, square(f));
-    case Op::abs:
-        return g.function(Op::sign, x);
-    case Op::exp:
-        return f;
-    case Op::expm1:
-        return g.function(Op::exp, x);
-    case Op::log:
-        return g.reciprocal(x);
-    case Op::log1p:
-        return g.reciprocal(g.add(Graph::one, x));
+    case Op::reciprocal: return g.scale(-1, square(f));
+    case Op::abs: return g.function(Op::sign, x);
+    case Op::exp: return f;
+    case Op::expm1: return g.function(Op::exp, x);
+    case Op::log: return g.reciprocal(x);
+    case Op::log1p: return g.reciprocal(g.add(Graph::one, x));
     case Op::erf:
         return g.scale(2 * std::numbers::inv_sqrtpi, g.function(Op::exp, g.scale(-1, square(x))));
-    case Op::sin:
-        return g.function(Op::cos, x);
-    case Op::cos:
-        return g.scale(-1, g.function(Op::sin, x));
-    case Op::tan:
-        return g.add(Graph::one, square(f));
-    case Op::asin:
-        return over_root(one_less_square());
-    case Op::acos:
-        return g.scale(-1, over_root(one_less_square()));
-    case Op::atan:
-        return g.reciprocal(g.add(Graph::one, square(x)));
-    case Op::sinh:
-        return g.function(Op::cosh, x);
-    case Op::cosh:
-        return g.function(Op::sinh, x);
-    case Op::tanh:
-        return g.subtract(Graph::one, square(f));
-    case Op::asinh:
-        return over_root(g.add(Graph::one, square(x)));
-    case Op::acosh:
-        return over_root(g.scale(-1, one_less_square()));
-    case Op::atanh:
-        return g.reciprocal(one_less_square());
-    default:
-        return Graph::zero;
+    case Op::sin: return g.function(Op::cos, x);
+    case Op::cos: return g.scale(-1, g.function(Op::sin, x));
+    case Op::tan: return g.add(Graph::one, square(f));
+    case Op::asin: return over_root(one_less_square());
+    case Op::acos: return g.scale(-1, over_root(one_less_square()));
+    case Op::atan: return g.reciprocal(g.add(Graph::one, square(x)));
+    case Op::sinh: return g.function(Op::cosh, x);
+    case Op::cosh: return g.function(Op::sinh, x);
+    case Op::tanh: return g.subtract(Graph::one, square(f));
+    case Op::asinh: return over_root(g.add(Graph::one, square(x)));
+    case Op::acosh: return over_root(g.scale(-1, one_less_square()));
+    case Op::atanh: return g.reciprocal(one_less_square());
+    default: return Graph::zero;
     }
 }
 
@@ -70,16 +51,11 @@ inline Id chain(Graph& g, Id f, std::size_t k, Id change) {
         return Graph::zero;
     }
     switch (node.op) {
-    case Op::scale:
-        return g.scale(node.number, change);
-    case Op::add:
-        return change;
-    case Op::multiply:
-        return g.multiply(change, k == 0 ? b : a);
-    case Op::sqrt:
-        return g.scale(0.5, g.function(Op::quotient, change, f));
-    case Op::cbrt:
-        return g.scale(1.0 / 3, g.function(Op::quotient, change, g.multiply(f, f)));
+    case Op::scale: return g.scale(node.number, change);
+    case Op::add: return change;
+    case Op::multiply: return g.multiply(change, k == 0 ? b : a);
+    case Op::sqrt: return g.scale(0.5, g.function(Op::quotient, change, f));
+    case Op::cbrt: return g.scale(1.0 / 3, g.function(Op::quotient, change, g.multiply(f, f)));
     case Op::quotient:
         return k == 0 ? g.function(Op::quotient, change, b)
                       : g.scale(-1, g.function(Op::quotient, g.multiply(change, f), b));
@@ -91,8 +67,7 @@ inline Id chain(Graph& g, Id f, std::size_t k, Id change) {
     case Op::atan2:
         return g.divide(g.multiply(change, k == 0 ? b : g.scale(-1, a)),
                         g.add(g.multiply(a, a), g.multiply(b, b)));
-    default:
-        return g.multiply(change, slope(g, f));
+    default: return g.multiply(change, slope(g, f));
     }
 }
 

@@ -20,18 +20,12 @@ struct Point {
 
     double value_of(const Node& leaf) const {
         switch (leaf.op) {
-        case Op::position:
-            return q[leaf.index()];
-        case Op::velocity:
-            return v[leaf.index()];
-        case Op::acceleration:
-            return a[leaf.index()];
-        case Op::parameter:
-            return parameters[leaf.index()];
-        case Op::time:
-            return time;
-        default:
-            return leaf.number;
+        case Op::position: return q[leaf.index()];
+        case Op::velocity: return v[leaf.index()];
+        case Op::acceleration: return a[leaf.index()];
+        case Op::parameter: return parameters[leaf.index()];
+        case Op::time: return time;
+        default: return leaf.number;
         }
     }
 };

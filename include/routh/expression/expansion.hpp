@@ -74,23 +74,15 @@ private:
     Polynomial value_of(const Node& node, const Polynomial& a, const Polynomial& b,
                         const Polynomial& c) {
         switch (node.op) {
-        case Op::constant:
-            return term({}, node.number);
-        case Op::scale:
-            return sum_of({}, a, node.number);
-        case Op::add:
-            return sum_of(a, b);
-        case Op::multiply:
-            return product_of(a, b);
-        case Op::reciprocal:
-            return reciprocal(a);
-        case Op::quotient:
-            return product_of(a, reciprocal(b));
+        case Op::constant: return term({}, node.number);
+        case Op::scale: return sum_of({}, a, node.number);
+        case Op::add: return sum_of(a, b);
+        case Op::multiply: return product_of(a, b);
+        case Op::reciprocal: return reciprocal(a);
+        case Op::quotient: return product_of(a, reciprocal(b));
         case Op::sin:
-        case Op::cos:
-            return atoms.circular(node.op, a);
-        default:
-            break;
+        case Op::cos: return atoms.circular(node.op, a);
+        default: break;
         }
         if (operand_count(node.op) == 0) {
             return term({{atoms.number(node.op, node.index(), {}), 1}});

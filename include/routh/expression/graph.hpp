@@ -146,16 +146,11 @@ public:
     Id make(Op op, const std::array<Id, 3>& operands) {
         const auto [a, b, c] = operands;
         switch (op) {
-        case Op::add:
-            return add(a, b);
-        case Op::multiply:
-            return multiply(a, b);
-        case Op::reciprocal:
-            return reciprocal(a);
-        case Op::pow:
-            return power(a, b);
-        default:
-            return function(op, a, b, c);
+        case Op::add: return add(a, b);
+        case Op::multiply: return multiply(a, b);
+        case Op::reciprocal: return reciprocal(a);
+        case Op::pow: return power(a, b);
+        default: return function(op, a, b, c);
         }
     }
 

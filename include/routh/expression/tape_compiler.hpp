@@ -83,28 +83,20 @@ private:
         const Value a = values_[node.operands[0]];
         const Value b = values_[node.operands[1]];
         switch (node.op) {
-        case Op::time:
-            return {1, 0, one_};
-        case Op::position:
-            return {1, 1 + index, one_};
-        case Op::velocity:
-            return {1, 1 + size_ + index, one_};
-        case Op::acceleration:
-            return {1, 1 + 2 * size_ + index, one_};
-        case Op::scale:
-            return {node.number * a.factor, a.a, a.b};
-        case Op::multiply:
-            return {a.factor * b.factor, multiplied(a).a, multiplied(b).a};
-        case Op::add:
-            return sum(a, b);
+        case Op::time: return {1, 0, one_};
+        case Op::position: return {1, 1 + index, one_};
+        case Op::velocity: return {1, 1 + size_ + index, one_};
+        case Op::acceleration: return {1, 1 + 2 * size_ + index, one_};
+        case Op::scale: return {node.number * a.factor, a.a, a.b};
+        case Op::multiply: return {a.factor * b.factor, multiplied(a).a, multiplied(b).a};
+        case Op::add: return sum(a, b);
         case Op::sin:
         case Op::cos: {
             Slot& sine = sines_[node.operands[0]];
             sine = sine == 0 ? call(Op::sin, node) : sine;
             return {1, node.op == Op::sin ? sine : sine + 1, one_};
         }
-        default:
-            return {1, call(node.op, node), one_};
+        default: return {1, call(node.op, node), one_};
         }
     }
 

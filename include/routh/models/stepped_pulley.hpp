@@ -56,14 +56,10 @@ constexpr PulleyVariant pulley_variant(bool velocity_fixed, bool gravity_fixed) 
 /// The variant's name as it is spelled in code. Throws `Error` for a value outside the enumeration.
 inline std::string to_string(PulleyVariant variant) {
     switch (variant) {
-    case PulleyVariant::paper:
-        return "paper";
-    case PulleyVariant::velocity_fixed:
-        return "velocity_fixed";
-    case PulleyVariant::gravity_fixed:
-        return "gravity_fixed";
-    case PulleyVariant::corrected:
-        return "corrected";
+    case PulleyVariant::paper: return "paper";
+    case PulleyVariant::velocity_fixed: return "velocity_fixed";
+    case PulleyVariant::gravity_fixed: return "gravity_fixed";
+    case PulleyVariant::corrected: return "corrected";
     }
     detail::fail("variant is ", static_cast<int>(variant), "; give one of pulley_variants");
 }
@@ -84,20 +80,13 @@ inline PulleyVariant pulley_variant(std::string_view name) {
 template <Real Scalar = double>
 PulleyParameters<Scalar> pulley_case(int number) {
     switch (number) {
-    case 1:
-        return {};
-    case 2:
-        return {.drum_radius = 2};
-    case 3:
-        return {.hanging_mass = 5};
-    case 4:
-        return {.cylinder_mass = 15};
-    case 5:
-        return {.rope_stiffness = 5};
-    case 6:
-        return {.suspension_stiffness = 40};
-    default:
-        detail::fail("case is ", number, "; give a number from 1 to 6");
+    case 1: return {};
+    case 2: return {.drum_radius = 2};
+    case 3: return {.hanging_mass = 5};
+    case 4: return {.cylinder_mass = 15};
+    case 5: return {.rope_stiffness = 5};
+    case 6: return {.suspension_stiffness = 40};
+    default: detail::fail("case is ", number, "; give a number from 1 to 6");
     }
 }
 

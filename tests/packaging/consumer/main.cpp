@@ -19,10 +19,18 @@ int main() try {
     const auto reduced = routh::reduce(pulley, rest);
     const auto lifted = reduced.lift(routh::simulate(reduced.system(), reduced.start(), grid));
     const auto stepped = routh::simulate(pulley, rest, grid, routh::Adaptive{});
+    const Eigen::MatrixXd mass = pulley.mass();
+    const auto recorded =
+        routh::lagrangian(3, [&](const auto& q, const auto& v, const auto& /*t*/) {
+            const routh::Expr kinetic = 0.5 * v.transpose() * mass * v;
+            return kinetic - q.dot(pulley.stiffness() * q) / 2 + pulley.force().dot(q);
+        });
+    const auto stiffly = routh::simulate(recorded, rest, grid, routh::Stiff{1e-11});
     // From tests/models/pulley_reference.hpp.
     const double phi = -0.0832267518886086;
     const double fastest = 2 * std::acos(-1.0) * 0.7886873735814828;
-    const double error = std::abs(lifted.back().q[2] - phi) + std::abs(stepped.back().q[2] - phi) +
+    const double error = std::abs(stiffly.back().q[2] - phi) + std::abs(lifted.back().q[2] - phi) +
+                         std::abs(stepped.back().q[2] - phi) +
                          std::abs(routh::poles(pulley).back().imag() - fastest);
     std::cout << "Boost " << BOOST_LIB_VERSION << ", error " << error << '\n';
     return error < 1e-8 ? 0 : 1;
