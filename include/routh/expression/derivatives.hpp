@@ -138,20 +138,21 @@ inline std::vector<Id> gradient(Graph& g, const std::vector<Id>& outputs,
     const auto is_affected = [&](Id id) { return (g[id].inputs & input_bit(kind)) != 0; };
     std::vector<Id> result(count);
     std::vector<Id> branches;
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-        const Node node = g[*id];
-        if (pulls[*id] == Graph::zero || !is_affected(*id)) {
+    for (std::size_t place = order.size(); place-- > 0;) {
+        const Id id = order[place];
+        const Node node = g[id];
+        if (pulls[id] == Graph::zero || !is_affected(id)) {
             continue;
         }
         if (node.op == kind) {
-            result[node.index()] = pulls[*id];
+            result[node.index()] = pulls[id];
         } else if (node.op == Op::select) {
-            branches.push_back(*id);
+            branches.push_back(id);
             continue;
         }
         for (std::size_t k = 0; k < operand_count(node.op); ++k) {
             if (const Id operand = node.operands[k]; is_affected(operand)) {
-                pulls[operand] = g.add(pulls[operand], chain(g, *id, k, pulls[*id]));
+                pulls[operand] = g.add(pulls[operand], chain(g, id, k, pulls[id]));
             }
         }
     }

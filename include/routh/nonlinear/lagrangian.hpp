@@ -29,7 +29,7 @@ namespace routh {
 /// Made by `lagrangian` or a `Mechanism`.
 ///
 /// L is in J, and Q in N or N m. A system is an immutable value, cheap to copy and safe to share
-/// between threads, and an Odeint system for x = (q, v). Wherever it is evaluated, a singular M or
+/// between threads, and an Odeint system for x = (q, v). Wherever q'' is needed, a singular M or
 /// a NaN throws `SimulationError` with the time, the state and the coordinates at fault.
 template <int N = Eigen::Dynamic>
 class Lagrangian {

@@ -11,6 +11,7 @@
 #include <routh/expression/tape_compiler.hpp>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <optional>
@@ -46,15 +47,19 @@ class Lazy {
 public:
     template <class Make>
     const Value& get(const Make& make) const {
-        const std::lock_guard lock(mutex_);
-        if (!value_) {
-            value_.emplace(make());
+        if (!is_made_.load(std::memory_order_acquire)) {
+            const std::lock_guard lock(mutex_);
+            if (!value_) {
+                value_.emplace(make());
+            }
+            is_made_.store(true, std::memory_order_release);
         }
         return *value_;
     }
 
 private:
     mutable std::mutex mutex_;
+    mutable std::atomic<bool> is_made_ = false;
     mutable std::optional<Value> value_;
 };
 
