@@ -48,6 +48,28 @@ TEST_CASE("the search copes where plain Newton does not") {
     CHECK(gap(rest_from(table, 1), 2) < 1e-14);
 }
 
+TEST_CASE("the outer slope of a well leads into it, and its flat tail is no equilibrium") {
+    CHECK(gap(rest_from(in_potential([](const Expr& x) { return pow(1 - exp(1 - x), 2); }), 2), 1) <
+          1e-14);
+    const Nonlinear atoms = in_potential(
+        [](const Expr& r) { return 1e-21 * (pow(3.4e-10 / r, 12) - pow(3.4e-10 / r, 6)); });
+    CHECK(gap(rest_from(atoms, 5e-10) / 3.4e-10, std::pow(2, 1.0 / 6)) < 1e-14);
+    CHECK(rest_from(in_potential([](const Expr& x) { return pow(tanh(x), 2); }), 1) == 0);
+    CHECK_REFUSED("no equilibrium",
+                  rest_from(in_potential([](const Expr& x) { return tanh(x); }), 1));
+    const Nonlinear well = in_potential([](const Expr& x) { return -exp(-x * x); });
+    CHECK(routh::equilibria(well, column({-50}), column({60})) == std::vector<Vector>{column({0})});
+}
+
+TEST_CASE("a stiff, curved valley is followed") {
+    const Nonlinear rod = routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr&) {
+        return v.squaredNorm() / 2 - 1e9 * pow(q.norm() - 1, 2) / 2 - 9.81 * q[1];
+    });
+    CHECK(gap(routh::equilibrium(rod, {0.6, -0.8}), column({0, -1 - 9.81e-9})) < 1e-14);
+    // Rounded, the point still stands for the equilibrium, at which the rod is under tension.
+    CHECK(gap(routh::linearize(rod, column({0, -1})).stiffness()(0, 0), 9.81) < 1e-5);
+}
+
 TEST_CASE("a free direction keeps its guess, and a held coordinate its place") {
     CHECK(gap(routh::equilibrium(pulley_from_geometry(), column({0, 0, 0.7})),
               column({3.924, 0.654, 0.7})) < 1e-14);

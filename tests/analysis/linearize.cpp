@@ -94,6 +94,21 @@ TEST_CASE("property: a linear system, written as a Lagrangian, linearises to its
     }
 }
 
+TEST_CASE("a smooth force written with a kink has its true stiffness, and a real kink is refused") {
+    const auto stiffness = [](const std::function<Expr(const Expr&)>& potential, double x) {
+        return routh::linearize(in_potential(potential), column({x})).stiffness()(0, 0);
+    };
+    CHECK(gap(stiffness([](const Expr& x) { return -cos(sqrt(x * x)); }, 0), 1) < 1e-14);
+    CHECK(gap(stiffness([](const Expr& x) { return cosh(abs(x - 1)); }, 1), 1) < 1e-14);
+    CHECK(stiffness([](const Expr& x) { return pow(max(x, 0), 2) + pow(min(x, 0), 2); }, 0) == 2);
+    CHECK(stiffness([](const Expr& x) { return pow(x - 1, 3) + pow(x - 1, 4); }, 1) == 0);
+    CHECK_REFUSED("has a kink", stiffness([](const Expr& x) { return pow(max(x, 0), 2); }, 0));
+    CHECK_REFUSED("not an equilibrium",
+                  stiffness([](const Expr& x) { return -cos(x / 1e-12); }, 0.7e-12));
+    CHECK_REFUSED("not an equilibrium",
+                  stiffness([](const Expr& x) { return -cos(x - 6.4e6); }, 6.4e6 + 0.5));
+}
+
 TEST_CASE("linearising where it would be nonsense is refused") {
     const Nonlinear pendulum = pendulum_chain(1);
     CHECK_REFUSED("the residual force is -9.81 on q0",

@@ -184,8 +184,11 @@ TEST_CASE("a trial step that meets a NaN is taken again, shorter") {
     const Particle slowing{[](double /*q*/, double v) { return -v + 0 * std::sqrt(v); }};
     const Grid grid{0.0, 10.0, 10.0};
     CHECK(gap(routh::simulate(slowing, single(0, 1), grid).back().v[0], std::exp(-10.0)) < 1e-9);
-    CHECK(gap(routh::simulate(slowing, single(0, 1), grid, controlled_dopri()).back().v[0],
-              std::exp(-10.0)) < 1e-9);
+    CHECK(
+        gap(routh::simulate(slowing, single(0, 1), grid, routh::Stepping{controlled_dopri(), 10.0})
+                .back()
+                .v[0],
+            std::exp(-10.0)) < 1e-9);
     CHECK_REFUSED("shrunk to nothing", routh::simulate(slowing, single(0, -1), grid));
 }
 

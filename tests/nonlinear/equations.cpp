@@ -98,6 +98,7 @@ TEST_CASE("names stay text in LaTeX, and a numeric force is shown") {
         in_potential([](const Expr& x) { return parameter("k_50%", 1) * x / 3; })
             .with_names({"drop"})
             .with_numeric_force([](const Vector&, const Vector&, double t) { return t; });
+    CHECK_REFUSED("two things", routh::equations_text(system.with_names({"k_50%"})));
     CHECK(routh::equations_text(system) == "drop'' = -k_50%/3 + Q_drop\n");
     CHECK(routh::equations_latex(system).find(
               R"(\ddot{\text{drop}} &= -\frac{k_{\text{50{\char37}}}}{3} + Q_{\text{drop}})") !=

@@ -150,6 +150,15 @@ TEST_CASE("a drive's energy is counted, and a pulse between breakpoints is not m
     CHECK(gap(std::hypot(end.q[0], end.v[0]), 200 * std::sin(0.005)) < 1e-10);
 }
 
+TEST_CASE("a free flight does not step over a barrier") {
+    const Nonlinear scattered =
+        in_potential([](const Expr& x) { return 50 * exp(-100 * pow(x - 5, 2)); });
+    for (const double spacing : {0.01, 10.0}) {
+        CHECK(gap(routh::simulate(scattered, single(0, 1), Grid{0.0, 10.0, spacing}).back().v[0],
+                  -1) < 1e-8);
+    }
+}
+
 TEST_CASE("a singular mass is named, with the time and the state") {
     const Nonlinear polar = routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr&) {
                                 return (v[0] * v[0] + pow(q[0] * v[1], 2)) / 2;

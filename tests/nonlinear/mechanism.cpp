@@ -106,6 +106,19 @@ TEST_CASE("springs, dampers, forces and torques do their virtual work") {
     CHECK(gap(turned.mass(at_rest(3)), Matrix{{4, 0, 0.25}, {0, 2, 0.5}, {0.25, 0.5, 3}}) == 0);
 }
 
+TEST_CASE("a rolling sphere under drag, and a damper whose ends pass each other") {
+    routh::Mechanism<> parts(1);
+    const Expr x = parts.coordinate(0);
+    const Spatial sphere = Spatial{}.translated({x, 0, 0}).rotated_y(x);
+    parts.add_body(1, 0.4, sphere).add_body(0, Eigen::Vector3d(1, 2, 3).asDiagonal(), sphere);
+    parts.add_force(-0.5 * rate(sphere.origin()), sphere.origin()).add_damper(3, 0, x);
+    CHECK(gap(routh::accelerations(parts.build(), single(0, 1))[0], -3.5 / 3.4) < 1e-15);
+    CHECK_REFUSED("the torque is one number", parts.add_torque(2, sphere));
+    CHECK_REFUSED("gravity is one number", parts.set_gravity(-9.81).build());
+    const Spatial::Rotation slipped{{cos(x), sin(x), 0}, {sin(x), cos(x), 0}, {0, 0, 1}};
+    CHECK_REFUSED("not orthonormal", Spatial(sphere.origin(), slipped));
+}
+
 TEST_CASE("a bad mechanism is refused") {
     const routh::Mechanism<> empty{"x", "y"};
     const Expr x = empty.coordinate(0);

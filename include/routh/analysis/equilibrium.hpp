@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
@@ -74,19 +75,30 @@ Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
     const detail::BalanceEquations<typename Derived::Scalar> equations(
         detail::dynamics_of(system), balance,
         detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()));
-    detail::NewtonSearch search(equations);
-    if (!search.run()) {
+    using detail::Tactic;
+    const auto [is_found, z] =
+        detail::search_for_balance(equations, {Tactic::careful, Tactic::bold, Tactic::downhill});
+    if (!is_found) {
         equations.refuse(
-            "no equilibrium was found", search.unknowns(), equations.time(),
-            equations.unbalanced(search.forces(), detail::rounding<double>(), 0),
+            "no equilibrium was found", z, equations.time(),
+            equations.unbalanced(equations.forces(z, equations.time()), detail::rounding<double>(),
+                                 0),
             "try another guess, or list a coordinate that nothing holds in Balance::accelerating");
     }
-    if (const auto time = detail::time_of_imbalance(equations, search.unknowns())) {
-        equations.refuse("the balance at t = 0 does not last", search.unknowns(), *time,
-                         equations.unbalanced(equations.forces(search.unknowns(), *time), 1e-9, 0),
+    if (const auto time = detail::time_of_imbalance(equations, z)) {
+        equations.refuse("the balance at t = 0 does not last", z, *time,
+                         equations.unbalanced(equations.forces(z, *time), 1e-9, 0),
                          "set Balance::time to freeze the system at one instant");
     }
-    return equations.positions(search.unknowns());
+    return equations.positions(z);
+}
+
+/// The same from a list of numbers.
+template <int N>
+Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
+                                     std::initializer_list<double> guess,
+                                     const Balance& balance = {}) {
+    return equilibrium(system, detail::as_vector(guess), balance);
 }
 
 /// The equilibria with low ≤ q ≤ high, in lexicographic order; of a straight line of them, one.
@@ -121,11 +133,12 @@ equilibria(const Lagrangian<N>& system, const Eigen::MatrixBase<Low>& low,
         fractions(balance.held).setConstant(0.5);
         fractions(balance.accelerating).setConstant(0.5);
         const auto equations = equations_from(fractions);
-        detail::NewtonSearch search(equations);
-        if (!search.run()) {
+        const auto outcome = detail::search_for_balance(
+            equations, {number % 4 == 0 ? detail::Tactic::careful : detail::Tactic::bold});
+        if (!outcome.first) {
             continue;
         }
-        const Vector& z = search.unknowns();
+        const Vector& z = outcome.second;
         const Vector offset = middle.positions(z) - corner;
         const auto is_known = [&](const Vector& other) {
             return detail::are_joined(middle, z, other, width);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
+#include <routh/analysis/newton.hpp>
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/names.hpp>
@@ -11,6 +12,7 @@
 
 #include <Eigen/Core>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -35,15 +37,66 @@ Column<Scalar> with_accelerations(const BalanceEquations<Scalar>& equations) {
     return z;
 }
 
-/// Throws unless the forces balance, and they and their derivatives are the same at all times.
+/// The balance that the given positions stand for. They may be rounded, but not by so much that the
+/// stiffness there is another.
+template <Real Scalar>
+Column<Scalar> exact_balance(const BalanceEquations<Scalar>& equations) {
+    Column<Scalar> given = with_accelerations(equations);
+    const Forces<Scalar> forces = equations.forces(given, equations.time());
+    std::vector<Index> culprits = equations.unbalanced(forces, 1e-7, 1e-12);
+    if (culprits.empty()) {
+        culprits = equations.unbalanced(forces, rounding<Scalar>(), 0);
+        if (culprits.empty()) {
+            return given;
+        }
+        const auto [is_found, z] = search_for_balance(equations, {Tactic::careful, Tactic::bold});
+        const Dense<Scalar> there = equations.jacobian(equations.forces(z, equations.time()));
+        if (is_found &&
+            one_norm(Dense<Scalar>(there - equations.jacobian(forces))) <= 1e-5 * one_norm(there)) {
+            return z;
+        }
+    }
+    equations.refuse("q is not an equilibrium", given, equations.time(), culprits,
+                     "find one by equilibrium");
+}
+
+/// Exactly on the kink of a norm, an `abs` or a `max`, a derivative may differ from its limit.
+/// Where the two sides agree on another value this takes that, and where they disagree it throws.
+template <Real Scalar>
+void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
+                 Forces<Scalar>& forces) {
+    Column<Scalar> nudge = z;
+    for (Index k = 0; k < z.size(); ++k) {
+        nudge[k] = (1e-9 * abs(z[k]) + 1e-120) * sqrt(static_cast<Scalar>(k + 2));
+    }
+    const auto beside = [&](Scalar times) {
+        return equations.forces(z + times * nudge, equations.time(), true).values;
+    };
+    const std::array<Dense<Scalar>, 4> sides{beside(1), beside(2), beside(-1), beside(-2)};
+    const auto agree = [](Scalar a, Scalar b) {
+        return abs(a - b) <= 1e-3 * (abs(a) + abs(b)) + 1e-50;
+    };
+    for (Index k = forces.size(); k < forces.values.size() - forces.size(); ++k) {
+        if (!agree(sides[0](k), sides[1](k)) || !agree(sides[2](k), sides[3](k)) ||
+            is_rounding<Scalar>(abs(sides[0](k)) + abs(sides[2](k)), forces.magnitudes(k))) {
+            continue;
+        }
+        if (!agree(sides[0](k), sides[2](k))) {
+            fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
+                 " has a kink at q, and so no linear form; linearise a system with one of its "
+                 "sides only");
+        }
+        if (!agree(sides[0](k), forces.values(k))) {
+            forces.values(k) = (sides[0](k) + sides[2](k)) / 2;
+            forces.magnitudes(k) = abs(forces.values(k));
+        }
+    }
+}
+
+/// Throws unless the forces and their derivatives are the same at all times.
 template <Real Scalar>
 void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
                     const Forces<Scalar>& forces) {
-    if (const std::vector<Index> culprits = equations.unbalanced(forces, 1e-7, 1e-12);
-        !culprits.empty()) {
-        equations.refuse("q is not an equilibrium", z, equations.time(), culprits,
-                         "find one by equilibrium");
-    }
     for (const Scalar time : equations.other_times()) {
         const Forces<Scalar> later = equations.forces(z, time, true);
         // The last column is ∂R/∂t, which the linear system does not use.
@@ -81,9 +134,10 @@ template <int N, Real Scalar>
 LinearLagrangian<Scalar, N> linear_model(const Dynamics& dynamics, const Balance& balance,
                                          const Column<Scalar>& q) {
     const BalanceEquations<Scalar> equations(dynamics, balance, q);
-    const Column<Scalar> z = with_accelerations(equations);
-    const Forces<Scalar> forces = equations.forces(z, equations.time(), true);
+    const Column<Scalar> z = exact_balance(equations);
+    Forces<Scalar> forces = equations.forces(z, equations.time(), true);
     require_steady(equations, z, forces);
+    take_limits(equations, z, forces);
     const auto part = [&](Index first, int sign, int factor) {
         return part_of<Scalar>(equations, forces, first, sign, factor);
     };
@@ -104,8 +158,9 @@ LinearLagrangian<Scalar, N> linear_model(const Dynamics& dynamics, const Balance
 /// M δq'' + (C + G) δq' + (K + N) δq = 0 for small displacements δq from an equilibrium q, by exact
 /// derivatives. Entries that cancel are exactly zero.
 ///
-/// Throws `Error` if q has the wrong size, is not an equilibrium to 1e-7 of its forces (the message
-/// gives those that are left), the matrices change with time, or M is not positive definite.
+/// Throws `Error` if q has the wrong size, is not an equilibrium to about seven digits (the message
+/// gives the forces that are left), the matrices change with time or jump at q, or M is not
+/// positive definite.
 template <int N, class Derived>
 LinearLagrangian<double, N> linearize(const Lagrangian<N>& system,
                                       const Eigen::MatrixBase<Derived>& q) {

@@ -8,21 +8,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <utility>
 
 namespace routh::detail {
 
-/// Newton's method for a balance, made global in two ways. A step is shortened until the equations
-/// are nearly linear over it, which keeps to the equilibrium in whose basin the guess lies. Where
-/// Newton's step leads nowhere, as on a slack spring, the search slides along the force instead.
+/// How a search goes about it.
+enum class Tactic {
+    /// Steps are shortened until the equations are nearly linear over them, which keeps to the
+    /// equilibrium in whose basin the guess lies.
+    careful,
+    /// Whole steps, which cut across a stiff, curved valley where careful ones would creep.
+    bold,
+    /// Along the force first, for a guess on the outer slope of a well.
+    downhill,
+};
+
+/// Newton's method for a balance. Where its step leads nowhere, as on a slack spring, the search
+/// slides along the force instead.
 template <Real Scalar>
 class NewtonSearch {
 public:
     using Vector = Column<Scalar>;
 
-    explicit NewtonSearch(const BalanceEquations<Scalar>& equations)
-        : equations_(&equations), z_(equations.start()), forces_(at(z_)), weights_(z_),
-          reach_(z_.cwiseAbs()) {
+    NewtonSearch(const BalanceEquations<Scalar>& equations, Tactic tactic)
+        : equations_(&equations), tactic_(tactic), z_(equations.start()), forces_(at(z_)),
+          weights_(z_), reach_(z_.cwiseAbs()) {
         for (Index k = 0; k < z_.size(); ++k) {
             const Index i = equations.coordinate(k);
             const Scalar mass = abs(forces_(i, forces_.mass_column(i)));
@@ -33,12 +44,18 @@ public:
     /// Whether a balance was found. Either way `unknowns` is where the search ended.
     bool run() {
         int slides = 0;
-        for (int step = 0; step < 500 && all_finite(equations_->residual(forces_)); ++step) {
+        for (int step = 0;
+             step < 300 && growing_steps_ < 30 && all_finite(equations_->residual(forces_));
+             ++step) {
             if (is_balanced(forces_)) {
                 // One more step takes out the error that the test allows.
-                return step == 0 || polish();
+                if (step > 0) {
+                    polish();
+                }
+                return true;
             }
-            if (!newton_step() && (++slides > 20 || !slide())) {
+            if (((tactic_ == Tactic::downhill && step == 0) || !newton_step()) &&
+                (++slides > 20 || !slide())) {
                 break;
             }
             if (snap_to_zero()) {
@@ -49,7 +66,6 @@ public:
     }
 
     const Vector& unknowns() const { return z_; }
-    const Forces<Scalar>& forces() const { return forces_; }
 
 private:
     Forces<Scalar> at(const Vector& z) const { return equations_->forces(z, equations_->time()); }
@@ -60,22 +76,22 @@ private:
 
     Scalar length(const Vector& step) const { return step.cwiseQuotient(weights_).stableNorm(); }
 
-    void move_to(const Vector& z, Forces<Scalar> forces) {
+    void move_to(const Vector& z, Forces<Scalar> forces, bool is_whole = false) {
         reach_ = reach_.cwiseMax(z.cwiseAbs());
-        last_force_ = one_norm(equations_->residual(forces_));
+        // Whole steps that do not shrink are on their way to infinity.
+        const Scalar stride = length(z - z_);
+        growing_steps_ = is_whole && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
+        last_stride_ = stride;
         z_ = z;
         forces_ = std::move(forces);
     }
 
-    /// A force that has only faded out of the range of numbers, far away, is no balance.
-    bool polish() {
+    void polish() {
         const Vector z = z_ - factorised().solve(equations_->residual(forces_));
-        const bool has_faded = last_force_ < 1e-280;
         if (Forces<Scalar> forces = at(z); is_balanced(forces)) {
             move_to(z, std::move(forces));
         }
         snap_to_zero();
-        return !has_faded;
     }
 
     Elimination<Scalar> factorised() const {
@@ -107,17 +123,20 @@ private:
             const auto is_straight_at = [&](Scalar part) {
                 return is_straight(part, at(z_ + part * step));
             };
-            if (is_balanced(forces) ||
-                (is_straight(share, forces) && is_straight_at(0.382 * share) &&
-                 is_straight_at(0.146 * share))) {
-                move_to(z, std::move(forces));
+            const bool is_taken = tactic_ == Tactic::bold
+                                      ? all_finite(equations_->residual(forces))
+                                      : is_balanced(forces) || (is_straight(share, forces) &&
+                                                                is_straight_at(0.382 * share) &&
+                                                                is_straight_at(0.146 * share));
+            if (is_taken) {
+                move_to(z, std::move(forces), halvings == 0);
                 return true;
             }
         }
         return false;
     }
 
-    /// Goes along the force, in doubling strides, until it turns round; then closes in on that
+    /// Goes along the force, in growing strides, until it turns round; then closes in on that
     /// place.
     bool slide() {
         Vector direction =
@@ -127,10 +146,10 @@ private:
             return equations_->residual(at(z_ + distance * direction)).dot(direction) > 0;
         };
         Scalar near = 0;
-        Scalar far = 1e-6;
+        Scalar far = 1e-6 * (all_zero(z_) ? 1 : one_norm(z_));
         while (still_pushes(far)) {
             near = far;
-            far *= 2;
+            far = 1.3 * far + 1e-30;
             if (far > 1e15) {
                 return false;
             }
@@ -161,13 +180,30 @@ private:
     }
 
     const BalanceEquations<Scalar>* equations_;
+    Tactic tactic_;
     Vector z_;
     Forces<Scalar> forces_;
     /// 1/√M_ii.
     Vector weights_;
     /// The largest that each unknown has been.
     Vector reach_;
-    Scalar last_force_ = 1;
+    Scalar last_stride_ = 0;
+    int growing_steps_ = 0;
 };
+
+/// The first of the tactics that finds a balance, or else where the first one ended.
+template <Real Scalar>
+std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar>& equations,
+                                                   std::initializer_list<Tactic> tactics) {
+    Column<Scalar> first_end;
+    for (const Tactic tactic : tactics) {
+        NewtonSearch<Scalar> search(equations, tactic);
+        if (search.run()) {
+            return {true, search.unknowns()};
+        }
+        first_end = tactic == *tactics.begin() ? search.unknowns() : first_end;
+    }
+    return {false, first_end};
+}
 
 } // namespace routh::detail

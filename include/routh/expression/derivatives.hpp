@@ -35,7 +35,8 @@ inline Id slope(Graph& g, Id f) {
     case Op::atan: return g.reciprocal(g.add(Graph::one, square(x)));
     case Op::sinh: return g.function(Op::cosh, x);
     case Op::cosh: return g.function(Op::sinh, x);
-    case Op::tanh: return g.subtract(Graph::one, square(f));
+    case Op::tanh: return square(g.function(Op::sech, x));
+    case Op::sech: return g.scale(-1, g.multiply(f, g.function(Op::tanh, x)));
     case Op::asinh: return over_root(g.add(Graph::one, square(x)));
     case Op::acosh: return over_root(g.scale(-1, one_less_square()));
     case Op::atanh: return g.reciprocal(one_less_square());

@@ -54,3 +54,18 @@ struct internal::product_type<Left, Right> {
 };
 
 } // namespace Eigen
+
+namespace routh {
+
+/// The total time derivative of each entry: a position's velocity.
+template <class Derived>
+requires detail::OfExpr<Derived>
+typename Derived::PlainObject rate(const Eigen::MatrixBase<Derived>& x) {
+    typename Derived::PlainObject rates = x;
+    for (Eigen::Index i = 0; i < rates.size(); ++i) {
+        rates(i) = rate(rates(i));
+    }
+    return rates;
+}
+
+} // namespace routh

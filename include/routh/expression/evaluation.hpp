@@ -42,6 +42,10 @@ inline Measured measure(const Node& node, const std::array<Measured, 3>& operand
         return {node.number * a.value, std::abs(node.number) * a.magnitude};
     }
     const double value = apply(node.op, a.value, b.value, c.value);
+    // A force that has only faded out of the range of numbers must not pass for a balance.
+    if ((node.op == Op::exp || node.op == Op::sech) && value < 1e-100) {
+        return {1e-100, 1e-100};
+    }
     if (node.op == Op::select) {
         return {value, a.value != 0 ? b.magnitude : c.magnitude};
     }

@@ -14,7 +14,7 @@ enum class Op : std::uint8_t {
     constant, position, velocity, acceleration, time, parameter,
     // One operand. `scale` multiplies it by a number, and `rate` is its total time derivative.
     scale, rate, reciprocal, sqrt, cbrt, abs, sign, exp, expm1, log, log1p, erf,
-    sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh,
+    sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, sech, asinh, acosh, atanh,
     // Two. `quotient` is a/b, but 0 if a is, so that a norm has derivatives at zero.
     add, multiply, quotient, pow, atan2, less, less_equal, equal,
     // Three.
@@ -39,9 +39,9 @@ constexpr bool is_stepwise(Op op) {
 
 /// The name of a function that is written as name(arguments).
 constexpr const char* function_name(Op op) {
-    constexpr std::array names{"sqrt",  "cbrt", "abs",  "sign", "exp",   "expm1", "log",
-                               "log1p", "erf",  "sin",  "cos",  "tan",   "asin",  "acos",
-                               "atan",  "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"};
+    constexpr std::array names{"sqrt", "cbrt", "abs",  "sign",  "exp",   "expm1", "log",  "log1p",
+                               "erf",  "sin",  "cos",  "tan",   "asin",  "acos",  "atan", "sinh",
+                               "cosh", "tanh", "sech", "asinh", "acosh", "atanh"};
     if (op >= Op::sqrt && op <= Op::atanh) {
         return names[static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::sqrt)];
     }
@@ -78,6 +78,7 @@ inline double apply(Op op, double a, double b, double c) {
     case Op::sinh: return std::sinh(a);
     case Op::cosh: return std::cosh(a);
     case Op::tanh: return std::tanh(a);
+    case Op::sech: return 1 / std::cosh(a);
     case Op::asinh: return std::asinh(a);
     case Op::acosh: return std::acosh(a);
     case Op::atanh: return std::atanh(a);

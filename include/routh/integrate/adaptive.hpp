@@ -28,7 +28,8 @@ struct Adaptive {
     /// whole motion so far, converted by the masses into x_i's unit, and at most 1; so a motion of
     /// nanometres is as accurate as one of metres. The default is 1e-10, or 1.2e-6 for `float`.
     std::optional<double> tolerance = std::nullopt;
-    /// The longest step, in s.
+    /// The longest step, in s. If it is not set: the grid's spacing, or a hundredth of its span if
+    /// that is less.
     double max_step = std::numeric_limits<double>::infinity();
     /// The most steps beyond one for each sample.
     std::size_t max_steps = default_max_steps;

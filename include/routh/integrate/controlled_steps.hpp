@@ -40,9 +40,10 @@ public:
           breakpoints_(system.breakpoints()), segment_(grid.first(), grid.last(), breakpoints_),
           state_(start), x_(to_stepper_state<X>(start)), interpolated_(x_), step_(first_step),
           longest_step_(static_cast<Scalar>(method_.max_step)) {
-        // Where nothing moves, steps would grow until they passed over a forcing unseen.
-        if (system.depends_on_time() && !is_finite(longest_step_)) {
-            longest_step_ = abs(grid.step());
+        // In free flight, steps would grow until they passed over a barrier or a forcing unseen.
+        if (!is_finite(longest_step_)) {
+            longest_step_ =
+                std::min<Scalar>(abs(grid.step()), abs(grid.last() - grid.first()) / 100);
         }
         prepare(method_.stepper, x_);
     }

@@ -31,7 +31,8 @@ inline constexpr std::size_t default_max_steps = 10'000'000;
 template <OdeintStepper Stepper>
 struct Stepping {
     Stepper stepper;
-    /// The longest step, in s.
+    /// The longest step, in s. If it is not set, a controlled stepper keeps below the grid's
+    /// spacing and a hundredth of its span.
     double max_step = std::numeric_limits<double>::infinity();
     /// The most steps beyond one for each sample.
     std::size_t max_steps = default_max_steps;

@@ -17,7 +17,8 @@ namespace routh {
 /// along a line, or an Eigen vector of up to three `Expr` or `double`. What is left out is zero.
 class Components {
 public:
-    Components(const Expr& x, const Expr& y = 0, const Expr& z = 0) : entries_{x, y, z} {}
+    Components(const Expr& x, const Expr& y, const Expr& z = 0) : entries_{x, y, z} {}
+    Components(const Expr& x) : entries_{x, 0, 0}, is_number_(true) {}
     Components(double x) : Components(Expr(x)) {}
 
     /// Throws `Error` if the vector has more than three entries.
@@ -35,9 +36,12 @@ public:
 
     /// x, y and z.
     const std::array<Expr, 3>& entries() const { return entries_; }
+    /// Whether it was given as one number.
+    bool is_number() const { return is_number_; }
 
 private:
     std::array<Expr, 3> entries_;
+    bool is_number_ = false;
 };
 
 namespace detail {
@@ -45,6 +49,15 @@ namespace detail {
 inline Expr dot(const Components& a, const Components& b) {
     const auto& [x, y, z] = a.entries();
     return x * b.entries()[0] + y * b.entries()[1] + z * b.entries()[2];
+}
+
+/// One number has a direction only on a line.
+inline void require_direction(const char* name, const Components& vector,
+                              const Components& position) {
+    if (vector.is_number() && vector.entries()[0].constant() != 0.0 && !position.is_number()) {
+        fail(name, " is one number, where the position has several; give its components, as in {0, "
+                   "-9.81}");
+    }
 }
 
 inline Components velocity_of(const Components& position) {
@@ -55,6 +68,12 @@ inline Components velocity_of(const Components& position) {
 inline Expr distance(const Components& a, const Components& b) {
     const auto& [x, y, z] = a.entries();
     return hypot(x - b.entries()[0], y - b.entries()[1], z - b.entries()[2]);
+}
+
+/// A length whose rate is that of the distance, up to a sign. On a line it stays smooth where the
+/// two points pass each other.
+inline Expr separation(const Components& a, const Components& b) {
+    return a.is_number() && b.is_number() ? b.entries()[0] - a.entries()[0] : distance(a, b);
 }
 
 } // namespace detail

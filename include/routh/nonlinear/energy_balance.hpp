@@ -11,6 +11,7 @@
 
 #include <Eigen/Core>
 
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -84,7 +85,9 @@ EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<doubl
             start.v.head(system.size()) = state.v;
             const TimeGrid<double> leg{time, path.time(sample + 1), path.grid().step()};
             const State<double> end =
-                simulate(metered, start, leg, Adaptive{.tolerance = 1e-12}).back();
+                simulate(metered, start, leg,
+                         Adaptive{.tolerance = 1e-12, .max_step = std::abs(leg.step())})
+                    .back();
             balance.work[i + 1] = balance.work[i] + end.v[system.size()];
             balance.supplied[i + 1] = balance.supplied[i] + end.v[system.size() + 1];
         }

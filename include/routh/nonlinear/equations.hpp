@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/error.hpp>
 #include <routh/expression/expansion.hpp>
 #include <routh/expression/graph.hpp>
 #include <routh/expression/notation.hpp>
@@ -8,6 +9,7 @@
 #include <routh/nonlinear/bound_model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -18,6 +20,19 @@ namespace detail {
 /// The definitions, then the equations, each as "left = right".
 inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notation) {
     const Recording& recording = dynamics.model->recording;
+    std::vector<std::string> symbols = dynamics.names;
+    symbols.insert(symbols.end(), recording.parameter_names.begin(),
+                   recording.parameter_names.end());
+    if ((dynamics.model->inputs & input_bit(Op::time)) != 0) {
+        symbols.emplace_back("t");
+    }
+    for (const std::string& symbol : symbols) {
+        if (std::count(symbols.begin(), symbols.end(), symbol) > 1) {
+            fail("\"", symbol,
+                 "\" would stand for two things in the equations; rename the coordinate or the "
+                 "parameter");
+        }
+    }
     Graph graph = recording.graph;
     const std::vector<Id> residuals = dynamics.model->residuals(graph);
     const Expansion expansion(graph, residuals, recording.size, recording.parameter_names.size());
@@ -58,7 +73,8 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
 ///
 /// What depends on neither q nor v is on the right, where a numeric force stands as `Q_<name>`.
 /// Numbers have 15 digits. If the equations are too long to multiply out, lines before them define
-/// subexpressions w1, w2, ….
+/// subexpressions w1, w2, …. Throws `Error` if a coordinate, a parameter and the time t do not all
+/// have different names.
 template <int N>
 std::string equations_text(const Lagrangian<N>& system) {
     return detail::Notation::list(detail::equation_lines(detail::dynamics_of(system), {false}),

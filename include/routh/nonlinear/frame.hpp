@@ -4,6 +4,7 @@
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
+#include <routh/expression/probe.hpp>
 
 #include <Eigen/Core>
 
@@ -31,9 +32,15 @@ public:
         spin_[0] = rate(angle);
     }
 
-    /// In space, at `origin`, with the columns of `rotation`, which must be orthonormal, as axes.
+    /// In space, at `origin`, with the columns of `rotation` as axes. Throws `Error` if they are
+    /// not orthonormal.
     Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3)
         : origin_(origin), rotation_(rotation) {
+        const Rotation overlaps = rotation.transpose() * rotation - Rotation::Identity();
+        if (detail::probe(overlaps.squaredNorm()) > 1e-12) {
+            detail::fail("the rotation's columns are not orthonormal; check its signs, or compose "
+                         "it by rotated");
+        }
         // The entries of the skew matrix Rᵀ R'.
         for (int axis = 0; axis < 3; ++axis) {
             for (int row = 0; row < 3; ++row) {

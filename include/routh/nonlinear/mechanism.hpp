@@ -27,7 +27,7 @@ namespace routh {
 /// Velocities, kinetic energies and weights are derived from that one expression, so they cannot
 /// disagree about a sign. A force may also depend on `rate(…)` of a position. Units are SI.
 /// `build` throws `Error` if a mass, inertia, stiffness, length or damping is negative or not
-/// finite.
+/// finite. So does one number for a force or gravity where the position has several.
 template <int N = Eigen::Dynamic>
 class Mechanism {
 public:
@@ -90,26 +90,30 @@ public:
     }
 
     /// A spatial body with its centre of mass at the frame's origin, and its three principal
-    /// moments about that and the frame's axes.
+    /// moments about that and the frame's axes, or one for all three.
     template <std::same_as<Frame<3>> Spatial>
     Mechanism& add_body(const Expr& mass, const Components& moments, const Spatial& frame) {
         const auto spin = frame.angular_velocity();
-        Eigen::Index axis = 0;
-        for (const Expr& moment : moments.entries()) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const Expr& moment =
+                moments.entries()[moments.is_number() ? 0 : static_cast<std::size_t>(axis)];
             add_lagrangian(limited("a moment of inertia", moment) * (spin[axis] * spin[axis]) / 2);
-            ++axis;
         }
         return add_particle(mass, frame.origin());
     }
 
-    /// The same with the whole symmetric 3 × 3 inertia tensor, in the frame's axes.
+    /// The same with the whole symmetric inertia tensor, in the frame's axes. Throws `Error` unless
+    /// it is 3 × 3.
     template <class Derived, std::same_as<Frame<3>> Spatial>
-    requires(Derived::RowsAtCompileTime == 3 &&
-             Derived::ColsAtCompileTime ==
-                 3) Mechanism& add_body(const Expr& mass, const Eigen::MatrixBase<Derived>& tensor,
-                                        const Spatial& frame) {
+    requires(Derived::IsVectorAtCompileTime ==
+             0) Mechanism& add_body(const Expr& mass, const Eigen::EigenBase<Derived>& tensor,
+                                    const Spatial& frame) {
+        if (tensor.rows() != 3 || tensor.cols() != 3) {
+            detail::fail("the inertia tensor is ", tensor.rows(), " x ", tensor.cols(),
+                         "; give a 3 x 3 matrix");
+        }
         const auto spin = frame.angular_velocity();
-        const auto& inertia = tensor.eval();
+        const Eigen::Matrix3<typename Derived::Scalar> inertia = tensor.derived();
         for (int i = 0; i < 3; ++i) {
             const int j = (i + 1) % 3;
             add_lagrangian((inertia(i, j) + inertia(j, i)) * (spin[i] * spin[j]) / 2);
@@ -133,13 +137,15 @@ public:
         return add_force(-limited("damping", damping) * rate(stretch), stretch);
     }
 
-    /// A damper between two points.
+    /// A damper between two points. In the plane or in space it has no direction, and no force,
+    /// while they coincide.
     Mechanism& add_damper(const Expr& damping, const Components& from, const Components& to) {
-        return add_damper(damping, detail::distance(from, to));
+        return add_damper(damping, detail::separation(from, to));
     }
 
     /// A force at a point, both in the fixed frame: Q_i += force · ∂point/∂q_i.
     Mechanism& add_force(const Components& force, const Components& point) {
+        detail::require_direction("the force", force, point);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             description_.loads.push_back({force.entries()[axis], rate(point.entries()[axis])});
         }
@@ -160,6 +166,7 @@ public:
     template <std::same_as<Frame<3>> Spatial>
     Mechanism& add_torque(const Components& torque, const Spatial& frame) {
         const Components spin = frame.direction(frame.angular_velocity());
+        detail::require_direction("the torque", torque, spin);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             description_.loads.push_back({torque.entries()[axis], spin.entries()[axis]});
         }
@@ -180,6 +187,7 @@ public:
     Lagrangian<N> build() const {
         detail::Description whole = description_;
         for (const auto& [mass, position] : masses_) {
+            detail::require_direction("gravity", gravity_, position);
             whole.lagrangian += mass * detail::dot(gravity_, position);
         }
         const Lagrangian<N> system = detail::build_lagrangian<N>(std::move(whole), names_);
