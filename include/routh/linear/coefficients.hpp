@@ -30,6 +30,7 @@ struct Coefficients {
         by_velocity = against(plus(dense(damping), dense(gyroscopic)));
         unforced = copy_as<Vector>(product(inverse_mass, dense(force)));
         has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
+        has_further_terms = has_velocity_terms || !forcings.empty();
         by_signal.clear();
         for (const Forcing<Scalar>& forcing : forcings) {
             by_signal.push_back(product(inverse_mass, forcing.patterns));
@@ -40,14 +41,15 @@ struct Coefficients {
         }
     }
 
-    /// Writes q'' without the forcings.
-    EIGEN_ALWAYS_INLINE void accelerate(const Scalar* q, const Scalar* v, Scalar* result) const {
+    /// Writes q''.
+    EIGEN_ALWAYS_INLINE void accelerate(const Scalar* q, const Scalar* v, const Scalar& time,
+                                        Scalar* result) const {
         for (Index i = 0; i < unforced.size(); ++i) {
             result[i] = unforced[i];
         }
         add_response(by_position, q, result);
-        if (has_velocity_terms) {
-            add_response(by_velocity, v, result);
+        if (has_further_terms) {
+            add_further_terms(v, time, result);
         }
     }
 
@@ -68,7 +70,10 @@ struct Coefficients {
         }
     }
 
-    void add_forcings(const Scalar& time, Scalar* sum) const {
+    EIGEN_DONT_INLINE void add_further_terms(const Scalar* v, Scalar time, Scalar* sum) const {
+        if (has_velocity_terms) {
+            add_response(by_velocity, v, sum);
+        }
         for (std::size_t i = 0; i < forcings.size(); ++i) {
             add_forcing(forcings[i], by_signal[i], time, sum);
         }
@@ -97,6 +102,8 @@ struct Coefficients {
     Matrix by_velocity;
     std::vector<Dense<Scalar>> by_signal;
     bool has_velocity_terms = false;
+    /// Whether there are those or a forcing, so that the common case takes one branch.
+    bool has_further_terms = false;
 };
 
 /// The constant force, then every forcing's patterns, side by side.

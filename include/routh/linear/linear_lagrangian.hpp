@@ -196,8 +196,7 @@ public:
     EIGEN_ALWAYS_INLINE void accelerate(const Eigen::Map<const Vector>& q,
                                         const Eigen::Map<const Vector>& v, const Scalar& time,
                                         Eigen::Map<Vector> result) const {
-        terms_->accelerate(q.data(), v.data(), result.data());
-        terms_->add_forcings(time, result.data());
+        terms_->accelerate(q.data(), v.data(), time, result.data());
     }
 
     /// The three calls that Odeint's steppers make; see `Ode`.
