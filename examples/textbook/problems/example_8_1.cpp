@@ -25,9 +25,9 @@ routh::Assembly<> linear_cart_on_wedge() {
 }
 
 void example_8_1(Sheet& sheet) {
-    sheet.statement = "A wedge of mass M rolls on a table, at s. A cart of mass m rolls on its "
-                      "face, which rises\n"
-                      "at the angle alpha, at a distance x up the slope. Find the accelerations.";
+    sheet.statement =
+        "A wedge of mass M rolls on a table, at s. A cart of mass m rolls on its face, which\n"
+        "rises at the angle alpha, at a distance x up the slope. Find the accelerations.";
 
     const routh::Lagrangian<2> system = cart_on_wedge();
     sheet.show(system);

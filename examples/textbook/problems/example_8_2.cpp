@@ -5,10 +5,10 @@
 namespace textbook {
 
 void example_8_2(Sheet& sheet) {
-    sheet.statement = "A string runs from a cylinder 8m over a pulley m, under a moving pulley 2m "
-                      "that carries 7m,\n"
-                      "and over another pulley m to a cylinder 5m. y1, y2 and y3 point down. Find "
-                      "the accelerations.";
+    sheet.statement =
+        "A string runs from a cylinder 8m over a pulley m, under a moving pulley 2m that\n"
+        "carries 7m, and over another pulley m to a cylinder 5m. y1, y2 and y3 point down.\n"
+        "Find the accelerations.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"y1", "y2"};

@@ -5,10 +5,10 @@
 namespace textbook {
 
 void example_8_3(Sheet& sheet) {
-    sheet.statement = "The tyres follow a circle of radius R at the speed v. Rider and machine are "
-                      "a mass m at a\n"
-                      "distance h from them, at the angle theta from the ground. Find the steady "
-                      "lean and its stability.";
+    sheet.statement =
+        "The tyres follow a circle of radius R at the speed v. Rider and machine are a mass m\n"
+        "at a distance h from them, at the angle theta from the ground. Find the steady lean\n"
+        "and its stability.";
 
     const Expr radius = parameter("R", 50);
     routh::Mechanism parts{"theta"};

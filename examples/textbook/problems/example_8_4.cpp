@@ -5,9 +5,9 @@
 namespace textbook {
 
 void example_8_4(Sheet& sheet) {
-    sheet.statement = "A cart is driven with the acceleration a. Its pendulum, of mass m and "
-                      "length L, trails by the\n"
-                      "angle theta. Find the steady angle and its stability.";
+    sheet.statement =
+        "A cart is driven with the acceleration a. Its pendulum, of mass m and length L,\n"
+        "trails by the angle theta. Find the steady angle and its stability.";
 
     const Expr length = parameter("L", 0.8);
     routh::Mechanism parts{"theta"};

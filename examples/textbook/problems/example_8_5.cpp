@@ -5,9 +5,9 @@
 namespace textbook {
 
 void example_8_5(Sheet& sheet) {
-    sheet.statement = "The air opposes a pendulum's bob with a force C speed^2. Find the equation "
-                      "of motion, and\n"
-                      "follow the first swing from rest at theta = 1.";
+    sheet.statement =
+        "The air opposes a pendulum's bob with a force C speed^2. Find the equation of\n"
+        "motion, and follow the first swing from rest at theta = 1.";
 
     const Expr length = parameter("l", 1.5);
     routh::Mechanism parts{"theta"};

@@ -5,9 +5,8 @@
 namespace textbook {
 
 void problem_1(Sheet& sheet) {
-    sheet.statement = "The cart and the wedge of example_8_1 start from rest at x = 0.2. Find the "
-                      "accelerations, and\n"
-                      "the time and the velocities when x reaches 0.";
+    sheet.statement = "The cart and the wedge of example_8_1 start from rest at x = 0.2. Find the\n"
+                      "accelerations, and the time and the velocities when x reaches 0.";
 
     const routh::Lagrangian<2> system = cart_on_wedge();
     sheet.show(system);

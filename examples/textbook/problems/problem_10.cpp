@@ -5,9 +5,9 @@
 namespace textbook {
 
 void problem_10(Sheet& sheet) {
-    sheet.statement = "A diver turns at 4 rad/s and opens out, so that the moment of inertia grows "
-                      "from 3.28 to 28.2.\n"
-                      "Find the new rate of turning.";
+    sheet.statement =
+        "A diver turns at 4 rad/s and opens out, so that the moment of inertia grows from\n"
+        "3.28 to 28.2. Find the new rate of turning.";
 
     const Expr closed = parameter("I_P", 3.28);
     const Expr open = parameter("I_Q", 28.2);

@@ -5,9 +5,9 @@
 namespace textbook {
 
 void problem_11(Sheet& sheet) {
-    sheet.statement = "A mass m orbits the Earth, in polar coordinates. Show that its angular "
-                      "momentum is constant,\n"
-                      "and find the radial acceleration.";
+    sheet.statement =
+        "A mass m orbits the Earth, in polar coordinates. Show that its angular momentum is\n"
+        "constant, and find the radial acceleration.";
 
     const Expr m = parameter("m", 1000);
     routh::Mechanism parts{"r", "theta"};

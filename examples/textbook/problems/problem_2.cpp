@@ -6,8 +6,8 @@ namespace textbook {
 
 void problem_2(Sheet& sheet) {
     sheet.statement =
-        "A block at the height y hangs from a string wound on a pulley of equal mass. Find its\n"
-        "acceleration, and its speed after dropping 0.5 from rest.";
+        "A block at the height y hangs from a string wound on a pulley of equal mass. Find\n"
+        "its acceleration, and its speed after dropping 0.5 from rest.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"y"};

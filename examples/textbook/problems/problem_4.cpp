@@ -5,9 +5,9 @@
 namespace textbook {
 
 void problem_4(Sheet& sheet) {
-    sheet.statement = "Two discs turn together by theta, with the inertia I. A cylinder mA sinks "
-                      "from the radius rA,\n"
-                      "and mB rises from rB. Find the accelerations.";
+    sheet.statement =
+        "Two discs turn together by theta, with the inertia I. A cylinder mA sinks from the\n"
+        "radius rA, and mB rises from rB. Find the accelerations.";
 
     routh::Mechanism parts{"theta"};
     const auto [theta] = parts.coordinates();

@@ -5,9 +5,9 @@
 namespace textbook {
 
 void problem_5(Sheet& sheet) {
-    sheet.statement = "A hanging cylinder m_c tows a cart M by x. The cart's pendulum, of mass m "
-                      "and length l, trails\n"
-                      "by theta. Find the accelerations, the steady angle and its stability.";
+    sheet.statement =
+        "A hanging cylinder m_c tows a cart M by x. The cart's pendulum, of mass m and length\n"
+        "l, trails by theta. Find the accelerations, the steady angle and its stability.";
 
     const Expr length = parameter("l", 0.2);
     routh::Mechanism parts{"x", "theta"};

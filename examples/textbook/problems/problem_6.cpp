@@ -5,9 +5,9 @@
 namespace textbook {
 
 void problem_6(Sheet& sheet) {
-    sheet.statement = "A string runs from a cart 20m, at x, over a pulley m, and under a moving "
-                      "pulley 2m to the\n"
-                      "ceiling. That pulley carries 8m, at the depth y. Find the accelerations.";
+    sheet.statement =
+        "A string runs from a cart 20m, at x, over a pulley m, and under a moving pulley 2m\n"
+        "to the ceiling. That pulley carries 8m, at the depth y. Find the accelerations.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"y"};

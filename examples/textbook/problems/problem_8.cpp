@@ -6,9 +6,9 @@ namespace textbook {
 
 void problem_8(Sheet& sheet) {
     sheet.statement =
-        "A uniform bar of length L slides from rest at 30 degrees above a smooth floor. Its ends "
-        "are\n"
-        "assumed to stay on the floor and on a smooth wall. Find the time that it takes to fall.";
+        "A uniform bar of length L slides from rest at 30 degrees above a smooth floor. Its\n"
+        "ends are assumed to stay on the floor and on a smooth wall. Find the time that it\n"
+        "takes to fall.";
 
     const Expr m = parameter("m", 1);
     const Expr length = parameter("L", 2);

@@ -17,8 +17,8 @@ routh::Lagrangian<1> driven_pendulum() {
 
 void solve_driven(Sheet& sheet, const routh::Lagrangian<1>& system) {
     sheet.statement =
-        "A pendulum of mass m and length l hangs from a pivot at the height a cos(b t). Find its\n"
-        "equation of motion, and the coefficients of Mathieu's equation for small angles.";
+        "A pendulum of mass m and length l hangs from a pivot at the height a cos(b t). Find\n"
+        "its equation of motion, and the coefficients of Mathieu's equation for small angles.";
     sheet.show(system);
     sheet.answer("theta_ddot", routh::accelerations(system, state(0.5, 0), 0.3)[0],
                  "(a b^2 cos(b t) - g) sin(theta)/l");

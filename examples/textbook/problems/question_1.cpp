@@ -5,9 +5,9 @@
 namespace textbook {
 
 void question_1(Sheet& sheet) {
-    sheet.statement = "A thin uniform bar of mass m and length L pivots about its foot, at the "
-                      "angle theta above the\n"
-                      "floor. Find its kinetic energy.";
+    sheet.statement =
+        "A thin uniform bar of mass m and length L pivots about its foot, at the angle theta\n"
+        "above the floor. Find its kinetic energy.";
 
     const Expr m = parameter("m", 2);
     const Expr length = parameter("L", 1.5);

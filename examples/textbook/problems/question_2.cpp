@@ -6,8 +6,8 @@ namespace textbook {
 
 void question_2(Sheet& sheet) {
     sheet.statement =
-        "Blocks 4m and 3m hang on either side of a pulley of mass 2m, and the heavier sinks by y.\n"
-        "Find its acceleration.";
+        "Blocks 4m and 3m hang on either side of a pulley of mass 2m, and the heavier sinks\n"
+        "by y. Find its acceleration.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"y"};

@@ -6,8 +6,8 @@ namespace textbook {
 
 void question_3(Sheet& sheet) {
     sheet.statement =
-        "A particle moves on a cylinder of radius R, at the azimuth theta and the height z, with\n"
-        "U = a z^2/2 + b theta^2/2 + c z theta. Find the angular acceleration.";
+        "A particle moves on a cylinder of radius R, at the azimuth theta and the height z,\n"
+        "with U = a z^2/2 + b theta^2/2 + c z theta. Find the angular acceleration.";
 
     const Expr radius = parameter("R", 0.7);
     routh::Mechanism parts{"theta", "z"};

@@ -6,8 +6,8 @@ namespace textbook {
 
 void question_5(Sheet& sheet) {
     sheet.statement =
-        "In astronomical units and years, a body in polar coordinates about the Sun has\n"
-        "U = -4 pi^2 m/r. Find the radial acceleration.";
+        "In astronomical units and years, a body in polar coordinates about the Sun has U =\n"
+        "-4 pi^2 m/r. Find the radial acceleration.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"r", "theta"};

@@ -73,20 +73,21 @@ void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>
         return equations.forces(z + times * nudge, equations.time(), true).values;
     };
     const std::array<Dense<Scalar>, 4> sides{beside(1), beside(2), beside(-1), beside(-2)};
-    const auto agree = [](Scalar a, Scalar b) {
-        return abs(a - b) <= 1e-3 * (abs(a) + abs(b)) + 1e-50;
+    // A smooth entry that is level enough on each side cannot also differ across.
+    const auto differ = [](Scalar a, Scalar b, Scalar share = 1e-4) {
+        return !(abs(a - b) <= share * (abs(a) + abs(b)) + 1e-50);
     };
     for (Index k = forces.size(); k < forces.values.size() - forces.size(); ++k) {
-        if (!agree(sides[0](k), sides[1](k)) || !agree(sides[2](k), sides[3](k)) ||
+        if (differ(sides[0](k), sides[1](k), 1e-6) || differ(sides[2](k), sides[3](k), 1e-6) ||
             is_rounding<Scalar>(abs(sides[0](k)) + abs(sides[2](k)), forces.magnitudes(k))) {
             continue;
         }
-        if (!agree(sides[0](k), sides[2](k))) {
+        if (differ(sides[0](k), sides[2](k))) {
             fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
                  " has a kink at q, and so no linear form; linearise a system with one of its "
                  "sides only");
         }
-        if (!agree(sides[0](k), forces.values(k))) {
+        if (differ(sides[0](k), forces.values(k))) {
             forces.values(k) = (sides[0](k) + sides[2](k)) / 2;
             forces.magnitudes(k) = abs(forces.values(k));
         }

@@ -157,19 +157,19 @@ public:
 
     /// The number of coordinates.
     Eigen::Index size() const { return terms_->mass.rows(); }
-    /// M.
+    /// The mass matrix M.
     const Matrix& mass() const { return terms_->mass; }
     /// M, asked for as of any system.
     const Matrix& mass(const State<Scalar, N>& /*state*/, const Scalar& /*time*/ = 0) const {
         return mass();
     }
-    /// C.
+    /// The damping matrix C.
     const Matrix& damping() const { return terms_->damping; }
-    /// G.
+    /// The gyroscopic matrix G.
     const Matrix& gyroscopic() const { return terms_->gyroscopic; }
-    /// K.
+    /// The stiffness matrix K.
     const Matrix& stiffness() const { return terms_->stiffness; }
-    /// N.
+    /// The circulatory matrix N.
     const Matrix& circulatory() const { return terms_->circulatory; }
     /// The constant force f.
     const Vector& force() const { return terms_->force; }

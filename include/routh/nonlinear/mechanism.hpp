@@ -53,7 +53,7 @@ public:
 
     /// The number of coordinates.
     Eigen::Index size() const { return variables_.q.size(); }
-    /// t.
+    /// The time t, in s.
     Expr time() const { return variables_.t; }
 
     /// One coordinate. Throws `Error` unless 0 ≤ index < size().
