@@ -25,6 +25,21 @@ State(const Q&, const V&)
 template <Real Scalar, int N = Eigen::Dynamic>
 using PhaseVector = Eigen::Vector<Scalar, detail::twice(N)>;
 
+namespace detail {
+
+/// Between states of any compile-time sizes, without allocating if the target has its length.
+template <Real Scalar, int From, int To>
+void copy_state(const State<Scalar, From>& from, State<Scalar, To>& to) {
+    to.q.resize(from.q.size());
+    to.v.resize(from.q.size());
+    for (Index i = 0; i < to.q.size(); ++i) {
+        to.q[i] = from.q[i];
+        to.v[i] = from.v[i];
+    }
+}
+
+} // namespace detail
+
 /// x = (q, v). Throws `Error` if q and v differ in length or are not finite.
 template <Real Scalar, int N>
 PhaseVector<Scalar, N> to_phase_vector(const State<Scalar, N>& state) {

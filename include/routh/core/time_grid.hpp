@@ -107,6 +107,23 @@ private:
     std::size_t intervals_ = 0;
 };
 
+namespace detail {
+
+/// The time that has passed since a grid's first, which grows on a backward grid too.
+template <Real Scalar>
+Scalar elapsed_at(const TimeGrid<Scalar>& grid, const Scalar& time) {
+    return abs(time - grid.first());
+}
+
+/// The inverse of `elapsed_at`. It is never past the grid's end.
+template <Real Scalar>
+Scalar time_at(const TimeGrid<Scalar>& grid, const Scalar& elapsed) {
+    return grid.step() > 0 ? std::min<Scalar>(grid.first() + elapsed, grid.last())
+                           : std::max<Scalar>(grid.first() - elapsed, grid.last());
+}
+
+} // namespace detail
+
 template <class First, class Last, class Spacing>
 TimeGrid(First, Last, Spacing) -> TimeGrid<detail::GridScalar<First, Last, Spacing>>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
@@ -10,6 +11,7 @@
 #include <cstddef>
 #include <new>
 #include <utility>
+#include <vector>
 
 namespace routh {
 
@@ -31,7 +33,8 @@ constexpr Index whole_blocks(Index samples) {
 
 } // namespace detail
 
-/// A sampled motion, as `simulate` returns it.
+/// A sampled motion, as `simulate` returns it. If an event has stopped it, its last sample is at
+/// that event.
 template <Real Scalar, int N = Eigen::Dynamic>
 class Trajectory {
 public:
@@ -49,7 +52,7 @@ public:
     /// The time of a sample, in s. Throws `Error` unless index < size().
     Scalar time(std::size_t index) const {
         require_sample(index);
-        return grid_.time(index);
+        return index + 1 == size_ ? last_time_ : grid_.time(index);
     }
 
     /// The state at a sample. Throws `Error` unless index < size().
@@ -76,7 +79,7 @@ public:
     Eigen::VectorX<Scalar> times() const {
         Eigen::VectorX<Scalar> all(size_);
         for (std::size_t i = 0; i < size_; ++i) {
-            all[static_cast<Eigen::Index>(i)] = grid_.time(i);
+            all[static_cast<Eigen::Index>(i)] = time(i);
         }
         return all;
     }
@@ -85,6 +88,9 @@ public:
     Columns positions() const { return columns(0); }
     /// Every v.
     Columns velocities() const { return columns(coordinate_count()); }
+
+    /// The events, impacts and changes of contact, in the order in which they happened.
+    const std::vector<Occurrence<Scalar>>& events() const { return events_; }
 
 private:
     template <Real, int>
@@ -107,6 +113,8 @@ private:
     TimeGrid<Scalar> grid_;
     Eigen::MatrixX<Scalar> samples_;
     std::size_t size_ = 0;
+    Scalar last_time_ = 0;
+    std::vector<Occurrence<Scalar>> events_;
 };
 
 namespace detail {
@@ -129,13 +137,16 @@ public:
         }
     }
 
-    void operator()(const State<Scalar, N>& state, const Scalar& /*time*/) {
+    void operator()(const State<Scalar, N>& state, const Scalar& time) {
+        path_.last_time_ = time;
         const auto row = static_cast<Index>(path_.size_++);
         for (Index i = 0; i < state.q.size(); ++i) {
             path_.samples_(row, i) = state.q[i];
             path_.samples_(row, state.q.size() + i) = state.v[i];
         }
     }
+
+    void on_event(const Occurrence<Scalar>& occurrence) { path_.events_.push_back(occurrence); }
 
     /// For methods that write whole blocks of rows themselves, and then `count` them.
     Eigen::MatrixX<Scalar>& samples() { return path_.samples_; }
@@ -145,11 +156,15 @@ public:
     Trajectory<double> so_far() const {
         Trajectory<double> copy{TimeGrid<double>(path_.grid_)};
         copy.size_ = path_.size_;
-        copy.samples_.resize(static_cast<Index>(copy.size_), path_.samples_.cols());
-        for (Index j = 0; j < copy.samples_.cols(); ++j) {
-            for (Index i = 0; i < copy.samples_.rows(); ++i) {
-                copy.samples_(i, j) = static_cast<double>(path_.samples_(i, j));
-            }
+        copy.last_time_ = static_cast<double>(path_.last_time_);
+        copy.samples_ = in_double<Eigen::MatrixXd>(path_.samples_, static_cast<Index>(copy.size_));
+        const auto converted = [](const State<Scalar>& state) {
+            return State<double>{in_double<Eigen::VectorXd>(state.q, state.q.size()),
+                                 in_double<Eigen::VectorXd>(state.v, state.v.size())};
+        };
+        for (const auto& [time, kind, index, before, after] : path_.events_) {
+            copy.events_.push_back(
+                {static_cast<double>(time), kind, index, converted(before), converted(after)});
         }
         return copy;
     }
@@ -157,6 +172,18 @@ public:
     Trajectory<Scalar, N> finish() { return std::move(path_); }
 
 private:
+    template <class Target, class Plain>
+    static Target in_double(const Plain& matrix, Index rows) {
+        Target copy;
+        copy.resize(rows, matrix.cols());
+        for (Index j = 0; j < copy.cols(); ++j) {
+            for (Index i = 0; i < rows; ++i) {
+                copy(i, j) = static_cast<double>(matrix(i, j));
+            }
+        }
+        return copy;
+    }
+
     [[noreturn]] void refuse(double bytes, const char* reason) const {
         fail("the time grid is too large to store: its ", path_.grid_.size(), " samples need ",
              ceil(bytes / (1U << 30U)), " GiB, and ", reason,

@@ -33,6 +33,7 @@ template <OdeintStepper Stepper, MechanicalSystem System>
 class ControlledSteps {
 public:
     using Scalar = typename System::Scalar;
+    static constexpr bool is_dense = DenseStepper<Stepper>;
 
     ControlledSteps(Stepping<Stepper> method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, const Scalar& first_step)
@@ -55,29 +56,53 @@ public:
             const Scalar time = grid_.time(sample);
             const Scalar target = elapsed_at(time);
             while (elapsed_ < target) {
-                if (++steps_ > sample && steps_ - sample > method_.max_steps) {
-                    give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ",
-                                 step_, ", most likely for"),
-                            "raise it, loosen the tolerance, or if the system is stiff use Stiff "
-                            "(or Exact if it is linear)");
-                }
-                attempt_step(target);
+                attempt_step(target, sample);
             }
-            read_sample(target);
+            read(target, state_);
             refusal_ = nullptr;
             require_finite_sample(state_, time, names_);
             observer(state_, time);
         }
     }
 
+    // These make a `Flow`.
+
+    Scalar elapsed() const { return elapsed_; }
+
+    void step(const Scalar& target) {
+        const auto sample = static_cast<std::size_t>(Scalar(target / abs(grid_.step()) + 1));
+        for (const Scalar began = elapsed_; elapsed_ == began;) {
+            attempt_step(target, sample);
+        }
+    }
+
+    template <int N>
+    void read(const Scalar& target, State<Scalar, N>& state) {
+        if constexpr (is_dense) {
+            if (target < elapsed_) {
+                method_.stepper.calc_state(target, interpolated_);
+                read_stepper_state(interpolated_, state);
+                return;
+            }
+        }
+        read_stepper_state(x_, state);
+    }
+
+    void resume(const State<Scalar>& state, const Scalar& elapsed, bool is_jump) {
+        write_stepper_state(state, x_);
+        elapsed_ = elapsed;
+        restarted_ = true;
+        if (is_jump) {
+            refusal_ = nullptr;
+            restart();
+        }
+    }
+
 private:
     using X = typename Stepper::state_type;
 
-    Scalar elapsed_at(const Scalar& time) const { return abs(time - grid_.first()); }
-
-    Scalar time_at(const Scalar& elapsed) const {
-        return grid_.step() > 0 ? Scalar(grid_.first() + elapsed) : Scalar(grid_.first() - elapsed);
-    }
+    Scalar elapsed_at(const Scalar& time) const { return detail::elapsed_at(grid_, time); }
+    Scalar time_at(const Scalar& elapsed) const { return detail::time_at(grid_, elapsed); }
 
     /// The Odeint system in elapsed time.
     struct Equations {
@@ -108,7 +133,13 @@ private:
         restarted_ = true;
     }
 
-    void attempt_step(const Scalar& target) {
+    void attempt_step(const Scalar& target, std::size_t sample) {
+        if (++steps_ > sample && steps_ - sample > method_.max_steps) {
+            give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ", step_,
+                         ", most likely for"),
+                    "raise it, loosen the tolerance, or if the system is stiff use Stiff (or Exact "
+                    "if it is linear)");
+        }
         while (elapsed_ >= elapsed_at(segment_.end())) {
             segment_ = Segment<Scalar>(segment_.end(), grid_.last(), breakpoints_);
             restart();
@@ -185,17 +216,6 @@ private:
     /// A step that was cut short to land on a sample says nothing against the longer one.
     Scalar next_step(const Scalar& taken, const Scalar& suggested) const {
         return taken < step_ && suggested >= taken ? std::max(step_, suggested) : suggested;
-    }
-
-    void read_sample(const Scalar& target) {
-        if constexpr (DenseStepper<Stepper>) {
-            if (target < elapsed_) {
-                method_.stepper.calc_state(target, interpolated_);
-                read_stepper_state(interpolated_, state_);
-                return;
-            }
-        }
-        read_stepper_state(x_, state_);
     }
 
     Stepping<Stepper> method_;

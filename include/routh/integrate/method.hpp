@@ -7,6 +7,7 @@
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/controlled_steps.hpp>
 #include <routh/integrate/fixed_steps.hpp>
+#include <routh/integrate/flow.hpp>
 #include <routh/integrate/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
@@ -16,7 +17,8 @@
 namespace routh {
 namespace detail {
 
-/// Specialised for each method, with `run(method, system, start, grid, observer)`.
+/// Specialised for each method, with `run(method, system, start, grid, observer)`, and
+/// `flow(method, system, start, grid)` for a motion with events or constraints.
 template <class Method>
 struct Driver {
     static constexpr bool is_method = false;
@@ -38,6 +40,32 @@ struct Driver<Stepping<Stepper>> {
     static void run(const Stepping<Stepper>& method, const System& system,
                     const StateOf<System>& start, const TimeGrid<Scalar>& grid, Observer& observer,
                     int first_step_divisor = 1) {
+        require_suitable(method, system);
+        if constexpr (DenseStepper<Stepper> || ControlledStepper<Stepper>) {
+            const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
+            ControlledSteps<Stepper, System>(method, system, start, grid, first_step).run(observer);
+        } else {
+            Stepping<Stepper> copy = method;
+            take_fixed_steps(copy, system, start, grid, observer);
+        }
+    }
+
+    template <MechanicalSystem System, Real Scalar>
+    static Flow<Scalar> flow(const Stepping<Stepper>& method, const System& system,
+                             const StateOf<System>& start, const TimeGrid<Scalar>& grid,
+                             int first_step_divisor = 1) {
+        require_suitable(method, system);
+        if constexpr (DenseStepper<Stepper> || ControlledStepper<Stepper>) {
+            const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
+            return flow_of(
+                ControlledSteps<Stepper, System>(method, system, start, grid, first_step), start);
+        } else {
+            return flow_of(EvenSteps<Stepper, System>(method, system, start, grid), start);
+        }
+    }
+
+    template <MechanicalSystem System, Real Scalar = typename System::Scalar>
+    static void require_suitable(const Stepping<Stepper>& method, const System& system) {
         static_assert(std::same_as<typename Stepper::time_type, Scalar>,
                       "routh: give the stepper the system's scalar as its value type, as in "
                       "runge_kutta4<PhaseVector<float>, float>");
@@ -52,13 +80,6 @@ struct Driver<Stepping<Stepper>> {
             fail("the stepper is a controlled runge_kutta_fehlberg78, whose error estimate is "
                  "blind to a forcing; use runge_kutta_dopri5 or bulirsch_stoer");
         }
-        if constexpr (DenseStepper<Stepper> || ControlledStepper<Stepper>) {
-            const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
-            ControlledSteps<Stepper, System>(method, system, start, grid, first_step).run(observer);
-        } else {
-            Stepping<Stepper> copy = method;
-            take_fixed_steps(copy, system, start, grid, observer);
-        }
     }
 };
 
@@ -71,6 +92,12 @@ struct Driver<Stepper> {
                     const TimeGrid<Scalar>& grid, Observer& observer) {
         Driver<Stepping<Stepper>>::run({stepper}, system, start, grid, observer);
     }
+
+    template <MechanicalSystem System, Real Scalar>
+    static Flow<Scalar> flow(const Stepper& stepper, const System& system,
+                             const StateOf<System>& start, const TimeGrid<Scalar>& grid) {
+        return Driver<Stepping<Stepper>>::flow({stepper}, system, start, grid);
+    }
 };
 
 template <>
@@ -82,10 +109,21 @@ struct Driver<Adaptive> {
                     const TimeGrid<Scalar>& grid, Observer& observer) {
         const auto stepping = dormand_prince<System::size_at_compile_time>(
             method, MotionScaledError<Scalar>(method, system, start, grid));
-        // From rest the motion has no scale yet, so the first step is a short one.
         Driver<std::remove_const_t<decltype(stepping)>>::run(stepping, system, start, grid,
-                                                             observer, 1024);
+                                                             observer, first_step_divisor);
     }
+
+    template <MechanicalSystem System, Real Scalar>
+    static Flow<Scalar> flow(const Adaptive& method, const System& system,
+                             const StateOf<System>& start, const TimeGrid<Scalar>& grid) {
+        const auto stepping = dormand_prince<System::size_at_compile_time>(
+            method, MotionScaledError<Scalar>(method, system, start, grid));
+        return Driver<std::remove_const_t<decltype(stepping)>>::flow(stepping, system, start, grid,
+                                                                     first_step_divisor);
+    }
+
+    /// From rest the motion has no scale yet, so the first step is a short one.
+    static constexpr int first_step_divisor = 1024;
 };
 
 ROUTH_DETAIL_END_STEPPER_COPIES

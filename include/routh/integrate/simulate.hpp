@@ -5,32 +5,88 @@
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/integrate/event.hpp>
 #include <routh/integrate/method.hpp>
+#include <routh/integrate/rules.hpp>
 #include <routh/integrate/simulation_error.hpp>
+#include <routh/integrate/supervisor.hpp>
 
 #include <concepts>
+#include <utility>
+#include <vector>
 
 namespace routh {
 
-/// Called as `observer(state, time)` for each sample, in order.
+/// Called as `observer(state, time)` for each sample, in order. If it has a member
+/// `on_event(occurrence)`, that hears of each `Occurrence` in its turn.
 template <class Observer, class System>
 concept SampleObserver = std::invocable < Observer&,
         const StateOf<System>
 &, const typename System::Scalar& > ;
+
+namespace detail {
+
+template <MechanicalSystem System, SimulationMethod Method, Real Scalar, class Observer>
+void supervise(System system, const StateOf<System>& start, const TimeGrid<Scalar>& grid,
+               const std::vector<BasicEvent<Scalar>>& events, const Method& method,
+               Observer& observer) {
+    Rules<Scalar> rules;
+    if constexpr (requires { &RulesOf<System>::adopt; }) {
+        rules = RulesOf<System>::adopt(system, grid);
+    }
+    StateOf<System> shown = start;
+    const auto sample = [&](const State<Scalar>& state, const Scalar& time) {
+        copy_state(state, shown);
+        observer(std::as_const(shown), time);
+    };
+    const auto tell = [&](const Occurrence<Scalar>& occurrence) {
+        if constexpr (requires { observer.on_event(occurrence); }) {
+            observer.on_event(occurrence);
+        }
+    };
+    State<Scalar> first;
+    copy_state(start, first);
+    Supervisor<Scalar>(Driver<Method>::flow(method, system, start, grid), std::move(rules), events,
+                       grid, system.names(), {sample, tell})
+        .run(first);
+}
+
+/// What `stream(recorder)` sends, as a trajectory.
+template <MechanicalSystem System, Real Time, class Stream>
+Trajectory<typename System::Scalar, System::size_at_compile_time>
+recorded(const System& system, const TimeGrid<Time>& grid, const Stream& stream) {
+    using Scalar = typename System::Scalar;
+    Recorder<Scalar, System::size_at_compile_time> recorder(TimeGrid<Scalar>(grid), system.size());
+    try {
+        stream(recorder);
+    } catch (const SimulationError& error) {
+        throw error.with_path(recorder.so_far());
+    }
+    return recorder.finish();
+}
+
+} // namespace detail
 
 /// Streams the motion that is at `start` at `grid.first()` to `observer`, in constant memory.
 ///
 /// The observer gets exactly the grid's samples, the first being `start` itself. A stepper is
 /// copied, and the copy forgets its past. No force is evaluated outside the grid.
 ///
-/// Throws `Error` if the start has the wrong size or is not finite, or the method does not suit
-/// the system, and `SimulationError` if the motion cannot be followed to the end.
+/// Throws `Error` if the start has the wrong size, is not finite or breaks a constraint, or the
+/// method does not suit the system, and `SimulationError` if the motion cannot be followed to the
+/// end.
 template <MechanicalSystem System, SimulationMethod Method, SampleObserver<System> Observer,
           int M = System::size_at_compile_time, Real Time = typename System::Scalar>
 void simulate(const System& system, const State<typename System::Scalar, M>& start,
               const TimeGrid<Time>& grid, const Method& method, Observer&& observer) {
     using Scalar = typename System::Scalar;
     const StateOf<System> first = detail::checked_state(system, start, "start.q", "start.v");
+    if constexpr (requires { &detail::RulesOf<System>::has_rules; }) {
+        if (detail::RulesOf<System>::has_rules(system)) {
+            detail::supervise(system, first, TimeGrid<Scalar>(grid), {}, method, observer);
+            return;
+        }
+    }
     if constexpr (std::same_as<Observer, detail::Recorder<Scalar, System::size_at_compile_time>&>) {
         detail::Driver<Method>::run(method, system, first, TimeGrid<Scalar>(grid), observer);
     } else {
@@ -59,15 +115,43 @@ template <MechanicalSystem System,
 Trajectory<typename System::Scalar, System::size_at_compile_time>
 simulate(const System& system, const State<typename System::Scalar, M>& start,
          const TimeGrid<Time>& grid, const Method& method = {}) {
-    using Scalar = typename System::Scalar;
-    detail::Recorder<Scalar, System::size_at_compile_time> recorder(TimeGrid<Scalar>(grid),
-                                                                    system.size());
-    try {
-        simulate(system, start, grid, method, recorder);
-    } catch (const SimulationError& error) {
-        throw error.with_path(recorder.so_far());
-    }
-    return recorder.finish();
+    return detail::recorded(
+        system, grid, [&](auto& recorder) { simulate(system, start, grid, method, recorder); });
+}
+
+/// Streams the motion while watching for events, which are located to the accuracy of the method.
+/// If one stops the motion, the last sample is at that event. Throws as the other forms do, and
+/// `SimulationError` if an event's function or reset is not finite, or its resets pile up.
+template <MechanicalSystem System, SimulationMethod Method, SampleObserver<System> Observer,
+          int M = System::size_at_compile_time, Real Time = typename System::Scalar>
+void simulate(const System& system, const State<typename System::Scalar, M>& start,
+              const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
+              const Method& method, Observer&& observer) {
+    detail::supervise(system, detail::checked_state(system, start, "start.q", "start.v"),
+                      TimeGrid<typename System::Scalar>(grid), events.all(), method, observer);
+}
+
+/// The same by the system's default method.
+template <MechanicalSystem System, SampleObserver<System> Observer,
+          int M = System::size_at_compile_time, Real Time = typename System::Scalar>
+void simulate(const System& system, const State<typename System::Scalar, M>& start,
+              const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
+              Observer&& observer) {
+    simulate(system, start, grid, events, typename detail::DefaultMethodOf<System>::Type{},
+             observer);
+}
+
+/// The same, stored. What has happened is in the trajectory's `events()`.
+template <MechanicalSystem System,
+          SimulationMethod Method = typename detail::DefaultMethodOf<System>::Type,
+          int M = System::size_at_compile_time, Real Time = typename System::Scalar>
+Trajectory<typename System::Scalar, System::size_at_compile_time>
+simulate(const System& system, const State<typename System::Scalar, M>& start,
+         const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
+         const Method& method = {}) {
+    return detail::recorded(system, grid, [&](auto& recorder) {
+        simulate(system, start, grid, events, method, recorder);
+    });
 }
 
 } // namespace routh

@@ -86,11 +86,11 @@ inline std::string list_names(const std::vector<std::string>& names,
     return list;
 }
 
-/// Throws "at t = …, where …, <fault> <culprits>; <remedy>".
+/// Throws "at t = …, where …, <message>".
 template <Real Scalar>
-[[noreturn]] void stop_at(const Scalar& time, const Scalar* q, const Scalar* v,
-                          const std::vector<std::string>& names, const std::vector<Index>& culprits,
-                          const std::string& fault, const char* remedy) {
+[[noreturn]] void stop_with(const Scalar& time, const Scalar* q, const Scalar* v,
+                            const std::vector<std::string>& names,
+                            const std::vector<Index>& culprits, const std::string& message) {
     State<double> state;
     state.q.resize(std::ssize(names));
     state.v.resize(std::ssize(names));
@@ -98,9 +98,19 @@ template <Real Scalar>
         state.q[i] = static_cast<double>(q[i]);
         state.v[i] = static_cast<double>(v[i]);
     }
-    throw SimulationError(text("at t = ", time, ", where ", describe_state(state, names, culprits),
-                               ", ", fault, " ", list_names(names, culprits), "; ", remedy),
-                          static_cast<double>(time), state, culprits);
+    const std::string values = describe_state(state, names, culprits);
+    throw SimulationError(
+        text("at t = ", time, values.empty() ? "" : ", where ", values, ", ", message),
+        static_cast<double>(time), state, culprits);
+}
+
+/// Throws "at t = …, where …, <fault> <culprits>; <remedy>".
+template <Real Scalar>
+[[noreturn]] void stop_at(const Scalar& time, const Scalar* q, const Scalar* v,
+                          const std::vector<std::string>& names, const std::vector<Index>& culprits,
+                          const std::string& fault, const char* remedy) {
+    stop_with(time, q, v, names, culprits,
+              text(fault, " ", list_names(names, culprits), "; ", remedy));
 }
 
 /// The indices at which either array is not finite.

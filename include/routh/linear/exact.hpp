@@ -9,6 +9,7 @@
 #include <routh/integrate/simulate.hpp>
 #include <routh/integrate/simulation_error.hpp>
 #include <routh/linear/dense.hpp>
+#include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/modal_motion.hpp>
 #include <routh/linear/normal_form.hpp>
@@ -26,7 +27,8 @@ namespace routh {
 /// error but rounding, however stiff the system. A forcing is read at 14 or more points in each
 /// interval of the grid; a pulse short enough to fall between them needs breakpoints.
 struct Exact {
-    /// The most steps, beyond one for each sample, that following a forcing may take.
+    /// The most steps, beyond one for each sample, that following a forcing, or watching for
+    /// events, may take.
     std::size_t max_steps = 2'000'000;
     /// For a noisy forcing: the error allowed in following it, as a fraction of its peak so far.
     /// `simulate` throws `Error` if it is negative.
@@ -128,6 +130,30 @@ struct Driver<Exact> {
             }
         }
         stream_modes(motion, start, grid, terms.names, observer);
+    }
+
+    /// Events are looked for at a dozen points or more in the shortest period that there can be.
+    template <Real Scalar, int N>
+    static Flow<Scalar> flow(const Exact& method, const LinearLagrangian<Scalar, N>& system,
+                             const State<Scalar, N>& start, const TimeGrid<Scalar>& grid) {
+        const NormalForm<Scalar> form = normal_form(terms_of(system));
+        const auto fastest = static_cast<double>(
+            Scalar(sqrt(one_norm(modal_matrices(terms_of(system), form).stiffness)) +
+                   one_norm(sandwich(form.shapes, dense(system.gyroscopic()), form.shapes))));
+        const auto span = static_cast<double>(elapsed_at(grid, grid.last()));
+        const double needed = std::max(2 * fastest * span, 100.0);
+        if (needed > static_cast<double>(method.max_steps) + static_cast<double>(grid.size())) {
+            fail("watching for events at up to ", fastest, " rad/s needs ", ceil(needed),
+                 " steps, and max_steps is ", method.max_steps,
+                 "; raise it, or if the fast modes do not matter use "
+                 "Stepping{ExactStepper(system), max_step}");
+        }
+        const Stepping<ExactStepper<Scalar, N>> stepping{
+            ExactStepper<Scalar, N>(system, method.forcing_tolerance), span > 0 ? span / needed : 1,
+            method.max_steps + 1};
+        return flow_of(EvenSteps<ExactStepper<Scalar, N>, LinearLagrangian<Scalar, N>>(
+                           stepping, system, start, grid),
+                       start);
     }
 };
 

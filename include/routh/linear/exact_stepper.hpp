@@ -36,7 +36,12 @@ public:
     ExactStepper() = default;
 
     /// Analyses the system now, so that copies of the stepper need not. Deduces the type too.
-    explicit ExactStepper(const LinearLagrangian<Scalar, N>& system) { adopt(system); }
+    /// `forcing_tolerance` is that of `Exact`.
+    explicit ExactStepper(const LinearLagrangian<Scalar, N>& system, double forcing_tolerance = 0)
+        : forcing_tolerance_(forcing_tolerance) {
+        detail::require_non_negative("forcing_tolerance", forcing_tolerance);
+        adopt(system);
+    }
 
     /// The largest value of the type: there is no truncation error.
     static order_type order() { return std::numeric_limits<order_type>::max(); }
@@ -76,13 +81,15 @@ public:
 private:
     void adopt(const LinearLagrangian<Scalar, N>& system) {
         if (terms_ != detail::LinearAccess::shared(system)) {
-            propagator_ = detail::Propagator<Scalar>(detail::terms_of(system), default_max_steps);
+            propagator_ = detail::Propagator<Scalar>(detail::terms_of(system), default_max_steps,
+                                                     static_cast<Scalar>(forcing_tolerance_));
             terms_ = detail::LinearAccess::shared(system);
             state_.q.setZero(system.size());
             state_.v.setZero(system.size());
         }
     }
 
+    double forcing_tolerance_ = 0;
     std::shared_ptr<const detail::Coefficients<Scalar, N>> terms_;
     std::optional<detail::Propagator<Scalar>> propagator_;
     State<Scalar, N> state_{};

@@ -82,8 +82,9 @@ public:
     }
 
     /// The motion of all coordinates, drift included, from a motion of `system()` whose first
-    /// sample is the start. Throws `Error` if the path has the wrong number of coordinates, or
-    /// begins elsewhere and there is drift, and `SimulationError` if the drift overflows.
+    /// sample is the start. Throws `Error` if the path has the wrong number of coordinates, has
+    /// been reset by an event, or begins elsewhere and there is drift, and `SimulationError` if the
+    /// drift overflows.
     template <int M>
     Trajectory<Scalar, N> lift(const Trajectory<Scalar, M>& path) const {
         if (path.coordinate_count() != reduced_.size()) {
@@ -97,6 +98,13 @@ public:
             (path.front().q != start_.q || path.front().v != start_.v)) {
             detail::fail("path does not begin at start(), so the drift before it is unknown; "
                          "reduce again from the full state at which it begins");
+        }
+        for (const Occurrence<Scalar>& event : path.events()) {
+            if (event.before.q != event.after.q || event.before.v != event.after.v) {
+                detail::fail("path is reset at t = ", event.time,
+                             ", and what that does to the removed coordinates is unknown; "
+                             "simulate the full system");
+            }
         }
         detail::Recorder<Scalar, N> recorder(path.grid(), full_.size());
         ExactStepper<Scalar, N> stepper;

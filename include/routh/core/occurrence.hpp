@@ -1,0 +1,40 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+
+#include <cstddef>
+
+namespace routh {
+
+/// What can happen at an instant of a motion.
+enum class Happening {
+    /// One of the events that were given to `simulate`.
+    event,
+    /// A one-sided constraint is struck, and the velocities jump.
+    impact,
+    /// A one-sided constraint begins to carry a force: a body settles, or a string stays taut.
+    closes,
+    /// It ceases to: a body lifts off, or a string goes slack.
+    opens,
+    /// Friction begins to hold.
+    sticks,
+    /// It ceases to.
+    slips,
+};
+
+/// Something that has happened in a motion.
+template <Real Scalar = double>
+struct Occurrence {
+    /// In s.
+    Scalar time = 0;
+    Happening kind = Happening::event;
+    /// The event's place in the list given to `simulate`, or the constraint's among the
+    /// `multipliers`.
+    std::size_t index = 0;
+    /// The states on either side, which differ at an impact or a reset.
+    State<Scalar> before;
+    State<Scalar> after;
+};
+
+} // namespace routh

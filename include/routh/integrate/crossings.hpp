@@ -1,0 +1,225 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+
+#include <boost/math/tools/toms748_solve.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// Follows several functions of time, and finds the first instant at which one changes its sign.
+///
+/// Signs at the ends of a step would miss two zeros within it. So an interval is divided until, by
+/// the curvature seen so far, each function is monotonic there or stays well clear of zero.
+template <Real Scalar>
+class Crossings {
+public:
+    /// Writes the value of each function at a time.
+    using Evaluate = std::function<void(const Scalar&, Scalar*)>;
+
+    /// The functions from `first_strict` on are not negative to begin with, and count only once
+    /// they are. The others count on reaching zero from either side.
+    Crossings(Evaluate evaluate, std::size_t count, std::size_t first_strict)
+        : evaluate_(std::move(evaluate)), first_strict_(first_strict), sides_(count), blind_(count),
+          crossed_(count) {}
+
+    /// The time up to which the search has come.
+    const Scalar& reached() const { return left_.time; }
+
+    /// +1 if function i has just risen through zero, −1 if it has fallen, and otherwise 0.
+    int crossed(std::size_t i) const { return crossed_[i]; }
+
+    /// Begins anew, as after a jump. A function that has just crossed, and has not jumped, counts
+    /// as lying on zero, so that a bounce off it is no second crossing.
+    void restart(const Scalar& time) {
+        const Reading before = left_;
+        read(time, left_);
+        for (std::size_t i = 0; i < sides_.size(); ++i) {
+            blind_[i] = crossed_[i] != 0 ? Scalar(2 * abs(before.values[i])) : Scalar(0);
+            sides_[i] = i >= first_strict_ ? 1 : 0;
+            crossed_[i] = 0;
+        }
+        note_sides();
+        has_history_ = false;
+    }
+
+    /// Goes on to `end`, or to just past a crossing before that, and says whether there is one.
+    bool search(const Scalar& end, bool is_cheap) {
+        std::fill(crossed_.begin(), crossed_.end(), 0);
+        if (sides_.empty()) {
+            left_.time = end;
+        }
+        if (!(end > left_.time)) {
+            return false;
+        }
+        depth_ = 0;
+        push(end, has_history_ ? static_cast<int>(is_cheap) : 2);
+        if (has_history_) {
+            note_bends(previous_, left_, top());
+        }
+        for (int budget = 400; depth_ > 0; --budget) {
+            if (budget > 0 && (top().divisions > 0 || !is_plain()) && divide()) {
+                continue;
+            }
+            if (find_first_crossing()) {
+                return true;
+            }
+            move_on();
+        }
+        return false;
+    }
+
+private:
+    /// The values at a time, and what is known of the interval that ends there.
+    struct Reading {
+        Scalar time = 0;
+        std::vector<Scalar> values;
+        /// Half of each second derivative's size.
+        std::vector<Scalar> bends;
+        /// How often it is to be divided in any case.
+        int divisions = 0;
+    };
+
+    Reading& top() { return pending_[depth_ - 1]; }
+
+    void read(const Scalar& time, Reading& reading) const {
+        reading.time = time;
+        reading.values.resize(sides_.size());
+        reading.bends.assign(sides_.size(), Scalar(0));
+        evaluate_(time, reading.values.data());
+    }
+
+    void push(const Scalar& time, int divisions) {
+        pending_.resize(std::max(pending_.size(), ++depth_));
+        read(time, top());
+        top().divisions = divisions;
+    }
+
+    /// A quarter of the earlier estimate is kept, in case the three points are in line by chance.
+    static void note_bends(const Reading& a, const Reading& b, Reading& c) {
+        for (std::size_t i = 0; i < c.bends.size(); ++i) {
+            const Scalar turn = (c.values[i] - b.values[i]) / (c.time - b.time) -
+                                (b.values[i] - a.values[i]) / (b.time - a.time);
+            c.bends[i] = std::max<Scalar>(c.bends[i] / 4, abs(turn) / (c.time - a.time));
+        }
+    }
+
+    bool is_plain() {
+        const Reading& right = top();
+        const Scalar width = right.time - left_.time;
+        for (std::size_t i = 0; i < sides_.size(); ++i) {
+            const Scalar sag = right.bends[i] * width * width;
+            const Scalar& a = left_.values[i];
+            const Scalar& b = right.values[i];
+            if (abs(b - a) < 4 * sag &&
+                ((a < 0) != (b < 0) || std::min<Scalar>(abs(a), abs(b)) < sag)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Not in the middle, where a symmetric function would hide its curvature.
+    bool divide() {
+        const Scalar width = top().time - left_.time;
+        if (width <= 64 * epsilon<Scalar>() * top().time) {
+            return false;
+        }
+        push(left_.time + width * 55 / 144, --top().divisions);
+        Reading& right = pending_[depth_ - 2];
+        note_bends(left_, top(), right);
+        top().bends = right.bends;
+        return true;
+    }
+
+    bool has_crossed(std::size_t i, const Scalar& value) const {
+        return sides_[i] != 0 && (sides_[i] * value < 0 || (value == 0 && i < first_strict_));
+    }
+
+    bool find_first_crossing() {
+        bool is_found = false;
+        for (std::size_t i = 0; i < sides_.size(); ++i) {
+            if (has_crossed(i, top().values[i])) {
+                close_in(i);
+                is_found = true;
+            }
+        }
+        if (is_found) {
+            for (std::size_t i = 0; i < sides_.size(); ++i) {
+                if (has_crossed(i, top().values[i])) {
+                    crossed_[i] = -std::exchange(sides_[i], 0);
+                }
+            }
+            move_on();
+            has_history_ = false;
+        }
+        return is_found;
+    }
+
+    /// Moves the interval's end back to just past the zero of one function.
+    void close_in(std::size_t i) {
+        const Scalar span = abs(left_.values[i]) + abs(top().values[i]);
+        const Scalar least = std::max<Scalar>(span * epsilon<Scalar>() * epsilon<Scalar>(),
+                                              (std::numeric_limits<Scalar>::min)());
+        // Never zero, so that the bracket's far end is always past the crossing.
+        const auto height = [&](const Scalar& value) {
+            return Scalar(std::max<Scalar>(abs(value), least) * (has_crossed(i, value) ? -1 : 1));
+        };
+        const auto height_at = [&](const Scalar& time) {
+            read(time, trial_);
+            const Scalar result = height(trial_.values[i]);
+            if (result < 0 && time < top().time) {
+                std::swap(trial_, top());
+            }
+            return result;
+        };
+        const Scalar resolution = 4 * epsilon<Scalar>() * top().time;
+        const auto is_narrow = [&](const Scalar& a, const Scalar& b) {
+            return b - a <= resolution;
+        };
+        std::uintmax_t most_steps = 8 * std::numeric_limits<Scalar>::digits;
+        boost::math::tools::toms748_solve(height_at, left_.time, Scalar(top().time),
+                                          Scalar(abs(height(left_.values[i]))),
+                                          height(top().values[i]), is_narrow, most_steps);
+    }
+
+    void move_on() {
+        std::swap(previous_, left_);
+        std::swap(left_, top());
+        --depth_;
+        has_history_ = true;
+        note_sides();
+    }
+
+    void note_sides() {
+        for (std::size_t i = 0; i < first_strict_; ++i) {
+            if (sides_[i] == 0 && abs(left_.values[i]) > blind_[i]) {
+                sides_[i] = left_.values[i] > 0 ? 1 : -1;
+                blind_[i] = 0;
+            }
+        }
+    }
+
+    Evaluate evaluate_;
+    std::size_t first_strict_;
+    /// The sign that each function last had; 0 while it lies within `blind_` of zero.
+    std::vector<int> sides_;
+    std::vector<Scalar> blind_;
+    std::vector<int> crossed_;
+    Reading previous_;
+    Reading left_;
+    Reading trial_;
+    bool has_history_ = false;
+    /// A stack of `depth_` intervals, the earliest on top. The rest is kept for its memory.
+    std::vector<Reading> pending_;
+    std::size_t depth_ = 0;
+};
+
+} // namespace routh::detail
