@@ -3,6 +3,7 @@
 // Linear systems: building, analysing, reducing and simulating them.
 
 #include <routh/linear/assembly.hpp>
+#include <routh/linear/constraints.hpp>
 #include <routh/linear/energy.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/exact.hpp>

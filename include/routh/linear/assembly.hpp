@@ -16,6 +16,11 @@
 #include <vector>
 
 namespace routh {
+namespace detail {
+
+struct AssemblyAccess;
+
+} // namespace detail
 
 /// Builds a `LinearLagrangian` from parts, so that no matrix is multiplied out by hand.
 ///
@@ -123,6 +128,7 @@ public:
     }
 
 private:
+    friend struct detail::AssemblyAccess;
     using Matrix = Eigen::Matrix<Scalar, N, N>;
 
     /// A sum that remembers how large its terms were.
