@@ -6,6 +6,7 @@
 #include <routh/integrate/simulate.hpp>
 #include <routh/integrate/stiff.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
+#include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>
 #include <routh/nonlinear/equations.hpp>

@@ -68,6 +68,33 @@ inline Nonlinear pulley_from_geometry(const routh::PulleyParameters<>& values = 
     return parts.set_gravity({0, -parameter("g", values.gravity)}).build();
 }
 
+/// A unit mass at (x, y), with y up.
+inline routh::Mechanism<> falling_particle(double gravity = 9.81) {
+    routh::Mechanism<> parts{"x", "y"};
+    parts.add_particle(1, {parts.coordinate(0), parts.coordinate(1)}).set_gravity({0, -gravity});
+    return parts;
+}
+
+/// The same on the circle x² + y² = 1.
+inline Nonlinear cartesian_pendulum() {
+    return falling_particle().build().with_holonomic(
+        [](const Exprs& q, const Expr& /*t*/) { return q.squaredNorm() - 1; });
+}
+
+/// A thin disc with m = r = g = 1, by its contact point, yaw, lean and spin.
+inline Nonlinear rolling_disc() {
+    routh::Mechanism<> parts{"x", "y", "psi", "theta", "phi"};
+    const std::vector<Expr> q = parts.coordinates();
+    const auto foot = routh::Frame<3>().translated({q[0], q[1], 0});
+    const auto disc = foot.rotated_z(q[2]).rotated_x(q[3]).translated({0, 0, 1}).rotated_y(q[4]);
+    parts.add_body(1, {0.25, 0.5, 0.25}, disc).set_gravity({0, 0, -1});
+    return parts.add_rolling(disc, foot.origin()).build();
+}
+
+inline State planar(double x, double y, double x_rate = 0, double y_rate = 0) {
+    return {column({x, y}), column({x_rate, y_rate})};
+}
+
 inline State finely(const Nonlinear& system, const State& start, double time) {
     return routh::simulate(system, start, Grid{0.0, time, time},
                            routh::Adaptive{.tolerance = 1e-13})

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/analysis/constrained_balance.hpp>
+#include <routh/analysis/forces.hpp>
 #include <routh/core/checks.hpp>
 #include <routh/core/coordinates.hpp>
 #include <routh/core/error.hpp>
@@ -14,6 +16,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,38 +37,20 @@ struct Balance {
 
 namespace detail {
 
-/// The unbalanced forces R = F(q, 0, t) − M a, with their derivatives.
-///
-/// Column 0 is R, the next n are M, and ∂R/∂q, ∂R/∂v and ∂R/∂t follow. `magnitudes` has the size of
-/// the terms behind each entry.
-template <Real Scalar>
-struct Forces {
-    using Matrix = Eigen::MatrixX<Scalar>;
-
-    Index size() const { return values.rows(); }
-    static Index mass_column(Index j) { return 1 + j; }
-    Index position_column(Index j) const { return 1 + size() + j; }
-    Index velocity_column(Index j) const { return 1 + 2 * size() + j; }
-
-    /// An entry, or exactly zero if it is only rounding.
-    Scalar operator()(Index row, Index column) const {
-        return unless_rounding(values(row, column), magnitudes(row, column));
-    }
-
-    Matrix values;
-    Matrix magnitudes;
-};
-
 /// The equations of a balance. Their unknowns z are the positions of the coordinates that are not
-/// held, except that an accelerating one has its acceleration instead.
+/// held, except that an accelerating one has its acceleration instead. It is not for several
+/// threads.
 template <Real Scalar>
 class BalanceEquations {
 public:
     using Vector = Eigen::VectorX<Scalar>;
     using Matrix = Eigen::MatrixX<Scalar>;
 
-    BalanceEquations(const Dynamics& dynamics, const Balance& balance, const Vector& q)
-        : dynamics_(&dynamics), balance_(balance), q_(q) {
+    /// With rates `v` it is a steady motion that is to be balanced.
+    BalanceEquations(const Dynamics& dynamics, const Balance& balance, const Vector& q,
+                     const Vector& v = {})
+        : dynamics_(&dynamics), balance_(balance), q_(q),
+          v_(v.size() > 0 ? v : Vector(Vector::Zero(q.size()))) {
         require_finite("time", time());
         for (const std::vector<Index>* listed : {&balance.held, &balance.accelerating}) {
             for (const Index coordinate : *listed) {
@@ -77,35 +62,70 @@ public:
                 active_.push_back(i);
             }
         }
+        if (dynamics.is_constrained()) {
+            constraints_.emplace(dynamics, Point{q_.data(), v_.data(), time()}, balance.held);
+        }
+    }
+
+    /// Throws unless the given state is on the constraints.
+    void require_consistent() const {
+        const std::string breach =
+            constraints_ ? constraints_->breach_at({q_.data(), v_.data(), time()}, 1e-7) : "";
+        if (!breach.empty()) {
+            fail("the state is not consistent: ", breach,
+                 "; find one by equilibrium or consistent_state");
+        }
+    }
+
+    /// Changes a contact that does not agree with the balance z, and returns whether it has.
+    bool mend(const Vector& z) {
+        forces(z, time());
+        return constraints_ && constraints_->mend();
+    }
+
+    /// Closes a further contact, and returns whether there was one.
+    bool close_another() {
+        forces(start(), time());
+        return constraints_ && constraints_->close_another();
     }
 
     const Dynamics& dynamics() const { return *dynamics_; }
     Scalar time() const { return balance_.time.value_or(0); }
+    bool is_moving() const { return !all_zero(v_); }
     Index size() const { return std::ssize(active_); }
     /// The coordinate of equation and unknown k.
     Index coordinate(Index k) const { return active_[static_cast<std::size_t>(k)]; }
 
-    bool accelerates(Index k) const {
-        return std::count(balance_.accelerating.begin(), balance_.accelerating.end(),
-                          coordinate(k)) > 0;
+    bool accelerates(Index k) const { return is_accelerating(coordinate(k)); }
+
+    bool is_accelerating(Index i) const {
+        return std::count(balance_.accelerating.begin(), balance_.accelerating.end(), i) > 0;
     }
 
     /// The given positions, and no acceleration.
-    Vector start() const {
-        Vector z(size());
+    Vector start() const { return with_positions(Vector::Zero(size()), q_); }
+
+    Vector with_positions(Vector z, const Vector& q) const {
         for (Index k = 0; k < size(); ++k) {
-            z[k] = accelerates(k) ? 0 : q_[coordinate(k)];
+            z[k] = accelerates(k) ? z[k] : q[coordinate(k)];
         }
         return z;
     }
 
-    Vector positions(const Vector& z) const { return scattered(z, q_, false); }
+    /// On the constraints.
+    Vector positions(const Vector& z) const {
+        Vector q = scattered(z, q_, false);
+        if (constraints_) {
+            constraints_->project({q.data(), v_.data(), time()}, q);
+        }
+        return q;
+    }
 
     /// The times besides `time()` at which a balance must hold as well.
     std::vector<Scalar> other_times() const {
         const bool varies =
             (dynamics_->model->inputs & input_bit(Op::time)) != 0 || !dynamics_->callbacks.empty();
-        return varies && !balance_.time
+        return (varies && !balance_.time) || is_moving()
                    ? std::vector<Scalar>{0.0137035999, 0.5772156649, 14.134725142}
                    : std::vector<Scalar>{};
     }
@@ -114,35 +134,40 @@ public:
     /// missing ones, which steers a search as well and does not enter its result.
     Forces<Scalar> forces(const Vector& z, Scalar time, bool exact = false) const {
         const Index n = q_.size();
-        Vector q = positions(z);
-        const Vector v = Vector::Zero(n);
-        const Vector a = scattered(z, v, true);
-        const Point point{q.data(), v.data(), time, a.data(), dynamics_->parameters.data()};
-        Forces<Scalar> result{Matrix(n, 3 * n + 2), Matrix(n, 3 * n + 2)};
-        Index next = 0;
-        for (const Measured& entry : dynamics_->model->measured()(point)) {
-            result.values(next) = entry.value;
-            result.magnitudes(next++) = entry.magnitude;
+        Forces<Scalar> result{Matrix(n, 3 * n + 2), Matrix(n, 3 * n + 2),
+                              positions(z) + (time - this->time()) * v_};
+        const Vector a = scattered(z, Vector::Zero(n), true);
+        Point point{result.q.data(), v_.data(), time, a.data(), dynamics_->parameters.data()};
+        const Matrix added = from_callbacks(point, result, exact);
+        if (constraints_) {
+            result.breach = constraints_->solve(point, added.col(0), exact);
+            point.multipliers = constraints_->motion().multipliers.data();
         }
-        if (dynamics_->callbacks.empty()) {
-            return result;
+        const std::vector<Measured> measured = dynamics_->model->measured()(point);
+        Matrix rest(dynamics_->model->whole_size() - n, 2 * n + 1);
+        auto entry = measured.begin();
+        for (Index j = 0; j < added.cols(); ++j) {
+            for (Index i = 0; i < n; ++i, ++entry) {
+                result.values(i, j) = entry->value + added(i, j);
+                result.magnitudes(i, j) = entry->magnitude + abs(added(i, j));
+            }
+            for (Index i = 0; i < rest.rows() && j > n; ++i, ++entry) {
+                rest(i, j - n - 1) = unless_rounding(entry->value, entry->magnitude);
+            }
         }
-        Matrix added = Matrix::Zero(n, 3 * n + 2);
-        dynamics_->add_callbacks(point, added.data());
-        if (exact) {
-            add_callback_derivatives(*dynamics_, point, &added(0, result.position_column(0)));
+        if (constraints_) {
+            constraints_->complete(result, rest);
+            require_apart(result);
+        } else {
+            result.free = active_;
+            result.basis.setZero(n, size());
+            for (Index k = 0; k < size(); ++k) {
+                result.basis(coordinate(k), k) = 1;
+            }
         }
-        for (Index j = 0; j < n && !exact; ++j) {
-            const Scalar own = q[j];
-            const Scalar nudge = 1e-7 * (abs(own) + 1e-3);
-            q[j] += nudge;
-            dynamics_->add_callbacks(point, &added(0, result.position_column(j)));
-            q[j] = own;
-            added.col(result.position_column(j)) =
-                (added.col(result.position_column(j)) - added.col(0)) / nudge;
+        if (!result.breach.empty()) {
+            result.values.col(0).setConstant(std::numeric_limits<Scalar>::quiet_NaN());
         }
-        result.values += added;
-        result.magnitudes += added.cwiseAbs();
         return result;
     }
 
@@ -155,14 +180,33 @@ public:
         return r;
     }
 
-    /// ∂R/∂z.
+    /// Zᵀr, for forces on the coordinates that are not held.
+    Vector reduced(const Forces<Scalar>& forces, const Vector& r) const {
+        Vector result = Vector::Zero(forces.basis.cols());
+        for (Index k = 0; k < size(); ++k) {
+            result += forces.basis.row(coordinate(k)).transpose() * r[k];
+        }
+        return result;
+    }
+
+    /// The change Z y of the unknowns.
+    Vector expanded(const Forces<Scalar>& forces, const Vector& y) const {
+        Vector z(size());
+        for (Index k = 0; k < size(); ++k) {
+            z[k] = forces.basis.row(coordinate(k)).dot(y);
+        }
+        return z;
+    }
+
+    /// Zᵀ ∂R/∂z Z.
     Matrix jacobian(const Forces<Scalar>& forces) const {
-        Matrix j(size(), size());
-        for (Index l = 0; l < size(); ++l) {
-            for (Index k = 0; k < size(); ++k) {
-                j(k, l) = accelerates(l)
-                              ? -forces(coordinate(k), forces.mass_column(coordinate(l)))
-                              : forces(coordinate(k), forces.position_column(coordinate(l)));
+        Matrix j(forces.basis.cols(), forces.basis.cols());
+        for (Index l = 0; l < j.cols(); ++l) {
+            const bool by_mass = is_accelerating(forces.free[static_cast<std::size_t>(l)]);
+            for (Index k = 0; k < j.rows(); ++k) {
+                const auto entry = forces.reduced(
+                    k, l, by_mass ? forces.mass_column(0) : forces.position_column(0));
+                j(k, l) = (by_mass ? -1 : 1) * unless_rounding(entry[0], entry[1]);
             }
         }
         return j;
@@ -189,20 +233,59 @@ public:
     /// Throws, with the state and the forces that are left on `culprits`.
     [[noreturn]] void refuse(const char* fault, const Vector& z, Scalar time,
                              const std::vector<Index>& culprits, const char* remedy) const {
-        const State<double> state{positions(z), Vector::Zero(q_.size())};
+        const State<double> state{positions(z), v_};
         const Forces<Scalar> left = forces(z, time);
         std::string list;
         for (const Index i : culprits) {
             list += text(list.empty() ? "" : ", ", left.values(i, 0), " on ",
                          name_of(dynamics_->names, i));
         }
-        throw SimulationError(text(fault, ": at t = ", time, ", where ",
-                                   describe_state(state, dynamics_->names, culprits),
-                                   ", the residual force is ", list, "; ", remedy),
-                              time, state, culprits);
+        throw SimulationError(
+            text(fault, ": at t = ", time, ", where ",
+                 describe_state(state, dynamics_->names, culprits), ", ",
+                 left.breach.empty() ? text("the residual force is ", list) : left.breach, "; ",
+                 remedy),
+            time, state, culprits);
     }
 
 private:
+    Matrix from_callbacks(Point point, const Forces<Scalar>& layout, bool exact) const {
+        const Index n = q_.size();
+        Matrix added = Matrix::Zero(n, 3 * n + 2);
+        if (dynamics_->callbacks.empty()) {
+            return added;
+        }
+        Vector q = layout.q;
+        point.q = q.data();
+        dynamics_->add_callbacks(point, added.data());
+        if (exact) {
+            add_callback_derivatives(*dynamics_, point, &added(0, layout.position_column(0)));
+        }
+        for (Index j = 0; j < n && !exact; ++j) {
+            const Scalar nudge = 1e-7 * (abs(q[j]) + 1e-3);
+            q[j] += nudge;
+            dynamics_->add_callbacks(point, &added(0, layout.position_column(j)));
+            q[j] = layout.q[j];
+            added.col(layout.position_column(j)) =
+                (added.col(layout.position_column(j)) - added.col(0)) / nudge;
+        }
+        return added;
+    }
+
+    void require_apart(const Forces<Scalar>& forces) const {
+        for (Index l = 0; l < forces.basis.cols(); ++l) {
+            const Index free = forces.free[static_cast<std::size_t>(l)];
+            for (const Index i : active_) {
+                if (forces.basis(i, l) != 0 && is_accelerating(i) != is_accelerating(free)) {
+                    fail("a constraint ties ", name_of(dynamics_->names, i), " to ",
+                         name_of(dynamics_->names, free),
+                         ", and only one of them is accelerating; list both, or measure the other "
+                         "from the accelerating part");
+                }
+            }
+        }
+    }
+
     Vector scattered(const Vector& z, Vector all, bool accelerations) const {
         for (Index k = 0; k < size(); ++k) {
             if (accelerates(k) == accelerations) {
@@ -215,7 +298,10 @@ private:
     const Dynamics* dynamics_;
     Balance balance_;
     Vector q_;
+    Vector v_;
     std::vector<Index> active_;
+    /// Also room to work in.
+    mutable std::optional<ConstrainedBalance> constraints_;
 };
 
 } // namespace detail

@@ -45,39 +45,45 @@ Vector spread_point(int number, Index size) {
     return point;
 }
 
-/// Whether two balances are one, or lie on a straight line of balances.
+/// A balance with the equations, and so the contacts, under which it was found.
 template <Real Scalar>
-bool are_joined(const BalanceEquations<Scalar>& equations, const Eigen::VectorX<Scalar>& a,
-                const Eigen::VectorX<Scalar>& b, const Eigen::VectorX<Scalar>& width) {
-    if (((equations.positions(a) - equations.positions(b)).cwiseAbs().array() <=
-         1e-9 * width.array())
-            .all()) {
-        return true;
+struct Found {
+    BalanceEquations<Scalar> equations;
+    Eigen::VectorX<Scalar> z;
+    Eigen::VectorX<Scalar> q;
+
+    /// Whether two balances are one, or lie on a straight line of balances.
+    bool is_joined_to(const Found& other, const Eigen::VectorX<Scalar>& width) const {
+        const auto is_near = [&](const Eigen::VectorX<Scalar>& a, const Eigen::VectorX<Scalar>& b) {
+            return ((a - b).cwiseAbs().array() <= 1e-9 * width.array()).all();
+        };
+        const auto is_balanced = [&](Scalar share) {
+            const Forces<Scalar> forces =
+                equations.forces(z + share * (other.z - z), equations.time());
+            return equations.unbalanced(forces, 1e-12, 0).empty() &&
+                   is_near(forces.q, q + share * (other.q - q));
+        };
+        return is_near(q, other.q) || (is_balanced(0.381966011) && is_balanced(0.707106781));
     }
-    const auto is_balanced = [&](Scalar share) {
-        return equations
-            .unbalanced(equations.forces(a + share * (b - a), equations.time()), 1e-12, 0)
-            .empty();
-    };
-    return is_balanced(0.381966011) && is_balanced(0.707106781);
-}
+};
 
 } // namespace detail
 
 /// A q, in m or rad, at which the system can stay at rest: the one in whose basin the guess lies,
-/// stable or not. Along a free direction one coordinate keeps its value in the guess. Throws
-/// `Error` if the guess has the wrong size or is not finite, and `SimulationError`, with the forces
-/// that are left, if the search fails or the balance does not last.
+/// stable or not. Along a free direction one coordinate keeps its value in the guess. The guess
+/// need not be on the constraints, and a friction that can hold stays where it is. Throws `Error`
+/// if the guess has the wrong size or is not finite, and `SimulationError`, with the forces that
+/// are left, if the search fails or the balance does not last.
 template <int N, class Derived>
 Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
                                      const Eigen::MatrixBase<Derived>& guess,
                                      const Balance& balance = {}) {
-    const detail::BalanceEquations<typename Derived::Scalar> equations(
+    detail::BalanceEquations<typename Derived::Scalar> equations(
         detail::dynamics_of(system), balance,
         detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()));
     using detail::Tactic;
     const auto [is_found, z] =
-        detail::search_for_balance(equations, {Tactic::careful, Tactic::bold, Tactic::downhill});
+        detail::search_with_contacts(equations, {Tactic::careful, Tactic::bold, Tactic::downhill});
     if (!is_found) {
         equations.refuse(
             "no equilibrium was found", z, equations.time(),
@@ -119,34 +125,32 @@ equilibria(const Lagrangian<N>& system, const Eigen::MatrixBase<Low>& low,
     if (width.minCoeff() < 0) {
         detail::fail("high is below low in some coordinate; give the box's lower corner first");
     }
-    const auto equations_from = [&](const Vector& fractions) {
-        return detail::BalanceEquations<Scalar>(detail::dynamics_of(system), balance,
-                                                corner + width.cwiseProduct(fractions));
-    };
-    // Held and accelerating coordinates stay in the middle of the box.
-    const auto middle = equations_from(Vector::Constant(width.size(), 0.5));
     const Vector margin = 1e-12 * (width + corner.cwiseAbs());
-    std::vector<Vector> found;
+    std::vector<detail::Found<Scalar>> found;
     int last_find = 0;
     for (int number = 0; number < std::max(256, 4 * last_find); ++number) {
         Vector fractions = detail::spread_point<Vector>(number, width.size());
-        fractions(balance.held).setConstant(0.5);
-        fractions(balance.accelerating).setConstant(0.5);
-        const auto equations = equations_from(fractions);
-        const auto outcome = detail::search_for_balance(
+        // Held and accelerating coordinates stay in the middle of the box.
+        for (const auto* listed : {&balance.held, &balance.accelerating}) {
+            for (const Eigen::Index coordinate : *listed) {
+                detail::require_coordinate(coordinate, width.size());
+                fractions[coordinate] = 0.5;
+            }
+        }
+        detail::BalanceEquations<Scalar> equations(detail::dynamics_of(system), balance,
+                                                   corner + width.cwiseProduct(fractions));
+        const auto [is_found, z] = detail::search_with_contacts(
             equations, {number % 4 == 0 ? detail::Tactic::careful : detail::Tactic::bold});
-        if (!outcome.first) {
+        if (!is_found) {
             continue;
         }
-        const Vector& z = outcome.second;
-        const Vector offset = middle.positions(z) - corner;
-        const auto is_known = [&](const Vector& other) {
-            return detail::are_joined(middle, z, other, width);
-        };
+        const detail::Found<Scalar> latest{equations, z, equations.positions(z)};
+        const Vector offset = latest.q - corner;
+        const auto is_known = [&](const auto& other) { return latest.is_joined_to(other, width); };
         if ((offset + margin).minCoeff() >= 0 && (width + margin - offset).minCoeff() >= 0 &&
             std::none_of(found.begin(), found.end(), is_known) &&
-            !detail::time_of_imbalance(middle, z)) {
-            found.push_back(z);
+            !detail::time_of_imbalance(equations, z)) {
+            found.push_back(latest);
             last_find = number;
         }
         if (found.size() > 500) {
@@ -156,8 +160,8 @@ equilibria(const Lagrangian<N>& system, const Eigen::MatrixBase<Low>& low,
         }
     }
     std::vector<Eigen::Vector<double, N>> result;
-    for (const Vector& z : found) {
-        const Vector q = middle.positions(z);
+    for (const detail::Found<Scalar>& one : found) {
+        const Vector& q = one.q;
         const auto comes_later = [&](const Vector& other) {
             Eigen::Index i = 0;
             while (i + 1 < q.size() && std::abs(q[i] - other[i]) <= 1e-9 * width[i]) {

@@ -13,6 +13,8 @@
 #include <Eigen/Core>
 
 #include <array>
+#include <concepts>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -23,16 +25,19 @@ namespace detail {
 template <Real Scalar>
 Column<Scalar> with_accelerations(const BalanceEquations<Scalar>& equations) {
     Column<Scalar> z = equations.start();
+    const Forces<Scalar> forces = equations.forces(z, equations.time());
     std::vector<Index> free;
-    for (Index k = 0; k < equations.size(); ++k) {
-        if (equations.accelerates(k)) {
+    for (Index k = 0; k < forces.basis.cols(); ++k) {
+        if (equations.is_accelerating(forces.free[static_cast<std::size_t>(k)])) {
             free.push_back(k);
         }
     }
     if (!free.empty()) {
-        const Forces<Scalar> forces = equations.forces(z, equations.time());
-        z(free) = product<Scalar>(inverse_of_mass<Scalar>(-equations.jacobian(forces)(free, free)),
-                                  equations.residual(forces)(free));
+        Column<Scalar> step = Column<Scalar>::Zero(forces.basis.cols());
+        step(free) =
+            product<Scalar>(inverse_of_mass<Scalar>(-equations.jacobian(forces)(free, free)),
+                            equations.reduced(forces, equations.residual(forces))(free));
+        z += equations.expanded(forces, step);
     }
     return z;
 }
@@ -40,8 +45,14 @@ Column<Scalar> with_accelerations(const BalanceEquations<Scalar>& equations) {
 /// The balance that the given positions stand for. They may be rounded, but not by so much that the
 /// stiffness there is another.
 template <Real Scalar>
-Column<Scalar> exact_balance(const BalanceEquations<Scalar>& equations) {
+Column<Scalar> exact_balance(BalanceEquations<Scalar>& equations) {
+    equations.require_consistent();
     Column<Scalar> given = with_accelerations(equations);
+    for (Index changes = 4 * equations.dynamics().constraints().size();
+         changes > 0 && equations.mend(given); --changes) {
+        given = with_accelerations(equations);
+    }
+    equations.require_consistent();
     const Forces<Scalar> forces = equations.forces(given, equations.time());
     std::vector<Index> culprits = equations.unbalanced(forces, 1e-7, 1e-12);
     if (culprits.empty()) {
@@ -51,13 +62,15 @@ Column<Scalar> exact_balance(const BalanceEquations<Scalar>& equations) {
         }
         const auto [is_found, z] = search_for_balance(equations, {Tactic::careful, Tactic::bold});
         const Dense<Scalar> there = equations.jacobian(equations.forces(z, equations.time()));
-        if (is_found &&
+        if (is_found && there.rows() == forces.basis.cols() &&
             one_norm(Dense<Scalar>(there - equations.jacobian(forces))) <= 1e-5 * one_norm(there)) {
             return z;
         }
     }
-    equations.refuse("q is not an equilibrium", given, equations.time(), culprits,
-                     "find one by equilibrium");
+    equations.refuse(equations.is_moving() ? "the motion is not steady" : "q is not an equilibrium",
+                     given, equations.time(), culprits,
+                     equations.is_moving() ? "give a state at which nothing accelerates"
+                                           : "find one by equilibrium");
 }
 
 /// Exactly on the kink of a norm, an `abs` or a `max`, a derivative may differ from its limit.
@@ -106,51 +119,56 @@ void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scal
                   1e-7 * (later.magnitudes(k) + forces.magnitudes(k)))) {
                 fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
                      " changes with time, so it has no constant linear form; set Balance::time to "
-                     "freeze it at one instant");
+                     "freeze it at one instant, or use coordinates that move with the system");
             }
+        }
+        if (later.free != forces.free ||
+            one_norm(Dense<Scalar>(later.basis - forces.basis)) > 1e-7 * one_norm(forces.basis)) {
+            fail("the constraints turn with time, so there is no constant linear form; use "
+                 "coordinates that move with them");
         }
     }
 }
 
-/// factor · (A + sign Aᵀ)/2 of the block of `forces` that begins at the column `first`.
+/// factor · Zᵀ(A + sign Aᵀ) Z/2 of the block of `forces` that begins at the column `first`.
 template <Real Scalar>
-Dense<Scalar> part_of(const BalanceEquations<Scalar>& equations, const Forces<Scalar>& forces,
-                      Index first, int sign, int factor) {
-    Dense<Scalar> part = zeros<Scalar>(equations.size(), equations.size());
+Dense<Scalar> part_of(const Forces<Scalar>& forces, Index first, int sign, int factor) {
+    Dense<Scalar> part = zeros<Scalar>(forces.basis.cols(), forces.basis.cols());
     for (Index l = 0; l < part.cols(); ++l) {
         for (Index k = 0; k < part.rows(); ++k) {
-            const Index i = equations.coordinate(k);
-            const Index j = equations.coordinate(l);
-            part(k, l) += factor *
-                          unless_rounding<Scalar>(
-                              forces.values(i, first + j) + sign * forces.values(j, first + i),
-                              forces.magnitudes(i, first + j) + forces.magnitudes(j, first + i)) /
-                          2;
+            const auto own = forces.reduced(k, l, first);
+            const auto mirror = forces.reduced(l, k, first);
+            part(k, l) +=
+                factor * unless_rounding<Scalar>(own[0] + sign * mirror[0], own[1] + mirror[1]) / 2;
         }
     }
     return part;
 }
 
-template <int N, Real Scalar>
-LinearLagrangian<Scalar, N> linear_model(const Dynamics& dynamics, const Balance& balance,
-                                         const Column<Scalar>& q) {
-    const BalanceEquations<Scalar> equations(dynamics, balance, q);
+/// The forces and their derivatives at the balance that a state stands for.
+template <Real Scalar>
+Forces<Scalar> steady_forces(const Dynamics& dynamics, const Balance& balance,
+                             const Column<Scalar>& q, const Column<Scalar>& v = {}) {
+    BalanceEquations<Scalar> equations(dynamics, balance, q, v);
     const Column<Scalar> z = exact_balance(equations);
     Forces<Scalar> forces = equations.forces(z, equations.time(), true);
     require_steady(equations, z, forces);
     take_limits(equations, z, forces);
-    const auto part = [&](Index first, int sign, int factor) {
-        return part_of<Scalar>(equations, forces, first, sign, factor);
-    };
+    return forces;
+}
+
+template <Real Scalar>
+LinearLagrangian<Scalar> linear_model(const Forces<Scalar>& forces,
+                                      const std::vector<std::string>& all_names) {
     std::vector<std::string> names;
-    for (Index k = 0; k < equations.size(); ++k) {
-        names.push_back(name_of(equations.dynamics().names, equations.coordinate(k)));
+    for (const Index coordinate : forces.free) {
+        names.push_back(name_of(all_names, coordinate));
     }
-    return LinearLagrangian<Scalar, N>(part(forces.mass_column(0), 1, 1),
-                                       part(forces.position_column(0), 1, -1))
-        .with_circulatory(part(forces.position_column(0), -1, -1))
-        .with_damping(part(forces.velocity_column(0), 1, -1))
-        .with_gyroscopic(part(forces.velocity_column(0), -1, -1))
+    return LinearLagrangian<Scalar>(part_of(forces, forces.mass_column(0), 1, 1),
+                                    part_of(forces, forces.position_column(0), 1, -1))
+        .with_circulatory(part_of(forces, forces.position_column(0), -1, -1))
+        .with_damping(part_of(forces, forces.velocity_column(0), 1, -1))
+        .with_gyroscopic(part_of(forces, forces.velocity_column(0), -1, -1))
         .with_names(names);
 }
 
@@ -159,25 +177,43 @@ LinearLagrangian<Scalar, N> linear_model(const Dynamics& dynamics, const Balance
 /// M δq'' + (C + G) δq' + (K + N) δq = 0 for small displacements δq from an equilibrium q, by exact
 /// derivatives. Entries that cancel are exactly zero.
 ///
+/// Held coordinates are left out, and an accelerating one is measured from its steady acceleration.
+/// Each independent constraint removes a coordinate, as does a closed contact or a friction that
+/// sticks; the result's `names()` say which are left, and K includes the constraints' curvature.
+///
 /// Throws `Error` if q has the wrong size, is not an equilibrium to about seven digits (the message
 /// gives the forces that are left), the matrices change with time or jump at q, or M is not
 /// positive definite.
 template <int N, class Derived>
-LinearLagrangian<double, N> linearize(const Lagrangian<N>& system,
-                                      const Eigen::MatrixBase<Derived>& q) {
-    return detail::linear_model<N>(
-        detail::dynamics_of(system), {},
-        detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()));
+LinearLagrangian<double> linearize(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
+                                   const Balance& balance = {}) {
+    return detail::linear_model(
+        detail::steady_forces<typename Derived::Scalar>(
+            detail::dynamics_of(system), balance,
+            detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size())),
+        system.names());
 }
 
-/// The same about another kind of balance. Held coordinates are left out, and an accelerating one
-/// is measured from its steady acceleration.
+/// The same about the steady motion q + v t, such as a disc's rolling. There a nonholonomic
+/// constraint removes no coordinate, and adds poles at zero instead.
+template <int N, std::same_as<double> Scalar, int M>
+LinearLagrangian<double> linearize(const Lagrangian<N>& system, const State<Scalar, M>& steady,
+                                   const Balance& balance = {}) {
+    const State<double, N> at = detail::checked_state(system, steady);
+    return detail::linear_model(
+        detail::steady_forces<Scalar>(detail::dynamics_of(system), balance, at.q, at.v),
+        system.names());
+}
+
+/// Z in δq = Z δy, which takes the coordinates δy of `linearize(system, q, balance)` back to all of
+/// the system's. Throws as that does.
 template <int N, class Derived>
-LinearLagrangian<double> linearize(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
-                                   const Balance& balance) {
-    return detail::linear_model<Eigen::Dynamic>(
-        detail::dynamics_of(system), balance,
-        detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()));
+Eigen::MatrixXd tangent_basis(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
+                              const Balance& balance = {}) {
+    return detail::steady_forces<typename Derived::Scalar>(
+               detail::dynamics_of(system), balance,
+               detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()))
+        .basis;
 }
 
 } // namespace routh

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <initializer_list>
 #include <utility>
 
@@ -39,6 +40,7 @@ public:
             const Scalar mass = abs(forces_(i, forces_.mass_column(i)));
             weights_[k] = mass > 0 && is_finite(mass) ? 1 / sqrt(mass) : 1;
         }
+        z_ = equations.with_positions(z_, forces_.q);
     }
 
     /// Whether a balance was found. Either way `unknowns` is where the search ended.
@@ -82,12 +84,12 @@ private:
         const Scalar stride = length(z - z_);
         growing_steps_ = is_whole && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
         last_stride_ = stride;
-        z_ = z;
+        z_ = equations_->with_positions(z, forces.q);
         forces_ = std::move(forces);
     }
 
     void polish() {
-        const Vector z = z_ - factorised().solve(equations_->residual(forces_));
+        const Vector z = z_ - solve(factorised(), equations_->residual(forces_));
         if (Forces<Scalar> forces = at(z); is_balanced(forces)) {
             move_to(z, std::move(forces));
         }
@@ -99,13 +101,23 @@ private:
         for (Index i = 0; i < jacobian.size(); ++i) {
             jacobian(i) = is_finite(jacobian(i)) ? jacobian(i) : 0;
         }
-        return {jacobian, weights_, weights_};
+        Vector weights(jacobian.cols());
+        for (Index k = 0, l = 0; l < weights.size(); ++k) {
+            if (equations_->coordinate(k) == forces_.free[static_cast<std::size_t>(l)]) {
+                weights[l++] = weights_[k];
+            }
+        }
+        return {jacobian, weights, weights};
+    }
+
+    Vector solve(const Elimination<Scalar>& factors, const Vector& force) const {
+        return equations_->expanded(forces_, factors.solve(equations_->reduced(forces_, force)));
     }
 
     bool newton_step() {
         const Elimination<Scalar> factors = factorised();
         const Vector residual = equations_->residual(forces_);
-        const Vector step = -factors.solve(residual);
+        const Vector step = -solve(factors, residual);
         for (int halvings = 0; halvings < 30; ++halvings) {
             const Scalar share = std::ldexp(1.0, -halvings);
             const Vector z = z_ + share * step;
@@ -118,7 +130,7 @@ private:
             const auto is_straight = [&](Scalar part, const Forces<Scalar>& there) {
                 const Vector bend = equations_->residual(there) - (1 - part) * residual;
                 return all_finite(bend) &&
-                       length(factors.solve(bend)) <= 0.45 * part * length(step);
+                       length(solve(factors, bend)) <= 0.45 * part * length(step);
             };
             const auto is_straight_at = [&](Scalar part) {
                 return is_straight(part, at(z_ + part * step));
@@ -204,6 +216,19 @@ std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar
         first_end = tactic == *tactics.begin() ? search.unknowns() : first_end;
     }
     return {false, first_end};
+}
+
+/// The same, changing which contacts are closed and which stick until they agree with the balance.
+template <Real Scalar>
+std::pair<bool, Column<Scalar>> search_with_contacts(BalanceEquations<Scalar>& equations,
+                                                     std::initializer_list<Tactic> tactics) {
+    for (Index changes = 4 * equations.dynamics().constraints().size();; --changes) {
+        auto [is_found, z] = search_for_balance(equations, tactics);
+        const bool has_changed = is_found ? equations.mend(z) : equations.close_another();
+        if (!has_changed || changes == 0) {
+            return {is_found && !has_changed, std::move(z)};
+        }
+    }
 }
 
 } // namespace routh::detail

@@ -17,6 +17,7 @@ struct Point {
     double time = 0;
     const double* a = nullptr;
     const double* parameters = nullptr;
+    const double* multipliers = nullptr;
 
     double value_of(const Node& leaf) const {
         switch (leaf.op) {
@@ -24,6 +25,7 @@ struct Point {
         case Op::velocity: return v[leaf.index()];
         case Op::acceleration: return a[leaf.index()];
         case Op::parameter: return parameters[leaf.index()];
+        case Op::multiplier: return multipliers[leaf.index()];
         case Op::time: return time;
         default: return leaf.number;
         }

@@ -77,7 +77,7 @@ struct Term {
 
     Op op;
     std::array<Expr, 3> operands;
-    /// Of a coordinate or its rate.
+    /// Of a coordinate, its rate or a multiplier.
     std::size_t index = 0;
     /// Of a parameter, whose first operand is its value.
     std::string name;

@@ -23,7 +23,8 @@ constexpr unsigned input_bit(Op leaf) {
 
 /// Everything that changes along a motion.
 inline constexpr unsigned moving_inputs = input_bit(Op::position) | input_bit(Op::velocity) |
-                                          input_bit(Op::acceleration) | input_bit(Op::time);
+                                          input_bit(Op::acceleration) | input_bit(Op::time) |
+                                          input_bit(Op::multiplier);
 
 struct Node {
     Op op = Op::constant;
@@ -265,5 +266,10 @@ private:
     std::vector<Node> nodes_;
     std::vector<Id> table_;
 };
+
+inline std::vector<Id> concatenated(std::vector<Id> first, const std::vector<Id>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
 
 } // namespace routh::detail

@@ -11,7 +11,7 @@ namespace routh::detail {
 /// What a node of an expression does, ordered by its number of operands.
 enum class Op : std::uint8_t {
     // clang-format off
-    constant, position, velocity, acceleration, time, parameter,
+    constant, position, velocity, acceleration, time, multiplier, parameter,
     // One operand. `scale` multiplies it by a number, and `rate` is its total time derivative.
     scale, rate, reciprocal, sqrt, cbrt, abs, sign, exp, expm1, log, log1p, erf,
     sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, sech, asinh, acosh, atanh,

@@ -16,6 +16,10 @@
 
 namespace routh::detail {
 
+inline std::string multiplier_name(std::size_t index) {
+    return text("lambda", index);
+}
+
 /// Writes an expansion's polynomials as a book would: the terms with accelerations first, then
 /// those with rates, and each with its parameters collected.
 class Printer {
@@ -104,6 +108,9 @@ private:
                      const std::vector<std::string>& parameters) const {
         if (atom.op == Op::time) {
             return "t";
+        }
+        if (atom.op == Op::multiplier) {
+            return notation_.symbol(multiplier_name(atom.index));
         }
         if (atom.op == Op::parameter) {
             return notation_.symbol(parameters[atom.index]);

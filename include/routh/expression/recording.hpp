@@ -18,6 +18,7 @@ namespace routh::detail {
 /// A graph over `size` coordinates, with the parameters that it has met.
 struct Recording {
     std::size_t size = 0;
+    std::size_t multiplier_count = 0;
     Graph graph;
     std::vector<std::string> parameter_names;
     /// As recorded; a system may since have been given others.
@@ -62,7 +63,12 @@ private:
             return graph.leaf(Op::parameter,
                               parameter_index(term.name, *term.operands[0].constant()));
         }
-        if (term.op != Op::time && operand_count(term.op) == 0 && term.index >= recording_->size) {
+        if (term.op == Op::multiplier && term.index >= recording_->multiplier_count) {
+            fail("an expression uses multiplier ", term.index, " of a system with ",
+                 recording_->multiplier_count, "; add its constraint first");
+        }
+        if ((term.op == Op::position || term.op == Op::velocity) &&
+            term.index >= recording_->size) {
             fail("an expression uses coordinate ", term.index, " of a system with ",
                  recording_->size, "; build it from this system's own coordinates");
         }
@@ -90,8 +96,9 @@ private:
 
     Id rate_of(Id position) {
         Graph& graph = recording_->graph;
-        if ((graph[position].inputs & input_bit(Op::velocity)) != 0) {
-            fail("a position, or the argument of rate, depends on a velocity; make it a function "
+        if ((graph[position].inputs & (input_bit(Op::velocity) | input_bit(Op::multiplier))) != 0) {
+            fail("a position, or the argument of rate, depends on a velocity or a multiplier; make "
+                 "it a function "
                  "of the coordinates and the time only");
         }
         rates_.resize(graph.size());

@@ -20,8 +20,9 @@ using Slot = std::uint32_t;
 
 /// Outputs of a graph as a flat list of instructions. Made by `compile`.
 ///
-/// The memory holds t, q, v and a, then the numbers that stay fixed along a motion, then one slot
-/// for each instruction. Nearly all instructions have one form, and run without a branch.
+/// The memory holds t, q, v and a, then the numbers that stay fixed along a motion, then the
+/// multipliers, then one slot for each instruction. Nearly all instructions have one form, and run
+/// without a branch.
 struct Tape {
     /// result = factor · a · b + c
     struct MultiplyAdd {
@@ -80,6 +81,9 @@ struct Tape {
         next[0] = 0;
         next[1] = 1;
         std::copy(numbers.begin() + 2, numbers.end(), next + 2);
+        if (point.multipliers != nullptr) {
+            std::copy_n(point.multipliers, multiplier_count, next + numbers.size());
+        }
         return execute(slots);
     }
 
@@ -111,6 +115,7 @@ struct Tape {
     Evaluator fixed;
     std::vector<Stage> stages;
     std::vector<Output> outputs;
+    std::size_t multiplier_count = 0;
     std::size_t slot_count = 0;
 };
 

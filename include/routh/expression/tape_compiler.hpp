@@ -31,7 +31,13 @@ public:
             }
         }
         tape_.fixed = Evaluator(graph, fixed);
-        depths_.resize(zero_ + fixed.size());
+        first_multiplier_ = zero_ + static_cast<Slot>(fixed.size());
+        for (const Id id : order) {
+            if (graph[id].op == Op::multiplier) {
+                tape_.multiplier_count = std::max(tape_.multiplier_count, graph[id].index() + 1);
+            }
+        }
+        depths_.resize(first_multiplier_ + tape_.multiplier_count);
         for (const Id id : order) {
             if (moves(id)) {
                 const Value value = lower(graph[id]);
@@ -87,6 +93,7 @@ private:
         case Op::position: return {1, 1 + index, one_};
         case Op::velocity: return {1, 1 + size_ + index, one_};
         case Op::acceleration: return {1, 1 + 2 * size_ + index, one_};
+        case Op::multiplier: return {1, first_multiplier_ + index, one_};
         case Op::scale: return {node.number * a.factor, a.a, a.b};
         case Op::multiply: return {a.factor * b.factor, multiplied(a).a, multiplied(b).a};
         case Op::add: return sum(a, b);
@@ -165,6 +172,7 @@ private:
     Slot size_;
     Slot zero_;
     Slot one_;
+    Slot first_multiplier_ = 0;
     std::vector<Value> values_;
     /// For each angle, the slot of its sine, or 0.
     std::vector<Slot> sines_;

@@ -186,6 +186,10 @@ private:
                 return;
             }
         }
+        // Constraints that are about to lose rank magnify the rounding.
+        if (largest_change_ <= detail::sqrt(detail::epsilon<Scalar>()) * reach_) {
+            return;
+        }
         detail::stop_at(first_.time, first_.q.data(), first_.v.data(), system.names(), {culprit_},
                         "the Gauss-Legendre iteration does not converge for",
                         "take smaller steps, or use Stiff if the system is stiff");

@@ -3,6 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
+#include <routh/integrate/rules.hpp>
 
 // Lets Odeint size its temporaries for Eigen states. Odeint's full eigen.hpp would add operators
 // to the namespace Eigen, so including that is left to the user.
@@ -44,7 +45,12 @@ public:
     using System = std::remove_cvref_t<Held>;
     using Scalar = typename System::Scalar;
 
-    explicit Ode(Held system) : system_(std::forward<Held>(system)) {}
+    /// Throws `Error` if the system has contacts or friction, which only `simulate` can follow.
+    explicit Ode(Held system) : system_(std::forward<Held>(system)) {
+        if constexpr (requires { &detail::RulesOf<System>::require_smooth; }) {
+            detail::RulesOf<System>::require_smooth(system_);
+        }
+    }
 
     /// The system behind the adaptor.
     const System& system() const { return system_; }

@@ -26,8 +26,9 @@ struct Rules {
     std::function<std::vector<Occurrence<Scalar>>(State<Scalar>&, Scalar)> resolve;
 };
 
-/// Specialised for systems that may have rules, with `has_rules(system)`, and `adopt(system,
-/// grid)`, which returns the rules and ties that copy of the system to them.
+/// Specialised for systems that may have rules, with `has_rules(system)`; `adopt(system, grid)`,
+/// which returns the rules and ties that copy of the system to them; and `require_smooth(system)`,
+/// which throws if stepping without them would be wrong.
 template <class System>
 struct RulesOf {};
 

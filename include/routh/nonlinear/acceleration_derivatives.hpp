@@ -37,11 +37,40 @@ inline void add_callback_derivatives(const Dynamics& dynamics, const Point& poin
     }
 }
 
+/// Fills `columns` for a constrained system, in the mode that it has at the point.
+inline void differentiate_constrained(const Dynamics& dynamics, Model::Outputs by,
+                                      const Point& point, Eigen::MatrixXd& columns) {
+    columns.setZero();
+    if (by == Model::Outputs::by_state) {
+        add_callback_derivatives(dynamics, point, columns.data());
+    }
+    Solved& solved = solved_at(dynamics, point);
+    ConstrainedMotion& at = solved.motion;
+    if (!at.factor_coupling(*solved.mode)) {
+        at.refuse_paradox();
+    }
+    Eigen::Map<Eigen::MatrixXd> residuals(
+        dynamics.run(
+            by, {at.q.data(), at.v.data(), at.time, at.x.data(), nullptr, at.multipliers.data()}),
+        dynamics.model->whole_size(), columns.cols());
+    residuals.topRows(at.size()) += columns;
+    Eigen::VectorXd change;
+    Eigen::VectorXd unused;
+    for (Index j = 0; j < columns.cols(); ++j) {
+        at.differentiate(*solved.mode, &residuals(0, j), change, unused);
+        columns.col(j) = change;
+    }
+}
+
 /// Fills `columns`, which has the right size, with M⁻¹ ∂(F − M a)/∂…, for a point that has its a.
 template <int N>
 void differentiate(const Lagrangian<N>& system, Model::Outputs by, const Point& point,
                    MassSolver<double>& solver, Eigen::MatrixXd& columns) {
     const Dynamics& dynamics = dynamics_of(system);
+    if (dynamics.is_constrained()) {
+        differentiate_constrained(dynamics, by, point, columns);
+        return;
+    }
     const Index size = system.size();
     std::copy_n(dynamics.run(by, point), columns.size(), columns.data());
     if (by == Model::Outputs::by_state) {
@@ -69,6 +98,13 @@ struct StepperTerms<Lagrangian<N>> {
     static void canonical(const Lagrangian<N>& system, const double* q, const double* v,
                           double time, CanonicalTerms<double>& terms) {
         const Index size = system.size();
+        if (dynamics_of(system).is_constrained()) {
+            // In (q, v) the constraints' rates are integrals of the motion, which p would hide.
+            std::copy_n(v, size, terms.momenta.data());
+            accelerate(system, q, v, time, terms.forces.data());
+            terms.mass.set(nullptr, 0);
+            return;
+        }
         const double* const outputs =
             dynamics_of(system).run(Model::Outputs::canonical, {q, v, time});
         std::copy_n(outputs, size, terms.momenta.data());
@@ -85,8 +121,9 @@ struct StepperTerms<Lagrangian<N>> {
 
 } // namespace detail
 
-/// ∂a/∂q, ∂a/∂v and ∂a/∂t at a state and a time (s). Throws as `accelerations` does, and `Error` if
-/// a numeric force was given without its derivatives.
+/// ∂a/∂q, ∂a/∂v and ∂a/∂t at a state and a time (s). Under constraints they hold for changes that
+/// keep them, and the contacts as they are. Throws as `accelerations` does, and `Error` if a
+/// numeric force was given without its derivatives.
 template <int N, int M = N>
 AccelerationDerivatives<N> acceleration_derivatives(const Lagrangian<N>& system,
                                                     const State<double, M>& state,

@@ -25,6 +25,8 @@ struct Callback {
     std::function<void(const Point&, double*)> add_derivatives;
 };
 
+struct Mode;
+
 /// What the copies of one `Lagrangian` share: a model with values for its parameters.
 struct BoundModel {
     std::shared_ptr<const Model> model;
@@ -32,14 +34,30 @@ struct BoundModel {
     std::vector<std::string> names;
     std::vector<Callback> callbacks;
     std::vector<double> breakpoints;
+    /// In a simulation's own copy, which contacts are closed and which stick. Otherwise that is
+    /// found from each state.
+    std::shared_ptr<const Mode> mode = nullptr;
 };
 
 /// Evaluates a bound model.
 class Dynamics : public BoundModel {
 public:
     explicit Dynamics(BoundModel bound)
-        : BoundModel(std::move(bound)), numbers_(model->dynamics.bind(parameters)) {
+        : BoundModel(std::move(bound)), numbers_(model->dynamics.bind(parameters)),
+          restitutions_(model->constraints.checked_restitutions(parameters)) {
         model->check(parameters);
+    }
+
+    const ConstraintModel& constraints() const { return model->constraints; }
+    bool is_constrained() const { return !restitutions_.empty(); }
+    double restitution(Index row) const { return restitutions_[static_cast<std::size_t>(row)]; }
+
+    /// See `ConstraintModel::real_entries`.
+    const std::vector<char>& real_entries() const {
+        return real_entries_.get([this] {
+            return constraints().real_entries(model->recording.graph, model->description.size,
+                                              parameters);
+        });
     }
 
     Index size() const { return static_cast<Index>(model->description.size); }
@@ -99,7 +117,9 @@ private:
     }
 
     std::vector<double> numbers_;
-    std::array<Lazy<Bound>, 4> others_;
+    std::vector<double> restitutions_;
+    std::array<Lazy<Bound>, Model::output_kinds> others_;
+    Lazy<std::vector<char>> real_entries_;
 };
 
 /// The library's way into a `Lagrangian`.
@@ -107,6 +127,11 @@ struct NonlinearAccess {
     template <class System>
     static const Dynamics& dynamics(const System& system) {
         return *system.dynamics_;
+    }
+
+    template <class System>
+    static std::shared_ptr<const Dynamics>& shared(System& system) {
+        return system.dynamics_;
     }
 
     template <class System>

@@ -17,13 +17,15 @@ namespace routh {
 /// along a line, or an Eigen vector of up to three `Expr` or `double`. What is left out is zero.
 class Components {
 public:
-    Components(const Expr& x, const Expr& y, const Expr& z = 0) : entries_{x, y, z} {}
-    Components(const Expr& x) : entries_{x, 0, 0}, is_number_(true) {}
+    Components(const Expr& x, const Expr& y, const Expr& z) : entries_{x, y, z}, size_(3) {}
+    Components(const Expr& x, const Expr& y) : entries_{x, y, 0}, size_(2) {}
+    Components(const Expr& x) : entries_{x, 0, 0}, size_(1), is_number_(true) {}
     Components(double x) : Components(Expr(x)) {}
 
     /// Throws `Error` if the vector has more than three entries.
     template <class Derived>
-    Components(const Eigen::MatrixBase<Derived>& vector) {
+    Components(const Eigen::MatrixBase<Derived>& vector)
+        : size_(static_cast<std::size_t>(vector.size())) {
         const std::vector<Expr> given = detail::as_expressions(vector);
         if (given.size() > entries_.size()) {
             detail::fail("a position or a force has ", given.size(),
@@ -36,11 +38,14 @@ public:
 
     /// x, y and z.
     const std::array<Expr, 3>& entries() const { return entries_; }
+    /// How many of them were given.
+    std::size_t size() const { return size_; }
     /// Whether it was given as one number.
     bool is_number() const { return is_number_; }
 
 private:
     std::array<Expr, 3> entries_;
+    std::size_t size_;
     bool is_number_ = false;
 };
 
@@ -58,6 +63,10 @@ inline void require_direction(const char* name, const Components& vector,
         fail(name, " is one number, where the position has several; give its components, as in {0, "
                    "-9.81}");
     }
+}
+
+inline std::vector<Expr> given_entries(const Components& vector) {
+    return {vector.entries().begin(), vector.entries().begin() + std::ssize(vector)};
 }
 
 inline Components velocity_of(const Components& position) {

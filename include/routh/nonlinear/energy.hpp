@@ -55,8 +55,8 @@ Eigen::Vector<double, N> momenta(const Lagrangian<N>& system, const State<double
     return terms.momenta;
 }
 
-/// p·v − L, in J. It changes at the rate Q·v − ∂L/∂t. It is T + U unless a part is driven; then it
-/// is Jacobi's integral.
+/// p·v − L, in J. It changes at the rate Q·v − ∂L/∂t, and by the power of friction and of moving
+/// constraints. It is T + U unless a part is driven; then it is Jacobi's integral.
 template <int N, int M = N>
 double energy(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
     const detail::EnergyTerms<N> terms(system, state, time);
@@ -79,13 +79,20 @@ double kinetic_energy(const Lagrangian<N>& system, const State<double, M>& state
     return energy(system, state, time) - potential_energy(system, state, time);
 }
 
-/// Q, the sum of the forces that are not in L, in N or N m.
+/// Q, the sum of the forces that are not in L nor among the `constraint_forces`, in N or N m.
 template <int N, int M = N>
 Eigen::Vector<double, N> applied_forces(const Lagrangian<N>& system, const State<double, M>& state,
                                         double time = 0) {
     detail::EnergyTerms<N> terms(system, state, time);
-    detail::dynamics_of(system).add_callbacks({terms.at.q.data(), terms.at.v.data(), time},
-                                              terms.applied.data());
+    const detail::Dynamics& dynamics = detail::dynamics_of(system);
+    const detail::Point point{terms.at.q.data(), terms.at.v.data(), time};
+    dynamics.add_callbacks(point, terms.applied.data());
+    if (!dynamics.constraints().used.empty()) {
+        const detail::ConstrainedMotion& motion = detail::solved_at(dynamics, point).motion;
+        for (Eigen::Index i = 0; i < system.size(); ++i) {
+            terms.applied[i] += motion.coupled_force(i);
+        }
+    }
     detail::checked_result("an applied force", terms.applied.sum());
     return terms.applied;
 }

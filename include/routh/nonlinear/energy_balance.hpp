@@ -6,6 +6,7 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/simulate.hpp>
+#include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
@@ -22,11 +23,13 @@ namespace routh {
 struct EnergyBalance {
     /// p·v − L.
     Eigen::VectorXd energy;
-    /// ∫ Q·v dt since the first sample: the work of the applied forces and dampers.
+    /// ∫ Q·v dt since the first sample: the work of the applied forces, dampers and friction.
     Eigen::VectorXd work;
-    /// −∫ ∂L/∂t dt: what driven parts have supplied.
+    /// −∫ ∂L/∂t dt: and the work of moving constraints: what driven parts have supplied.
     Eigen::VectorXd supplied;
-    /// energy − energy[0] − work − supplied, which is zero for an exact motion.
+    /// What impacts and resets have added.
+    Eigen::VectorXd jumps;
+    /// energy − energy[0] − work − supplied − jumps, which is zero for an exact motion.
     Eigen::VectorXd error;
 };
 
@@ -56,9 +59,41 @@ struct Metered {
         detail::accelerate(system, q.data(), v.data(), time, result.data());
         result[count] = power(system, state, time);
         result[count + 1] = -EnergyTerms<N>(system, state, time).by_time;
+        if (system.constraint_count() > 0) {
+            const ConstrainedMotion& at = motion_at(system, state, time);
+            for (Index i = 0; i < at.count(); ++i) {
+                result[count + (at.kind(i) == ConstraintKind::slip ? 0 : 1)] +=
+                    at.multipliers[i] * at.along(i, at.v);
+            }
+        }
+    }
+
+    /// The work and the supplied energy between two times.
+    Eigen::Vector2d between(const State<double>& state, double from, double to, double step) const {
+        if (from == to) {
+            return {0, 0};
+        }
+        State<double> start{Eigen::VectorXd::Zero(size()), Eigen::VectorXd::Zero(size())};
+        start.q.head(system.size()) = state.q;
+        start.v.head(system.size()) = state.v;
+        return simulate(*this, start, TimeGrid<double>{from, to, step},
+                        Adaptive{.tolerance = 1e-12, .max_step = std::abs(step)})
+            .back()
+            .v.tail(2);
     }
 
     Lagrangian<N> system;
+};
+
+template <int N>
+struct RulesOf<Metered<N>> {
+    static bool has_rules(const Metered<N>& metered) {
+        return metered.system.constraint_count() > 0;
+    }
+
+    static Rules<double> adopt(Metered<N>& metered, const TimeGrid<double>& grid) {
+        return RulesOf<Lagrangian<N>>::adopt(metered.system, grid);
+    }
 };
 
 } // namespace detail
@@ -69,28 +104,39 @@ template <int N, int M>
 EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
     const auto samples = static_cast<Eigen::Index>(path.size());
     const Eigen::VectorXd zeros = Eigen::VectorXd::Zero(samples);
-    EnergyBalance balance{zeros, zeros, zeros, zeros};
+    EnergyBalance balance{zeros, zeros, zeros, zeros, zeros};
     const detail::Metered<N> metered{system};
-    State<double> start{Eigen::VectorXd::Zero(metered.size()),
-                        Eigen::VectorXd::Zero(metered.size())};
+    const double step = path.grid().step();
+    const double direction = path.grid().last() < path.grid().first() ? -1 : 1;
+    auto event = path.events().begin();
+    Eigen::Vector2d gained(0, 0);
+    double jumps = 0;
+    State<double> reached;
+    double time = path.grid().first();
     for (Eigen::Index i = 0; i < samples; ++i) {
         const auto sample = static_cast<std::size_t>(i);
         const State<double, N> state = detail::checked_state(system, path.state(sample));
-        const double time = path.time(sample);
-        balance.energy[i] = energy(system, state, time);
-        balance.error[i] =
-            balance.energy[i] - balance.energy[0] - balance.work[i] - balance.supplied[i];
-        if (i + 1 < samples) {
-            start.q.head(system.size()) = state.q;
-            start.v.head(system.size()) = state.v;
-            const TimeGrid<double> leg{time, path.time(sample + 1), path.grid().step()};
-            const State<double> end =
-                simulate(metered, start, leg,
-                         Adaptive{.tolerance = 1e-12, .max_step = std::abs(leg.step())})
-                    .back();
-            balance.work[i + 1] = balance.work[i] + end.v[system.size()];
-            balance.supplied[i + 1] = balance.supplied[i] + end.v[system.size() + 1];
+        for (; i > 0 && event != path.events().end() &&
+               (path.time(sample) - event->time) * direction >= 0;
+             ++event) {
+            // What happens at one instant shares its two states.
+            const bool is_counted =
+                event->time == time && event->after.q == reached.q && event->after.v == reached.v;
+            gained += metered.between(reached, time, event->time, step);
+            time = event->time;
+            reached = event->after;
+            jumps += is_counted
+                         ? 0
+                         : energy(system, reached, time) - energy(system, event->before, time);
         }
+        gained += metered.between(reached, time, path.time(sample), step);
+        time = path.time(sample);
+        detail::copy_state(state, reached);
+        balance.energy[i] = energy(system, state, time);
+        balance.work[i] = gained[0];
+        balance.supplied[i] = gained[1];
+        balance.jumps[i] = jumps;
+        balance.error[i] = balance.energy[i] - balance.energy[0] - gained.sum() - jumps;
     }
     return balance;
 }

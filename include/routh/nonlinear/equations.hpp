@@ -17,6 +17,48 @@
 namespace routh {
 namespace detail {
 
+/// A line for each constraint, and for each friction's two laws.
+inline void add_constraint_lines(const Dynamics& dynamics, const Expansion& expansion,
+                                 const Printer& printer, Notation notation,
+                                 std::vector<std::string>& lines) {
+    const ConstraintModel& constraints = dynamics.constraints();
+    const std::vector<FrictionLaw>& frictions = dynamics.model->description.frictions;
+    const auto output = [&](Index i) {
+        return printer.sum(expansion.polynomials[static_cast<std::size_t>(dynamics.size() + i)]);
+    };
+    const auto line = [&](const std::string& left, const char* plain, const char* latex,
+                          const std::string& right) {
+        lines.push_back(Notation::list({left, right}, notation.latex ? latex : plain));
+    };
+    for (Index i = 0; i < constraints.size(); ++i) {
+        if (constraints.kind(i) == ConstraintKind::one_sided) {
+            line(output(i), " >= ", " &\\ge ", "0");
+        } else if (constraints.kind(i) != ConstraintKind::slip) {
+            line(output(i), " = ", " &= ", "0");
+        }
+    }
+    Index limit = constraints.size();
+    for (const FrictionLaw& friction : frictions) {
+        std::vector<std::string> forces;
+        std::vector<std::string> slips;
+        for (Index i = friction.first; i < friction.first + friction.count; ++i) {
+            forces.push_back(notation.symbol(multiplier_name(static_cast<std::size_t>(i))));
+            slips.push_back(output(i));
+        }
+        const auto words = [&](const char* given) {
+            return notation.latex ? text(" \\text{ ", given, " } ") : text(" ", given, " ");
+        };
+        const std::string size = text("|", Notation::list(forces, ", "), "|");
+        const std::string slip = notation.bracket(Notation::list(slips, ", "));
+        line(size, " = ", " &= ", text(output(limit), words("against the slip"), slip));
+        line(size, " <= ", " &\\le ",
+             text(output(limit++ + std::ssize(frictions)), words("without slip")));
+        while (lines.back().back() == ' ') {
+            lines.back().pop_back();
+        }
+    }
+}
+
 /// The definitions, then the equations, each as "left = right".
 inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notation) {
     const Recording& recording = dynamics.model->recording;
@@ -26,6 +68,9 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
     if ((dynamics.model->inputs & input_bit(Op::time)) != 0) {
         symbols.emplace_back("t");
     }
+    for (std::size_t i = 0; i < recording.multiplier_count; ++i) {
+        symbols.push_back(multiplier_name(i));
+    }
     for (const std::string& symbol : symbols) {
         if (std::count(symbols.begin(), symbols.end(), symbol) > 1) {
             fail("\"", symbol,
@@ -34,8 +79,12 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
         }
     }
     Graph graph = recording.graph;
-    const std::vector<Id> residuals = dynamics.model->residuals(graph);
-    const Expansion expansion(graph, residuals, recording.size, recording.parameter_names.size());
+    const ConstraintModel& constraints = dynamics.constraints();
+    std::vector<Id> outputs =
+        concatenated(dynamics.model->residuals(graph), constraints.as_written());
+    outputs.insert(outputs.end(), constraints.laws.begin() + dynamics.size(),
+                   constraints.laws.end());
+    const Expansion expansion(graph, outputs, recording.size, recording.parameter_names.size());
     const Printer printer(expansion, notation, dynamics.names, recording.parameter_names);
     const char* const equals = notation.latex ? " &= " : " = ";
 
@@ -47,8 +96,9 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
         Polynomial left;
         Polynomial right;
         for (const auto& [monomial, coefficient] : expansion.polynomials[i]) {
-            const bool drives =
-                (expansion.atoms.inputs_of(monomial) & moving_inputs & ~input_bit(Op::time)) == 0;
+            const unsigned inputs = expansion.atoms.inputs_of(monomial);
+            const bool drives = (inputs & moving_inputs & ~input_bit(Op::time)) == 0 ||
+                                (inputs & input_bit(Op::multiplier)) != 0;
             (drives ? right : left)[monomial] = drives ? coefficient : -coefficient;
         }
         std::vector<std::string> drivers;
@@ -62,6 +112,7 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
         lines.push_back(
             Notation::list({printer.sum(left), Notation::list(drivers, " + ")}, equals));
     }
+    add_constraint_lines(dynamics, expansion, printer, notation, lines);
     return lines;
 }
 
@@ -72,9 +123,9 @@ inline std::vector<std::string> equation_lines(const Dynamics& dynamics, Notatio
 ///     m*l^2*theta'' + m*l*g*sin(theta) = 0
 ///
 /// What depends on neither q nor v is on the right, where a numeric force stands as `Q_<name>`.
-/// Numbers have 15 digits. If the equations are too long to multiply out, lines before them define
-/// subexpressions w1, w2, …. Throws `Error` if a coordinate, a parameter and the time t do not all
-/// have different names.
+/// So are the multipliers lambda0, lambda1, …, and the constraints follow. Numbers have 15 digits.
+/// If the equations are too long to multiply out, lines before them define subexpressions w1, w2,
+/// …. Throws `Error` if a coordinate, a parameter and the time t do not all have different names.
 template <int N>
 std::string equations_text(const Lagrangian<N>& system) {
     return detail::Notation::list(detail::equation_lines(detail::dynamics_of(system), {false}),

@@ -63,6 +63,22 @@ public:
     /// A point that is given in this frame, in the fixed one.
     Vector point(const Vector& local) const { return origin_ + direction(local); }
 
+    /// The velocity of the frame's material at a point, both in the fixed frame.
+    Vector velocity_at(const Vector& point) const {
+        const Vector arm = point - origin_;
+        if constexpr (Dimension == 2) {
+            return {rate(origin_[0]) - spin_[0] * arm[1], rate(origin_[1]) + spin_[0] * arm[0]};
+        } else {
+            const Vector spin = direction(spin_);
+            Vector velocity;
+            for (int i = 0; i < 3; ++i) {
+                velocity[i] = rate(origin_[i]) + spin[(i + 1) % 3] * arm[(i + 2) % 3] -
+                              spin[(i + 2) % 3] * arm[(i + 1) % 3];
+            }
+            return velocity;
+        }
+    }
+
     /// This frame, moved along its own axes.
     [[nodiscard]] Frame translated(const Vector& offset) const {
         Frame moved = *this;

@@ -5,12 +5,17 @@
 #include <routh/core/names.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/integrate/ode.hpp>
+#include <routh/integrate/rules.hpp>
 #include <routh/integrate/segments.hpp>
 #include <routh/nonlinear/bound_model.hpp>
 #include <routh/nonlinear/callbacks.hpp>
+#include <routh/nonlinear/constrained_motion.hpp>
+#include <routh/nonlinear/constraint_rules.hpp>
+#include <routh/nonlinear/description.hpp>
 #include <routh/nonlinear/model.hpp>
 #include <routh/nonlinear/variables.hpp>
 
@@ -25,8 +30,9 @@
 
 namespace routh {
 
-/// The system  d/dt ∂L/∂v − ∂L/∂q = Q  for any L(q, v, t) whose mass matrix M = ∂²L/∂v² is regular.
-/// Made by `lagrangian` or a `Mechanism`.
+/// The system  d/dt ∂L/∂v − ∂L/∂q = Q + Σ λ ∂c/∂q  for any L(q, v, t) whose mass matrix
+/// M = ∂²L/∂v² is regular on the motions that its constraints c allow. Made by `lagrangian` or a
+/// `Mechanism`.
 ///
 /// L is in J, and Q in N or N m. A system is an immutable value, cheap to copy and safe to share
 /// between threads, and an Odeint system for x = (q, v). Wherever q'' is needed, a singular M or
@@ -49,17 +55,70 @@ public:
     template <Recordable<N> Force>
     [[nodiscard]] Lagrangian with_force(const Force& force) const {
         const detail::Variables<N> at(size());
-        const std::vector<Expr> entries = detail::as_expressions(force(at.q, at.v, at.t));
-        if (std::ssize(entries) != size()) {
-            detail::fail("the force has ", entries.size(), " entries; return ", size(),
-                         ", one for each coordinate");
-        }
-        std::vector<detail::Load> loads;
-        loads.reserve(entries.size());
-        for (const Expr& entry : entries) {
-            loads.push_back({entry, at.v[std::ssize(loads)]});
-        }
-        return with_loads(loads);
+        return with_generalized(detail::as_expressions(force(at.q, at.v, at.t)));
+    }
+
+    /// The same for `force(q, v, t, lambda)`, where lambda has the multipliers of the constraints
+    /// so far.
+    template <RecordableWithMultipliers<N> Force>
+    [[nodiscard]] Lagrangian with_multiplier_force(const Force& force) const {
+        const detail::Variables<N> at(size());
+        return with_generalized(detail::as_expressions(
+            force(at.q, at.v, at.t, detail::multiplier_variables(constraint_count()))));
+    }
+
+    /// A copy with the constraints c(q, t) = 0, for a number or a vector `constraint(q, t)`. Each
+    /// exerts the force λ ∂c/∂q.
+    template <RecordableOfPositions<N> Constraint>
+    [[nodiscard]] Lagrangian with_holonomic(const Constraint& constraint) const {
+        const detail::Variables<N> at(size());
+        return with_constraints(detail::ConstraintKind::holonomic,
+                                detail::as_expressions(constraint(at.q, at.t)));
+    }
+
+    /// A copy with the constraints c(q, v, t) = 0, for a number or a vector `constraint(q, v, t)`.
+    /// Each exerts the force λ ∂c/∂v. Throws `Error` if one has positions but no velocity.
+    template <Recordable<N> Constraint>
+    [[nodiscard]] Lagrangian with_nonholonomic(const Constraint& constraint) const {
+        const detail::Variables<N> at(size());
+        return with_constraints(detail::ConstraintKind::nonholonomic,
+                                detail::as_expressions(constraint(at.q, at.v, at.t)));
+    }
+
+    /// A copy with the constraints c(q, t) ≥ 0, for a number or a vector `gap(q, t)`. Each exerts
+    /// λ ∂c/∂q with λ ≥ 0 while c = 0, and an impact turns c' into −restitution · c'. Throws
+    /// `Error` unless 0 ≤ restitution ≤ 1.
+    template <RecordableOfPositions<N> Gap>
+    [[nodiscard]] Lagrangian with_one_sided(const Gap& gap, const Expr& restitution = 0) const {
+        const detail::Variables<N> at(size());
+        return with_constraints(detail::ConstraintKind::one_sided,
+                                detail::as_expressions(gap(at.q, at.t)), restitution);
+    }
+
+    /// A copy with Coulomb friction at one contact. `slip(q, v, t)` is the speed of one surface
+    /// over the other, or up to three components of it, and `normal(q, v, t, lambda)` the force
+    /// that presses them together. Each component of slip counts as a constraint, whose multiplier
+    /// is the force of friction along it. Throws `Error` for a bad `Friction`.
+    template <Recordable<N> Slip, RecordableWithMultipliers<N> Normal>
+    [[nodiscard]] Lagrangian with_friction(const Slip& slip, const Normal& normal,
+                                           const Friction& friction) const {
+        const detail::Variables<N> at(size());
+        return with_friction(
+            slip,
+            detail::as_expression(
+                "the normal force",
+                normal(at.q, at.v, at.t, detail::multiplier_variables(constraint_count()))),
+            friction);
+    }
+
+    /// The same under a known normal force, in N.
+    template <Recordable<N> Slip>
+    [[nodiscard]] Lagrangian with_friction(const Slip& slip, const Expr& normal,
+                                           const Friction& friction) const {
+        const detail::Variables<N> at(size());
+        detail::Description description = dynamics_->model->description;
+        description.add_friction(detail::as_expressions(slip(at.q, at.v, at.t)), normal, friction);
+        return described_by(std::move(description));
     }
 
     /// A copy with the further force −∂R/∂v of Rayleigh's function `dissipation(q, v, t)`, in W.
@@ -125,6 +184,8 @@ public:
 
     /// The number of coordinates.
     Eigen::Index size() const { return N == Eigen::Dynamic ? dynamics_->size() : N; }
+    /// The number of constraints, and so of multipliers.
+    Eigen::Index constraint_count() const { return dynamics_->constraints().size(); }
     /// The coordinates' names; q0, q1, … unless given.
     const std::vector<std::string>& names() const { return dynamics_->names; }
     /// The times at which a force may jump, ascending.
@@ -167,13 +228,17 @@ public:
             dynamics_->run_dynamics({at.q.data(), at.v.data(), time}, size()) + size(), size());
     }
 
-    /// Writes q'' without checking its arguments, and without allocating.
+    /// Writes q'' without checking its arguments. Without constraints it does not allocate.
     void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
                     double time, Eigen::Map<Vector> result) const {
         const detail::Point point{q.data(), v.data(), time};
         std::fill_n(result.data(), size(), 0.0);
         dynamics_->add_callbacks(point, result.data());
-        dynamics_->accelerate<N>(point, result.data());
+        if (dynamics_->is_constrained()) {
+            detail::accelerate_constrained(*dynamics_, point, result.data());
+        } else {
+            dynamics_->accelerate<N>(point, result.data());
+        }
     }
 
     /// The three calls that Odeint's steppers make; see `Ode`.
@@ -193,12 +258,36 @@ private:
                !dynamics_->callbacks.empty();
     }
 
+    Lagrangian with_generalized(const std::vector<Expr>& force) const {
+        if (std::ssize(force) != size()) {
+            detail::fail("the force has ", force.size(), " entries; return ", size(),
+                         ", one for each coordinate");
+        }
+        std::vector<detail::Load> loads;
+        loads.reserve(force.size());
+        for (const Expr& entry : force) {
+            loads.push_back({entry, detail::variable(detail::Op::velocity, std::ssize(loads))});
+        }
+        return with_loads(loads);
+    }
+
     Lagrangian with_loads(const std::vector<detail::Load>& loads) const {
-        detail::BoundModel bound = *dynamics_;
-        detail::Description description = bound.model->description;
+        detail::Description description = dynamics_->model->description;
         description.loads.insert(description.loads.end(), loads.begin(), loads.end());
-        bound.model = std::make_shared<detail::Model>(std::move(description));
-        // The new loads are read last, so the parameters known so far keep their places.
+        return described_by(std::move(description));
+    }
+
+    Lagrangian with_constraints(detail::ConstraintKind kind, const std::vector<Expr>& values,
+                                const Expr& restitution = 0) const {
+        detail::Description description = dynamics_->model->description;
+        description.constrain(kind, values, restitution);
+        return described_by(std::move(description));
+    }
+
+    Lagrangian described_by(detail::Description description) const {
+        detail::BoundModel bound = *dynamics_;
+        bound.model =
+            std::make_shared<detail::Model>(std::move(description), bound.model->recording);
         const std::vector<double>& recorded = bound.model->recording.parameter_values;
         bound.parameters.insert(bound.parameters.end(),
                                 recorded.begin() + std::ssize(bound.parameters), recorded.end());
@@ -222,6 +311,26 @@ const Dynamics& dynamics_of(const Lagrangian<N>& system) {
     return NonlinearAccess::dynamics(system);
 }
 
+template <int N>
+struct RulesOf<Lagrangian<N>> {
+    static bool has_rules(const Lagrangian<N>& system) {
+        return dynamics_of(system).is_constrained();
+    }
+
+    static Rules<double> adopt(Lagrangian<N>& system, const TimeGrid<double>& grid) {
+        return has_rules(system)
+                   ? constraint_rules(NonlinearAccess::shared(system), grid.first(), grid.last())
+                   : Rules<double>{};
+    }
+
+    static void require_smooth(const Lagrangian<N>& system) {
+        if (dynamics_of(system).constraints().has_contacts && !dynamics_of(system).mode) {
+            fail("the system has friction or one-sided constraints, whose sticking and impacts "
+                 "Odeint alone would miss; hand the stepper to simulate");
+        }
+    }
+};
+
 } // namespace detail
 
 /// The system of `size` coordinates whose Lagrangian is `function(q, v, t)`, in J. The function is
@@ -231,7 +340,7 @@ template <int N = Eigen::Dynamic, Recordable<N> Function>
 Lagrangian<N> lagrangian(Eigen::Index size, const Function& function) {
     const detail::Variables<N> at(size);
     const Expr value = detail::as_expression("the Lagrangian", function(at.q, at.v, at.t));
-    return detail::build_lagrangian<N>({static_cast<std::size_t>(size), value, {}, {}},
+    return detail::build_lagrangian<N>({static_cast<std::size_t>(size), value},
                                        detail::default_names(size));
 }
 

@@ -6,13 +6,17 @@
 #include <routh/core/names.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/components.hpp>
+#include <routh/nonlinear/description.hpp>
 #include <routh/nonlinear/frame.hpp>
+#include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/model.hpp>
+#include <routh/nonlinear/string_route.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <string>
@@ -182,8 +186,131 @@ public:
         return *this;
     }
 
-    /// The system of the parts so far. Throws `Error` if a part is bad or a coordinate moves no
-    /// mass.
+    /// The number of constraints so far, which is the index of the next one's multiplier.
+    Eigen::Index constraint_count() const { return std::ssize(description_.constraints); }
+
+    /// A constraint's λ, for use in a force. Throws `Error` unless 0 ≤ index < constraint_count().
+    Expr multiplier(Eigen::Index index) const {
+        if (index < 0 || index >= constraint_count()) {
+            detail::fail("there is no multiplier ", index, " among ", constraint_count(),
+                         " constraints; add its constraint first");
+        }
+        return detail::variable(detail::Op::multiplier, index);
+    }
+
+    /// c(q, t) = 0, with the force λ ∂c/∂q.
+    Mechanism& add_holonomic(const Expr& constraint) { return hold({constraint}); }
+
+    /// c(q, v, t) = 0, with the force λ ∂c/∂v.
+    Mechanism& add_nonholonomic(const Expr& constraint) {
+        description_.constrain(detail::ConstraintKind::nonholonomic, {constraint});
+        return *this;
+    }
+
+    /// gap(q, t) ≥ 0. See `Lagrangian::with_one_sided`.
+    Mechanism& add_one_sided(const Expr& gap, const Expr& restitution = 0) {
+        description_.constrain(detail::ConstraintKind::one_sided, {gap}, restitution);
+        return *this;
+    }
+
+    /// Friction against a slip, such as `rate(x)`, under a normal force, such as `multiplier(0)`.
+    /// See `Lagrangian::with_friction`.
+    Mechanism& add_friction(const Components& slip, const Expr& normal, const Friction& friction) {
+        description_.add_friction(detail::given_entries(slip), normal, friction);
+        return *this;
+    }
+
+    /// Two points stay together. The multipliers are the components of the force on the first.
+    Mechanism& add_pin(const Components& point, const Components& other) {
+        return hold(detail::difference(point, other));
+    }
+
+    /// Two bodies in space share their origins and their z axes. The multipliers are the force on
+    /// the first, and the torques on it about the other's x and y.
+    Mechanism& add_hinge(const Frame<3>& body, const Frame<3>& other) {
+        const std::vector<Expr> angles = detail::misalignment(body, other);
+        return add_pin(body.origin(), other.origin()).hold({angles[0], angles[1]});
+    }
+
+    /// Two points keep their distance. The multiplier is the tension.
+    Mechanism& add_rod(const Components& from, const Components& to, const Expr& length) {
+        return hold({limited("length", length) - detail::distance(from, to)});
+    }
+
+    /// A point stays on the guide's x axis. The multipliers are the force on it along the guide's
+    /// y, and z.
+    template <int Dimension>
+    Mechanism& add_slider(const Components& point, const Frame<Dimension>& guide) {
+        const std::vector<Expr> local = detail::local_point(guide, point);
+        return hold({local.begin() + 1, local.end()});
+    }
+
+    /// The same for a body's origin. Its axes stay those of the guide, by further multipliers that
+    /// are torques.
+    template <int Dimension, std::same_as<Frame<Dimension>> Body>
+    Mechanism& add_slider(const Body& body, const Frame<Dimension>& guide) {
+        return add_slider(body.origin(), guide).hold(detail::misalignment(body, guide));
+    }
+
+    /// A wheel rolls on top of the track's x axis, and is over its origin when their angles agree.
+    /// The multipliers are the normal force, and the force of friction along the track.
+    Mechanism& add_wheel(const Frame<2>& wheel, const Expr& radius, const Frame<2>& track = {}) {
+        const std::vector<Expr> centre = detail::local_point(track, wheel.origin());
+        return hold({centre[1] - limited("radius", radius),
+                     centre[0] + radius * (wheel.angle() - track.angle())});
+    }
+
+    /// Two bodies have the same velocity at the point where they touch: nonholonomic constraints,
+    /// whose multipliers are the components of the force on the first.
+    template <int Dimension>
+    Mechanism& add_rolling(const Frame<Dimension>& body, const Components& point,
+                           const Frame<Dimension>& other = {}) {
+        const auto at = detail::as_point<Dimension>(point);
+        description_.constrain(
+            detail::ConstraintKind::nonholonomic,
+            detail::as_expressions(body.velocity_at(at) - other.velocity_at(at)));
+        return *this;
+    }
+
+    /// A string that stays taut, with the length that it has at the positions `taut_at` and t = 0.
+    /// There is a constraint for each stretch between two pulleys or ends, whose multiplier is its
+    /// tension. A strand on a pulley may swing by 150° from where it is there. Throws `Error` if
+    /// neighbours on the route overlap there.
+    Mechanism& add_string(const std::vector<Waypoint>& route, const std::vector<double>& taut_at) {
+        detail::checked_vector<double, Eigen::Dynamic>(
+            "taut_at", Eigen::Map<const Eigen::VectorXd>(taut_at.data(), std::ssize(taut_at)),
+            size());
+        return hold(detail::string_constraints(route, taut_at));
+    }
+
+    /// A string that can go slack, from the first point through frictionless eyelets to the last.
+    /// The multiplier is the tension.
+    Mechanism& add_tether(const std::vector<Components>& points, const Expr& length,
+                          const Expr& restitution = 0) {
+        return add_one_sided(limited("length", length) - detail::length_through(points),
+                             restitution);
+    }
+
+    /// A ball or disc about a body's origin stays above a surface: the x axis of a planar frame, or
+    /// the xy plane of a spatial one. The multipliers are the normal force, and then any friction
+    /// along the surface's axes.
+    template <int Dimension>
+    Mechanism& add_contact(const Frame<Dimension>& ball, const Expr& radius,
+                           const Frame<Dimension>& surface, const Contact& contact = {}) {
+        detail::add_contact(description_, ball, limited("radius", radius), surface, contact);
+        return *this;
+    }
+
+    /// The same for a particle, or a corner of a body.
+    template <int Dimension>
+    Mechanism& add_contact(const Components& point, const Frame<Dimension>& surface,
+                           const Contact& contact = {}) {
+        return add_contact(Frame<Dimension>().translated(detail::as_point<Dimension>(point)), 0,
+                           surface, contact);
+    }
+
+    /// The system of the parts so far. Throws `Error` if a part is bad, or a coordinate moves no
+    /// mass and is in no constraint.
     Lagrangian<N> build() const {
         detail::Description whole = description_;
         for (const auto& [mass, position] : masses_) {
@@ -191,8 +318,12 @@ public:
             whole.lagrangian += mass * detail::dot(gravity_, position);
         }
         const Lagrangian<N> system = detail::build_lagrangian<N>(std::move(whole), names_);
+        const detail::Model& model = *detail::dynamics_of(system).model;
+        const auto& entries = model.constraints.entries;
         for (std::size_t i = 0; i < names_.size(); ++i) {
-            if (detail::dynamics_of(system).model->momenta[i] == detail::Graph::zero) {
+            const auto binds = [i](const auto& entry) { return std::cmp_equal(entry.column, i); };
+            if (model.momenta[i] == detail::Graph::zero &&
+                std::none_of(entries.begin(), entries.end(), binds)) {
                 detail::fail("no mass moves with ", names_[i],
                              "; add a particle, a body or an inertia whose position contains it");
             }
@@ -201,6 +332,11 @@ public:
     }
 
 private:
+    Mechanism& hold(const std::vector<Expr>& constraints) {
+        description_.constrain(detail::ConstraintKind::holonomic, constraints);
+        return *this;
+    }
+
     const Expr& limited(const char* name, const Expr& value) {
         description_.limits.push_back({name, value});
         return value;

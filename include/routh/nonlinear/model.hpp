@@ -9,6 +9,8 @@
 #include <routh/expression/recording.hpp>
 #include <routh/expression/tape.hpp>
 #include <routh/expression/tape_compiler.hpp>
+#include <routh/nonlinear/constraint_model.hpp>
+#include <routh/nonlinear/description.hpp>
 
 #include <array>
 #include <atomic>
@@ -20,26 +22,6 @@
 #include <vector>
 
 namespace routh::detail {
-
-/// A force, and the velocity along it of the point at which it acts.
-struct Load {
-    Expr force;
-    Expr speed;
-};
-
-/// A mass, stiffness or the like, which no value of the parameters may make negative.
-struct NonNegative {
-    const char* name;
-    Expr value;
-};
-
-/// What the user wrote.
-struct Description {
-    std::size_t size = 0;
-    Expr lagrangian;
-    std::vector<Load> loads;
-    std::vector<NonNegative> limits;
-};
 
 /// A value that is made on first use, by whichever thread comes first.
 template <class Value>
@@ -63,26 +45,37 @@ private:
     mutable std::optional<Value> value_;
 };
 
-inline std::vector<Id> concatenated(std::vector<Id> first, const std::vector<Id>& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
-/// The equations M(q, v, t) q'' = F(q, v, t) of a description, for any values of its parameters.
+/// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
+/// parameters.
 class Model {
 public:
-    explicit Model(Description given) : description(std::move(given)) {
+    /// The parameters of an `earlier` model keep their places.
+    explicit Model(Description given, const Recording& earlier = {})
+        : description(std::move(given)), recording{description.size,
+                                                   description.constraints.size(),
+                                                   {},
+                                                   earlier.parameter_names,
+                                                   earlier.parameter_values} {
         const std::size_t size = description.size;
-        recording.size = size;
         Graph& g = recording.graph;
         Importer import_expr(recording);
         const Id lagrangian = import_expr(description.lagrangian);
-        std::vector<Id> speeds;
-        std::vector<Id> pushes;
-        for (const Load& load : description.loads) {
-            speeds.push_back(import_expr(load.speed));
-            pushes.push_back(import_expr(load.force));
+        if ((g[lagrangian].inputs & input_bit(Op::multiplier)) != 0) {
+            fail("the Lagrangian contains a multiplier; use those in forces only");
         }
+        // The loads without a multiplier, and those with one.
+        std::array<std::vector<Id>, 2> speeds;
+        std::array<std::vector<Id>, 2> pushes;
+        for (const Load& load : description.loads) {
+            const Id speed = import_expr(load.speed);
+            const Id push = import_expr(load.force);
+            const std::size_t side =
+                (g.inputs_of({speed, push}) & input_bit(Op::multiplier)) != 0 ? 1 : 0;
+            speeds[side].push_back(speed);
+            pushes[side].push_back(push);
+        }
+        constraints = ConstraintModel(description, recording, import_expr,
+                                      gradient(g, speeds[1], pushes[1], Op::velocity, size));
         std::vector<Id> limited;
         for (const NonNegative& limit : description.limits) {
             const Id value = import_expr(limit.value);
@@ -90,7 +83,7 @@ public:
         }
         limits_ = Evaluator(g, limited);
         lagrangian_ = lagrangian;
-        applied = gradient(g, speeds, pushes, Op::velocity, size);
+        applied = gradient(g, speeds[0], pushes[0], Op::velocity, size);
         momenta = gradient(g, {lagrangian}, {Graph::one}, Op::velocity, size);
         canonical_forces = gradient(g, {lagrangian}, {Graph::one}, Op::position, size);
 
@@ -102,7 +95,8 @@ public:
             const std::vector<Id> column = of_momenta.by(Op::velocity, j);
             mass.insert(mass.end(), column.begin() + static_cast<std::ptrdiff_t>(j), column.end());
         }
-        inputs = g.inputs_of(concatenated(forces, mass));
+        inputs = g.inputs_of(forces) | g.inputs_of(mass) | g.inputs_of(constraints.laws) |
+                 g.inputs_of(constraints.gaps) | g.inputs_of(constraints.speeds);
         dynamics = compile(g, concatenated(forces, mass), size);
     }
 
@@ -120,11 +114,18 @@ public:
         canonical,
         /// L, then ∂L/∂t, then p, then Q.
         energies,
-        /// For R = F − M a, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
+        /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
         by_state,
         /// The columns ∂R/∂parameter.
         by_parameter,
+        /// F, then M, then the constraints' `terms`.
+        constrained,
+        /// Their `laws_and_slopes`.
+        laws,
+        /// Their `jerks`.
+        jerks,
     };
+    static constexpr std::size_t output_kinds = 7;
 
     const Tape& tape(Outputs kind) const {
         return tapes_[static_cast<std::size_t>(kind)].get([&] {
@@ -134,7 +135,7 @@ public:
         });
     }
 
-    /// R, the whole of M and `by_state`, with the size of their rounding.
+    /// F + Gᵀλ − M a, the whole of M and `by_state`, with the size of their rounding.
     const Evaluator& measured() const {
         return measured_.get([this] {
             Graph g = recording.graph;
@@ -148,7 +149,7 @@ public:
         });
     }
 
-    /// R = F − M a, in a copy of the recording's graph.
+    /// F + Gᵀλ − M a, in a copy of the recording's graph.
     std::vector<Id> residuals(Graph& g) const {
         std::vector<Id> result = ForwardSweeps(g, momenta).along([&g](const Node& leaf) {
             return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : Graph::zero;
@@ -156,12 +157,24 @@ public:
         for (std::size_t i = 0; i < result.size(); ++i) {
             result[i] = g.subtract(forces[i], result[i]);
         }
+        constraints.add_forces(g, result);
         return result;
     }
 
+    /// The `residuals`, the limits of friction, each constraint's s' and each one's s.
+    std::vector<Id> whole_residuals(Graph& g) const {
+        std::vector<Id> result = residuals(g);
+        result.insert(result.end(), constraints.laws.begin() + std::ssize(result),
+                      constraints.laws.end());
+        return concatenated(concatenated(result, constraints.accelerations(g)), constraints.speeds);
+    }
+
+    Index whole_size() const { return std::ssize(constraints.laws) + 2 * constraints.size(); }
+
     Description description;
     Recording recording;
-    /// Q.
+    ConstraintModel constraints;
+    /// Q, without what depends on multipliers.
     std::vector<Id> applied;
     /// p = ∂L/∂v.
     std::vector<Id> momenta;
@@ -171,7 +184,7 @@ public:
     std::vector<Id> forces;
     /// The lower triangle of M, column after column.
     std::vector<Id> mass;
-    /// The kinds of leaf on which F and M depend.
+    /// The kinds of leaf on which the equations depend.
     unsigned inputs = 0;
     /// F, then M.
     Tape dynamics;
@@ -187,7 +200,16 @@ private:
                              momenta),
                 applied);
         }
-        ForwardSweeps sweeps(g, residuals(g));
+        if (kind == Outputs::constrained) {
+            return concatenated(concatenated(forces, mass), constraints.terms(g));
+        }
+        if (kind == Outputs::laws) {
+            return constraints.laws_and_slopes(g);
+        }
+        if (kind == Outputs::jerks) {
+            return constraints.jerks(g, description.size);
+        }
+        ForwardSweeps sweeps(g, whole_residuals(g));
         std::vector<Id> columns;
         const auto add_columns = [&](Op leaf, std::size_t count) {
             for (std::size_t j = 0; j < count; ++j) {
@@ -206,7 +228,7 @@ private:
 
     Id lagrangian_ = Graph::zero;
     Evaluator limits_;
-    std::array<Lazy<Tape>, 4> tapes_;
+    std::array<Lazy<Tape>, output_kinds> tapes_;
     Lazy<Evaluator> measured_;
 };
 

@@ -19,7 +19,27 @@ concept Recordable = std::invocable < const Function&,
         const Eigen::Vector<Expr, N>
 &, const Eigen::Vector<Expr, N>&, const Expr& > ;
 
+/// The same for a function of (q, t).
+template <class Function, int N>
+concept RecordableOfPositions = std::invocable < const Function&,
+        const Eigen::Vector<Expr, N>
+&, const Expr& > ;
+
+/// The same for a function of (q, v, t, λ), where λ is an Eigen vector of the multipliers so far.
+template <class Function, int N>
+concept RecordableWithMultipliers = std::invocable < const Function&,
+        const Eigen::Vector<Expr, N>
+&, const Eigen::Vector<Expr, N>&, const Expr&, const Eigen::VectorX<Expr>& > ;
+
 namespace detail {
+
+inline Eigen::VectorX<Expr> multiplier_variables(Index count) {
+    Eigen::VectorX<Expr> multipliers(count);
+    for (Index i = 0; i < count; ++i) {
+        multipliers[i] = variable(Op::multiplier, i);
+    }
+    return multipliers;
+}
 
 /// The arguments with which a user's function is recorded.
 template <int N>

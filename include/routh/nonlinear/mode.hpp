@@ -1,0 +1,67 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/nonlinear/constraint_terms.hpp>
+#include <routh/nonlinear/description.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <vector>
+
+namespace routh::detail {
+
+/// What a friction does.
+enum class Grip {
+    /// Its slip is constrained to zero.
+    stuck,
+    /// It exerts its static limit, while something else keeps the slip zero.
+    straining,
+    sliding,
+    /// Its contact is open.
+    idle,
+};
+
+/// The equations that hold between two changes of contact.
+struct Mode {
+    /// Every constraint holds.
+    void reset(const Description& description) {
+        const Index count = std::ssize(description.constraints);
+        holds.setConstant(count, true);
+        directions.setZero(count);
+        frictions.clear();
+        for (const FrictionLaw& law : description.frictions) {
+            frictions.push_back({std::ssize(frictions), law.first, law.count});
+        }
+    }
+
+    struct Rub {
+        Index index;
+        /// Its rows.
+        Index first;
+        Index count;
+        Grip grip = Grip::stuck;
+        /// Below this speed the slip's own direction means nothing, and `directions` stands in.
+        double crawl = 0;
+
+        template <class Vector>
+        auto part(Vector& all) const {
+            return all.segment(first, count);
+        }
+
+        bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }
+    };
+
+    void set(Rub& friction, Grip grip) {
+        friction.grip = grip;
+        friction.part(holds).setConstant(grip == Grip::stuck);
+    }
+
+    /// Which rows are constrained to zero.
+    Flags holds;
+    /// For each friction that pushes, the unit vector against which it does.
+    Eigen::VectorXd directions;
+    std::vector<Rub> frictions;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
+#include <routh/expression/probe.hpp>
+#include <routh/expression/substitution.hpp>
+#include <routh/nonlinear/frame.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace routh {
+
+/// A place on the route of a string in the plane. A point `{x, y}` is an end or a frictionless
+/// eyelet. A pulley grips the string; at an end of the route it is a drum.
+class Waypoint {
+public:
+    Waypoint(const Expr& x, const Expr& y) : frame_({x, y}, 0) {}
+    Waypoint(const Eigen::Vector2<Expr>& point) : frame_(point, 0) {}
+
+    /// A pulley of a radius (m) that turns with the frame, and that the route passes clockwise:
+    /// over its top, say, from left to right.
+    static Waypoint clockwise(const Frame<2>& pulley, const Expr& radius) {
+        return Waypoint(-radius, pulley, true);
+    }
+
+    /// The same the other way round.
+    static Waypoint anticlockwise(const Frame<2>& pulley, const Expr& radius) {
+        return Waypoint(radius, pulley, true);
+    }
+
+    const Frame<2>& frame() const { return frame_; }
+    /// Negative for a clockwise pulley, and zero for a point.
+    const Expr& signed_radius() const { return radius_; }
+    bool is_pulley() const { return is_pulley_; }
+
+private:
+    explicit Waypoint(Expr radius, Frame<2> frame, bool is_pulley)
+        : frame_(std::move(frame)), radius_(std::move(radius)), is_pulley_(is_pulley) {}
+
+    Frame<2> frame_;
+    Expr radius_;
+    bool is_pulley_ = false;
+};
+
+namespace detail {
+
+/// The string that lies between two marks on the rims of neighbouring waypoints, but for a
+/// constant: their common tangent, and the arcs up to it.
+inline Expr strand_length(const Waypoint& from, const Waypoint& to, const std::vector<double>& q) {
+    const Eigen::Vector2<Expr> d = to.frame().origin() - from.frame().origin();
+    const Expr step = to.signed_radius() - from.signed_radius();
+    const Expr square = d[0] * d[0] + d[1] * d[1];
+    const Expr tangent = sqrt(square - step * step);
+    if (!(probe(at_positions(tangent, q)) > 0)) {
+        fail("two neighbours on the string's route overlap where it is said to be taut; give "
+             "positions at which every strand has a length");
+    }
+    const Expr x = (tangent * d[0] + step * d[1]) / square;
+    const Expr y = (tangent * d[1] - step * d[0]) / square;
+    const Expr x0 = at_positions(x, q);
+    const Expr y0 = at_positions(y, q);
+    // Half a turn on, the angle would jump unnoticed.
+    const Expr swing = select(x0 * x + y0 * y > -0.9, atan2(x0 * y - y0 * x, x0 * x + y0 * y),
+                              std::numeric_limits<double>::quiet_NaN());
+    return tangent - step * swing + to.signed_radius() * to.frame().angle() -
+           from.signed_radius() * from.frame().angle();
+}
+
+/// For each stretch of string between two pulleys or ends, how much shorter it is than at q.
+inline std::vector<Expr> string_constraints(const std::vector<Waypoint>& route,
+                                            const std::vector<double>& q) {
+    if (route.size() < 2) {
+        fail("the string's route has ", route.size(), " waypoints; give at least its two ends");
+    }
+    std::vector<Expr> constraints;
+    Expr length;
+    for (std::size_t i = 1; i < route.size(); ++i) {
+        length += strand_length(route[i - 1], route[i], q);
+        if (route[i].is_pulley() || i + 1 == route.size()) {
+            constraints.push_back(at_positions(length, q) - length);
+            length = 0;
+        }
+    }
+    return constraints;
+}
+
+} // namespace detail
+} // namespace routh
