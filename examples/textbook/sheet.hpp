@@ -5,10 +5,7 @@
 
 #include <routh/routh.hpp>
 
-#include <boost/math/tools/toms748_solve.hpp>
-
 #include <cstddef>
-#include <cstdint>
 #include <numbers>
 #include <optional>
 #include <string>
@@ -56,6 +53,8 @@ struct Sheet {
     }
 
     std::string statement;
+    /// Where the book is wrong, and why.
+    std::vector<std::string> corrections;
     std::string equations;
     std::string latex;
     std::vector<Answer> parameters;
@@ -77,24 +76,37 @@ inline routh::State<double, 2> state(const Eigen::Vector2d& q, const Eigen::Vect
     return {q, v};
 }
 
+/// A state of rest.
+template <class... Positions>
+routh::State<double, sizeof...(Positions)> at_rest(Positions... q) {
+    using Vector = Eigen::Vector<double, sizeof...(Positions)>;
+    return {Vector(static_cast<double>(q)...), Vector::Zero()};
+}
+
+/// The motion from `start`, up to a time or an event that stops it.
+template <int N>
+routh::Trajectory<double, N> follow(const routh::Lagrangian<N>& system,
+                                    const routh::State<double, N>& start, double time,
+                                    const std::vector<routh::Event>& events = {}) {
+    return routh::simulate(system, start, routh::TimeGrid{0, time, time}, events,
+                           routh::Adaptive{.tolerance = 1e-13});
+}
+
 /// The state a time after `start`.
 template <int N>
 routh::State<double, N> after(const routh::Lagrangian<N>& system,
                               const routh::State<double, N>& start, double time) {
-    return routh::simulate(system, start, routh::TimeGrid{0, time, time},
-                           routh::Adaptive{.tolerance = 1e-13})
-        .back();
+    return follow(system, start, time).back();
 }
 
-/// The time between `early` and `late` at which `watched(state)` changes its sign.
-template <int N, class Watched>
-double time_when(const routh::Lagrangian<N>& system, const routh::State<double, N>& start,
-                 double early, double late, const Watched& watched) {
-    std::uintmax_t most_steps = 50;
-    return boost::math::tools::toms748_solve(
-               [&](double time) { return watched(after(system, start, time)); }, early, late,
-               boost::math::tools::eps_tolerance<double>(45), most_steps)
-        .first;
+/// The event that ends a motion when a coordinate reaches zero.
+inline routh::Event stop_at_zero(Eigen::Index coordinate) {
+    return {.when = [=](const auto& now, double /*t*/) { return now.q[coordinate]; }, .stop = true};
+}
+
+/// The event at which a coordinate turns round.
+inline routh::Event turning_point(Eigen::Index coordinate) {
+    return {.when = [=](const auto& now, double /*t*/) { return now.v[coordinate]; }};
 }
 
 } // namespace textbook

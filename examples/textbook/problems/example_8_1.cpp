@@ -13,6 +13,15 @@ routh::Lagrangian<2> cart_on_wedge() {
     return parts.set_gravity({0, -g}).build();
 }
 
+routh::Mechanism<3> block_on_wedge() {
+    routh::Mechanism parts{"s", "x", "y"};
+    const auto [s, x, y] = parts.coordinates();
+    const auto face = routh::Frame<2>{}.translated({s, 0}).rotated(parameter("alpha", 20 * degree));
+    parts.add_particle(parameter("M", 2.5), face.origin())
+        .add_particle(parameter("m", 0.6), face.point({x, y}));
+    return parts.set_gravity({0, -g}).add_holonomic(y); // its multiplier is the normal force
+}
+
 routh::Assembly<> linear_cart_on_wedge() {
     routh::Assembly<> parts{"s", "x"};
     const Eigen::VectorXd s = parts.coordinate(0);
@@ -27,13 +36,15 @@ routh::Assembly<> linear_cart_on_wedge() {
 void example_8_1(Sheet& sheet) {
     sheet.statement =
         "A wedge of mass M rolls on a table, at s. A cart of mass m rolls on its face, which\n"
-        "rises at the angle alpha, at a distance x up the slope. Find the accelerations.";
+        "rises at the angle alpha, at a distance x up the slope. Find the accelerations,\n"
+        "and the normal force.";
 
     const routh::Lagrangian<2> system = cart_on_wedge();
     sheet.show(system);
     const Eigen::Vector2d a = routh::accelerations(system, state({0, 0}, {0, 0}));
     sheet.answer("x_ddot", a[1], "-(M + m) g sin(alpha)/(M + m sin(alpha)^2)");
     sheet.answer("s_ddot", a[0], "m g sin(alpha) cos(alpha)/(M + m sin(alpha)^2)");
+    sheet.answer("N", routh::multipliers(block_on_wedge().build(), at_rest(0, 0, 0))[0]);
     sheet.show(linear_cart_on_wedge());
 }
 

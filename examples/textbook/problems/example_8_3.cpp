@@ -29,6 +29,7 @@ void example_8_3(Sheet& sheet) {
                  "atan(g R/v^2), for h << R");
     sheet.answer("growth_rate", routh::poles(routh::linearize(system, lean)).back().real(),
                  "unstable");
+    sheet.corrections = {"it asks for the angle in terms of h, and gives only the limit h << R."};
 }
 
 } // namespace textbook

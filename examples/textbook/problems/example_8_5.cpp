@@ -19,15 +19,13 @@ void example_8_5(Sheet& sheet) {
         parts.add_force(-parameter("C", 0.02) * length * abs(rate(theta)) * rate(arc), arc).build();
     sheet.show(system);
 
-    const auto start = state(1, 0);
-    const double bottom =
-        time_when(system, start, 0.1, 1, [](const auto& now) { return now.q[0]; });
-    const double turn = time_when(system, start, 1, 2, [](const auto& now) { return now.v[0]; });
+    const auto bottom = follow(system, state(1, 0), 2, {stop_at_zero(0)}).back();
+    const auto turn = follow(system, state(1, 0), 2, {turning_point(0)}).events().at(0);
     sheet.answer("theta_ddot", routh::accelerations(system, state(0.5, -2))[0],
                  "-(g/l) sin(theta) - (C l/m) |theta'| theta'");
-    sheet.answer("theta_dot_bottom", after(system, start, bottom).v[0]);
-    sheet.answer("theta_turn", after(system, start, turn).q[0]);
-    sheet.answer("t_turn", turn);
+    sheet.answer("theta_dot_bottom", bottom.v[0]);
+    sheet.answer("theta_turn", turn.after.q[0]);
+    sheet.answer("t_turn", turn.time);
 }
 
 } // namespace textbook

@@ -12,12 +12,12 @@ void problem_1(Sheet& sheet) {
     sheet.show(system);
 
     const auto start = state({0, 0.2}, {0, 0});
-    const double end = time_when(system, start, 0.1, 1, [](const auto& now) { return now.q[1]; });
+    const auto end = follow(system, start, 1, {stop_at_zero(1)}).events().at(0);
     sheet.answer("x_ddot", routh::accelerations(system, start)[1], "-4.043");
     sheet.answer("s_ddot", routh::accelerations(system, start)[0], "0.735");
-    sheet.answer("t_end", end, "0.315");
-    sheet.answer("x_dot_end", after(system, start, end).v[1], "-1.272");
-    sheet.answer("s_dot_end", after(system, start, end).v[0], "0.231");
+    sheet.answer("t_end", end.time, "0.315");
+    sheet.answer("x_dot_end", end.after.v[1], "-1.272");
+    sheet.answer("s_dot_end", end.after.v[0], "0.231");
     sheet.show(linear_cart_on_wedge());
 }
 

@@ -17,18 +17,17 @@ void problem_11(Sheet& sheet) {
     sheet.show(system);
 
     const auto start = state({7e6, 0}, {500, 0.0011});
-    const auto climb = [](const auto& now) { return now.v[0]; };
-    const double apogee = time_when(system, start, 100, 3000, climb);
-    const double perigee = time_when(system, start, 3000, 6000, climb);
-    const double far = after(system, start, apogee).q[0];
-    const double near = after(system, start, perigee).q[0];
+    const auto orbit = follow(system, start, 6000, {turning_point(0)});
+    const auto& apogee = orbit.events().at(0);
+    const auto& perigee = orbit.events().at(1);
+    const double far = apogee.after.q[0];
+    const double near = perigee.after.q[0];
     sheet.answer("r_ddot", routh::accelerations(system, start)[0], "J^2/(m^2 r^3) - GM/r^2");
     sheet.answer("theta_ddot", routh::accelerations(system, start)[1]);
-    sheet.answer("angular_momentum", routh::momenta(system, after(system, start, perigee))[1],
-                 "constant");
+    sheet.answer("angular_momentum", routh::momenta(system, perigee.after)[1], "constant");
     sheet.answer("energy", routh::energy(system, start));
     sheet.answer("eccentricity", (far - near) / (far + near));
-    sheet.answer("period", 2 * (perigee - apogee));
+    sheet.answer("period", 2 * (perigee.time - apogee.time));
 }
 
 } // namespace textbook

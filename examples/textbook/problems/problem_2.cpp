@@ -7,20 +7,22 @@ namespace textbook {
 void problem_2(Sheet& sheet) {
     sheet.statement =
         "A block at the height y hangs from a string wound on a pulley of equal mass. Find\n"
-        "its acceleration, and its speed after dropping 0.5 from rest.";
+        "its acceleration, its speed after dropping 0.5 from rest, and the tension.";
 
     const Expr m = parameter("m", 1);
-    routh::Mechanism parts{"y"};
-    const auto [y] = parts.coordinates();
+    routh::Mechanism parts{"y", "theta"};
+    const auto [y, theta] = parts.coordinates();
     // A uniform disc of unit radius has half its mass as its inertia.
-    const auto system = parts.set_gravity(-g).add_particle(m, y).add_inertia(m / 2, y).build();
+    parts.set_gravity(-g).add_particle(m, y).add_inertia(m / 2, theta);
+    const auto system = parts.add_holonomic(y - theta).build();
     sheet.show(system);
 
-    const auto start = state(0.5, 0);
-    const double end = time_when(system, start, 0.1, 1, [](const auto& now) { return now.q[0]; });
+    const auto start = at_rest(0.5, 0.5);
+    const auto end = follow(system, start, 1, {stop_at_zero(0)}).events().at(0);
     sheet.answer("y_ddot", routh::accelerations(system, start)[0], "-2g/3");
-    sheet.answer("speed", -after(system, start, end).v[0], "2.56");
-    sheet.answer("t_end", end);
+    sheet.answer("speed", -end.after.v[0], "2.56");
+    sheet.answer("t_end", end.time);
+    sheet.answer("tension", routh::multipliers(system, start)[0]);
 
     routh::Assembly<> linear{"y"};
     const Eigen::VectorXd height = linear.coordinate(0);

@@ -24,8 +24,7 @@ void problem_3(Sheet& sheet) {
         "omega",
         routh::normal_modes(routh::linearize(system, rests.at(0))).angular_frequencies()[0],
         "stable");
-    sheet.answer("period", 4 * time_when(system, state(1, 0), 0.1, 1,
-                                         [](const auto& now) { return now.q[0]; }));
+    sheet.answer("period", follow(system, state(1, 0), 3, {turning_point(0)}).events().at(1).time);
 }
 
 } // namespace textbook

@@ -7,20 +7,27 @@ namespace textbook {
 void problem_6(Sheet& sheet) {
     sheet.statement =
         "A string runs from a cart 20m, at x, over a pulley m, and under a moving pulley 2m\n"
-        "to the ceiling. That pulley carries 8m, at the depth y. Find the accelerations.";
+        "to the ceiling. That pulley carries 8m, at the depth y. Find the accelerations\n"
+        "and the tensions.";
 
     const Expr m = parameter("m", 1);
-    routh::Mechanism parts{"y"};
-    const auto [y] = parts.coordinates();
-    const Expr x = -2 * y; // the string keeps its length
+    routh::Mechanism parts{"x", "y", "u", "w"};
+    const auto [x, y, u, w] = parts.coordinates();
     parts.set_gravity({0, -g}).add_particle(20 * m, {x, 0}).add_particle(10 * m, {0, -y});
-    // A uniform disc of unit radius has half its mass as its inertia.
-    const auto system = parts.add_inertia(m / 2, x).add_inertia(m, y).build();
+    // u and w are the travels of the pulleys' rims, with which half of a disc's mass moves.
+    parts.add_inertia(m / 2, u).add_inertia(m, w);
+    // By how much each strand would go slack, so that its multiplier is its tension.
+    const auto system =
+        parts.add_holonomic(-x - u).add_holonomic(u - y - w).add_holonomic(w - y).build();
     sheet.show(system);
 
-    const double a = routh::accelerations(system, state(0, 0))[0];
-    sheet.answer("y_ddot", a, "1.05");
-    sheet.answer("x_ddot", -2 * a, "-2.11");
+    const Eigen::Vector4d a = routh::accelerations(system, at_rest(0, 0, 0, 0));
+    const Eigen::VectorXd tensions = routh::multipliers(system, at_rest(0, 0, 0, 0));
+    sheet.answer("y_ddot", a[1], "1.05");
+    sheet.answer("x_ddot", a[0], "-2.11");
+    sheet.answer("tension_cart", tensions[0]);
+    sheet.answer("tension_middle", tensions[1]);
+    sheet.answer("tension_ceiling", tensions[2]);
 
     routh::Assembly<> linear{"y"};
     const Eigen::VectorXd depth = linear.coordinate(0);

@@ -31,6 +31,16 @@ void solve_driven(Sheet& sheet, const routh::Lagrangian<1>& system) {
     };
     sheet.answer("mathieu_A", (stiffness(180 * degree / b) + stiffness(0)) / 2);
     sheet.answer("mathieu_q", (stiffness(180 * degree / b) - stiffness(0)) / 4);
+
+    // Whether the hanging position is stable, by disturbing it.
+    double widest = 0;
+    routh::simulate(
+        system, state(1e-6, 0), routh::TimeGrid{0, 60 * 360 * degree / b, 0.1 / b},
+        [&](const auto& now, double /*t*/) { widest = std::max(widest, std::abs(now.q[0])); });
+    const bool book_says_stable = system.parameter("a") * b * b <= system.parameter("g");
+    sheet.answer("growth_in_60_periods", widest / 1e-6, book_says_stable ? "stable" : "unstable");
+    sheet.corrections = {"it calls theta = 0 stable when a b^2 <= g, which only keeps a string\n"
+                         "    taut. Stability depends on the resonances of Mathieu's equation."};
 }
 
 } // namespace
