@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp compile_time.cpp)
+add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp andrews.cpp compile_time.cpp)
 target_link_libraries(routh_benchmarks PRIVATE routh::routh benchmark::benchmark)
 
 # The command with which compile_time.cpp times this build's compiler.

@@ -47,11 +47,11 @@ inline routh::State<double> start() {
 
 inline constexpr double duration = 0.03;
 
-/// The published positions at the end. They are themselves good to about 1.5e-9.
+/// The positions at the end, integrated apart from routh and rounded to 1e-11. The published ones
+/// are 1.4e-9 away.
 inline Eigen::VectorXd final_positions() {
-    return Eigen::VectorXd{{15.81077119629904, -15.75637105984298, 0.04082224013073101,
-                            -0.5347301163226948, 0.5244099658805304, 0.5347301163226948,
-                            1.048080741042263}};
+    return Eigen::VectorXd{{15.81077119515, -15.75637105841, 0.04082224012, -0.53473011634,
+                            0.52440996588, 0.53473011634, 1.04808074104}};
 }
 
 } // namespace andrews

@@ -198,10 +198,11 @@ TEST_CASE("Andrews' mechanism has the published motion and multipliers") {
                                       routh::Adaptive{.tolerance = 1e-12})
                           .back();
     MESSAGE("the positions are off by " << gap(end.q, andrews::final_positions()));
-    CHECK(gap(end.q, andrews::final_positions()) < 3e-10 * 15.8);
-    // Computed independently, to the digits shown.
-    CHECK(gap(end.q, column({15.81077119515, -15.75637105841, 0.04082224012, -0.53473011634,
-                             0.52440996588, 0.53473011634, 1.04808074104})) < 1e-10);
+    CHECK(gap(end.q, andrews::final_positions()) < 1e-10);
+    // The published values are good to 3e-10 (q), 5e-8 (v) and 1.3e-6 (λ) of their size.
+    CHECK(gap(end.q, column({15.81077119629904, -15.75637105984298, 0.04082224013073101,
+                             -0.5347301163226948, 0.5244099658805304, 0.5347301163226948,
+                             1.048080741042263})) < 3e-10 * 15.8);
     CHECK(gap(end.v.head(2), column({1139.920302151208, -1424.379294994111})) < 1e-7 * 1424);
     CHECK(gap(-routh::multipliers(system, end),
               column({199.1753333731910, -29.75531228015052, 23.06654119098399, 31.45271365475927,
@@ -274,8 +275,8 @@ TEST_CASE("a constraint may be nonlinear in the velocities") {
 }
 
 TEST_CASE("parameters of constraints can be changed and differentiated by") {
-    routh::Mechanism<> parts = falling_particle();
-    const Nonlinear system = parts.build()
+    const Nonlinear system = falling_particle()
+                                 .build()
                                  .with_holonomic([](const Exprs& q, const Expr& /*t*/) {
                                      return q[1] - parameter("slope", 1) * q[0];
                                  })
