@@ -161,6 +161,7 @@ template <Real Scalar>
 LinearLagrangian<Scalar> linear_model(const Forces<Scalar>& forces,
                                       const std::vector<std::string>& all_names) {
     std::vector<std::string> names;
+    names.reserve(forces.free.size());
     for (const Index coordinate : forces.free) {
         names.push_back(name_of(all_names, coordinate));
     }

@@ -122,6 +122,7 @@ private:
 
     std::string compound(const Atom& atom) const {
         std::vector<std::string> arguments;
+        arguments.reserve(atom.arguments.size());
         for (const Polynomial& argument : atom.arguments) {
             arguments.push_back(sum(argument));
         }

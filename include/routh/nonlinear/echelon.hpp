@@ -73,7 +73,6 @@ public:
     /// The rows that have a pivot, and those that have none.
     const std::vector<Index>& solved() const { return solved_; }
     const std::vector<Index>& waiting() const { return waiting_; }
-    Index pivot(Index row) const { return pivots_[row]; }
 
     /// How much of the given row `source` is in a row.
     double share(Index row, Index source) const { return work_(size_ + source, row); }
@@ -153,29 +152,29 @@ public:
 private:
     static constexpr Index none = -1;
 
-    void subtract(Index row, Index other) {
-        const double factor = work_(pivots_[other], row);
+    void subtract(Index target, Index source) {
+        const double factor = work_(pivots_[source], target);
         if (factor != 0) {
             for (Index j = 0; j < width_; ++j) {
-                work_(j, row) -= factor * work_(j, other);
+                work_(j, target) -= factor * work_(j, source);
             }
         }
     }
 
-    void eliminate(Index row, Index column) {
-        const double factor = 1 / work_(column, row);
+    void eliminate(Index source, Index coordinate) {
+        const double factor = 1 / work_(coordinate, source);
         for (Index j = 0; j < width_; ++j) {
-            work_(j, row) *= factor;
+            work_(j, source) *= factor;
         }
-        work_(column, row) = 1;
-        pivots_[row] = column;
-        drop(row);
-        for (const std::vector<Index>* others : {&solved_, &waiting_}) {
-            for (const Index other : *others) {
-                subtract(other, row);
+        work_(coordinate, source) = 1;
+        pivots_[source] = coordinate;
+        drop(source);
+        for (const std::vector<Index>* targets : {&solved_, &waiting_}) {
+            for (const Index target : *targets) {
+                subtract(target, source);
             }
         }
-        solved_.push_back(row);
+        solved_.push_back(source);
     }
 
     Index size_ = 0;

@@ -337,7 +337,7 @@ private:
         return *this;
     }
 
-    const Expr& limited(const char* name, const Expr& value) {
+    Expr limited(const char* name, const Expr& value) {
         description_.limits.push_back({name, value});
         return value;
     }

@@ -47,7 +47,7 @@ public:
 
 private:
     bool search() {
-        // NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): a run must be repeatable.
+        // Always the same sequence, so that a run can be repeated.
         std::minstd_rand random;
         const std::size_t orderly = 8 + 4 * undecided_.size();
         for (std::size_t round = 0; round < 30 * orderly; ++round) {
@@ -77,7 +77,7 @@ private:
             }
             double worst = 0;
             for (const Index row : undecided_) {
-                if (Mode::Rub* const friction = friction_at(row);
+                if (const Mode::Rub* const friction = friction_at(row);
                     friction != nullptr && friction->count > 1 && friction->pushes()) {
                     worst = std::max(worst, turn(*friction, stride));
                 }

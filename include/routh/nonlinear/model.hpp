@@ -30,7 +30,7 @@ public:
     template <class Make>
     const Value& get(const Make& make) const {
         if (!is_made_.load(std::memory_order_acquire)) {
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             if (!value_) {
                 value_.emplace(make());
             }

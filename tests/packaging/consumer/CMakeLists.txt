@@ -12,11 +12,14 @@ else()
     find_package(routh 0.1 REQUIRED)
 endif()
 
-add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE routh::routh)
+# On the versions that the other tests have used, any program will do.
 if(EXPECT_RECENT)
+    add_executable(consumer main.cpp)
     target_compile_definitions(consumer PRIVATE EXPECT_RECENT)
+else()
+    add_executable(consumer ../../../examples/two_masses.cpp)
 endif()
+target_link_libraries(consumer PRIVATE routh::routh)
 
 function(expect what found wanted)
     if(NOT found STREQUAL wanted)

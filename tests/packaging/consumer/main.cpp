@@ -26,10 +26,19 @@ int main() try {
             return kinetic - q.dot(pulley.stiffness() * q) / 2 + pulley.force().dot(q);
         });
     const auto stiffly = routh::simulate(recorded, rest, grid, routh::Stiff{1e-11});
+    // A block at 1 m/s stops after 0.5 m, under a friction of 1 N.
+    routh::Mechanism parts{"x", "y", "angle"};
+    const auto [x, y, angle] = parts.coordinates();
+    parts.add_body(1, 1, {{x, y}, angle}).set_gravity({0, -10});
+    const auto block =
+        parts.add_contact({x, y}, routh::Frame<2>{}, {0, routh::Friction{0.1}}).build();
+    const routh::State pushed{Eigen::Vector3d::Zero(), Eigen::Vector3d(1, 0, 0)};
+    const auto slid = routh::simulate(block, pushed, grid).back();
     // From tests/models/pulley_reference.hpp.
     const double phi = -0.0832267518886086;
     const double fastest = 2 * std::acos(-1.0) * 0.7886873735814828;
-    const double error = std::abs(stiffly.back().q[2] - phi) + std::abs(lifted.back().q[2] - phi) +
+    const double error = std::abs(routh::equilibrium(block, slid.q)[0] - 0.5) +
+                         std::abs(stiffly.back().q[2] - phi) + std::abs(lifted.back().q[2] - phi) +
                          std::abs(stepped.back().q[2] - phi) +
                          std::abs(routh::poles(pulley).back().imag() - fastest);
     std::cout << "Boost " << BOOST_LIB_VERSION << ", error " << error << '\n';
