@@ -12,3 +12,5 @@
 #include <routh/nonlinear/equations.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/mechanism.hpp>
+#include <routh/nonlinear/reduction.hpp>
+#include <routh/nonlinear/symmetries.hpp>

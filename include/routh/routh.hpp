@@ -6,5 +6,6 @@
 #include <routh/analysis/linearize.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/linear.hpp>
+#include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>
 #include <routh/nonlinear.hpp>

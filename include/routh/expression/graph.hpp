@@ -78,7 +78,8 @@ public:
         const auto [p, x] = split(a);
         const auto [q, y] = split(b);
         if (x == y) {
-            return scale(p + q, x);
+            // Two weights that balance must not leave a torque of rounding.
+            return std::abs(p + q) < 0x1p-51 * std::abs(p) ? zero : scale(p + q, x);
         }
         if (p == q && (is_pythagorean(x, y) || is_pythagorean(y, x))) {
             return constant(p);

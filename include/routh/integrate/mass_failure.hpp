@@ -21,9 +21,10 @@ void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, cons
     if (culprits.empty()) {
         culprits = solve_regular(lower, b, size);
         if (!culprits.empty()) {
-            stop_at(time, q, v, names, culprits, "the mass matrix is singular in",
-                    "give every coordinate a kinetic energy, or use coordinates that are regular "
-                    "there");
+            stop_at(
+                time, q, v, names, culprits, "the mass matrix is singular in",
+                "either a motion has no kinetic energy, or the coordinates are singular there, as "
+                "an azimuth is on its axis; use ones that are regular");
         }
         culprits = non_finite<Scalar>(b, b, size);
     }

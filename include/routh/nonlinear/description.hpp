@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace routh {
@@ -87,6 +88,8 @@ struct Description {
     std::vector<NonNegative> limits = {};
     std::vector<Constraint> constraints = {};
     std::vector<FrictionLaw> frictions = {};
+    /// Parameters that must keep a value, by their places.
+    std::vector<std::pair<std::size_t, double>> pinned = {};
 };
 
 } // namespace detail

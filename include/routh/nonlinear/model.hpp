@@ -59,7 +59,7 @@ public:
         const std::size_t size = description.size;
         Graph& g = recording.graph;
         Importer import_expr(recording);
-        const Id lagrangian = import_expr(description.lagrangian);
+        lagrangian = import_expr(description.lagrangian);
         if ((g[lagrangian].inputs & input_bit(Op::multiplier)) != 0) {
             fail("the Lagrangian contains a multiplier; use those in forces only");
         }
@@ -82,7 +82,8 @@ public:
             limited.push_back((g[value].inputs & moving_inputs) == 0 ? value : Graph::zero);
         }
         limits_ = Evaluator(g, limited);
-        lagrangian_ = lagrangian;
+        load_speeds = concatenated(speeds[0], speeds[1]);
+        load_forces = concatenated(pushes[0], pushes[1]);
         applied = gradient(g, speeds[0], pushes[0], Op::velocity, size);
         momenta = gradient(g, {lagrangian}, {Graph::one}, Op::velocity, size);
         canonical_forces = gradient(g, {lagrangian}, {Graph::one}, Op::position, size);
@@ -100,8 +101,15 @@ public:
         dynamics = compile(g, concatenated(forces, mass), size);
     }
 
-    /// Throws if these values make a mass or the like negative.
+    /// Throws if these values make a mass or the like negative, or change one that is pinned.
     void check(const std::vector<double>& parameters) const {
+        for (const auto& [index, value] : description.pinned) {
+            if (parameters[index] != value) {
+                fail("the symmetry that was removed holds only for ",
+                     recording.parameter_names[index], " = ", value,
+                     "; change that in the full system, and reduce it again");
+            }
+        }
         const std::vector<Measured> values = limits_({.parameters = parameters.data()});
         for (std::size_t i = 0; i < values.size(); ++i) {
             require_non_negative(description.limits[i].name, values[i].value);
@@ -174,6 +182,10 @@ public:
     Description description;
     Recording recording;
     ConstraintModel constraints;
+    /// L.
+    Id lagrangian = Graph::zero;
+    std::vector<Id> load_speeds;
+    std::vector<Id> load_forces;
     /// Q, without what depends on multipliers.
     std::vector<Id> applied;
     /// p = ∂L/∂v.
@@ -196,8 +208,7 @@ private:
         }
         if (kind == Outputs::energies) {
             return concatenated(
-                concatenated({lagrangian_, ForwardSweeps(g, {lagrangian_}).by(Op::time)[0]},
-                             momenta),
+                concatenated({lagrangian, ForwardSweeps(g, {lagrangian}).by(Op::time)[0]}, momenta),
                 applied);
         }
         if (kind == Outputs::constrained) {
@@ -226,7 +237,6 @@ private:
         return columns;
     }
 
-    Id lagrangian_ = Graph::zero;
     Evaluator limits_;
     std::array<Lazy<Tape>, output_kinds> tapes_;
     Lazy<Evaluator> measured_;
