@@ -3,6 +3,7 @@
 // Linear systems: building, analysing, reducing and simulating them.
 
 #include <routh/linear/assembly.hpp>
+#include <routh/linear/complex_modes.hpp>
 #include <routh/linear/constraints.hpp>
 #include <routh/linear/energy.hpp>
 #include <routh/linear/equilibrium.hpp>
@@ -12,5 +13,6 @@
 #include <routh/linear/normal_modes.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/linear/reduction.hpp>
+#include <routh/linear/stability.hpp>
 #include <routh/linear/state_space.hpp>
 #include <routh/linear/symmetries.hpp>

@@ -2,8 +2,14 @@
 
 // Everything in routh that needs only Eigen and Boost.
 
+#include <routh/analysis/continuation.hpp>
 #include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/floquet.hpp>
 #include <routh/analysis/linearize.hpp>
+#include <routh/analysis/mode_tracking.hpp>
+#include <routh/analysis/stability.hpp>
+#include <routh/analysis/stability_changes.hpp>
+#include <routh/analysis/steady_motion.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/linear.hpp>
 #include <routh/models/body_on_string.hpp>

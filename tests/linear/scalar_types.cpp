@@ -46,6 +46,8 @@ TEST_CASE_TEMPLATE("every verb works to the precision of its scalar", Scalar, fl
     CHECK(near(routh::simulate(damped, start, grid).back().q[0],
                2 + exp(Scalar(-2)) * (cos(2 * root) + sin(2 * root) / root)));
 
+    CHECK(routh::stability(damped).verdict == routh::Verdict::neutral);
+
     const auto forced =
         system.with_forcing(Pair(2, 2), [](const Scalar& t) -> Scalar { return cos(t); });
     CHECK(near(routh::simulate(forced, start, grid).back().q[0], expected + 1 - cos(Scalar(2))));

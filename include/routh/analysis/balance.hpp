@@ -67,6 +67,15 @@ public:
         }
     }
 
+    /// The same balance under other parameters and rates.
+    void rebind(const Dynamics& dynamics, const Vector& v) {
+        dynamics_ = &dynamics;
+        v_ = v;
+        if (constraints_) {
+            constraints_->rebind(dynamics, {q_.data(), v_.data(), time()});
+        }
+    }
+
     /// Throws unless the given state is on the constraints.
     void require_consistent() const {
         const std::string breach =
@@ -136,8 +145,9 @@ public:
         const Index n = q_.size();
         Forces<Scalar> result{Matrix(n, 3 * n + 2), Matrix(n, 3 * n + 2),
                               positions(z) + (time - this->time()) * v_};
-        const Vector a = scattered(z, Vector::Zero(n), true);
-        Point point{result.q.data(), v_.data(), time, a.data(), dynamics_->parameters.data()};
+        result.a = scattered(z, Vector::Zero(n), true);
+        Point point{result.q.data(), v_.data(), time, result.a.data(),
+                    dynamics_->parameters.data()};
         const Matrix added = from_callbacks(point, result, exact);
         if (constraints_) {
             result.breach = constraints_->solve(point, added.col(0), exact);

@@ -43,6 +43,12 @@ public:
 
     const ConstrainedMotion& motion() const { return at_; }
 
+    /// Keeps the contacts as they are, under other parameters.
+    void rebind(const Dynamics& dynamics, const Point& point) {
+        at_.begin(dynamics, point);
+        is_moving_ = !all_zero(at_.v);
+    }
+
     /// Why a point is off the constraints, or nothing. At rest they are frozen in time.
     std::string breach_at(const Point& point, double tolerance) {
         at_.begin(*at_.dynamics, point);

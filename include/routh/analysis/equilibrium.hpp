@@ -30,6 +30,32 @@ std::optional<Scalar> time_of_imbalance(const BalanceEquations<Scalar>& equation
     return std::nullopt;
 }
 
+/// The positions of an equilibrium near a guess, or of a steady motion at the rates v.
+template <Real Scalar>
+Column<Scalar> balanced_positions(const Dynamics& dynamics, const Balance& balance,
+                                  const Column<Scalar>& guess, const Column<Scalar>& v = {}) {
+    BalanceEquations<Scalar> equations(dynamics, balance, guess, v);
+    const auto [is_found, z] =
+        search_with_contacts(equations, {Tactic::careful, Tactic::bold, Tactic::downhill});
+    const bool moves = equations.is_moving();
+    if (!is_found) {
+        equations.refuse(
+            moves ? "no steady motion was found" : "no equilibrium was found", z, equations.time(),
+            equations.unbalanced(equations.forces(z, equations.time()), rounding<Scalar>(), 0),
+            moves ? "try another guess, or other rates"
+                  : "try another guess, or list a coordinate that nothing holds in "
+                    "Balance::accelerating");
+    }
+    if (const auto time = time_of_imbalance(equations, z)) {
+        equations.refuse("the balance at t = 0 does not last", z, *time,
+                         equations.unbalanced(equations.forces(z, *time), 1e-9, 0),
+                         moves
+                             ? "give rates along a symmetry, or those at which the system is driven"
+                             : "set Balance::time to freeze the system at one instant");
+    }
+    return equations.positions(z);
+}
+
 /// Point `number` of a sequence that fills the unit cube evenly in any dimension: multiples of the
 /// powers of the root of x^(n+1) = x + 1.
 template <class Vector>
@@ -78,25 +104,9 @@ template <int N, class Derived>
 Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
                                      const Eigen::MatrixBase<Derived>& guess,
                                      const Balance& balance = {}) {
-    detail::BalanceEquations<typename Derived::Scalar> equations(
+    return detail::balanced_positions<typename Derived::Scalar>(
         detail::dynamics_of(system), balance,
         detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()));
-    using detail::Tactic;
-    const auto [is_found, z] =
-        detail::search_with_contacts(equations, {Tactic::careful, Tactic::bold, Tactic::downhill});
-    if (!is_found) {
-        equations.refuse(
-            "no equilibrium was found", z, equations.time(),
-            equations.unbalanced(equations.forces(z, equations.time()), detail::rounding<double>(),
-                                 0),
-            "try another guess, or list a coordinate that nothing holds in Balance::accelerating");
-    }
-    if (const auto time = detail::time_of_imbalance(equations, z)) {
-        equations.refuse("the balance at t = 0 does not last", z, *time,
-                         equations.unbalanced(equations.forces(z, *time), 1e-9, 0),
-                         "set Balance::time to freeze the system at one instant");
-    }
-    return equations.positions(z);
 }
 
 /// The same from a list of numbers.

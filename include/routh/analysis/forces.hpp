@@ -45,6 +45,8 @@ struct Forces {
     Matrix magnitudes;
     /// The positions, on the constraints.
     Eigen::VectorX<Scalar> q = {};
+    /// The steady accelerations.
+    Eigen::VectorX<Scalar> a = {};
     /// The displacements Z that are allowed: a column for each free coordinate.
     Matrix basis = {};
     std::vector<Index> free = {};

@@ -5,7 +5,9 @@
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/names.hpp>
+#include <routh/integrate/mass_failure.hpp>
 #include <routh/linear/dense.hpp>
+#include <routh/linear/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/mass_factor.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
@@ -165,8 +167,13 @@ LinearLagrangian<Scalar> linear_model(const Forces<Scalar>& forces,
     for (const Index coordinate : forces.free) {
         names.push_back(name_of(all_names, coordinate));
     }
-    return LinearLagrangian<Scalar>(part_of(forces, forces.mass_column(0), 1, 1),
-                                    part_of(forces, forces.position_column(0), 1, -1))
+    const Dense<Scalar> mass = part_of(forces, forces.mass_column(0), 1, 1);
+    const Column<Scalar> ones = Column<Scalar>::Ones(mass.rows());
+    if (const Elimination<Scalar> found(mass, ones, ones); !found.free_columns().empty()) {
+        fail("the mass is singular in ", name_of(names, found.free_columns()[0]), "; ",
+             singular_mass_remedy);
+    }
+    return LinearLagrangian<Scalar>(mass, part_of(forces, forces.position_column(0), 1, -1))
         .with_circulatory(part_of(forces, forces.position_column(0), -1, -1))
         .with_damping(part_of(forces, forces.velocity_column(0), 1, -1))
         .with_gyroscopic(part_of(forces, forces.velocity_column(0), -1, -1))

@@ -6,6 +6,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
@@ -33,6 +34,16 @@ inline void require_coordinate(Index index, Index size) {
     if (index < 0 || index >= size) {
         fail("there is no coordinate ", index, "; use 0 to ", size - 1);
     }
+}
+
+inline std::vector<Index> other_coordinates(const std::vector<Index>& listed, Index size) {
+    std::vector<Index> others;
+    for (Index i = 0; i < size; ++i) {
+        if (std::count(listed.begin(), listed.end(), i) == 0) {
+            others.push_back(i);
+        }
+    }
+    return others;
 }
 
 template <class Coordinates, class Builder>

@@ -11,6 +11,10 @@
 
 namespace routh::detail {
 
+inline constexpr const char* singular_mass_remedy =
+    "either a motion has no kinetic energy, or the coordinates are singular there, as an azimuth "
+    "is on its axis; use ones that are regular";
+
 /// The careful way to M x = b, for when `solve_definite` has failed: it solves, or says why not.
 template <Real Scalar>
 void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, const Scalar* q,
@@ -21,10 +25,8 @@ void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, cons
     if (culprits.empty()) {
         culprits = solve_regular(lower, b, size);
         if (!culprits.empty()) {
-            stop_at(
-                time, q, v, names, culprits, "the mass matrix is singular in",
-                "either a motion has no kinetic energy, or the coordinates are singular there, as "
-                "an azimuth is on its axis; use ones that are regular");
+            stop_at(time, q, v, names, culprits, "the mass matrix is singular in",
+                    singular_mass_remedy);
         }
         culprits = non_finite<Scalar>(b, b, size);
     }

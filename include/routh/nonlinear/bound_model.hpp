@@ -130,7 +130,7 @@ struct NonlinearAccess {
     }
 
     template <class System>
-    static std::shared_ptr<const Dynamics>& shared(System& system) {
+    static auto& shared(System& system) {
         return system.dynamics_;
     }
 

@@ -27,16 +27,6 @@ namespace detail {
 
 struct ReductionAccess;
 
-inline std::vector<Index> other_coordinates(const std::vector<Index>& listed, Index size) {
-    std::vector<Index> others;
-    for (Index i = 0; i < size; ++i) {
-        if (std::count(listed.begin(), listed.end(), i) == 0) {
-            others.push_back(i);
-        }
-    }
-    return others;
-}
-
 } // namespace detail
 
 /// A system with symmetries removed at fixed momenta. Made by `reduce`.

@@ -98,29 +98,26 @@ inline Directions symmetries_of(const BoundModel& dynamics, const std::vector<In
     return directions_across(bench, entries, size, still);
 }
 
-/// What a system's equations, rather than its Lagrangian, do not depend on.
-struct Invariances {
-    /// Shifts that turn one motion into another, whether or not a momentum is conserved.
-    Directions shifts;
-    bool is_autonomous = false;
-};
-
-inline Invariances invariances_of(const BoundModel& dynamics,
-                                  const std::vector<Index>& still = {}) {
+/// Its outputs are the equations of motion and the constraints, without any numeric force.
+inline TestBench bench_of_equations(const BoundModel& dynamics) {
     const Model& model = *dynamics.model;
-    const std::size_t size = model.description.size;
-    if (!dynamics.callbacks.empty()) {
-        return {{Eigen::MatrixXd(size, 0), {}}, false};
-    }
     Graph graph = model.recording.graph;
     const std::vector<Id> equations =
         concatenated(model.whole_residuals(graph), model.constraints.gaps);
-    TestBench bench = bench_for(dynamics, graph, equations);
-    const std::vector<Id> outputs = concatenated(bench.outputs, bench.hidden_arguments());
+    return bench_for(dynamics, graph, equations);
+}
+
+/// The shifts of q that turn one motion into another, whether or not a momentum is conserved.
+inline Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still = {}) {
+    const std::size_t size = dynamics.model->description.size;
+    if (!dynamics.callbacks.empty()) {
+        return {Eigen::MatrixXd(size, 0), {}};
+    }
+    TestBench bench = bench_of_equations(dynamics);
     std::vector<Id> entries;
-    add_gradients(bench.graph, outputs, Op::position, size, entries);
-    const std::vector<Id> by_time = ForwardSweeps(bench.graph, outputs).by(Op::time);
-    return {directions_across(bench, entries, size, still), bench.vanish(by_time)};
+    add_gradients(bench.graph, concatenated(bench.outputs, bench.hidden_arguments()), Op::position,
+                  size, entries);
+    return directions_across(bench, entries, size, still);
 }
 
 } // namespace routh::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <routh/analysis/balance.hpp>
+#include <routh/analysis/equilibrium.hpp>
+#include <routh/core/checks.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+#include <routh/nonlinear/reduction.hpp>
+
+#include <Eigen/Core>
+
+#include <concepts>
+
+namespace routh {
+
+/// A state from which the motion is q + v t, such as a steady rotation, with the rates v of the
+/// guess and positions near its own. Throws as `equilibrium` does.
+template <int N, std::same_as<double> Scalar, int M>
+State<double, N> steady_motion(const Lagrangian<N>& system, const State<Scalar, M>& guess,
+                               const Balance& balance = {}) {
+    const State<double, N> at = detail::checked_state(system, guess, "guess.q", "guess.v");
+    return {detail::balanced_positions<Scalar>(detail::dynamics_of(system), balance, at.q, at.v),
+            at.v};
+}
+
+/// The steady motion near the positions `guess` that has the given `conserved_momenta`, in kg m/s
+/// or kg m²/s: an equilibrium of the Routhian. Throws as `reduce`, `Reduction::with_momenta` and
+/// `equilibrium` do.
+template <int N, class Guess, class Momenta>
+State<double, N> steady_motion_with_momenta(const Lagrangian<N>& system,
+                                            const Eigen::MatrixBase<Guess>& guess,
+                                            const Eigen::MatrixBase<Momenta>& momenta) {
+    const auto q = detail::checked_vector<double, N>("guess", guess, system.size());
+    const Reduction<N> reduced = reduce(system, State<double, N>{q, 0 * q}).with_momenta(momenta);
+    const Eigen::VectorXd y = equilibrium(reduced.system(), reduced.start().q);
+    return reduced.lift(State<double>{y, Eigen::VectorXd::Zero(y.size())});
+}
+
+} // namespace routh
