@@ -1,10 +1,14 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(two_masses two_masses.cpp)
-target_link_libraries(two_masses PRIVATE routh::routh)
+foreach(name two_masses bicycle kapitza)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE routh::routh)
+endforeach()
 
-add_executable(stepped_pulley stepped_pulley/main.cpp)
-target_link_libraries(stepped_pulley PRIVATE routh::routh CLI11::CLI11)
+foreach(name stepped_pulley string_body)
+    add_executable(${name} ${name}/main.cpp)
+    target_link_libraries(${name} PRIVATE routh::routh CLI11::CLI11)
+endforeach()
 
 # The problems are compiled as one file, so that they share their template instantiations.
 file(GLOB problems CONFIGURE_DEPENDS textbook/problems/*.cpp)

@@ -16,13 +16,15 @@ target_link_libraries(test_support PUBLIC routh::routh doctest::doctest Threads:
 
 file(GLOB linear CONFIGURE_DEPENDS linear/*.cpp)
 file(GLOB integrate CONFIGURE_DEPENDS integrate/*.cpp)
-file(GLOB nonlinear CONFIGURE_DEPENDS expression/*.cpp nonlinear/*.cpp analysis/*.cpp)
+file(GLOB nonlinear CONFIGURE_DEPENDS expression/*.cpp nonlinear/*.cpp)
+file(GLOB analysis CONFIGURE_DEPENDS analysis/*.cpp)
 file(GLOB core_io_models CONFIGURE_DEPENDS core/*.cpp io/*.cpp models/*.cpp)
 # These two need files of their own: one for its compile time, one for what it includes.
 list(FILTER linear EXCLUDE REGEX "scalar_types.cpp$")
 list(FILTER integrate EXCLUDE REGEX "odeint_eigen_header.cpp$")
 
 routh_test_group(nonlinear ${nonlinear})
+routh_test_group(analysis ${analysis})
 routh_test_group(linear ${linear})
 routh_test_group(integrate ${integrate})
 routh_test_group(scalar_types linear/scalar_types.cpp)
@@ -49,8 +51,10 @@ set_tests_properties(if_on_an_expr_does_not_compile PROPERTIES
 if(ROUTH_BUILD_EXAMPLES)
     routh_test_group(textbook programs/textbook.cpp)
     target_link_libraries(test_textbook PRIVATE textbook_problems)
-    add_test(NAME textbook_program COMMAND ${CMAKE_COMMAND}
-        -DPROGRAM=$<TARGET_FILE:textbook> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/textbook.cmake)
-    add_test(NAME stepped_pulley_program COMMAND ${CMAKE_COMMAND}
-        -DPROGRAM=$<TARGET_FILE:stepped_pulley> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/stepped_pulley.cmake)
+    foreach(name textbook stepped_pulley string_body bicycle kapitza)
+        add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
+            -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)
+    endforeach()
+    # Without optimisation these would take minutes.
+    set_tests_properties(string_body_program kapitza_program textbook_program PROPERTIES LABELS long)
 endif()

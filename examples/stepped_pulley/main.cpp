@@ -1,5 +1,6 @@
 // The stepped pulley on the command line. See docs/stepped-pulley.md.
 
+#include "../command_line.hpp"
 #include "report.hpp"
 #include "run.hpp"
 
@@ -8,10 +9,7 @@
 #include <CLI/CLI.hpp>
 
 #include <array>
-#include <cmath>
 #include <cstdio>
-#include <cstdlib>
-#include <exception>
 #include <filesystem>
 #include <iostream>
 #include <optional>
@@ -19,6 +17,7 @@
 
 namespace {
 
+using command_line::finite_number;
 using Parameters = routh::PulleyParameters<>;
 
 /// An option that overrides one parameter of the case, wherever it stands on the line.
@@ -43,14 +42,6 @@ struct Options {
         {"-g,--g", "Gravity, m/s^2 [9.81]", &Parameters::gravity},
     }};
 };
-
-/// A check for CLI11, which takes an empty answer for a pass.
-std::string finite_number(const std::string& word) {
-    char* end = nullptr;
-    const double value = std::strtod(word.c_str(), &end);
-    const bool is_number = !word.empty() && *end == '\0' && std::isfinite(value);
-    return is_number ? "" : "\"" + word + "\" is not a finite number; write one as 0.25 or 2e-3";
-}
 
 void declare(CLI::App& app, Options& options) {
     pulley::Settings& settings = options.settings;
@@ -80,7 +71,7 @@ void declare(CLI::App& app, Options& options) {
                    "exact, rk4, dopri5, bulirsch_stoer or verlet [exact]");
     app.add_option("--csv", options.csv, "Write every sample to FILE; - is standard output")
         ->type_name("FILE")
-        ->check([](const std::string& file) { return file.empty() ? "give a file name" : ""; });
+        ->check(command_line::file_name);
 }
 
 void run_one(const Options& options) {
@@ -109,7 +100,7 @@ void run_one(const Options& options) {
 } // namespace
 
 int main(int argc, char** argv) {
-    try {
+    return command_line::run("stepped_pulley", [&] {
         CLI::App app{"Simulates a spring-suspended stepped pulley. With no options it compares a "
                      "paper's six cases\nwith the computed ones; with any, it makes one run.",
                      "stepped_pulley"};
@@ -121,12 +112,6 @@ int main(int argc, char** argv) {
         } else {
             run_one(options);
         }
-        if (std::fflush(stdout) != 0) {
-            throw routh::Error("cannot write to standard output; check that it has room");
-        }
         return 0;
-    } catch (const std::exception& error) {
-        std::cerr << "stepped_pulley: " << error.what() << '\n';
-        return 1;
-    }
+    });
 }

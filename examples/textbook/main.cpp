@@ -37,6 +37,9 @@ void solve(const textbook::Problem& problem, bool in_full, bool latex) {
         std::printf("  %-24s %#17.10g%s%s\n", name.c_str(), value,
                     book.empty() ? "" : "   book: ", book.c_str());
     }
+    for (const std::string& finding : sheet.findings) {
+        std::printf("  %s\n", finding.c_str());
+    }
     for (const std::string& correction : sheet.corrections) {
         std::printf("  The book is wrong: %s\n", correction.c_str());
     }

@@ -41,6 +41,14 @@ struct Sheet {
         }
     }
 
+    template <int N>
+    void name_cyclic(const routh::Lagrangian<N>& system) {
+        for (const Eigen::Index coordinate : routh::cyclic_coordinates(system)) {
+            findings.push_back(system.names()[static_cast<std::size_t>(coordinate)] +
+                               " is cyclic, so its momentum is constant.");
+        }
+    }
+
     /// Shows the same problem as matrices, with its accelerations, which are constant.
     void show(const routh::Assembly<>& parts) {
         const routh::LinearLagrangian<double> system = parts.build();
@@ -53,6 +61,8 @@ struct Sheet {
     }
 
     std::string statement;
+    /// Answers in words.
+    std::vector<std::string> findings;
     /// Where the book is wrong, and why.
     std::vector<std::string> corrections;
     std::string equations;

@@ -89,8 +89,9 @@ TEST_CASE("circular orbits are held by their momentum, if the force falls slowly
         routh::stability(in_central_field([](auto r) { return -0.5 / (r * r); }), unit);
     CHECK(cube.instability == Instability::secular);
     CHECK(!cube.is_conclusive);
+    // Its poles solve 4 s³ + 3.9 s² + 3.9 s + 0.3 = 0.
     const Nonlinear motor = kepler.with_force(
-        [](auto, auto v, auto) { return Eigen::Vector2<Expr>(-v[0], v[1] - 1) * 0.1; });
+        [](auto, auto v, auto) { return Eigen::Vector2<Expr>(-v[0], (v[1] - 1) / 10); });
     CHECK(routh::stability(motor, circle).verdict == Verdict::asymptotically_stable);
     CHECK_REFUSED("no steady motion", routh::steady_motion(motor, planar(2, 0, 0, 3)));
     CHECK_REFUSED("along a symmetry", routh::steady_motion(pendulum_chain(1), single(0.1, 1)));

@@ -157,3 +157,12 @@ TEST_CASE("bad events are refused") {
     CHECK_REFUSED("watching for events",
                   simulate(oscillator(1e18), single(1, 0), Grid{0, 5, 1}, Event{height}));
 }
+
+TEST_CASE("a function with many periods in one step loses no zero") {
+    for (const double rate : {10.0, 20.0, 100.0}) {
+        const Event wave{
+            [rate](const State& state, double /*time*/) { return std::sin(rate * state.q[0]); }};
+        CHECK(std::ssize(simulate(oscillator(0), single(0, 1), Grid{0, 100, 10}, wave).events()) ==
+              static_cast<int>(100 * rate / pi));
+    }
+}

@@ -1,3 +1,4 @@
+#include "support/bicycle.hpp"
 #include "support/random_systems.hpp"
 
 #include <array>
@@ -49,10 +50,6 @@ Roots quadratic_roots(double b, double c) {
 // Meijaard, Papadopoulos, Ruina and Schwab, Proc. R. Soc. A 463 (2007). The rounding of the printed
 // matrices limits the agreement to 2e-12.
 TEST_CASE("the benchmark bicycle") {
-    const Matrix m{{80.81722, 2.31941332208709}, {2.31941332208709, 0.29784188199686}};
-    const Matrix c1{{0, 33.86641391492494}, {-0.85035641456978, 1.68540397397560}};
-    const Matrix k0{{-80.95, -2.59951685249872}, {-2.59951685249872, -0.80329488458618}};
-    const Matrix k2{{0, 76.59734589573222}, {0, 2.65431523794604}};
     const std::array<Roots, 11> by_speed{{
         {3.13164324790656, -3.13164324790656, 5.53094371765393, -5.53094371765393},
         {{3.52696170990070, 0.8077402751993}, -3.13423125066578, -7.11008014637442},
@@ -69,7 +66,9 @@ TEST_CASE("the benchmark bicycle") {
     double v = 0;
     for (const Roots& expected : by_speed) {
         CAPTURE(v);
-        CHECK(pole_gap(m, v * c1, 9.81 * k0 + v * v * k2, expected) < 2e-12);
+        const System riding = bicycle(v);
+        CHECK(pole_gap(riding.mass(), riding.damping() + riding.gyroscopic(),
+                       riding.stiffness() + riding.circulatory(), expected) < 2e-12);
         v += 1;
     }
 }

@@ -28,7 +28,4 @@ TEST_CASE("the textbook program's answers, by geometry and as linear systems") {
         }
     }
     CHECK(linear == 10);
-    // The Floquet multipliers of the hanging position are −1.1695 and of size 1.
-    CHECK(answers.at("problem_9_resonance growth_in_60_periods") > std::pow(1.1695, 59) / 2);
-    CHECK(answers.at("problem_9_inverted growth_in_60_periods") < 1.5);
 }

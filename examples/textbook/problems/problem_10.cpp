@@ -11,17 +11,22 @@ void problem_10(Sheet& sheet) {
 
     const Expr closed = parameter("I_P", 3.28);
     const Expr open = parameter("I_Q", 28.2);
-    routh::Mechanism parts{"theta"}; // the centre of mass falls freely, whatever the turning
+    const Expr m = parameter("m", 70);
+    routh::Mechanism parts{"x", "y", "theta"};
+    const auto [x, y, theta] = parts.coordinates();
     const Expr opened = pow(sin(parts.time()), 2);
-    const auto system =
-        parts.add_inertia(closed + (open - closed) * opened, parts.coordinate(0)).build();
+    parts.add_body(m, closed + (open - closed) * opened, routh::Frame<2>({x, y}, theta));
+    const auto system = parts.set_gravity({0, -g}).build();
     sheet.show(system);
+    sheet.name_cyclic(system);
 
     const double duration = 90 * degree;
-    const auto start = state(0, 4);
+    const routh::State start{Eigen::Vector3d(0, 10, 0), Eigen::Vector3d(1, 3, 4)};
     const auto end = after(system, start, duration);
-    sheet.answer("angular_momentum", routh::momenta(system, end, duration)[0], "constant");
-    sheet.answer("theta_dot_Q", end.v[0], "0.465");
+    sheet.answer("angular_momentum", routh::conserved_momenta(system, end, duration)[1],
+                 "constant");
+    sheet.answer("theta_dot_Q", end.v[2], "0.465");
+    // The centre of mass keeps its own energy.
     sheet.answer("rotational_energy_change",
                  routh::energy(system, end, duration) - routh::energy(system, start, 0));
 }

@@ -22,9 +22,15 @@ void problem_11(Sheet& sheet) {
     const auto& perigee = orbit.events().at(1);
     const double far = apogee.after.q[0];
     const double near = perigee.after.q[0];
-    sheet.answer("r_ddot", routh::accelerations(system, start)[0], "J^2/(m^2 r^3) - GM/r^2");
+    const auto radial = routh::reduce(system, start);
+    sheet.name_cyclic(system);
+    sheet.findings.push_back("That leaves " + routh::equations_text(radial.system()));
+    sheet.findings.back().pop_back();
+    sheet.answer("r_ddot", routh::accelerations(radial.system(), radial.start())[0],
+                 "J^2/(m^2 r^3) - GM/r^2");
     sheet.answer("theta_ddot", routh::accelerations(system, start)[1]);
-    sheet.answer("angular_momentum", routh::momenta(system, perigee.after)[1], "constant");
+    sheet.answer("angular_momentum", routh::conserved_momenta(system, perigee.after)[0],
+                 "constant");
     sheet.answer("energy", routh::energy(system, start));
     sheet.answer("eccentricity", (far - near) / (far + near));
     sheet.answer("period", 2 * (perigee.time - apogee.time));

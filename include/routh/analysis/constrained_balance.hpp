@@ -64,6 +64,7 @@ public:
         at_.bias = at_.biases * (is_moving_ ? 1 : 0);
         at_.factor(mode_.holds, exact || is_moving_ ? Metric::mass : Metric::diagonal);
         const bool is_solved = at_.solve(mode_, Problem::balance) && at_.factor_coupling(mode_);
+        at_.share_grips(mode_, Problem::balance);
         for (Index i = 0; i < at_.count(); ++i) {
             at_.multipliers[i] = unless_rounding(at_.multipliers[i], typical_multiplier(i));
         }

@@ -37,15 +37,20 @@ inline double last_holding(const std::function<bool(double)>& holds, double low,
 }
 
 /// Adds the changes within one step, which goes from `step` to `step + 1`. The judge takes a share
-/// of the step. On a boundary there may be a third verdict, which is passed over.
+/// of the step. On a boundary rounding may give a third verdict, in whose midst it then lies.
 inline void add_changes(const std::function<std::optional<Verdict>(double)>& judge, double step,
                         Verdict first, Verdict last, std::vector<StabilityChange>& changes) {
     constexpr double thin = 1e-6;
     double low = 0;
     for (int count = 1; first != last; ++count) {
-        const double edge = last_holding([&](double at) { return judge(at) == first; }, low, 1);
+        double edge = last_holding([&](double at) { return judge(at) == first; }, low, 1);
         low = std::min(edge + thin, 1.0);
         const Verdict next = count < 8 ? judge(low).value_or(last) : last;
+        if (judge(edge + 0x1p-49) != next) {
+            const double far =
+                last_holding([&](double at) { return judge(at) != next; }, edge, low);
+            edge = judge((edge + far) / 2) ? (edge + far) / 2 : edge;
+        }
         if (changes.empty() || step + edge - changes.back().value > 2 * thin) {
             changes.push_back({step + edge, first, next});
         }

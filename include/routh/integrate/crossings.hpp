@@ -60,6 +60,7 @@ public:
             return false;
         }
         depth_ = 0;
+        stride_ = stride_ > 0 ? stride_ : Scalar((end - left_.time) / 100);
         push(end, has_history_ ? static_cast<int>(is_cheap) : 2);
         if (has_history_) {
             note_bends(previous_, left_, top());
@@ -114,6 +115,9 @@ private:
     bool is_plain() {
         const Reading& right = top();
         const Scalar width = right.time - left_.time;
+        if (width > 3 * stride_) {
+            return false;
+        }
         for (std::size_t i = 0; i < sides_.size(); ++i) {
             const Scalar sag = right.bends[i] * width * width;
             const Scalar& a = left_.values[i];
@@ -191,6 +195,7 @@ private:
     }
 
     void move_on() {
+        stride_ = std::max<Scalar>(top().time - left_.time, stride_ / 2);
         std::swap(previous_, left_);
         std::swap(left_, top());
         --depth_;
@@ -217,6 +222,8 @@ private:
     Reading left_;
     Reading trial_;
     bool has_history_ = false;
+    /// About the last interval. They grow by degrees, so that none leaps over whole periods.
+    Scalar stride_ = 0;
     /// A stack of `depth_` intervals, the earliest on top. The rest is kept for its memory.
     std::vector<Reading> pending_;
     std::size_t depth_ = 0;

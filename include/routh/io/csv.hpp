@@ -31,7 +31,8 @@ namespace detail {
 
 /// A name as one field that stays text: a spreadsheet would run "=…" as a formula.
 inline std::string csv_text(std::string name) {
-    const bool formula = name.find_first_of("=+-@") == name.find_first_not_of(" \t\r\n");
+    const bool formula =
+        !name.empty() && name.find_first_of("=+-@") == name.find_first_not_of(" \t\r\n");
     if (formula) {
         name.insert(0, 1, '\'');
     }
@@ -52,6 +53,12 @@ void append_number(std::string& line, const Scalar& value) {
         line += text(std::setprecision(std::numeric_limits<Scalar>::max_digits10), value);
     }
     line += ',';
+}
+
+inline void require_written(std::ostream& stream) {
+    if (!stream.flush()) {
+        fail("cannot write the CSV: the stream has failed; check that it is open and has room");
+    }
 }
 
 /// Stops at the stream's first failure, and leaves reporting it to the caller.
@@ -99,10 +106,7 @@ template <SystemWithEnergy System, int N>
 void write_csv(std::ostream& stream, const System& system,
                const Trajectory<typename System::Scalar, N>& path) {
     detail::write_rows(stream, system, path);
-    if (!stream.flush()) {
-        detail::fail(
-            "cannot write the CSV: the stream has failed; check that it is open and has room");
-    }
+    detail::require_written(stream);
 }
 
 /// The same into a file. Throws `Error`, naming the file and the cause, if it cannot be written; an

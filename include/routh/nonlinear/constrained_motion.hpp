@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -82,10 +83,11 @@ public:
         for (Mode::Rub& friction : mode.frictions) {
             const double row_size = friction.part(row_sizes).maxCoeff();
             const double speed = friction.part(speeds).norm();
-            friction.crawl = friction.count > 1 ? 1e-7 * margins.speed * row_size : 0;
-            undecided[friction.first] =
-                speed <= std::max(margins.rest * row_size, 2 * friction.crawl);
-            if (!undecided[friction.first]) {
+            const double crawl = friction.count > 1 ? 2e-7 * margins.speed : 0;
+            undecided[friction.first] = speed <= std::max(margins.rest, crawl) * row_size;
+            if (undecided[friction.first]) {
+                friction.crawl = std::numeric_limits<double>::infinity();
+            } else {
                 mode.set(friction, Grip::sliding);
                 friction.part(mode.directions) = friction.part(speeds) / speed;
             }
@@ -126,7 +128,10 @@ public:
         for (Index i = 0; i < count(); ++i) {
             if (no_gap[i] &&
                 (!(std::abs(gaps[i]) <= tolerance * extents[i]) || !is_finite(gaps[i]))) {
-                return text("constraint ", i, " has the residual ", gaps[i]);
+                return is_finite(extents[i]) || !is_finite(gaps[i])
+                           ? text("constraint ", i, " has the residual ", gaps[i])
+                           : text("constraint ", i,
+                                  " has no slope, as a rod of no length has none");
             }
         }
         const double speed = speed_scale();
@@ -149,7 +154,8 @@ public:
     [[noreturn]] void refuse_paradox() const {
         give_up(dynamics->constraints().has_contacts
                     ? "no motion obeys the laws of contact and friction: the mechanism jams, as in "
-                      "Painleve's paradox; lower the friction, or give the contact a stiffness"
+                      "Painleve's paradox, or is crushed between contacts; lower the friction, or "
+                      "give the contact a stiffness"
                     : "no multipliers agree with the forces that depend on them; make those forces "
                       "depend on them less strongly");
     }
@@ -163,20 +169,12 @@ private:
         bias = biases;
     }
 
-    bool is_airborne(const Mode& mode, const Mode::Rub& friction) const {
-        const std::vector<Index>& supports =
-            dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
-        return !supports.empty() && limit(friction, false) == 0 &&
-               std::all_of(supports.begin(), supports.end(), [&](Index row) {
-                   return kind(row) == ConstraintKind::one_sided && !mode.holds[row];
-               });
-    }
-
     void require_sound(const Mode& mode) const {
         for (Index i = 0; i < count(); ++i) {
             if (mode.holds[i] && !is_finite(gaps[i] + speeds[i] + biases[i])) {
                 give_up(text("NaN or infinity has entered constraint ", i,
-                             "; check the roots, logarithms and divisions in it at that state"));
+                             "; check the roots, logarithms and divisions in it at that state, or "
+                             "whether a strand has swung too far round its pulley"));
             }
         }
         if (!all_finite(x) || !all_finite(multipliers)) {

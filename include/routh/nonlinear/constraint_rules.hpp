@@ -27,8 +27,9 @@ namespace routh::detail {
 class ConstraintRules {
 public:
     ConstraintRules(std::shared_ptr<const Dynamics> dynamics, std::shared_ptr<Mode> mode,
-                    double first_time)
-        : dynamics_(std::move(dynamics)), mode_(std::move(mode)), first_time_(first_time) {
+                    double first_time, double last_time)
+        : dynamics_(std::move(dynamics)), mode_(std::move(mode)), first_time_(first_time),
+          duration_(last_time - first_time) {
         mode_->reset(dynamics_->model->description);
     }
 
@@ -54,13 +55,14 @@ public:
         look_at(state, time, true);
         require_met();
         note_peaks();
-        for (Mode::Rub& friction : mode_->frictions) {
-            if (friction.grip == Grip::sliding && friction.count > 1) {
-                friction.crawl = 1e-7 * peak_speed_ * friction.part(at_.row_sizes).maxCoeff();
-                if (friction.part(at_.speeds).norm() > friction.crawl) {
-                    friction.part(mode_->directions) = friction.part(at_.speeds).normalized();
+        if (std::any_of(mode_->frictions.begin(), mode_->frictions.end(), can_turn)) {
+            at_.follow(*mode_);
+            for (const Mode::Rub& friction : mode_->frictions) {
+                if (can_turn(friction)) {
+                    friction.steer(at_.speeds, mode_->directions);
                 }
             }
+            set_crawls();
         }
     }
 
@@ -68,12 +70,14 @@ public:
         look_at(state, time, true);
         if (needs_forces_) {
             at_.follow(*mode_);
+            at_.share_grips(*mode_, Problem::motion);
         }
         const double force = std::max(peak_force_, at_.force_scale(at_.applied));
         // The margin is beyond the search's own tolerance, so that the search sees the fault too.
         const auto of_force = [&](Index row, double room, double response) {
             const double size = at_.row_sizes[row];
-            return response > 1e-7 * force * size ? -force : room * size + 1e-11 * force;
+            const double left = std::abs(room) * size > 1e-12 * force ? room * size : 0;
+            return response > 1e-7 * force * size ? -force : left + 1e-11 * force;
         };
         std::fill_n(values, at_.count(), 1.0);
         for (Index i = 0; i < at_.count(); ++i) {
@@ -86,7 +90,7 @@ public:
         for (const Mode::Rub& friction : mode_->frictions) {
             const Index i = friction.first;
             if (friction.grip == Grip::sliding) {
-                values[i] = slip_along(friction) + slack_[i];
+                values[i] = slip_along(friction) + slack_[i] + 1e-4 * friction.crawl;
             } else if (friction.grip == Grip::stuck) {
                 Index widest = 0;
                 friction.part(at_.row_sizes).maxCoeff(&widest);
@@ -113,10 +117,12 @@ public:
             strike(margins);
             note_peaks();
             at_.choose(*mode_, margins_at(time));
+            set_crawls();
             at_.project(mode_->holds);
             arm(margins);
             if (has_begun_) {
                 note_changes(earlier);
+                require_progress(time);
             }
         }
         has_begun_ = true;
@@ -152,6 +158,14 @@ private:
             at_.give_up(
                 "the constraints cannot all be met: " + breach +
                 "; the mechanism may be locked or driven past its reach, or the steps too long");
+        }
+    }
+
+    void require_progress(double time) {
+        stalls_ = time - last_change_ < 1e-13 * duration_ ? stalls_ + 1 : 0;
+        last_change_ = time;
+        if (stalls_ > 1000) {
+            at_.refuse_paradox();
         }
     }
 
@@ -214,6 +228,28 @@ private:
         at_.evaluate();
     }
 
+    static bool can_turn(const Mode::Rub& friction) {
+        return friction.grip == Grip::sliding && friction.count > 1;
+    }
+
+    /// A slow slip turns as fast as its friction could stop it. Where it stays slow, as after a
+    /// gentle breakaway, it is given a hundred-thousandth of the run to turn in.
+    void set_crawls() {
+        for (Mode::Rub& friction : mode_->frictions) {
+            friction.crawl = 0;
+            if (can_turn(friction)) {
+                const double size = friction.part(at_.row_sizes).maxCoeff();
+                const double braking = std::abs(at_.limit(friction, true)) * size * size;
+                double change = 0;
+                for (Index k = friction.first; k < friction.first + friction.count; ++k) {
+                    change = std::hypot(change, at_.response(k));
+                }
+                friction.crawl = std::max(1e-7 * peak_speed_ * size,
+                                          change < braking / 100 ? 1e-5 * duration_ * braking : 0);
+            }
+        }
+    }
+
     double slip_along(const Mode::Rub& friction) const {
         return friction.part(at_.speeds).dot(friction.part(mode_->directions));
     }
@@ -262,8 +298,12 @@ private:
     std::shared_ptr<const Dynamics> dynamics_;
     std::shared_ptr<Mode> mode_;
     double first_time_;
+    double duration_;
     ConstrainedMotion at_;
     Eigen::VectorXd further_;
+    double last_change_ = 0;
+    /// The changes in a row that have not moved the time on.
+    int stalls_ = 0;
     double peak_speed_ = 0;
     double peak_force_ = 0;
     bool has_begun_ = false;
@@ -288,7 +328,7 @@ inline Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics,
         bound.mode = mode;
         dynamics = std::make_shared<Dynamics>(std::move(bound));
     }
-    const auto own = std::make_shared<ConstraintRules>(dynamics, mode, first);
+    const auto own = std::make_shared<ConstraintRules>(dynamics, mode, first, last);
     Rules<double> rules;
     rules.project = [own](State<double>& state, double time) { own->project(state, time); };
     rules.admit = [own](const State<double>& state, double time, const char* name) {

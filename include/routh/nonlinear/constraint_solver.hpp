@@ -3,6 +3,7 @@
 #include <routh/core/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/echelon.hpp>
+#include <routh/nonlinear/grip_sharing.hpp>
 #include <routh/nonlinear/manifold.hpp>
 #include <routh/nonlinear/mode.hpp>
 #include <routh/nonlinear/model.hpp>
@@ -56,9 +57,38 @@ public:
         return false;
     }
 
+    /// After `solve`: moves load from frictions that stick beyond their limit to redundant ones.
+    /// One that slips along a line needs none of this, since it can strain at its limit instead.
+    /// Returns whether there was any to move.
+    bool share_grips(const Mode& mode, Problem problem) {
+        std::vector<GripSharing::Hold> holds;
+        bool is_needed = false;
+        for (const Mode::Rub& friction : mode.frictions) {
+            if (friction.grip == Grip::stuck && redundancy().spare().cols() > 0) {
+                holds.push_back({friction, limit(friction, problem == Problem::impact)});
+                is_needed = is_needed || (friction.count > 1 &&
+                                          friction.part(multipliers).norm() > holds.back().limit);
+            }
+        }
+        if (is_needed) {
+            GripSharing(*this, redundancy().spare(), std::move(holds)).share(multipliers);
+        }
+        return is_needed;
+    }
+
     /// After `solve`: the most that a friction can exert while it slides, or while it does not.
     double limit(const Mode::Rub& friction, bool is_sliding) const {
         return limit_in(laws_.data(), friction, is_sliding);
+    }
+
+    /// After `solve`: whether nothing presses on a friction, because its contacts are open.
+    bool is_airborne(const Mode& mode, const Mode::Rub& friction) const {
+        const std::vector<Index>& supports =
+            dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
+        return !supports.empty() && limit(friction, false) == 0 &&
+               std::all_of(supports.begin(), supports.end(), [&](Index row) {
+                   return kind(row) == ConstraintKind::one_sided && !mode.holds[row];
+               });
     }
 
     /// After `solve`: the force that depends on multipliers.
@@ -135,12 +165,9 @@ private:
         directions_ = mode.directions;
         turning_.setZero(std::ssize(mode.frictions));
         for (const Mode::Rub& friction : mode.frictions) {
-            const double speed = friction.part(speeds).norm();
-            if (friction.count > 1 && friction.grip == Grip::sliding && speed > friction.crawl &&
+            if (friction.count > 1 && friction.grip == Grip::sliding &&
                 problem != Problem::impact) {
-                const bool is_past = friction.part(speeds).dot(friction.part(mode.directions)) < 0;
-                turning_[friction.index] = (is_past ? -1 : 1) / speed;
-                friction.part(directions_) = friction.part(speeds) * turning_[friction.index];
+                turning_[friction.index] = friction.steer(speeds, directions_);
             }
         }
     }

@@ -41,6 +41,7 @@ public:
     /// Whether the motion is passing a position at which the rows lose rank.
     bool is_singular() const { return is_singular_; }
     const Echelon& rows() const { return rows_; }
+    const Redundancy& redundancy() const { return redundancy_; }
     const AllowedMotions& motions() const { return motions_; }
 
     /// Solves M x = load + Gᵀλ and G x + bias = 0. `is_motion` says that x is the acceleration.

@@ -6,6 +6,8 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -41,12 +43,27 @@ struct Mode {
         Index first;
         Index count;
         Grip grip = Grip::stuck;
-        /// Below this speed the slip's own direction means nothing, and `directions` stands in.
+        /// Below this speed the direction follows the slip by degrees, since to follow it at once
+        /// would take endlessly short steps. If it is infinite, it does not follow at all.
         double crawl = 0;
 
         template <class Vector>
         auto part(Vector& all) const {
             return all.segment(first, count);
+        }
+
+        /// Turns its direction toward its slip, but not round. Returns the turn per sideways slip.
+        double steer(const Eigen::VectorXd& speeds, Eigen::VectorXd& all_directions) const {
+            auto direction = part(all_directions);
+            const double ahead = part(speeds).dot(direction);
+            const double reach = ahead < -crawl ? ahead : std::max(ahead, crawl);
+            if (reach == 0 || std::isinf(reach)) {
+                return 0;
+            }
+            direction += (part(speeds) - ahead * direction) / reach;
+            const double length = direction.norm();
+            direction /= length;
+            return 1 / (reach * length);
         }
 
         bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }

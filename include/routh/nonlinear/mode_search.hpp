@@ -52,6 +52,7 @@ private:
         const std::size_t orderly = 8 + 4 * undecided_.size();
         for (std::size_t round = 0; round < 30 * orderly; ++round) {
             const bool is_solved = solve();
+            const bool is_shared = is_solved && solver_->share_grips(*mode_, problem_);
             std::vector<Index> faults = undecided_;
             if (is_solved) {
                 std::erase_if(faults, [this](Index row) { return !is_at_fault(row); });
@@ -60,6 +61,14 @@ private:
                 return is_solved;
             }
             const bool is_orderly = is_solved && round < orderly;
+            // Frictions that cannot share a load give way together.
+            if (is_orderly && is_shared && is_stuck(faults[0])) {
+                std::erase_if(faults, [this](Index row) { return !is_stuck(row); });
+                for (const Index row : faults) {
+                    flip(row, true, true);
+                }
+                continue;
+            }
             const std::vector<Index>& choices = !is_orderly && round % 4 == 0 ? undecided_ : faults;
             flip(choices[is_orderly ? 0 : random() % choices.size()], is_solved, random() % 2 == 0);
         }
@@ -114,6 +123,10 @@ private:
         return found == mode_->frictions.end() ? nullptr : &*found;
     }
 
+    bool is_stuck(Index row) const {
+        return friction_at(row) != nullptr && friction_at(row)->grip == Grip::stuck;
+    }
+
     double size_of(const Mode::Rub& friction) const {
         return friction.part(solver_->row_sizes).maxCoeff();
     }
@@ -136,6 +149,9 @@ private:
             return mode_->holds[row] ? solver_->multipliers[row] * size < -tolerance_ ||
                                            std::abs(solver_->response(row)) > overruled * size
                                      : solver_->response(row) < -10 * tolerance_ * size;
+        }
+        if (solver_->is_airborne(*mode_, *friction)) {
+            return friction->grip == Grip::stuck;
         }
         const double size = size_of(*friction);
         if (friction->grip == Grip::stuck) {

@@ -47,6 +47,8 @@ public:
         }
     }
 
+    const Eigen::MatrixXd& spare() const { return spare_; }
+
     void minimise(Eigen::VectorXd& multipliers) const {
         for (Index k = 0; k < spare_.cols(); ++k) {
             remove(k, multipliers.data());

@@ -1,0 +1,32 @@
+// The speeds at which a bicycle rides itself. The matrices, for lean and steer, are those of
+// Meijaard, Papadopoulos, Ruina and Schwab, Proc. R. Soc. A 463 (2007).
+
+#include <routh/analysis/mode_tracking.hpp>
+#include <routh/analysis/stability_changes.hpp>
+#include <routh/linear.hpp>
+
+#include <cstdio>
+
+int main() {
+    using Matrix = Eigen::Matrix2d;
+    const Matrix m{{80.81722, 2.31941332208709}, {2.31941332208709, 0.29784188199686}};
+    const Matrix c1{{0, 33.86641391492494}, {-0.85035641456978, 1.68540397397560}};
+    const Matrix k0{{-80.95, -2.59951685249872}, {-2.59951685249872, -0.80329488458618}};
+    const Matrix k2{{0, 76.59734589573222}, {0, 2.65431523794604}};
+    const auto bicycle = [&](double v) {
+        return routh::from_second_order(m, v * c1, 9.81 * k0 + v * v * k2);
+    };
+
+    // At 1 m/s the weave's two poles are the second and third by size.
+    std::printf("m/s    capsize                  weave     castor   (poles, in 1/s)\n");
+    for (const auto& [v, modes] : routh::follow_modes(bicycle, {1, 10, 9})) {
+        std::printf("%3g %10.6f %10.6f +- %7.4fi %10.6f\n", v, modes[0].pole.real(),
+                    modes[2].pole.real(), modes[2].pole.imag(), modes[3].pole.real());
+    }
+
+    const auto judge = [&](double v) { return routh::stability(bicycle(v)); };
+    for (const auto& [v, before, after] : routh::stability_changes(judge, {0, 10})) {
+        std::printf("from %s to %s at %.11f m/s\n", to_string(before).c_str(),
+                    to_string(after).c_str(), v);
+    }
+}
