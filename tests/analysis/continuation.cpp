@@ -74,6 +74,24 @@ TEST_CASE("a bead on a turning hoop: straight through the fork, by an angle or a
     CHECK(side.changes.empty());
 }
 
+TEST_CASE("a fork may lie on one of the range's values") {
+    const Expr p = parameter("p", 0);
+    const routh::Branch crossing = routh::follow_equilibrium(
+        in_potential([&](auto x) { return pow(x, 3) / 3 - p * x * x / 2; }), {-1}, "p", {-1, 1, 4});
+    CHECK(gap(crossing.points.back().state.q[0], 1) < 1e-14);
+    REQUIRE(crossing.changes.size() == 1);
+    CHECK(std::abs(crossing.changes[0].value) < 1e-9);
+    const routh::Branch propped = routh::follow_equilibrium(
+        in_potential([&](auto x) { return 2 * pow(sqrt(1 + sin(x)) - 1, 2) + p * cos(x); }), {0.5},
+        "p", {0.75, 1.3, 5});
+    CHECK(gap(propped.changes.at(0).value, 1) < 1e-7);
+    const routh::Branch hoop = routh::follow_equilibrium(
+        in_potential([&](auto x) { return -4 * cos(x) - pow(p * sin(x), 2) / 2; }), {1.3}, "p",
+        {4, 0});
+    CHECK(hoop.changes.empty());
+    CHECK(hoop.stopped.empty());
+}
+
 TEST_CASE("Lagrange's point L4 is lost at Routh's ratio of masses") {
     const Nonlinear three_bodies =
         routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {

@@ -67,8 +67,14 @@ TEST_CASE("a forced cycle is found, and Liouville's formula gives its determinan
     CHECK_REFUSED("not periodic", routh::floquet(forced(0.1), single(1, 0), 2 * pi));
     CHECK_REFUSED("not periodic", routh::floquet(mathieu(), single(0, 0), 3));
     CHECK_REFUSED("period", routh::floquet(mathieu(), single(0, 0), -pi));
-    CHECK_REFUSED("no motion of period",
-                  routh::periodic_state(in_potential([](auto x) { return x; }), single(0, 0), 1));
+    CHECK_REFUSED("no motion of period", routh::periodic_state(particle([](auto x, auto v, auto t) {
+                                                                   return v * v + x * (2 + sin(t));
+                                                               }),
+                                                               single(0, 0), 2 * pi));
+    CHECK_REFUSED("not forced", routh::periodic_state(pendulum_chain(1), single(1, 0), 2));
+    // A ball that a constant force draws back to zero from either side.
+    CHECK_REFUSED("jumps",
+                  routh::floquet(in_potential([](auto x) { return abs(x); }), single(0.5, 0), 4));
 }
 
 TEST_CASE("free cycles have multipliers of 1, which rounding does not make unstable") {

@@ -67,6 +67,12 @@ TEST_CASE("a linear model that cannot decide says so") {
     const Nonlinear shaken =
         particle([](auto x, auto v, auto t) { return v * v + x * x * cos(t); });
     CHECK(!routh::stability(shaken, {0}, {.time = 0}).is_conclusive);
+    const Nonlinear fading = particle(
+        [](auto x, auto v, auto t) { return v * v + routh::select(t > 100, 1, -1) * x * x; });
+    CHECK(!routh::stability(fading.with_force([](auto, auto v, auto) { return -v[0]; }), {0})
+               .is_conclusive);
+    CHECK_REFUSED("jump",
+                  routh::stability(in_potential([](auto x) { return x * x - abs(x); }), {0}));
     CHECK_REFUSED("changes with time", routh::stability(shaken, {0}));
 }
 

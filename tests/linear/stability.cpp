@@ -101,6 +101,10 @@ TEST_CASE("rounding at zero and double poles flips no verdict") {
         };
         CHECK(verdict(in_units(random.system(5, 2), random.units(5), 1e3)) == Verdict::neutral);
         CHECK(judged(System(unit_matrix(3), unit_matrix(3))).verdict == Verdict::stable);
+        CHECK(
+            judged(
+                System(unit_matrix(4), diagonal({0, 0, 1, 1})).with_damping(diagonal({0, 1, 0, 1})))
+                .verdict == Verdict::neutral);
         CHECK(judged(gyroscope(-1, 2)).instability == Instability::secular);
         CHECK(judged(gyroscope(-1, 2 + 1e-10)).verdict == Verdict::linearly_stable);
         CHECK(judged(gyroscope(-1, 2 - 1e-10)).instability == Instability::flutter);

@@ -14,6 +14,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -87,7 +89,7 @@ private:
         }
     }
 
-    /// Lands on the range's next value if that is within reach. A fold may forbid that.
+    /// Lands on the range's next value if that is within reach. A fold or a fork may forbid that.
     Step stepped(const Step& from, bool may_land) {
         const Index last = curve_.last();
         const Vector unit = from.direction / curve_.length(from.direction);
@@ -97,13 +99,13 @@ private:
         const Scalar to_target = abs((target - from.u[last]) / unit[last]);
         const Scalar longest = std::min(length_, 0.1 / curve_.move(unit));
         const bool lands = may_land && to_target <= longest;
-        const Scalar stride = lands ? to_target : std::min(longest, 1.5 * to_target);
+        const Scalar stride = lands ? to_target : std::min(longest, 1.7 * to_target);
         Vector guess = from.u + stride * unit;
         guess[last] = lands ? target : guess[last];
         const Vector u =
             curve_.corrected(guess, lands ? curve_.across_parameter() : curve_.across(unit));
         const Vector direction = curve_.tangent(u, curve_.across(unit));
-        const bool has_passed = (u[last] - target) * (target - from.u[last]) > 0;
+        const bool has_passed = may_land && (u[last] - target) * (target - from.u[last]) > 0;
         if (curve_.length(u - guess) > 0.2 * stride + 1e-12 ||
             curve_.across(unit).dot(direction) < 0.9 || has_passed || place(u) < 0 ||
             place(u) > range_.steps) {
@@ -146,8 +148,16 @@ private:
     void look_between(const Step& from, const Step& to, Verdict verdict) {
         const Index last = curve_.last();
         const Vector normal = curve_.across(to.u - from.u);
-        const auto at = [&](double share) {
-            return curve_.corrected(from.u + share * (to.u - from.u), normal);
+        // Guesses from the nearest known points keep to this branch where another crosses it.
+        std::map<double, Vector> known{{0, from.u}, {1, to.u}};
+        const auto at = [&](double share) -> Vector {
+            const auto high = known.lower_bound(std::clamp(share, 0.0, 1.0));
+            if (high->first == std::clamp(share, 0.0, 1.0)) {
+                return high->second;
+            }
+            const auto& [place, u] = *std::prev(high);
+            const Vector guess = u + (share - place) / (high->first - place) * (high->second - u);
+            return known.emplace(share, curve_.corrected(guess, normal)).first->second;
         };
         const auto step = static_cast<double>(branch_.points.size());
         std::vector<StabilityChange> changes = changes_;
@@ -158,7 +168,7 @@ private:
                     return judge_at(curve_.member(u), curve_.state(u)).report().verdict;
                 });
             },
-            step, branch_.points.back().stability.verdict, verdict, changes);
+            step, branch_.points.back().stability.verdict, verdict, 1e-3, changes);
         std::vector<Branch::Change> placed;
         for (const auto& [position, before, after] : changes) {
             if (placed.size() < changes_.size() && changes_[placed.size()].value == position) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/analysis/variations.hpp>
+#include <routh/analysis/period.hpp>
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -39,13 +39,6 @@ struct Floquet {
 };
 
 namespace detail {
-
-/// The size of a matrix's entries, in any units of the variables.
-template <Real Scalar>
-Scalar balanced_size(const Dense<Scalar>& matrix) {
-    return matrix.size() == 0 ? 0
-                              : sqrt(matrix.cwiseProduct(matrix.transpose()).cwiseAbs().maxCoeff());
-}
 
 /// Largest first. The variables are rescaled until each row is as large as its column.
 template <Real Scalar>
@@ -86,88 +79,6 @@ Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough,
     return on_circle == 1 && is_cycle ? Verdict::neutral : Verdict::linearly_stable;
 }
 
-/// One period of a motion, with its disturbances.
-template <Real Scalar>
-class Period {
-public:
-    Period(const Dynamics& dynamics, const State<Scalar>& start, Scalar period, Scalar time)
-        : variations(dynamics, start, time), outcome(variations.follow(period, 1)),
-          miss(outcome.end - to_phase_vector(start)), dynamics_(&dynamics), period_(period) {}
-
-    Dense<Scalar> monodromy(const Dense<Scalar>& disturbances) const {
-        return disturbances(variations.free, Eigen::seqN(0, disturbances.cols()));
-    }
-
-    /// The size of the motion, with the rates as distances per period.
-    Scalar extent() const {
-        const Index n = dynamics_->size();
-        return outcome.path.positions().leftCols(n).cwiseAbs().maxCoeff() +
-               outcome.path.velocities().leftCols(n).cwiseAbs().maxCoeff() * period_;
-    }
-
-    /// Throws unless the next period would be as this one. Positions may have moved on, by a turn
-    /// or along a symmetry, if the equations are the same there.
-    void require_periodic() const {
-        const Index n = dynamics_->size();
-        const Scalar tolerance = 1e-6 + 1e-12 * balanced_size(monodromy(outcome.disturbances));
-        for (Index i = 0; i < n; ++i) {
-            if (abs(miss[n + i]) * period_ > tolerance * extent()) {
-                refuse(text("the rate of ", name_of(dynamics_->names, i), " has changed by ",
-                            miss[n + i]));
-            }
-        }
-        std::vector<Dense<Scalar>> changes;
-        Dense<Scalar> sizes = zeros<Scalar>(n, 2 * n + 1);
-        // A sample could sit on a jump of the forces, so the times are a little off.
-        for (std::size_t k = 0; k + 1 < outcome.path.size(); ++k) {
-            const State<Scalar> state = outcome.path.state(k);
-            const Column<Scalar> moved = state.q.head(n) + miss.head(n);
-            const Scalar time =
-                outcome.path.time(k) + (dynamics_->is_constrained() ? 0 : period_ / 101);
-            const Dense<Scalar> now =
-                in_periods(variations.slopes(state.q.data(), state.v.data(), time));
-            changes.push_back(
-                in_periods(variations.slopes(moved.data(), state.v.data(), time + period_)) - now);
-            sizes = sizes.cwiseMax(now.cwiseAbs());
-        }
-        for (const Dense<Scalar>& change : changes) {
-            for (Index i = 0; i < n; ++i) {
-                if (change.row(i).norm() > tolerance * (extent() + sizes.row(i).norm()) ||
-                    change.row(i).tail(2 * n).norm() >
-                        100 * tolerance * (unit() + sizes.row(i).norm())) {
-                    refuse(text("the equation of ", name_of(dynamics_->names, i),
-                                " is not what it was, and that coordinate has moved by ", miss[i]));
-                }
-            }
-        }
-    }
-
-    Variations<Scalar> variations;
-    typename Variations<Scalar>::Outcome outcome;
-    /// The end less the start.
-    Column<Scalar> miss;
-
-private:
-    Scalar unit() const { return extent() > 0 ? extent() : 1; }
-
-    /// a and its changes over the motion's extent, as distances.
-    Dense<Scalar> in_periods(const Dense<Scalar>& slopes) const {
-        const Index n = slopes.rows();
-        Dense<Scalar> scaled = slopes.leftCols(2 * n + 1) * period_ * period_;
-        scaled.rightCols(2 * n) *= unit();
-        scaled.rightCols(n) /= period_;
-        return scaled;
-    }
-
-    [[noreturn]] void refuse(const std::string& fault) const {
-        fail("the motion is not periodic: after ", period_, " s ", fault,
-             "; give the true period, and a start from periodic_state or equilibrium");
-    }
-
-    const Dynamics* dynamics_;
-    Scalar period_;
-};
-
 template <int N, int M>
 State<double> checked_period(const Lagrangian<N>& system, const State<double, M>& start,
                              double period, double time) {
@@ -183,8 +94,9 @@ State<double> checked_period(const Lagrangian<N>& system, const State<double, M>
 /// may be rest under a periodic force, a forced or free cycle, or one that gains whole turns. The
 /// variational equations have exact derivatives, and are integrated to 1e-13 a step.
 ///
-/// Throws as `simulate` and `acceleration_derivatives` do, and `Error` if the system has contacts,
-/// or the motion or the equations do not repeat to about six digits.
+/// Throws as `simulate` and `acceleration_derivatives` do, and `Error` if the system has contacts
+/// or a force that jumps with the state, or the motion or the equations do not repeat to about six
+/// digits.
 template <int N, std::same_as<double> Scalar, int M>
 Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, double period,
                 double time = 0) {
@@ -192,6 +104,7 @@ Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, doub
                                        detail::checked_period(system, start, period, time), period,
                                        time);
     cycle.require_periodic();
+    cycle.require_smooth();
     Floquet result{cycle.monodromy(cycle.outcome.disturbances), cycle.variations.variables, {}};
     result.multipliers = detail::multipliers_of<Scalar>(result.monodromy);
     result.verdict = detail::verdict_of(
@@ -203,11 +116,16 @@ Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, doub
 
 /// The state near a guess, at a time (s), to which a forced system returns after `period` (s),
 /// whether that motion is stable or not. It is found by Newton's method. Throws as `floquet` does,
-/// and `Error` if there is none within its reach.
+/// and `Error` if there is none within its reach, or the system does not depend on time.
 template <int N, std::same_as<double> Scalar, int M>
 State<double, N> periodic_state(const Lagrangian<N>& system, const State<Scalar, M>& guess,
                                 double period, double time = 0) {
     State<Scalar> state = detail::checked_period(system, guess, period, time);
+    if (!system.depends_on_time()) {
+        detail::fail(
+            "the system is not forced, so it has a period of its own; simulate it until it "
+            "settles, and take the period and the state from an event");
+    }
     Scalar reach = 0;
     for (int iteration = 0; iteration < 30; ++iteration) {
         if (system.constraint_count() > 0) {
@@ -216,13 +134,13 @@ State<double, N> periodic_state(const Lagrangian<N>& system, const State<Scalar,
         }
         const detail::Period<Scalar> cycle(detail::dynamics_of(system), state, period, time);
         const detail::Dense<Scalar> growth = cycle.monodromy(cycle.outcome.disturbances);
-        const auto size_of = [&](const detail::Column<Scalar>& x) {
-            return x.head(system.size()).norm() + period * x.tail(system.size()).norm();
-        };
         reach = iteration == 0 ? cycle.extent() : reach;
-        if (size_of(cycle.miss) <=
+        if (cycle.extent() > 1e4 * reach) {
+            break;
+        }
+        if (cycle.distance(cycle.miss) <=
                 1e-12 * (1 + detail::balanced_size(growth)) * std::max(reach, cycle.extent()) &&
-            size_of(cycle.miss) <= 1e-7 * reach) {
+            cycle.distance(cycle.miss) <= 1e-7 * reach) {
             cycle.require_periodic();
             return {state.q, state.v};
         }
@@ -233,7 +151,7 @@ State<double, N> periodic_state(const Lagrangian<N>& system, const State<Scalar,
                                         ones)
                 .solve(cycle.miss(cycle.variations.free)));
         // A step far beyond the motion so far comes from a multiplier near 1.
-        const Scalar share = std::min(1.0, cycle.extent() / size_of(step));
+        const Scalar share = std::min(1.0, cycle.extent() / cycle.distance(step));
         state = to_state(to_phase_vector(state) + share * step);
     }
     detail::fail("no motion of period ", period,

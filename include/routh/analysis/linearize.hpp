@@ -92,14 +92,15 @@ void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>
     const auto differ = [](Scalar a, Scalar b, Scalar share = 1e-4) {
         return !(abs(a - b) <= share * (abs(a) + abs(b)) + 1e-50);
     };
-    for (Index k = forces.size(); k < forces.values.size() - forces.size(); ++k) {
+    for (Index k = 0; k < forces.values.size() - forces.size(); ++k) {
         if (differ(sides[0](k), sides[1](k), 1e-6) || differ(sides[2](k), sides[3](k), 1e-6) ||
             is_rounding<Scalar>(abs(sides[0](k)) + abs(sides[2](k)), forces.magnitudes(k))) {
             continue;
         }
         if (differ(sides[0](k), sides[2](k))) {
             fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
-                 " has a kink at q, and so no linear form; linearise a system with one of its "
+                 " has a kink or a jump at q, and so no linear form; linearise a system with one "
+                 "of its "
                  "sides only");
         }
         if (differ(sides[0](k), forces.values(k))) {

@@ -66,9 +66,10 @@ public:
         } else if (result.instability == Instability::secular) {
             judge_secular(result);
         }
-        if (balance_.time && !conditions_.is_unchanging()) {
+        const bool has_time = (dynamics_->model->inputs & input_bit(Op::time)) != 0;
+        if ((balance_.time || has_time) && result.is_conclusive && !conditions_.is_unchanging()) {
             result.is_conclusive = false;
-            result.reason += "; but that is for the system frozen at one instant";
+            result.reason += "; but the equations change with time, and that is for one instant";
         }
         if (dynamics_->constraints().has_contacts) {
             result.reason += "; the contacts are taken to stay as they are";

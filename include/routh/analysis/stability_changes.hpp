@@ -37,10 +37,11 @@ inline double last_holding(const std::function<bool(double)>& holds, double low,
 }
 
 /// Adds the changes within one step, which goes from `step` to `step + 1`. The judge takes a share
-/// of the step. On a boundary rounding may give a third verdict, in whose midst it then lies.
+/// of the step. On a boundary rounding may give a third verdict over a `thin` share, in whose midst
+/// it then lies.
 inline void add_changes(const std::function<std::optional<Verdict>(double)>& judge, double step,
-                        Verdict first, Verdict last, std::vector<StabilityChange>& changes) {
-    constexpr double thin = 1e-6;
+                        Verdict first, Verdict last, double thin,
+                        std::vector<StabilityChange>& changes) {
     double low = 0;
     for (int count = 1; first != last; ++count) {
         double edge = last_holding([&](double at) { return judge(at) == first; }, low, 1);
@@ -73,7 +74,7 @@ std::vector<StabilityChange> stability_changes(const Judge& judge, const Paramet
     for (int step = 0; step < range.steps; ++step) {
         const Verdict next = judge(range.at(step + 1)).verdict;
         detail::add_changes([&](double share) { return judge(range.at(step + share)).verdict; },
-                            step, verdict, next, changes);
+                            step, verdict, next, 1e-6, changes);
         verdict = next;
     }
     for (StabilityChange& change : changes) {

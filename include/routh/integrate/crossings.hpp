@@ -62,6 +62,7 @@ public:
         depth_ = 0;
         stride_ = stride_ > 0 ? stride_ : Scalar((end - left_.time) / 100);
         push(end, has_history_ ? static_cast<int>(is_cheap) : 2);
+        top().bends = left_.bends;
         if (has_history_) {
             note_bends(previous_, left_, top());
         }
@@ -115,7 +116,7 @@ private:
     bool is_plain() {
         const Reading& right = top();
         const Scalar width = right.time - left_.time;
-        if (width > 3 * stride_) {
+        if (2 * width > 3 * stride_) {
             return false;
         }
         for (std::size_t i = 0; i < sides_.size(); ++i) {

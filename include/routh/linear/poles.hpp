@@ -93,10 +93,17 @@ template <Real Scalar>
 Poles<Scalar> eigenvalues_of(const Dense<Scalar>& matrix) {
     Eigen::RealSchur<Dense<Scalar>> schur;
     schur.setMaxIterations(400 * matrix.rows());
-    if (!all_finite(matrix) || schur.compute(matrix, false).info() != Eigen::Success) {
+    const auto converges = [&](const Scalar& shift) {
+        return schur.compute(plus(matrix, scaled(shift, identity<Scalar>(matrix.rows()))), false)
+                   .info() == Eigen::Success;
+    };
+    // The iteration can stall on repeated imaginary poles, which a shift takes off the axis.
+    Scalar shift = 0;
+    if (!all_finite(matrix) || (!converges(shift) && !converges(shift = one_norm(matrix)))) {
         fail("the poles did not converge; choose other units or a wider scalar type");
     }
-    const Dense<Scalar>& t = schur.matrixT();
+    const Dense<Scalar> t =
+        plus(schur.matrixT(), scaled(Scalar(-shift), identity<Scalar>(matrix.rows())));
     Poles<Scalar> poles;
     for (Index i = 0; i < t.rows(); ++i) {
         if (i + 1 == t.rows() || t(i + 1, i) == 0) {

@@ -30,9 +30,10 @@ public:
         zero_count = std::count_if(poles.begin(), poles.end(),
                                    [](const Complex& pole) { return modulus(pole) == 0; });
         for (Complex& pole : poles) {
-            // A real pole that was only rounding has been made exactly zero.
             if (pole.imag() != 0) {
                 settle(pole, pencil, is_bounded);
+            } else if (is_bounded && pole.real() > 0) {
+                pole.real(0);
             }
         }
         if (!is_bounded && !secular_ && zero_count > pencil.form.rigid_count) {

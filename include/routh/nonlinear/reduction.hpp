@@ -95,9 +95,15 @@ public:
 
     /// The motion of all coordinates, with z integrated from where it was at the start. Between
     /// samples it follows the true motion, so a coarse grid is as good as a fine one. Throws
-    /// `Error` if the path has the wrong size or has been reset by an event.
+    /// `Error` if the path has the wrong size, begins at another time or has been reset by an
+    /// event.
     template <int M>
     Trajectory<double, N> lift(const Trajectory<double, M>& path) const {
+        if (full_.depends_on_time() && path.time(0) != start_time_) {
+            detail::fail("path begins at t = ", path.time(0),
+                         ", and the momenta are those at t = ", start_time_,
+                         "; give reduce the time of the start");
+        }
         detail::Recorder<double, N> recorder(path.grid(), full_.size());
         const double step = path.grid().step();
         const double direction = path.grid().last() < path.grid().first() ? -1 : 1;
@@ -199,6 +205,7 @@ private:
     detail::Evaluator rates_;
     detail::Evaluator slopes_;
     State<double> start_;
+    double start_time_ = 0;
     Eigen::VectorXd offset_;
 };
 
@@ -214,6 +221,7 @@ struct ReductionAccess {
         Reduction<N> result(system, symmetries, kept,
                             RouthianWriter(dynamics_of(system), symmetries, kept));
         result.start_ = {result.relative(start.q), result.relative(start.v)};
+        result.start_time_ = time;
         result.offset_ = start.q(symmetries.own);
         return result.with_momenta(
             symmetries.columns.transpose().lazyProduct(momenta(system, start, time)));
