@@ -1,5 +1,8 @@
 find_package(benchmark REQUIRED)
 
+# GCC 12 warns falsely inside its own AVX-512 intrinsics.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
 add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp andrews.cpp compile_time.cpp)
 target_link_libraries(routh_benchmarks PRIVATE routh::routh benchmark::benchmark)
 
@@ -12,11 +15,12 @@ target_compile_definitions(routh_benchmarks PRIVATE
     COMPILER_OPTIONS="${CMAKE_CURRENT_BINARY_DIR}/compile.rsp"
     SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
+if(TARGET routh::sparse)
+    add_executable(sparse_benchmark lattice.cpp)
+    target_link_libraries(sparse_benchmark PRIVATE routh::sparse)
+    target_compile_definitions(sparse_benchmark PRIVATE SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/lattice.py")
+endif()
+
 # Never run; a target only so that the linter knows its flags.
 add_executable(eigen_baseline EXCLUDE_FROM_ALL eigen_baseline.cpp)
 target_link_libraries(eigen_baseline PRIVATE routh::routh)
-
-# GCC 12 warns falsely inside its own AVX-512 intrinsics.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(routh_benchmarks PRIVATE -Wno-maybe-uninitialized)
-endif()

@@ -5,6 +5,10 @@ find_package(doctest QUIET)
 option(ROUTH_BUILD_EXAMPLES "Build the example programs (needs CLI11)" ${CLI11_FOUND})
 option(ROUTH_BUILD_TESTS "Build the tests (needs doctest)" ${doctest_FOUND})
 option(ROUTH_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+set(ROUTH_DATA_DIR "" CACHE PATH "The folder of public matrices that some tests read")
+if(NOT TARGET routh::sparse)
+    message(STATUS "routh: Spectra is not found, so what is sparse is left out")
+endif()
 message(STATUS "routh: examples ${ROUTH_BUILD_EXAMPLES} (need CLI11), "
     "tests ${ROUTH_BUILD_TESTS} (need doctest)")
 

@@ -10,6 +10,11 @@ foreach(name stepped_pulley string_body)
     target_link_libraries(${name} PRIVATE routh::routh CLI11::CLI11)
 endforeach()
 
+if(TARGET routh::sparse)
+    add_executable(linear_mechanism linear_mechanism/main.cpp)
+    target_link_libraries(linear_mechanism PRIVATE routh::sparse CLI11::CLI11)
+endif()
+
 # The problems are compiled as one file, so that they share their template instantiations.
 file(GLOB problems CONFIGURE_DEPENDS textbook/problems/*.cpp)
 add_library(textbook_problems STATIC ${problems})

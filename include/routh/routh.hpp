@@ -11,7 +11,9 @@
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/io/csv.hpp>
+#include <routh/io/read_matrix.hpp>
 #include <routh/io/table.hpp>
+#include <routh/io/write_matrix.hpp>
 #include <routh/linear.hpp>
 #include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>

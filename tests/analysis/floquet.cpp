@@ -87,6 +87,12 @@ TEST_CASE("free cycles have multipliers of 1, which rounding does not make unsta
         CHECK(routh::floquet(kepler, planar(1, 0, 0, speed), period).verdict ==
               Verdict::linearly_stable);
     }
+    const Nonlinear comet =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 + 1 / q.norm();
+        });
+    CHECK(routh::floquet(comet, planar(0.1, 0, 0, std::sqrt(19.0)), 2 * pi).verdict ==
+          Verdict::linearly_stable);
     // x = cos t solves x'' + x = (1 − x² − x'²) x', and the other multiplier is e^(−2π).
     const Nonlinear clock =
         in_potential([](auto x) { return x * x / 2; }).with_force([](auto q, auto v, auto) {
@@ -95,6 +101,7 @@ TEST_CASE("free cycles have multipliers of 1, which rounding does not make unsta
     const routh::Floquet ticking = routh::floquet(clock, single(1, 0), 2 * pi);
     CHECK(gap(ticking.multipliers[1].real(), std::exp(-2 * pi)) < 1e-11);
     CHECK(ticking.verdict == Verdict::neutral);
+    CHECK(routh::floquet(clock, single(1 + 3e-7, 0), 6.283185).verdict == Verdict::neutral);
 }
 
 TEST_CASE("a driven pendulum has the same multipliers under a constraint") {

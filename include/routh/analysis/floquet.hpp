@@ -56,9 +56,10 @@ Poles<Scalar> multipliers_of(Dense<Scalar> matrix) {
     return values;
 }
 
-/// Each multiplier's error is taken from a `rough` one, of a coarser integration.
+/// Each multiplier's error is taken from a `rough` one, of a coarser integration. A free cycle has
+/// multipliers of exactly 1, for which those within `blur` of it stand; otherwise that is 0.
 template <Real Scalar>
-Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough, bool is_cycle) {
+Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough, Scalar blur) {
     int on_circle = 0;
     for (const std::complex<Scalar>& value : multipliers) {
         Scalar error = abs(value);
@@ -68,6 +69,7 @@ Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough,
         // Rounding splits a double one by its root.
         const auto is_close = [&](const auto& other) { return abs(value - other) < 1e-6; };
         error += std::count_if(multipliers.begin(), multipliers.end(), is_close) > 1 ? 1e-6 : 1e-11;
+        error = abs(value - Scalar(1)) <= blur ? std::max(error, blur) : error;
         if (abs(value) > 1 + error) {
             return Verdict::unstable;
         }
@@ -76,7 +78,7 @@ Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough,
     if (on_circle == 0) {
         return Verdict::asymptotically_stable;
     }
-    return on_circle == 1 && is_cycle ? Verdict::neutral : Verdict::linearly_stable;
+    return on_circle == 1 && blur > 0 ? Verdict::neutral : Verdict::linearly_stable;
 }
 
 template <int N, int M>
@@ -110,7 +112,7 @@ Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, doub
     result.verdict = detail::verdict_of(
         result.multipliers,
         detail::multipliers_of(cycle.monodromy(cycle.variations.follow(period, 0.5).disturbances)),
-        !system.depends_on_time());
+        system.depends_on_time() ? 0 : cycle.blur());
     return result;
 }
 

@@ -112,6 +112,20 @@ public:
         }
     }
 
+    /// How far the miss may split a double multiplier; 0 at rest.
+    Scalar blur() const {
+        if (outcome.path.velocities().leftCols(dynamics_->size()).norm() * period_ <=
+            1e-9 * extent()) {
+            return 0;
+        }
+        Scalar growth = 1;
+        for (Index k = 0; k < variations.basis.cols(); ++k) {
+            growth = std::max(growth, distance(outcome.disturbances.col(k)) /
+                                          distance(variations.basis.col(k)));
+        }
+        return std::min(0.2, 3 * sqrt(growth * (distance(miss) / extent() + 1e-13)));
+    }
+
     /// The size of a change of (q, v), likewise.
     Scalar distance(const Column<Scalar>& change) const {
         return change.head(dynamics_->size()).norm() +

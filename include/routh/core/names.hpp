@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <iomanip>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace routh::detail {
@@ -25,11 +27,12 @@ inline void require_names(const std::vector<std::string>& names, Index size) {
         fail("names has ", names.size(), " entries; give one for each of the ", size,
              " coordinates");
     }
+    std::set<std::string_view> seen;
     for (auto name = names.begin(); name != names.end(); ++name) {
         if (name->empty()) {
             fail("names[", name - names.begin(), "] is empty; give every coordinate a name");
         }
-        if (std::find(names.begin(), name, *name) != name) {
+        if (!seen.insert(*name).second) {
             fail("names has \"", *name, "\" twice; give every coordinate a name of its own");
         }
     }

@@ -158,13 +158,13 @@ public:
         copy.size_ = path_.size_;
         copy.last_time_ = static_cast<double>(path_.last_time_);
         copy.samples_ = in_double<Eigen::MatrixXd>(path_.samples_, static_cast<Index>(copy.size_));
-        const auto converted = [](const State<Scalar>& state) {
+        const auto widened = [](const State<Scalar>& state) {
             return State<double>{in_double<Eigen::VectorXd>(state.q, state.q.size()),
                                  in_double<Eigen::VectorXd>(state.v, state.v.size())};
         };
         for (const auto& [time, kind, index, before, after] : path_.events_) {
             copy.events_.push_back(
-                {static_cast<double>(time), kind, index, converted(before), converted(after)});
+                {static_cast<double>(time), kind, index, widened(before), widened(after)});
         }
         return copy;
     }
@@ -192,6 +192,20 @@ private:
 
     Trajectory<Scalar, N> path_;
 };
+
+/// A path with each state, and those of its events, taken to `size` other coordinates.
+template <Real Scalar, int N, class Convert>
+Trajectory<Scalar> converted(const Trajectory<Scalar, N>& path, Index size,
+                             const Convert& convert) {
+    Recorder<Scalar, Eigen::Dynamic> recorder(path.grid(), size);
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        recorder(convert(path.state(i)), path.time(i));
+    }
+    for (const auto& [time, kind, index, before, after] : path.events()) {
+        recorder.on_event({time, kind, index, convert(before), convert(after)});
+    }
+    return recorder.finish();
+}
 
 } // namespace detail
 } // namespace routh

@@ -68,14 +68,8 @@ public:
     /// The same for a motion, with its events.
     template <int M>
     Trajectory<Scalar> lift(const Trajectory<Scalar, M>& path) const {
-        detail::Recorder<Scalar, Eigen::Dynamic> recorder(path.grid(), rows_.cols());
-        for (std::size_t i = 0; i < path.size(); ++i) {
-            recorder(lift(path.state(i)), path.time(i));
-        }
-        for (const auto& [time, kind, index, before, after] : path.events()) {
-            recorder.on_event({time, kind, index, lift(before), lift(after)});
-        }
-        return recorder.finish();
+        return detail::converted(path, rows_.cols(),
+                                 [this](const auto& state) { return lift(state); });
     }
 
     /// The force Aᵀλ on all coordinates, in N or N m, at a state of `system()` and a time (s).

@@ -45,6 +45,25 @@ void require_finite_forcing(const Scalar& value, const Scalar& time) {
     }
 }
 
+/// The force `pattern · signal(t)`.
+template <Real Scalar, class Signal>
+Forcing<Scalar> forcing_of(Dense<Scalar> pattern, Signal signal) {
+    return {std::move(pattern), [signal = std::move(signal)](const Scalar& time, Scalar* value) {
+                *value = static_cast<Scalar>(signal(time));
+                require_finite_forcing(*value, time);
+            }};
+}
+
+/// The given breakpoints, with any that the signal has itself.
+template <Real Scalar, class Signal>
+std::vector<Scalar> breakpoints_with(const Signal& signal, std::vector<Scalar> given) {
+    if constexpr (requires { signal.breakpoints().begin(); }) {
+        const auto& own = signal.breakpoints();
+        given.insert(given.end(), own.begin(), own.end());
+    }
+    return given;
+}
+
 /// Takes the vector that a user's function returned.
 template <class Plain, Real Scalar>
 void copy_forcing(const Plain& force, const Scalar& time, Index size, Scalar* values) {

@@ -126,12 +126,9 @@ public:
     [[nodiscard]] LinearLagrangian with_forcing(const Eigen::MatrixBase<Derived>& pattern,
                                                 Signal signal,
                                                 const std::vector<Scalar>& breakpoints = {}) const {
-        const auto write = [signal = std::move(signal)](const Scalar& time, Scalar* value) {
-            *value = static_cast<Scalar>(signal(time));
-            detail::require_finite_forcing(*value, time);
-        };
         const Vector checked = detail::checked_vector<Scalar, N>("pattern", pattern, size());
-        return with_patterns({detail::dense(checked), write}, breakpoints);
+        const std::vector<Scalar> times = detail::breakpoints_with(signal, breakpoints);
+        return with_patterns(detail::forcing_of(detail::dense(checked), std::move(signal)), times);
     }
 
     /// A copy with the further force `force(t)`, a vector. Since that may push any coordinate,

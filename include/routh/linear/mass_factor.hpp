@@ -8,7 +8,7 @@ namespace routh::detail {
 
 [[noreturn]] inline void refuse_singular_mass(Index coordinate) {
     fail("mass is singular, so not positive definite: some motion of coordinate ", coordinate,
-         " carries no mass; give it a mass, or remove it by static condensation");
+         " carries no mass; give it a mass, or remove it by static condensation, with condense");
 }
 
 /// The upper triangular U with Uᵀ M U = I: the inverse of M's Cholesky factor. Unlike Eigen's LLT

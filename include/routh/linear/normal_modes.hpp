@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace routh {
@@ -50,6 +51,14 @@ void align_shape(Dense<Scalar>& shapes, Index first, Index end, const Column<Sca
     }
 }
 
+struct ModesAccess;
+
+inline void require_mode_count(Index count, Index size) {
+    if (count < 1 || count > size) {
+        fail("count is ", count, "; ask for 1 to ", size, " modes");
+    }
+}
+
 } // namespace detail
 
 /// The solutions of K w = ω² M w, by ascending ω². Made by `normal_modes`.
@@ -65,18 +74,13 @@ public:
         const detail::NormalForm<Scalar> form = detail::normal_form(detail::terms_of(system));
         std::vector<Eigen::Index> order = detail::indices(system.size());
         detail::sort_by(order, form.eigenvalues);
-        detail::Dense<Scalar> shapes = detail::selected_columns(form.shapes, order);
         eigenvalues_.resize(system.size());
         Eigen::Index next = 0;
         for (const Eigen::Index mode : order) {
             eigenvalues_[next++] = form.eigenvalues[mode];
         }
-        const detail::Column<Scalar> weights = detail::mass_weights(system.mass());
-        for (Eigen::Index mode = 0; mode < system.size(); ++mode) {
-            detail::align_shape(shapes, mode, end_of_cluster(mode), weights);
-        }
-        shapes_ = detail::copy_as<Eigen::Matrix<Scalar, N, N>>(shapes);
-        rigid_count_ = form.rigid_count;
+        set_shapes(detail::selected_columns(form.shapes, order),
+                   detail::mass_weights(system.mass()));
     }
 
     /// ω², in 1/s². It is exactly 0 for a rigid mode, and negative for one that diverges.
@@ -97,6 +101,17 @@ public:
     Eigen::Index rigid_count() const { return rigid_count_; }
 
 private:
+    friend struct detail::ModesAccess;
+    NormalModes() = default;
+
+    void set_shapes(detail::Dense<Scalar> shapes, const detail::Column<Scalar>& weights) {
+        for (Eigen::Index mode = 0; mode < shapes.cols(); ++mode) {
+            detail::align_shape(shapes, mode, end_of_cluster(mode), weights);
+            rigid_count_ += eigenvalues_[mode] == 0 ? 1 : 0;
+        }
+        shapes_ = detail::copy_as<Eigen::Matrix<Scalar, N, N>>(shapes);
+    }
+
     Eigen::Vector<Scalar, N> roots_over(const Scalar& divisor) const {
         using std::sqrt;
         Eigen::Vector<Scalar, N> roots = eigenvalues_;
@@ -128,11 +143,37 @@ private:
     Eigen::Index rigid_count_ = 0;
 };
 
+namespace detail {
+
+struct ModesAccess {
+    /// From ascending ω², their shapes, and 1/√M_ii.
+    template <Real Scalar>
+    static NormalModes<Scalar> make(const Column<Scalar>& eigenvalues, Dense<Scalar> shapes,
+                                    const Column<Scalar>& weights) {
+        NormalModes<Scalar> modes;
+        modes.eigenvalues_ = eigenvalues;
+        modes.set_shapes(std::move(shapes), weights);
+        return modes;
+    }
+};
+
+} // namespace detail
+
 /// The natural frequencies and shapes of M q'' + K q = 0; damping and forces are left out. Throws
 /// `Error` if the system has gyroscopic or circulatory terms, for which there is `poles`.
 template <Real Scalar, int N>
 NormalModes<Scalar, N> normal_modes(const LinearLagrangian<Scalar, N>& system) {
     return NormalModes<Scalar, N>(system);
+}
+
+/// The lowest `count` of them. Also throws `Error` if there are not so many.
+template <Real Scalar, int N>
+NormalModes<Scalar> normal_modes(const LinearLagrangian<Scalar, N>& system, Eigen::Index count) {
+    detail::require_mode_count(count, system.size());
+    const NormalModes<Scalar, N> all(system);
+    return detail::ModesAccess::make<Scalar>(all.squared_angular_frequencies().head(count),
+                                             all.shapes().leftCols(count),
+                                             detail::mass_weights(system.mass()));
 }
 
 } // namespace routh

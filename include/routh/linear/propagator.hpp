@@ -60,7 +60,15 @@ public:
         }
         while (from != to) {
             segment = Segment<Scalar>(from, to, breakpoints_);
-            cross(x, from, segment.end() - from, segment, partial_);
+            // Samples of a load and of the motion often differ only by the rounding of the time.
+            const Scalar length = segment.end() - from;
+            const Scalar blur = 2 * epsilon<Scalar>() * (abs(from) + abs(to));
+            if (abs(length - step) <= 2 * blur) {
+                cross(x, from, step, segment, whole_);
+            } else if (abs(length) > blur) {
+                Ladder& ladder = partial_near(length, blur);
+                cross(x, from, ladder.length, segment, ladder);
+            }
             from = segment.end();
         }
     }
@@ -117,6 +125,20 @@ private:
             x[j] = after.shift;
             x[size() + j] = after.rate;
         }
+    }
+
+    /// A load that is sampled evenly cuts the steps into a few lengths, again and again.
+    Ladder& partial_near(const Scalar& length, const Scalar& blur) {
+        for (Ladder& ladder : partial_) {
+            if (abs(ladder.length - length) <= blur) {
+                return ladder;
+            }
+        }
+        if (partial_.size() == 12) {
+            partial_.erase(partial_.begin());
+        }
+        partial_.push_back({length, {}});
+        return partial_.back();
     }
 
     void cross(Column<Scalar>& x, const Scalar& from, const Scalar& length,
@@ -183,7 +205,7 @@ private:
     std::size_t max_steps_;
     std::size_t halvings_ = 0;
     Ladder whole_;
-    Ladder partial_;
+    std::vector<Ladder> partial_;
     std::vector<Stretch> pending_;
     Column<Scalar> next_;
 };

@@ -2,6 +2,7 @@
 
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
+#include <routh/core/lazy.hpp>
 #include <routh/expression/derivatives.hpp>
 #include <routh/expression/evaluation.hpp>
 #include <routh/expression/expr.hpp>
@@ -13,37 +14,12 @@
 #include <routh/nonlinear/description.hpp>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
-#include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
-
-/// A value that is made on first use, by whichever thread comes first.
-template <class Value>
-class Lazy {
-public:
-    template <class Make>
-    const Value& get(const Make& make) const {
-        if (!is_made_.load(std::memory_order_acquire)) {
-            const std::scoped_lock lock(mutex_);
-            if (!value_) {
-                value_.emplace(make());
-            }
-            is_made_.store(true, std::memory_order_release);
-        }
-        return *value_;
-    }
-
-private:
-    mutable std::mutex mutex_;
-    mutable std::atomic<bool> is_made_ = false;
-    mutable std::optional<Value> value_;
-};
 
 /// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
 /// parameters.

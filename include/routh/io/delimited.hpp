@@ -1,0 +1,204 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/io/cells.hpp>
+#include <routh/io/delimited_layout.hpp>
+#include <routh/io/matrix_entries.hpp>
+#include <routh/io/number_text.hpp>
+#include <routh/io/text_file.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace routh::detail {
+
+/// Makes sure that a file's commas are decimal ones.
+class DecimalMarks {
+public:
+    void note(std::string_view number, std::size_t line) {
+        if (number.find('.') != std::string_view::npos) {
+            point_ = {number, line};
+        } else if (const std::size_t comma = number.find(','); comma != std::string_view::npos) {
+            const std::size_t first = number.find_first_of("0123456789");
+            comma_ = {number, line};
+            may_be_thousands_ = may_be_thousands_ && comma + 4 == number.size() && first < comma &&
+                                comma - first <= 3 && number[first] != '0' &&
+                                std::all_of(&number[comma + 1], &number[comma] + 4, is_digit);
+        }
+    }
+
+    void require_clear(const TextFile& file, char delimiter) const {
+        if (comma_ && point_) {
+            file.refuse(comma_->number, excerpt(comma_->text), " has a comma, and ",
+                        excerpt(point_->text), " in line ", point_->number,
+                        " a point; use one decimal mark, and no separators of thousands");
+        }
+        if (comma_ && may_be_thousands_ && delimiter != ';') {
+            file.refuse(comma_->number, "the comma in ", excerpt(comma_->text),
+                        " may be decimal or separate thousands; write a point, or leave it out");
+        }
+    }
+
+private:
+    std::optional<Line> point_;
+    std::optional<Line> comma_;
+    bool may_be_thousands_ = true;
+};
+
+/// Reads a matrix as a spreadsheet, NumPy or a person writes it.
+class DelimitedReader {
+public:
+    DelimitedReader(TextFile& file, const std::optional<Line>& first, MatrixEntries& matrix)
+        : file_(&file), matrix_(&matrix), layout_(file, first) {}
+
+    void read() {
+        find_numbered_labels();
+        const std::size_t skipped = layout_.has_labels ? 1 : 0;
+        matrix_->resize(static_cast<Index>(layout_.lines.size() - layout_.body),
+                        static_cast<Index>(layout_.width - skipped), *file_,
+                        number_of(layout_.body));
+        DecimalMarks marks;
+        NumberWidths widths;
+        for (std::size_t line = layout_.body; line < layout_.lines.size(); ++line) {
+            const Cells row = layout_.cells(line);
+            if (layout_.has_labels) {
+                read_label(row, line);
+            }
+            for (std::size_t j = skipped; j < row.size(); ++j) {
+                const std::optional<double> value = to_number(row[j]);
+                if (!value) {
+                    file_->refuse(number_of(line), number_fault(row[j]));
+                }
+                marks.note(row[j], number_of(line));
+                widths.note(row[j]);
+                matrix_->add(static_cast<Index>(line - layout_.body),
+                             static_cast<Index>(j - skipped), *value);
+            }
+            if (row.size() != layout_.width || row.empty()) {
+                file_->refuse(
+                    number_of(line), "this row has ", row.size(), " cells, and line ",
+                    number_of(layout_.typical), " has ", layout_.width,
+                    "; the file is cut off, or a value is missing or has a stray delimiter");
+            }
+        }
+        marks.require_clear(*file_, layout_.delimiter);
+        widths.require_whole(*file_);
+        find_names();
+    }
+
+private:
+    std::size_t number_of(std::size_t line) const { return layout_.lines[line].number; }
+
+    /// Whether `count` cells count up from 0 or 1.
+    template <class Cell>
+    static bool count_up(std::size_t count, const Cell& cell) {
+        const std::size_t first = count > 0 && cell(0) == "1" ? 1 : 0;
+        std::size_t i = 0;
+        while (i < count && cell(i) == std::to_string(first + i)) {
+            ++i;
+        }
+        return i == count && count > 0;
+    }
+
+    /// Rows that are numbered 0, 1, … or 1, 2, …, as by pandas or R, if the header shows that.
+    void find_numbered_labels() {
+        const Cells top = layout_.cells(layout_.body);
+        const std::size_t width = layout_.width;
+        const bool is_header = width > 1 && top.size() == width && top[0].empty() &&
+                               count_up(width - 1, [&](std::size_t j) { return top[j + 1]; });
+        const std::size_t body = layout_.body + (is_header ? 1 : 0);
+        const std::size_t rows = layout_.lines.size() - body;
+        if (body == 0 || rows == 0 || width < 2) {
+            return;
+        }
+        const Cells header = layout_.cells(body - 1);
+        const bool has_corner =
+            header.size() == width && (header[0].empty() || (rows + 1 == width && rows > 1));
+        const auto label = [&](std::size_t i) {
+            const Cells row = layout_.cells(body + i);
+            return row.empty() ? std::string_view() : row[0];
+        };
+        are_numbered_ = !layout_.has_labels &&
+                        (has_corner || (header.size() == rows && rows + 1 == width && rows > 1)) &&
+                        count_up(rows, label);
+        if (are_numbered_ || layout_.has_labels) {
+            layout_.has_labels = true;
+            layout_.body = body;
+        }
+    }
+
+    void read_label(const Cells& row, std::size_t line) {
+        if (!are_numbered_ && !row.empty()) {
+            if (is_number(row[0])) {
+                file_->refuse(number_of(layout_.typical),
+                              number_fault(layout_.cells(layout_.typical)[0]), ", or give line ",
+                              number_of(line), " a label too");
+            }
+            labels_.push_back(row[0]);
+        }
+    }
+
+    /// The lowest line above the numbers that names each column, and is no row of units.
+    Cells header() const {
+        const auto columns = static_cast<std::size_t>(matrix_->columns);
+        for (std::size_t line = layout_.body; line-- > 0;) {
+            Cells row = layout_.cells(line);
+            if (matrix_->rows == 1 && row.size() > layout_.width && layout_.delimiter != ' ' &&
+                line + 1 == layout_.body) {
+                file_->refuse(number_of(layout_.body),
+                              "the row is shorter than its header, so the file is cut off");
+            }
+            if (layout_.has_labels && row.size() == columns + 1) {
+                row.erase(row.begin());
+            }
+            Cells sorted = row;
+            std::sort(sorted.begin(), sorted.end());
+            const auto is_no_name = [](std::string_view cell) {
+                return cell.empty() || cell[0] == '(' || cell[0] == '[' || is_number(cell) ||
+                       lower_case(cell) == "matrix";
+            };
+            if (row.size() == columns && std::none_of(row.begin(), row.end(), is_no_name) &&
+                std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end()) {
+                return row;
+            }
+        }
+        return {};
+    }
+
+    void find_names() {
+        Cells names = matrix_->columns == 1 ? Cells{} : header();
+        if (labels_.size() > 1 && names.size() > labels_.size() &&
+            std::equal(labels_.begin(), labels_.end(), names.begin())) {
+            file_->refuse_here("the row of ", excerpt(names[labels_.size()]),
+                               " is missing, so the file is cut off");
+        }
+        if (names != labels_ && names.size() == labels_.size()) {
+            Cells columns = names;
+            Cells rows = labels_;
+            std::sort(columns.begin(), columns.end());
+            std::sort(rows.begin(), rows.end());
+            if (rows == columns) {
+                file_->refuse(number_of(layout_.body),
+                              "the rows are in another order than the columns; put both in one");
+            }
+        }
+        if (names.empty() && (matrix_->columns == 1 || matrix_->columns == matrix_->rows)) {
+            names = labels_;
+        }
+        for (const std::string_view name : names) {
+            matrix_->names.push_back(name_in(name));
+        }
+    }
+
+    TextFile* file_;
+    MatrixEntries* matrix_;
+    DelimitedLayout layout_;
+    bool are_numbered_ = false;
+    Cells labels_;
+};
+
+} // namespace routh::detail

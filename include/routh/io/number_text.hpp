@@ -1,0 +1,115 @@
+#pragma once
+
+#include <routh/io/text_file.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace routh::detail {
+
+inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+template <class Number>
+std::optional<Number> from_whole_text(std::string_view word) {
+    Number value{};
+    const char* const first = word.data();
+    const auto [end, error] = std::from_chars(first, first + word.size(), value);
+    return error == std::errc{} && end == first + word.size() ? std::optional(value) : std::nullopt;
+}
+
+/// A finite number. It may have a plus or a typeset minus, a decimal comma if that is allowed, and
+/// Fortran's exponents: 1.5D3, and 1.5-100 where three digits leave no room for the letter.
+inline std::optional<double> to_number(std::string_view word, bool allow_comma = true) {
+    std::optional<double> value = from_whole_text<double>(word);
+    if (!value && word.size() > 1) {
+        std::string plain(word);
+        if (plain.starts_with("\xE2\x88\x92")) {
+            plain.replace(0, 3, 1, '-');
+        } else if (plain[0] == '+' && plain[1] != '-') {
+            plain.erase(0, 1);
+        }
+        for (char& c : plain) {
+            c = c == 'D' || c == 'd' ? 'e' : c;
+            c = c == ',' && allow_comma ? '.' : c;
+        }
+        const std::size_t sign = plain.find_last_of("+-");
+        if (sign + 4 == plain.size() && plain.find('.') < sign && is_digit(plain[sign - 1]) &&
+            plain[sign + 1] != '0' && sign != std::string::npos) {
+            plain.insert(sign, 1, 'e');
+        }
+        value = from_whole_text<double>(plain);
+    }
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+/// Whether a spreadsheet has written this in place of a value.
+inline bool is_error_value(std::string_view word) {
+    const std::string_view cell = word.substr(0, word.find_first_of(",; \t"));
+    const bool is_shouted = cell.size() > 3 && cell[0] == '#' && cell[1] >= 'A' && cell[1] <= 'Z';
+    return cell == "#N/A" || cell == "#NV" ||
+           (is_shouted && (cell.back() == '!' || cell.back() == '?'));
+}
+
+/// Whether a word that is no number was still meant for one, as 1.O, l.5, 2kg, --1 and NaN were.
+inline bool is_spoilt_number(std::string_view word) {
+    const std::string lower =
+        lower_case(word.substr(std::min(word.find_first_not_of("+-"), word.size())));
+    if (lower.empty() || lower == "nan" || lower == "inf" || lower == "infinity" || lower == "na" ||
+        is_error_value(word)) {
+        return !word.empty();
+    }
+    const auto letters =
+        std::count_if(lower.begin(), lower.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+    const auto digits = std::count_if(lower.begin(), lower.end(), is_digit);
+    const bool begins_as_name = lower[0] >= 'a' && lower[0] <= 'z';
+    const bool is_misread = lower.find_first_not_of("0123456789.,eol+-") == std::string::npos &&
+                            (lower.find_first_of(".,") != std::string::npos || word[0] == '-');
+    return lower == "o" || (digits > 0 && letters <= 2 && (!begins_as_name || is_misread));
+}
+
+/// Why a word is no number, with the remedy.
+inline std::string number_fault(std::string_view word) {
+    if (word.empty()) {
+        return "a cell is empty; write 0 for a zero";
+    }
+    const bool is_grouped =
+        word.find_first_not_of("0123456789+-.,' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos &&
+        word.find_first_of(",' \xA0\xAF") != std::string_view::npos;
+    return excerpt(word) + " is not a finite number; " +
+           (is_grouped ? "write one as 1234.5, without separators of thousands"
+                       : "write one as 0.25 or 2e-3");
+}
+
+/// Notices a file that has been cut within its last number, if all before it were equally long.
+class NumberWidths {
+public:
+    void note(std::string_view word) {
+        are_even_ = are_even_ && (count_ < 2 || last_ == usual_);
+        usual_ = last_;
+        last_ = word.size() - (word.starts_with('-') ? 1 : 0);
+        ++count_;
+    }
+
+    void require_whole(const TextFile& file) const {
+        if (file.ends_abruptly() && are_even_ && count_ > 2 && usual_ >= 8 && last_ < usual_) {
+            file.refuse_here("the last number is shorter than all others, so the file seems cut "
+                             "off; if it is whole, end it with a line break");
+        }
+    }
+
+private:
+    std::size_t usual_ = 0;
+    std::size_t last_ = 0;
+    std::size_t count_ = 0;
+    bool are_even_ = true;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/linear_system.hpp>
+#include <routh/linear/matrix_symmetry.hpp>
+#include <routh/linear/normal_form.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh {
+namespace detail {
+
+template <Real Scalar>
+class Projector;
+
+} // namespace detail
+
+/// A small system that stands for a larger one, whose coordinates are q = offset + basis y. Made by
+/// `condense`, `truncate_modes`, `craig_bampton` and `project`.
+///
+/// Functions that take a state or a path throw `Error` if it has the wrong size or is not finite.
+template <Real Scalar = double>
+class Projection {
+public:
+    /// The system of y, with the matrices BᵀM B, BᵀK B, … and the forces Bᵀf.
+    LinearLagrangian<Scalar> system() const { return system_; }
+    /// B, with a column for each coordinate y.
+    const Eigen::MatrixX<Scalar>& basis() const { return basis_; }
+    /// q at y = 0. It is zero unless a force acts on a massless coordinate.
+    const Eigen::VectorX<Scalar>& offset() const { return offset_; }
+
+    /// The state of `system()` that is nearest, by the mass, to one of all coordinates.
+    template <int M>
+    State<Scalar> project(const State<Scalar, M>& state) const {
+        const auto nearest = [this](const char* name, const auto& x) -> Eigen::VectorX<Scalar> {
+            return weights_.transpose().lazyProduct(
+                detail::checked_vector<Scalar, Eigen::Dynamic>(name, x, basis_.rows()));
+        };
+        return {nearest("state.q", state.q), nearest("state.v", state.v)};
+    }
+
+    /// All coordinates, for a state of `system()`.
+    template <int M>
+    State<Scalar> lift(const State<Scalar, M>& state) const {
+        const State<Scalar> y = detail::checked_state(system_, state);
+        return {offset_ + basis_ * y.q, basis_ * y.v};
+    }
+
+    /// The same for a motion, with its events. Throws `Error` if that is too large to store.
+    template <int M>
+    Trajectory<Scalar> lift(const Trajectory<Scalar, M>& path) const {
+        return detail::converted(path, basis_.rows(),
+                                 [this](const auto& state) { return lift(state); });
+    }
+
+private:
+    friend class detail::Projector<Scalar>;
+
+    Projection(LinearLagrangian<Scalar> system, Eigen::MatrixX<Scalar> basis,
+               Eigen::VectorX<Scalar> offset, Eigen::MatrixX<Scalar> weights)
+        : system_(system), basis_(std::move(basis)), offset_(std::move(offset)),
+          weights_(std::move(weights)) {}
+
+    LinearLagrangian<Scalar> system_;
+    Eigen::MatrixX<Scalar> basis_;
+    Eigen::VectorX<Scalar> offset_;
+    /// M B (BᵀM B)⁻¹.
+    Eigen::MatrixX<Scalar> weights_;
+};
+
+namespace detail {
+
+/// Takes dense or sparse matrices into a basis.
+template <Real Scalar>
+class Projector {
+public:
+    using Matrix = Dense<Scalar>;
+
+    template <class Mass>
+    Projector(const Mass& mass, Matrix basis)
+        : basis_(std::move(basis)), sizes_(basis_.cwiseAbs()), momenta_(mass * basis_),
+          mass_(part(mass, Mirror::symmetric)) {}
+
+    const Matrix& mass() const { return mass_; }
+
+    template <class Full>
+    Matrix part(const Full& matrix, Mirror mirror) const {
+        return mirrored_part(without_rounding<Matrix>(basis_.transpose() * Matrix(matrix * basis_),
+                                                      magnitudes(matrix)),
+                             mirror);
+    }
+
+    /// BᵀA B for a symmetric A. Its entries are sums that have cancelled, so that a rigid mode
+    /// would be left a small stiffness of either sign. That is taken out again.
+    template <class Full>
+    Matrix with_free_modes(const Full& matrix) const {
+        const Matrix small = part(matrix, Mirror::symmetric);
+        const NormalForm<Scalar> form =
+            normal_form(terms_of(LinearLagrangian<Scalar>(mass_, small)));
+        const Matrix sizes = magnitudes(matrix);
+        Matrix rest = identity<Scalar>(small.rows());
+        Matrix terms = rest;
+        for (Index j = 0; j < small.rows(); ++j) {
+            const Column<Scalar> shape = form.shapes.col(j).cwiseAbs();
+            if (form.eigenvalues[j] != 0 &&
+                is_rounding<Scalar>(form.eigenvalues[j], shape.dot(sizes * shape))) {
+                const Matrix free = form.shapes.col(j) * form.projection.row(j);
+                rest -= free;
+                terms += free.cwiseAbs();
+            }
+        }
+        rest = without_rounding(rest, terms);
+        return mirrored_part(clean_sandwich(rest, small, rest), Mirror::symmetric);
+    }
+
+    Matrix loads(const Matrix& full) const {
+        return without_rounding<Matrix>(basis_.transpose() * full,
+                                        sizes_.transpose() * full.cwiseAbs());
+    }
+
+    Projection<Scalar> finish(const LinearLagrangian<Scalar>& system, Column<Scalar> offset) {
+        return {system, std::move(basis_), std::move(offset),
+                momenta_ * terms_of(system).inverse_mass};
+    }
+
+private:
+    template <class Full>
+    Matrix magnitudes(const Full& matrix) const {
+        return sizes_.transpose() * Matrix(matrix.cwiseAbs() * sizes_);
+    }
+
+    Matrix basis_;
+    Matrix sizes_;
+    Matrix momenta_;
+    Matrix mass_;
+};
+
+} // namespace detail
+
+/// The system in the coordinates y of q = basis · y, by Ritz's method, with all its forces. The
+/// `names` are those of y. Throws `Error` if the basis has the wrong number of rows or is not
+/// finite, or a combination of its columns has no mass.
+template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
+Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived>& basis,
+                           const std::vector<std::string>& names = {}) {
+    if (basis.rows() != system.size() || !basis.allFinite()) {
+        detail::fail("basis is ", basis.rows(), " x ", basis.cols(), "; give ", system.size(),
+                     " rows of finite numbers");
+    }
+    detail::Projector<Scalar> projector(system.mass(), basis);
+    auto small =
+        LinearLagrangian<Scalar>(projector.mass(), projector.with_free_modes(system.stiffness()),
+                                 projector.loads(system.force()))
+            .with_damping(projector.with_free_modes(system.damping()));
+    if constexpr (requires { system.gyroscopic(); }) {
+        small = small.with_gyroscopic(projector.part(system.gyroscopic(), detail::Mirror::skew))
+                    .with_circulatory(projector.part(system.circulatory(), detail::Mirror::skew));
+    }
+    small = detail::LinearAccess::edited(small, [&](auto& terms) {
+        for (const auto& [patterns, signals] : detail::Structure<System>::forcings(system)) {
+            terms.forcings.push_back({projector.loads(patterns), signals});
+        }
+        terms.breakpoints = system.breakpoints();
+    });
+    return projector.finish(names.empty() ? small : small.with_names(names),
+                            Eigen::VectorX<Scalar>::Zero(system.size()));
+}
+
+} // namespace routh

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+// Functions of time (s) for `with_forcing`.
+
+namespace routh {
+
+/// amplitude · cos(angular_frequency · t + phase), with rad/s and rad.
+template <Real Scalar = double>
+struct Harmonic {
+    Scalar amplitude = 1;
+    Scalar angular_frequency = 0;
+    Scalar phase = 0;
+
+    Scalar operator()(const Scalar& time) const {
+        using std::cos;
+        return amplitude * cos(angular_frequency * time + phase);
+    }
+};
+
+/// Straight lines between samples, such as a measured load, and zero before and after them. Its
+/// times become the system's breakpoints.
+template <Real Scalar = double>
+class SampledSignal {
+public:
+    /// A time that is given twice makes a jump. Throws `Error` unless there are two or more
+    /// samples, all finite, at times that never fall.
+    SampledSignal(const Eigen::VectorX<Scalar>& times, const Eigen::VectorX<Scalar>& values) {
+        const Eigen::Index count = times.size();
+        if (count < 2) {
+            detail::fail("times has ", count, " entries; give two samples or more");
+        }
+        const auto checked = detail::checked_vector<Scalar, Eigen::Dynamic>("times", times, count);
+        samples_ = std::make_shared<Samples>(
+            Samples{{checked.begin(), checked.end()},
+                    detail::checked_vector<Scalar, Eigen::Dynamic>("values", values, count)});
+        for (Eigen::Index i = 1; i < count; ++i) {
+            if (times[i] < times[i - 1]) {
+                detail::fail("times[", i, "] is ", times[i], ", before ", times[i - 1],
+                             "; sort the samples by time");
+            }
+        }
+    }
+
+    Scalar operator()(const Scalar& time) const {
+        const auto& [times, values] = *samples_;
+        const auto after = std::upper_bound(times.begin(), times.end(), time);
+        const Eigen::Index i = after - times.begin();
+        if (after == times.begin() || after == times.end()) {
+            return time == times.back() ? values[i - 1] : Scalar(0);
+        }
+        return values[i - 1] +
+               (values[i] - values[i - 1]) * ((time - after[-1]) / (*after - after[-1]));
+    }
+
+    /// The times of the samples.
+    const std::vector<Scalar>& breakpoints() const { return samples_->times; }
+
+private:
+    struct Samples {
+        std::vector<Scalar> times;
+        Eigen::VectorX<Scalar> values;
+    };
+
+    std::shared_ptr<const Samples> samples_;
+};
+
+template <class Times, class Values>
+SampledSignal(const Times&, const Values&) -> SampledSignal<typename Times::Scalar>;
+
+} // namespace routh

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <routh/core/coordinates.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/linear/dense.hpp>
+#include <routh/linear/linear_system.hpp>
+#include <routh/linear/normal_modes.hpp>
+#include <routh/linear/projection.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+// Both functions take their modes from M and K alone, and throw as `normal_modes` does.
+
+namespace routh {
+namespace detail {
+
+/// Appends the part of each shape that is new to a mass-orthonormal basis.
+template <class Mass, Real Scalar>
+void extend_basis(const Mass& mass, const Dense<Scalar>& shapes, Dense<Scalar>& basis) {
+    const auto length = [&mass](const Column<Scalar>& x) -> Scalar {
+        return sqrt(abs(x.dot(mass * x)));
+    };
+    for (Index j = 0; j < shapes.cols(); ++j) {
+        Column<Scalar> x = shapes.col(j);
+        for (int pass = 0; pass < 2; ++pass) {
+            x -= basis * Column<Scalar>(basis.transpose() * (mass * x));
+        }
+        if (length(x) > sqrt(epsilon<Scalar>()) * length(shapes.col(j))) {
+            basis.conservativeResize(Eigen::NoChange, basis.cols() + 1);
+            basis.rightCols(1) = x / length(x);
+        }
+    }
+}
+
+inline void add_numbered(const char* stem, Index count, std::vector<std::string>& names) {
+    for (Index k = 1; k <= count; ++k) {
+        names.push_back(text(stem, k));
+    }
+}
+
+} // namespace detail
+
+/// The lowest `count` modes, `mode1`, …, with a static correction: a further shape, `static1`, …,
+/// for what each column of `loads` deflects in the modes that are left out. The static response to
+/// those loads is then exact. With no column it is plain truncation. Throws `Error` if the loads
+/// have the wrong size or are not finite, or a rigid mode would be left out of a correction.
+template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
+Projection<Scalar> truncate_modes(const System& system, Eigen::Index count,
+                                  const Eigen::MatrixBase<Derived>& loads) {
+    using Matrix = Eigen::MatrixX<Scalar>;
+    if (loads.rows() != system.size() || !loads.allFinite()) {
+        detail::fail("loads is ", loads.rows(), " x ", loads.cols(), "; give ", system.size(),
+                     " rows of finite numbers");
+    }
+    const auto bare = detail::Structure<System>::part(system, detail::indices(system.size()));
+    const NormalModes<Scalar> modes = normal_modes(bare, count);
+    Matrix basis = modes.shapes();
+    if (loads.cols() > 0 && count < system.size()) {
+        if (modes.rigid_count() == count && normal_modes(bare, count + 1).rigid_count() > count) {
+            detail::fail("the system has more than ", count, " rigid modes; keep them all");
+        }
+        Matrix rest = loads - system.mass() * Matrix(basis * Matrix(basis.transpose() * loads));
+        for (Eigen::Index j = 0; j < rest.cols(); ++j) {
+            rest.col(j) *=
+                rest.col(j).norm() > detail::sqrt(detail::epsilon<double>()) * loads.col(j).norm()
+                    ? 1
+                    : 0;
+        }
+        detail::extend_basis(
+            system.mass(),
+            detail::Structure<std::remove_const_t<decltype(bare)>>::deflections(bare, rest), basis);
+    }
+    std::vector<std::string> names;
+    detail::add_numbered("mode", count, names);
+    detail::add_numbered("static", basis.cols() - count, names);
+    return project(system, basis, names);
+}
+
+/// The same, corrected for the system's own force and the patterns of its forcings.
+template <LinearSystem System, Real Scalar = typename System::Scalar>
+Projection<Scalar> truncate_modes(const System& system, Eigen::Index count) {
+    Eigen::MatrixX<Scalar> loads(system.size(), 0);
+    const auto add = [&loads](const Eigen::MatrixX<Scalar>& patterns) {
+        if (!detail::all_zero(patterns)) {
+            loads.conservativeResize(Eigen::NoChange, loads.cols() + patterns.cols());
+            loads.rightCols(patterns.cols()) = patterns;
+        }
+    };
+    add(system.force());
+    for (const auto& forcing : detail::Structure<System>::forcings(system)) {
+        add(forcing.patterns);
+    }
+    return truncate_modes(system, count, loads);
+}
+
+/// Craig and Bampton's model: the `boundary` coordinates themselves, which the others follow
+/// statically, and then the lowest `count` modes with the boundary held. With none it is Guyan's.
+/// Throws `Error` if an index is out of range or repeated, or the boundary does not hold the rest.
+template <LinearSystem System, Real Scalar = typename System::Scalar>
+Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::Index>& boundary,
+                                 Eigen::Index count) {
+    using Matrix = Eigen::MatrixX<Scalar>;
+    const Eigen::Index edge = std::ssize(boundary);
+    std::vector<std::string> names;
+    Matrix basis = Matrix::Zero(system.size(), edge);
+    for (const Eigen::Index coordinate : boundary) {
+        detail::require_coordinate(coordinate, system.size());
+        basis(coordinate, std::ssize(names)) = 1;
+        names.push_back(detail::name_of(system.names(), coordinate));
+    }
+    detail::require_names(names, edge);
+    const std::vector<Eigen::Index> inner = detail::other_coordinates(boundary, system.size());
+    if (!inner.empty() || count != 0) {
+        const auto held = detail::Structure<System>::part(system, inner);
+        const NormalModes<Scalar> modes = normal_modes(held, count == 0 ? 1 : count);
+        if (modes.rigid_count() > 0) {
+            detail::fail(
+                "the rest can move freely while the boundary is held; add coordinates to it");
+        }
+        const Matrix pulls = Matrix(system.stiffness() * basis)(inner, Eigen::seqN(0, edge));
+        basis.conservativeResizeLike(Matrix::Zero(system.size(), edge + count));
+        basis(inner, Eigen::seqN(0, edge)) =
+            -detail::Structure<std::remove_const_t<decltype(held)>>::deflections(held, pulls);
+        basis(inner, Eigen::seqN(edge, count)) = modes.shapes().leftCols(count);
+    }
+    detail::add_numbered("inner_mode", count, names);
+    return project(system, basis, names);
+}
+
+} // namespace routh

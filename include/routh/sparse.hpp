@@ -1,0 +1,10 @@
+#pragma once
+
+// Large linear systems. These need Spectra; link to routh::sparse.
+
+#include <routh/linear.hpp>
+#include <routh/sparse/generalized_alpha.hpp>
+#include <routh/sparse/normal_modes.hpp>
+#include <routh/sparse/response.hpp>
+#include <routh/sparse/sparse_lagrangian.hpp>
+#include <routh/sparse/stability.hpp>

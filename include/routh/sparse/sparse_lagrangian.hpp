@@ -1,0 +1,250 @@
+#pragma once
+
+#include <routh/core/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/lazy.hpp>
+#include <routh/core/names.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/integrate/segments.hpp>
+#include <routh/linear/forcing.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/sparse/checks.hpp>
+#include <routh/sparse/cholesky.hpp>
+#include <routh/sparse/elimination_tree.hpp>
+
+#include <Eigen/Core>
+#include <Eigen/SparseCore>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh {
+
+struct GeneralizedAlpha;
+
+namespace detail {
+
+struct SparseAccess;
+
+/// What the copies of one `SparseLagrangian` share, with what is found of it on first use.
+struct SparseMatrices {
+    using Shared = std::shared_ptr<const Sparse>;
+
+    SparseMatrices(Shared m, Shared k, Shared c, Factoriser chosen)
+        : mass(std::move(m)), stiffness(std::move(k)), damping(std::move(c)),
+          factoriser(std::move(chosen)) {}
+
+    Shared mass;
+    Shared stiffness;
+    Shared damping;
+    Factoriser factoriser;
+    Lazy<std::shared_ptr<const EliminationTree>> ordering;
+    Lazy<std::optional<Cholesky>> mass_factor;
+
+    /// For any sum of the three.
+    const std::shared_ptr<const EliminationTree>& tree() const {
+        return ordering.get([this] {
+            // Eigen's ordering takes a row without a diagonal entry for a dense one.
+            return std::make_shared<EliminationTree>(
+                *mass + *stiffness + *damping +
+                sparse_diagonal(Eigen::VectorXd::Ones(mass->rows())));
+        });
+    }
+
+    std::optional<Cholesky> factorise(const Sparse& sum) const {
+        return factoriser ? factoriser(sum) : cholesky_of(tree(), sum);
+    }
+};
+
+} // namespace detail
+
+/// The large linear system  M q'' + C q' + K q = f + Σ forcings(t),  with sparse symmetric matrices
+/// of `double`. M may be singular, but not negative. It is an immutable value, in the units of a
+/// `LinearLagrangian`, and each function throws as its namesake there does.
+class SparseLagrangian {
+public:
+    using Scalar = double;
+    using Matrix = Eigen::SparseMatrix<double>;
+    using Vector = Eigen::VectorXd;
+    using DefaultMethod = GeneralizedAlpha;
+    static constexpr int size_at_compile_time = Eigen::Dynamic;
+
+    /// M q'' + K q = 0. Each matrix has both of its triangles.
+    SparseLagrangian(const Matrix& mass, const Matrix& stiffness)
+        : matrices_(std::make_shared<detail::SparseMatrices>(
+              checked("mass", mass, mass.rows()), checked("stiffness", stiffness, mass.rows()),
+              std::make_shared<Matrix>(mass.rows(), mass.rows()), nullptr)),
+          loads_(std::make_shared<Loads>(Loads{Vector::Zero(mass.rows())})),
+          names_(std::make_shared<Names>(detail::default_names(mass.rows()))) {
+        if (!detail::is_semidefinite(this->mass())) {
+            detail::fail("mass is not positive: some motion has a negative kinetic energy; check "
+                         "its signs and sizes");
+        }
+    }
+
+    /// M q'' + K q = f.
+    template <class Derived>
+    SparseLagrangian(const Matrix& mass, const Matrix& stiffness,
+                     const Eigen::MatrixBase<Derived>& force)
+        : SparseLagrangian(SparseLagrangian(mass, stiffness).with_force(force)) {}
+
+    // There is no move, so that no system is ever left empty.
+    SparseLagrangian(const SparseLagrangian&) = default;
+    SparseLagrangian& operator=(const SparseLagrangian&) = default;
+    ~SparseLagrangian() = default;
+
+    /// A copy with the damping matrix C in place of the present one.
+    [[nodiscard]] SparseLagrangian with_damping(const Matrix& damping) const {
+        return with(checked("damping", damping, size()), matrices_->factoriser);
+    }
+
+    /// A copy with the constant force f in place of the present one.
+    template <class Derived>
+    [[nodiscard]] SparseLagrangian with_force(const Eigen::MatrixBase<Derived>& force) const {
+        Loads loads = *loads_;
+        loads.force = detail::checked_vector<double, Eigen::Dynamic>("force", force, size());
+        return with(std::move(loads));
+    }
+
+    /// A copy with the further force `pattern · signal(t)`, which jumps at the `breakpoints` (s).
+    template <class Derived, TimeSignal<double> Signal>
+    [[nodiscard]] SparseLagrangian with_forcing(const Eigen::MatrixBase<Derived>& pattern,
+                                                Signal signal,
+                                                const std::vector<double>& breakpoints = {}) const {
+        Loads loads = *loads_;
+        detail::add_breakpoints(detail::breakpoints_with(signal, breakpoints), loads.breakpoints);
+        loads.forcings.push_back(detail::forcing_of<double>(
+            detail::checked_vector<double, Eigen::Dynamic>("pattern", pattern, size()),
+            std::move(signal)));
+        return with(std::move(loads));
+    }
+
+    /// A copy with names for its coordinates.
+    [[nodiscard]] SparseLagrangian with_names(const std::vector<std::string>& names) const {
+        detail::require_names(names, size());
+        SparseLagrangian copy = *this;
+        copy.names_ = std::make_shared<Names>(names);
+        return copy;
+    }
+
+    /// The number of coordinates.
+    Eigen::Index size() const { return mass().rows(); }
+    /// The mass matrix M.
+    const Matrix& mass() const { return *matrices_->mass; }
+    /// The damping matrix C.
+    const Matrix& damping() const { return *matrices_->damping; }
+    /// The stiffness matrix K.
+    const Matrix& stiffness() const { return *matrices_->stiffness; }
+    /// The constant force f.
+    const Vector& force() const { return loads_->force; }
+    /// The coordinates' names; q0, q1, … unless given.
+    const std::vector<std::string>& names() const { return *names_; }
+    /// The times at which a forcing may jump, ascending.
+    const std::vector<double>& breakpoints() const { return loads_->breakpoints; }
+    /// Whether C is not zero.
+    bool depends_on_velocity() const { return damping().nonZeros() > 0; }
+    /// Whether there is a forcing.
+    bool depends_on_time() const { return !loads_->forcings.empty(); }
+
+    /// f + Σ forcings(time).
+    Vector force(double time) const {
+        detail::require_finite("time", time);
+        Vector sum = force();
+        for (const detail::Forcing<double>& forcing : loads_->forcings) {
+            detail::add_forcing(forcing, forcing.patterns, time, sum.data());
+        }
+        return sum;
+    }
+
+    /// Writes q''. M is factorised on the first call, which throws `Error` if it is singular.
+    void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
+                    double time, Eigen::Map<Vector> result) const {
+        const auto& factor = matrices_->mass_factor.get([this] {
+            return detail::cholesky_of(std::make_shared<detail::EliminationTree>(mass()), mass());
+        });
+        if (!factor) {
+            detail::fail(
+                "mass is singular, so there are no accelerations; simulate by GeneralizedAlpha");
+        }
+        result = factor->solve(force(time) - stiffness() * q - damping() * v);
+    }
+
+private:
+    friend struct detail::SparseAccess;
+    using Names = std::vector<std::string>;
+
+    struct Loads {
+        Vector force;
+        std::vector<detail::Forcing<double>> forcings = {};
+        std::vector<double> breakpoints = {};
+    };
+
+    static std::shared_ptr<const Matrix> checked(const char* name, const Matrix& matrix,
+                                                 Eigen::Index size) {
+        return std::make_shared<Matrix>(detail::checked_symmetric(name, matrix, size));
+    }
+
+    SparseLagrangian with(Loads loads) const {
+        SparseLagrangian copy = *this;
+        copy.loads_ = std::make_shared<Loads>(std::move(loads));
+        return copy;
+    }
+
+    SparseLagrangian with(std::shared_ptr<const Matrix> damping,
+                          detail::Factoriser factoriser) const {
+        SparseLagrangian copy = *this;
+        copy.matrices_ = std::make_shared<detail::SparseMatrices>(
+            matrices_->mass, matrices_->stiffness, std::move(damping), std::move(factoriser));
+        return copy;
+    }
+
+    std::shared_ptr<const detail::SparseMatrices> matrices_;
+    std::shared_ptr<const Loads> loads_;
+    std::shared_ptr<const Names> names_;
+};
+
+namespace detail {
+
+/// The library's way into a `SparseLagrangian`.
+struct SparseAccess {
+    static const SparseMatrices& matrices(const SparseLagrangian& system) {
+        return *system.matrices_;
+    }
+
+    static const std::vector<Forcing<double>>& forcings(const SparseLagrangian& system) {
+        return system.loads_->forcings;
+    }
+
+    static SparseLagrangian with_factoriser(const SparseLagrangian& system, Factoriser factoriser) {
+        return system.with(system.matrices_->damping, std::move(factoriser));
+    }
+};
+
+} // namespace detail
+
+/// T = ½ vᵀM v, in J. These three throw `Error` if the state has the wrong size or is not finite.
+inline double kinetic_energy(const SparseLagrangian& system, const State<double>& state,
+                             double /*time*/ = 0) {
+    const State<double> at = detail::checked_state(system, state);
+    return detail::checked_result("the kinetic energy", at.v.dot(system.mass() * at.v) / 2);
+}
+
+/// U = ½ qᵀK q − f·q, in J.
+inline double potential_energy(const SparseLagrangian& system, const State<double>& state,
+                               double /*time*/ = 0) {
+    const State<double> at = detail::checked_state(system, state);
+    return detail::checked_result("the potential energy",
+                                  at.q.dot(system.stiffness() * at.q / 2 - system.force()));
+}
+
+/// T + U, in J.
+inline double energy(const SparseLagrangian& system, const State<double>& state,
+                     double /*time*/ = 0) {
+    return kinetic_energy(system, state) + potential_energy(system, state);
+}
+
+} // namespace routh
