@@ -64,8 +64,7 @@ public:
             }
         }
         fail("the modes that were found do not agree with the count of the pivots; look for "
-             "stiffnesses "
-             "or masses that are 1e12 times the others");
+             "stiffnesses or masses that are 1e12 times the others");
     }
 
     // These make the operator that Spectra takes.
@@ -142,15 +141,26 @@ private:
         return solver.eigenvectors();
     }
 
+    /// Takes the shape from the image, and returns ω² − σ.
+    double take_shape(Found& mode) const {
+        mode.image = deflated(std::move(mode.image)).normalized();
+        mode.shape = shifted_.factor.backward(mode.image);
+        return 1 / mode.shape.dot(system_->mass() * mode.shape);
+    }
+
     /// Returns whether it found any.
     bool add_modes(Index count) {
         const Eigen::MatrixXd images = largest(count);
         const std::size_t before = found_.size();
         double lowest = 0;
         for (Index j = 0; j < images.cols(); ++j) {
-            Found mode{0, 0, {}, deflated(images.col(j)).normalized()};
-            mode.shape = shifted_.factor.backward(mode.image);
-            const double height = 1 / mode.shape.dot(system_->mass() * mode.shape);
+            Found mode{0, 0, {}, images.col(j)};
+            double height = take_shape(mode);
+            // The error in a very low mode is magnified in every later one, so it is iterated.
+            if (height < 1e-7 * shifted_.typical) {
+                mode.image = shifted_.factor.forward(system_->mass() * mode.shape);
+                height = take_shape(mode);
+            }
             // Beside a rigid mode the others have lost digits, and are left to the next run.
             if (!(height > 0) || (lowest > 0 && height > 1e5 * lowest)) {
                 break;
