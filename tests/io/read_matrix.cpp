@@ -65,6 +65,12 @@ TEST_CASE("a typo is never a header, and the message has the file, the line and 
     CHECK_REFUSED("line 1", parsed("1\t\n\t2\n"));
     CHECK_REFUSED("thousands", parsed("1,234\t0\n0\t1\n"));
     CHECK_REFUSED("thousands", parsed("1.234,5;0\n0;1\n"));
+    CHECK_REFUSED("thousands", parsed("400.000;0\n0;1.500\n"));
+    CHECK(parsed("400.000;0.000\n0.000;1.500\n").values(1, 1) == 1.5);
+    CHECK_REFUSED("column \"y\" is empty", parsed("x,y\n1,\n2,\n"));
+    for (const std::string value : {"", "n/a", "about 5"}) {
+        CHECK_REFUSED("line 2", parsed("storey,force\nfirst," + value + "\nroof,2\n"));
+    }
     CHECK_REFUSED("one decimal mark", parsed("1.234;0\n0;1,5\n"));
     CHECK_REFUSED("another order", parsed(",x,y\ny,1,2\nx,3,4\n"));
     CHECK_REFUSED("line 2: this is not UTF-8 text; save it as UTF-8", parsed("1\n# M\xFCller\n"));

@@ -16,18 +16,16 @@
 
 namespace routh::detail {
 
-/// Makes sure that a file's commas are decimal ones.
+/// Makes sure that a file's commas and points are decimal ones.
 class DecimalMarks {
 public:
     void note(std::string_view number, std::size_t line) {
-        if (number.find('.') != std::string_view::npos) {
-            point_ = {number, line};
-        } else if (const std::size_t comma = number.find(','); comma != std::string_view::npos) {
+        if (const std::size_t mark = number.find_first_of(".,"); mark != std::string_view::npos) {
             const std::size_t first = number.find_first_of("0123456789");
-            comma_ = {number, line};
-            may_be_thousands_ = may_be_thousands_ && comma + 4 == number.size() && first < comma &&
-                                comma - first <= 3 && number[first] != '0' &&
-                                std::all_of(&number[comma + 1], &number[comma] + 4, is_digit);
+            (number[mark] == '.' ? point_ : comma_) = {number, line};
+            may_be_thousands_ = may_be_thousands_ && mark + 4 == number.size() && first < mark &&
+                                mark - first <= 3 && number[first] != '0' &&
+                                std::all_of(&number[mark + 1], &number[mark] + 4, is_digit);
         }
     }
 
@@ -37,9 +35,12 @@ public:
                         excerpt(point_->text), " in line ", point_->number,
                         " a point; use one decimal mark, and no separators of thousands");
         }
-        if (comma_ && may_be_thousands_ && delimiter != ';') {
-            file.refuse(comma_->number, "the comma in ", excerpt(comma_->text),
-                        " may be decimal or separate thousands; write a point, or leave it out");
+        // Where semicolons part the cells, the comma is the decimal mark.
+        const std::optional<Line>& foreign = delimiter == ';' ? point_ : comma_;
+        if (foreign && may_be_thousands_) {
+            file.refuse(foreign->number, "the mark in ", excerpt(foreign->text),
+                        " may be decimal or separate thousands; write a decimal ",
+                        delimiter == ';' ? "comma" : "point", ", or leave it out");
         }
     }
 
@@ -151,6 +152,11 @@ private:
                 line + 1 == layout_.body) {
                 file_->refuse(number_of(layout_.body),
                               "the row is shorter than its header, so the file is cut off");
+            }
+            if (row.size() > layout_.width && std::ssize(row) == matrix_->rows &&
+                trimmed(layout_.lines.back().text).ends_with(layout_.delimiter)) {
+                file_->refuse(number_of(layout_.body), "the column ", excerpt(row.back()),
+                              " is empty; write 0 for a zero");
             }
             if (layout_.has_labels && row.size() == columns + 1) {
                 row.erase(row.begin());

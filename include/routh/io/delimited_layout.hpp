@@ -50,6 +50,10 @@ public:
         while (body < typical && is_preamble(cells(body))) {
             ++body;
         }
+        if (has_labels && body > 1 && cells(body - 2).size() == width &&
+            is_label_without_values(cells(body - 1))) {
+            --body;
+        }
     }
 
     /// Those of a line, from the table's first column on.
@@ -166,6 +170,13 @@ private:
         // A title may hold a date or a number, if it does not look like a row.
         return is_words(row[0]) && row.size() != width && 2 * words >= row.size() - blanks &&
                (!has_labels || words > 1 || row[0].ends_with(':'));
+    }
+
+    /// Under a header, "roof," and "roof,about 5" are faulty rows, and no row of units.
+    static bool is_label_without_values(const Cells& row) {
+        return row.size() == 1 ||
+               (row.size() == 2 && std::any_of(row[1].begin(), row[1].end(), is_digit) &&
+                row[1].find_first_of("/^([") == std::string_view::npos);
     }
 
     std::ptrdiff_t margin_ = 0;

@@ -63,7 +63,7 @@ inline bool is_spoilt_number(std::string_view word) {
     const std::string lower =
         lower_case(word.substr(std::min(word.find_first_not_of("+-"), word.size())));
     if (lower.empty() || lower == "nan" || lower == "inf" || lower == "infinity" || lower == "na" ||
-        is_error_value(word)) {
+        lower == "n/a" || is_error_value(word)) {
         return !word.empty();
     }
     const auto letters =
