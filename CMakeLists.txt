@@ -14,6 +14,7 @@ target_link_libraries(routh INTERFACE Eigen3::Eigen Boost::headers)
 target_include_directories(routh INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+include(cmake/routh-generate.cmake)
 include(cmake/routh-sparse.cmake)
 
 option(ROUTH_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})

@@ -1,10 +1,15 @@
 find_package(benchmark REQUIRED)
 
 # GCC 12 warns falsely inside its own AVX-512 intrinsics.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
 
-add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp andrews.cpp compile_time.cpp)
-target_link_libraries(routh_benchmarks PRIVATE routh::routh benchmark::benchmark)
+add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
+    compile_time.cpp)
+routh_generate(generated_links HEADER generated_links.hpp SOURCES generate_links.cpp
+    LIBRARIES benchmark::benchmark)
+target_compile_options(generated_links_generator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_link_libraries(routh_benchmarks PRIVATE routh::routh benchmark::benchmark generated_links
+    $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 # The command with which compile_time.cpp times this build's compiler.
 set(folders "$<TARGET_PROPERTY:routh_benchmarks,INCLUDE_DIRECTORIES>")

@@ -2,6 +2,7 @@
 
 find_package(CLI11 QUIET)
 find_package(doctest QUIET)
+find_package(OpenMP QUIET)
 option(ROUTH_BUILD_EXAMPLES "Build the example programs (needs CLI11)" ${CLI11_FOUND})
 option(ROUTH_BUILD_TESTS "Build the tests (needs doctest)" ${doctest_FOUND})
 option(ROUTH_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)

@@ -5,6 +5,11 @@ foreach(name two_masses bicycle kapitza)
     target_link_libraries(${name} PRIVATE routh::routh)
 endforeach()
 
+foreach(name pulley_map pendulum_chart)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE routh::routh $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endforeach()
+
 foreach(name stepped_pulley string_body)
     add_executable(${name} ${name}/main.cpp)
     target_link_libraries(${name} PRIVATE routh::routh CLI11::CLI11)

@@ -3,11 +3,13 @@
 // What the example programs' command lines share.
 
 #include <routh/core/error.hpp>
+#include <routh/io/table.hpp>
 
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <iostream>
 #include <string>
@@ -39,6 +41,22 @@ inline int run(const char* program, const std::function<int()>& work) {
         std::cerr << program << ": " << error.what() << '\n';
         return 1;
     }
+}
+
+/// The same for a program whose only argument, if any, is a file for the table that `work` returns.
+inline int run_to_csv(const char* program, int argc, char** argv,
+                      const std::function<routh::Table()>& work) {
+    return run(program, [&] {
+        if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
+            std::printf("Usage: %s [CSV_FILE]\n", program);
+            return argv[1] == std::string("--help") ? 0 : 2;
+        }
+        const routh::Table table = work();
+        if (argc == 2) {
+            routh::write_csv(std::filesystem::path(argv[1]), table);
+        }
+        return 0;
+    });
 }
 
 } // namespace command_line

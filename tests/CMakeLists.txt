@@ -31,6 +31,16 @@ routh_test_group(scalar_types linear/scalar_types.cpp)
 routh_test_group(core_io_models ${core_io_models})
 routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
 
+routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp)
+target_include_directories(generated_models_generator PRIVATE .)
+file(GLOB sweeps CONFIGURE_DEPENDS sweeps/*.cpp)
+routh_test_group(sweeps ${sweeps})
+target_link_libraries(test_sweeps PRIVATE generated_models $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+add_executable(generated_alone programs/generated_alone.cpp)
+target_link_libraries(generated_alone PRIVATE generated_models)
+set_target_properties(generated_alone PROPERTIES CXX_STANDARD 17)
+add_test(NAME generated_alone COMMAND generated_alone)
+
 if(TARGET routh::sparse)
     file(GLOB sparse CONFIGURE_DEPENDS sparse/*.cpp)
     if(NOT TARGET routh::cholmod)
@@ -55,7 +65,8 @@ endif()
 
 include(programs/docs.cmake)
 # These run in no time, and optimising them would take minutes.
-foreach(target test_scalar_types test_odeint_eigen_header docs_examples readme_example)
+foreach(target test_scalar_types test_odeint_eigen_header docs_examples readme_example
+        generated_models_generator)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 endforeach()
 include(programs/headers.cmake)
@@ -73,7 +84,7 @@ set_tests_properties(if_on_an_expr_does_not_compile PROPERTIES
 if(ROUTH_BUILD_EXAMPLES)
     routh_test_group(textbook programs/textbook.cpp)
     target_link_libraries(test_textbook PRIVATE textbook_problems)
-    set(programs textbook stepped_pulley string_body bicycle kapitza)
+    set(programs textbook stepped_pulley string_body bicycle kapitza pulley_map pendulum_chart)
     if(TARGET linear_mechanism)
         list(APPEND programs linear_mechanism)
     endif()
@@ -82,5 +93,6 @@ if(ROUTH_BUILD_EXAMPLES)
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)
     endforeach()
     # Without optimisation these would take minutes.
-    set_tests_properties(string_body_program kapitza_program textbook_program PROPERTIES LABELS long)
+    set_tests_properties(string_body_program kapitza_program textbook_program
+        pendulum_chart_program pulley_map_program PROPERTIES LABELS long)
 endif()

@@ -3,6 +3,7 @@
 // Any Lagrangian: writing it down, printing its equations, and simulating it.
 
 #include <routh/integrate/gauss_legendre.hpp>
+#include <routh/integrate/runge_kutta4.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/integrate/stiff.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
@@ -14,3 +15,4 @@
 #include <routh/nonlinear/mechanism.hpp>
 #include <routh/nonlinear/reduction.hpp>
 #include <routh/nonlinear/symmetries.hpp>
+#include <routh/nonlinear/to_cpp.hpp>

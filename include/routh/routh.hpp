@@ -10,6 +10,7 @@
 #include <routh/analysis/stability.hpp>
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/analysis/steady_motion.hpp>
+#include <routh/analysis/sweep_motions.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/io/read_matrix.hpp>
 #include <routh/io/table.hpp>

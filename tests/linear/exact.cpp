@@ -209,4 +209,33 @@ TEST_CASE("property: energy and momenta are conserved") {
     }
 }
 
+TEST_CASE("a long coupled run, in blocks of samples, is exact at every one") {
+    Random random(21);
+    const System system =
+        random.system(3, 1).with_damping(random.definite(3) / 20).with_gyroscopic(random.skew(3));
+    const State start = random.state(3);
+    for (const double last : {3.19, 3.2, 3.205, -3.33}) {
+        const Grid grid{0, last, 0.01};
+        const Path path = simulate(system, start, grid);
+        REQUIRE(path.size() == grid.size());
+        std::size_t index = 0;
+        simulate(system, start, grid, [&](const State& state, double time) {
+            CHECK(time == grid.time(index));
+            CHECK(gap(state, path.state(index)) == 0);
+            if (index % 37 == 0 || index + 2 >= grid.size()) {
+                CHECK(gap(state, expected_state(system, start, time)) < 1e-12);
+            }
+            ++index;
+        });
+        CHECK(index == grid.size());
+    }
+    try {
+        simulate(oscillator(0, -1), single(0, 1), Grid{0, 1000, 1});
+        FAIL("the overflow was not noticed");
+    } catch (const routh::SimulationError& error) {
+        CHECK(error.time() == 710); // e^709.8 is the largest double.
+        CHECK(error.path().size() == 710);
+    }
+}
+
 } // namespace test

@@ -7,8 +7,8 @@
 #include <routh/core/error.hpp>
 #include <routh/core/mass_solver.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/expression/evaluation.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/bound_model.hpp>
 

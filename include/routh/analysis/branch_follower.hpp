@@ -99,7 +99,8 @@ private:
         const Scalar to_target = abs((target - from.u[last]) / unit[last]);
         const Scalar longest = std::min(length_, 0.1 / curve_.move(unit));
         const bool lands = may_land && to_target <= longest;
-        const Scalar stride = lands ? to_target : std::min(longest, 1.7 * to_target);
+        // A fold on that value is twice as far away as it seems, and must be passed.
+        const Scalar stride = lands ? to_target : std::min(longest, 2.7 * to_target);
         Vector guess = from.u + stride * unit;
         guess[last] = lands ? target : guess[last];
         const Vector u =

@@ -4,8 +4,8 @@
 #include <routh/analysis/newton.hpp>
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
+#include <routh/core/mass_failure.hpp>
 #include <routh/core/names.hpp>
-#include <routh/integrate/mass_failure.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>

@@ -16,14 +16,14 @@ constexpr Index triangle_size(Index size) {
     return size * (size + 1) / 2;
 }
 
-/// Overwrites b with x, and M with its LDLᵀ factors. Returns false, with both spoiled, unless M is
-/// clearly positive definite. Eigen's LLT takes twice as long at the sizes of most mechanisms.
-template <int N, Real Scalar>
-EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index given_size) {
+/// Overwrites b with x, and M with its LDLᵀ factors, and shows `look` each pivot with its diagonal
+/// entry. Eigen's LLT takes twice as long at the sizes of most mechanisms, and has no lanes.
+template <int N, class Scalar, class Look>
+EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_size,
+                                          const Look& look) {
     const Index size = N == Eigen::Dynamic ? given_size : N;
     // The address from which column j is indexed by row.
     const auto column = [=](Index j) { return mass + j * size - triangle_size(j); };
-    bool definite = true;
 #pragma GCC unroll 10
     for (Index j = 0; j < size; ++j) {
         Scalar* const own = column(j);
@@ -38,7 +38,7 @@ EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index given_siz
             }
             load -= factor * b[k];
         }
-        definite = definite && own[j] > rounding<Scalar>() * abs(diagonal);
+        look(own[j], diagonal);
         own[j] = 1 / own[j];
         b[j] = load;
     }
@@ -50,6 +50,15 @@ EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index given_siz
         }
         b[j] = load * column(j)[j];
     }
+}
+
+/// The same. Returns false, with both spoiled, unless M is clearly positive definite.
+template <int N, Real Scalar>
+EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index size) {
+    bool definite = true;
+    solve_by_factors<N>(mass, b, size, [&definite](const Scalar& pivot, const Scalar& diagonal) {
+        definite = definite && pivot > rounding<Scalar>() * abs(diagonal);
+    });
     return definite;
 }
 

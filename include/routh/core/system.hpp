@@ -1,11 +1,13 @@
 #pragma once
 
 #include <routh/core/checks.hpp>
+#include <routh/core/mass_failure.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <concepts>
 #include <string>
 #include <type_traits>
@@ -39,7 +41,20 @@ concept MechanicalSystem = Real<typename System::Scalar> &&
     system.accelerate(given, given, time, result);
 };
 
+/// A class that `to_cpp` has written.
+template <class System>
+concept GeneratedSystem = MechanicalSystem<System> && System::routh_format == 1;
+
 namespace detail {
+
+/// For when a generated system's own solve has failed: it solves, or says why not.
+template <GeneratedSystem System>
+EIGEN_DONT_INLINE void accelerate_with_care(const System& system, const double* q, const double* v,
+                                            double time, double* result) {
+    const auto terms = system.forces_and_mass(q, v, time);
+    std::copy_n(terms.data(), system.size(), result);
+    solve_mass_or_stop(terms.data() + system.size(), result, time, q, v, system.names());
+}
 
 /// A state of any compile-time size as the system's own, checked for length and NaN.
 template <MechanicalSystem System, int M>
@@ -57,8 +72,14 @@ EIGEN_ALWAYS_INLINE void accelerate(const System& system, const Scalar* q, const
                                     const Scalar& time, Scalar* result) {
     using Given = Eigen::Map<const VectorOf<System>>;
     const Index size = system.size();
-    system.accelerate(Given(q, size), Given(v, size), time,
-                      Eigen::Map<VectorOf<System>>(result, size));
+    if constexpr (GeneratedSystem<System>) {
+        if (!system.accelerate(q, v, time, result)) {
+            accelerate_with_care(system, q, v, time, result);
+        }
+    } else {
+        system.accelerate(Given(q, size), Given(v, size), time,
+                          Eigen::Map<VectorOf<System>>(result, size));
+    }
 }
 
 } // namespace detail

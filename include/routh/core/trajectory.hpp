@@ -150,7 +150,10 @@ public:
 
     /// For methods that write whole blocks of rows themselves, and then `count` them.
     Eigen::MatrixX<Scalar>& samples() { return path_.samples_; }
-    void count(std::size_t written) { path_.size_ += written; }
+    void count(std::size_t written) {
+        path_.size_ += written;
+        path_.last_time_ = path_.grid_.time(path_.size_ - 1);
+    }
 
     /// A copy of the samples so far, in `double` and of dynamic size.
     Trajectory<double> so_far() const {

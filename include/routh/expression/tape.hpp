@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/lanes.hpp>
 #include <routh/expression/evaluation.hpp>
 #include <routh/expression/graph.hpp>
 #include <routh/expression/operation.hpp>
@@ -17,6 +18,17 @@ namespace routh::detail {
 
 /// An index into a tape's working memory.
 using Slot = std::uint32_t;
+
+inline Lanes apply(Op op, const Lanes& a, const Lanes& b, const Lanes& c) {
+    if (op == Op::reciprocal) {
+        return a.inverse();
+    }
+    Lanes result;
+    for (Index lane = 0; lane < lane_count; ++lane) {
+        result[lane] = apply(op, a[lane], b[lane], c[lane]);
+    }
+    return result;
+}
 
 /// Outputs of a graph as a flat list of instructions. Made by `compile`.
 ///
@@ -87,25 +99,25 @@ struct Tape {
         return execute(slots);
     }
 
-    double* execute(double* slots) const {
+    /// On numbers, or on `Lanes` of them.
+    template <class Number>
+    Number* execute(Number* slots) const {
         for (const Stage& stage : stages) {
             for (const Call& call : stage.calls) {
-                const double x = slots[call.operands[0]];
+                const auto [a, b, c] = call.operands;
                 if (call.op == Op::sin) {
-                    const double sine = std::sin(x);
-                    const double cosine = std::cos(x);
-                    slots[call.result] = sine;
-                    slots[call.result + 1] = cosine;
+                    const SineAndCosine<Number> both = sine_and_cosine(slots[a]);
+                    slots[call.result] = both.sine;
+                    slots[call.result + 1] = both.cosine;
                 } else {
-                    slots[call.result] =
-                        apply(call.op, x, slots[call.operands[1]], slots[call.operands[2]]);
+                    slots[call.result] = apply(call.op, slots[a], slots[b], slots[c]);
                 }
             }
             for (const MultiplyAdd& step : stage.arithmetic) {
                 slots[step.result] = step.factor * slots[step.a] * slots[step.b] + slots[step.c];
             }
         }
-        double* next = slots + slot_count;
+        Number* next = slots + slot_count;
         for (const Output& output : outputs) {
             *next++ = output.factor * slots[output.slot];
         }

@@ -3,11 +3,11 @@
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/segments.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/controlled_step_result.hpp>

@@ -66,8 +66,9 @@ public:
         if (has_history_) {
             note_bends(previous_, left_, top());
         }
-        for (int budget = 400; depth_ > 0; --budget) {
-            if (budget > 0 && (top().divisions > 0 || !is_plain()) && divide()) {
+        budget_ = 400;
+        while (depth_ > 0) {
+            if (budget_ > 0 && needs_division() && divide()) {
                 continue;
             }
             if (find_first_crossing()) {
@@ -113,12 +114,20 @@ private:
         }
     }
 
-    bool is_plain() {
-        const Reading& right = top();
-        const Scalar width = right.time - left_.time;
-        if (2 * width > 3 * stride_) {
+    bool needs_division() {
+        const Scalar width = top().time - left_.time;
+        if (top().divisions > 0 || 2 * width > 3 * stride_) {
+            return true;
+        }
+        if (is_plain(top(), width)) {
             return false;
         }
+        --budget_;
+        is_bent_ = true;
+        return true;
+    }
+
+    bool is_plain(const Reading& right, const Scalar& width) const {
         for (std::size_t i = 0; i < sides_.size(); ++i) {
             const Scalar sag = right.bends[i] * width * width;
             const Scalar& a = left_.values[i];
@@ -196,7 +205,9 @@ private:
     }
 
     void move_on() {
-        stride_ = std::max<Scalar>(top().time - left_.time, stride_ / 2);
+        stride_ =
+            std::max<Scalar>(top().time - left_.time, is_bent_ ? Scalar(stride_ / 2) : stride_);
+        is_bent_ = false;
         std::swap(previous_, left_);
         std::swap(left_, top());
         --depth_;
@@ -225,6 +236,10 @@ private:
     bool has_history_ = false;
     /// About the last interval. They grow by degrees, so that none leaps over whole periods.
     Scalar stride_ = 0;
+    /// Whether curvature has divided the present interval, and how often it still may in this
+    /// search.
+    bool is_bent_ = false;
+    int budget_ = 0;
     /// A stack of `depth_` intervals, the earliest on top. The rest is kept for its memory.
     std::vector<Reading> pending_;
     std::size_t depth_ = 0;

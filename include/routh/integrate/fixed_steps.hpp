@@ -2,11 +2,11 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/segments.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/integrate/stepper_terms.hpp>
 
 #include <Eigen/Core>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
@@ -8,7 +9,6 @@
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/rules.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/integrate/supervisor.hpp>
 
 #include <concepts>

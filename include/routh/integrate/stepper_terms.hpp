@@ -1,9 +1,10 @@
 #pragma once
 
 #include <routh/core/checks.hpp>
+#include <routh/core/mass_failure.hpp>
 #include <routh/core/mass_solver.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/integrate/mass_failure.hpp>
+#include <routh/core/system.hpp>
 
 #include <Eigen/Core>
 
@@ -68,6 +69,29 @@ struct Slopes {
 /// Specialised for each kind of system that has `canonical` or `slopes` to give.
 template <class System>
 struct StepperTerms {};
+
+template <GeneratedSystem System>
+struct StepperTerms<System> {
+    static constexpr Index size = System::size_at_compile_time;
+
+    static void canonical(const System& system, const double* q, const double* v, double time,
+                          CanonicalTerms<double>& terms) {
+        const auto outputs = system.canonical_terms(q, v, time);
+        std::copy_n(outputs.data(), size, terms.momenta.data());
+        std::copy_n(outputs.data() + size, size, terms.forces.data());
+        terms.mass.set(outputs.data() + 2 * size, size);
+    }
+
+    static void slopes(const System& system, const double* q, const double* v, double time,
+                       const double* a, Slopes<double>& terms) {
+        std::copy_n(system.residual_slopes(q, v, time, a).data(), terms.columns.size(),
+                    terms.columns.data());
+        terms.mass.set(system.forces_and_mass(q, v, time).data() + size, size);
+        for (Index j = 0; j < terms.columns.cols(); ++j) {
+            terms.mass.solve(&terms.columns(0, j), time, q, v, system.names());
+        }
+    }
+};
 
 /// The system in what Odeint hands to a stepper: itself, an adaptor, or `std::ref` of either.
 template <class Wrapped>

@@ -4,13 +4,13 @@
 #include <routh/core/error.hpp>
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/crossings.hpp>
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/flow.hpp>
 #include <routh/integrate/rules.hpp>
-#include <routh/integrate/simulation_error.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -176,7 +176,8 @@ private:
     }
 
     void find_names() {
-        Cells names = matrix_->columns == 1 ? Cells{} : header();
+        Cells names = header();
+        names.resize(matrix_->columns == 1 ? 0 : names.size());
         if (labels_.size() > 1 && names.size() > labels_.size() &&
             std::equal(labels_.begin(), labels_.end(), names.begin())) {
             file_->refuse_here("the row of ", excerpt(names[labels_.size()]),

@@ -29,7 +29,7 @@ std::optional<Number> from_whole_text(std::string_view word) {
 /// Fortran's exponents: 1.5D3, and 1.5-100 where three digits leave no room for the letter.
 inline std::optional<double> to_number(std::string_view word, bool allow_comma = true) {
     std::optional<double> value = from_whole_text<double>(word);
-    if (!value && word.size() > 1) {
+    if (!value && word.size() > 1 && word.back() != ',') {
         std::string plain(word);
         if (plain.starts_with("\xE2\x88\x92")) {
             plain.replace(0, 3, 1, '-');

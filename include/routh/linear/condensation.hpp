@@ -73,12 +73,12 @@ Projection<Scalar> condensed(const Dense<Scalar>& mass, const Dense<Scalar>& sti
              "once; give it a small mass, or use SparseLagrangian");
     }
     Projector<Scalar> projector(mass, basis);
-    return projector.finish(LinearLagrangian<Scalar>(projector.mass(),
-                                                     projector.with_free_modes(stiffness),
-                                                     projector.loads(terms.force))
-                                .with_damping(projector.with_free_modes(terms.damping))
-                                .with_names(names),
-                            yielding(terms.force));
+    const Dense<Scalar> small = projector.with_free_modes(stiffness);
+    return projector.finish(
+        LinearLagrangian<Scalar>(projector.mass(), small, projector.loads(terms.force))
+            .with_damping(projector.with_free_modes(terms.damping, small))
+            .with_names(names),
+        yielding(terms.force));
 }
 
 } // namespace detail

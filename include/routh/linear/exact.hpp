@@ -2,12 +2,13 @@
 
 #include <routh/core/checks.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/simulate.hpp>
-#include <routh/integrate/simulation_error.hpp>
+#include <routh/linear/coupled_blocks.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
@@ -85,14 +86,18 @@ void stream_modes(ModalMotion<Scalar, N>& motion, State<Scalar, N> state,
 }
 
 template <Real Scalar, int N, class Observer>
-void stream_propagated(Propagator<Scalar> propagator, State<Scalar, N> state,
+void stream_propagated(Propagator<Scalar> propagator, bool is_forced, State<Scalar, N> state,
                        const TimeGrid<Scalar>& grid, const std::vector<std::string>& names,
                        Observer& observer) {
     Column<Scalar> x;
     propagator.survey(grid.first(), grid.last());
     propagator.project(state.q.data(), state.v.data(), x);
     observer(state, grid.first());
-    for (std::size_t sample = 1; sample < grid.size(); ++sample) {
+    // Blocks need a second transition, which a short run would not repay.
+    const bool is_long = grid.size() > static_cast<std::size_t>(100 + 30 * x.size());
+    const std::size_t done =
+        is_long && !is_forced ? stream_blocks(propagator, x, state, grid, observer) : 0;
+    for (std::size_t sample = done + 1; sample < grid.size(); ++sample) {
         const Scalar time = grid.time(sample);
         const Scalar rest =
             grid.last() - grid.first() - static_cast<Scalar>(sample - 1) * grid.step();
@@ -119,7 +124,7 @@ struct Driver<Exact> {
         if (!terms.decouples() || system.depends_on_time()) {
             stream_propagated(Propagator<Scalar>(terms, method.max_steps,
                                                  static_cast<Scalar>(method.forcing_tolerance)),
-                              start, grid, terms.names, observer);
+                              system.depends_on_time(), start, grid, terms.names, observer);
             return;
         }
         ModalMotion<Scalar, N> motion(normal_form(terms), dense(terms.force), start, grid.step());

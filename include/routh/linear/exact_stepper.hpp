@@ -2,9 +2,9 @@
 
 #include <routh/core/checks.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/integrate/stepper_terms.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/linear/coefficients.hpp>

@@ -5,6 +5,7 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/normal_form.hpp>
+#include <routh/linear/sample_block.hpp>
 
 #include <Eigen/Core>
 
@@ -128,15 +129,15 @@ public:
 
 private:
     using Vector = Eigen::Vector<Scalar, N>;
-    static constexpr auto lane_count = static_cast<std::size_t>(sample_block);
-    using Lanes = std::array<Scalar, lane_count>;
+    static constexpr auto sample_count = static_cast<std::size_t>(sample_block);
+    using Samples = std::array<Scalar, sample_count>;
 
     struct Mode {
         Mode(const Vector& mode_shape, const Scalar& mode_eigenvalue,
              const ModeState<Scalar>& first, const Scalar& step)
             : shape(mode_shape), eigenvalue(mode_eigenvalue), start(first), now(first),
               leap(eigenvalue, static_cast<Scalar>(sample_block) * step) {
-            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            for (std::size_t lane = 0; lane < sample_count; ++lane) {
                 const Swing<Scalar> swing(eigenvalue, static_cast<Scalar>(lane) * step);
                 sines[lane] = swing.sine;
                 versines[lane] = swing.versine;
@@ -151,7 +152,7 @@ private:
         void next_block() {
             const ModeState<Scalar> base = now;
 #pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            for (std::size_t lane = 0; lane < sample_count; ++lane) {
                 shifts[lane] =
                     base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
                 rates[lane] = cosines[lane] * base.rate + sines[lane] * base.acceleration;
@@ -159,11 +160,11 @@ private:
             now = base.after(leap, eigenvalue);
         }
 
-        alignas(64) Lanes sines{};
-        Lanes versines{};
-        Lanes cosines{};
-        Lanes shifts{};
-        Lanes rates{};
+        alignas(64) Samples sines{};
+        Samples versines{};
+        Samples cosines{};
+        Samples shifts{};
+        Samples rates{};
         Vector shape;
         Scalar eigenvalue;
         ModeState<Scalar> start;
@@ -172,23 +173,12 @@ private:
     };
 
     /// One block of one coordinate, or of its rate.
-    void write_sum(const Scalar& offset, Lanes Mode::*part, Index coordinate, Scalar* out) const {
-        Lanes sum;
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            sum[lane] = offset;
-        }
+    void write_sum(const Scalar& offset, Samples Mode::*part, Index coordinate, Scalar* out) const {
+        SampleBlock<Scalar> sum(offset);
         for (const Mode& mode : modes_) {
-            const Scalar share = mode.shape[coordinate];
-#pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < lane_count; ++lane) {
-                sum[lane] += share * (mode.*part)[lane];
-            }
+            sum.add(mode.shape[coordinate], (mode.*part).data());
         }
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            out[lane] = sum[lane];
-        }
+        sum.write(out);
     }
 
     Vector origin_;

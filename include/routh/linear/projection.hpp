@@ -107,22 +107,17 @@ public:
     template <class Full>
     Matrix with_free_modes(const Full& matrix) const {
         const Matrix small = part(matrix, Mirror::symmetric);
-        const NormalForm<Scalar> form =
-            normal_form(terms_of(LinearLagrangian<Scalar>(mass_, small)));
-        const Matrix sizes = magnitudes(matrix);
-        Matrix rest = identity<Scalar>(small.rows());
-        Matrix terms = rest;
-        for (Index j = 0; j < small.rows(); ++j) {
-            const Column<Scalar> shape = form.shapes.col(j).cwiseAbs();
-            if (form.eigenvalues[j] != 0 &&
-                is_rounding<Scalar>(form.eigenvalues[j], shape.dot(sizes * shape))) {
-                const Matrix free = form.shapes.col(j) * form.projection.row(j);
-                rest -= free;
-                terms += free.cwiseAbs();
-            }
-        }
-        rest = without_rounding(rest, terms);
-        return mirrored_part(clean_sandwich(rest, small, rest), Mirror::symmetric);
+        return freed(small, magnitudes(matrix), form_of(small), false);
+    }
+
+    /// The same for the damping, which must leave free exactly the directions that the projected
+    /// stiffness does, or no momentum would be conserved.
+    template <class Full>
+    Matrix with_free_modes(const Full& damping, const Matrix& stiffness) const {
+        const Matrix sizes = magnitudes(damping);
+        const Matrix small =
+            freed(part(damping, Mirror::symmetric), sizes, form_of(stiffness), true);
+        return freed(small, sizes, form_of(small), false);
     }
 
     Matrix loads(const Matrix& full) const {
@@ -136,6 +131,29 @@ public:
     }
 
 private:
+    NormalForm<Scalar> form_of(const Matrix& small) const {
+        return normal_form(terms_of(LinearLagrangian<Scalar>(mass_, small)));
+    }
+
+    /// Without its share of those rigid, or other, modes of a form in which it is only rounding.
+    static Matrix freed(const Matrix& small, const Matrix& sizes, const NormalForm<Scalar>& form,
+                        bool among_rigid) {
+        Matrix rest = identity<Scalar>(small.rows());
+        Matrix terms = rest;
+        for (Index j = 0; j < small.rows(); ++j) {
+            const Column<Scalar> shape = form.shapes.col(j);
+            const Column<Scalar> size = shape.cwiseAbs();
+            if ((form.eigenvalues[j] == 0) == among_rigid &&
+                is_rounding<Scalar>(shape.dot(small * shape), size.dot(sizes * size))) {
+                const Matrix free = shape * form.projection.row(j);
+                rest -= free;
+                terms += free.cwiseAbs();
+            }
+        }
+        rest = without_rounding(rest, terms);
+        return mirrored_part(clean_sandwich(rest, small, rest), Mirror::symmetric);
+    }
+
     template <class Full>
     Matrix magnitudes(const Full& matrix) const {
         return sizes_.transpose() * Matrix(matrix.cwiseAbs() * sizes_);
@@ -160,10 +178,10 @@ Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived
                      " rows of finite numbers");
     }
     detail::Projector<Scalar> projector(system.mass(), basis);
+    const Eigen::MatrixX<Scalar> stiffness = projector.with_free_modes(system.stiffness());
     auto small =
-        LinearLagrangian<Scalar>(projector.mass(), projector.with_free_modes(system.stiffness()),
-                                 projector.loads(system.force()))
-            .with_damping(projector.with_free_modes(system.damping()));
+        LinearLagrangian<Scalar>(projector.mass(), stiffness, projector.loads(system.force()))
+            .with_damping(projector.with_free_modes(system.damping(), stiffness));
     if constexpr (requires { system.gyroscopic(); }) {
         small = small.with_gyroscopic(projector.part(system.gyroscopic(), detail::Mirror::skew))
                     .with_circulatory(projector.part(system.circulatory(), detail::Mirror::skew));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/integrate/segments.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/linear/coefficients.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/modal_motion.hpp>
@@ -72,6 +72,11 @@ public:
             from = segment.end();
         }
     }
+
+    /// The step over any time, for a system without a forcing.
+    Transition<Scalar> transition(const Scalar& step) const { return {system_, step, 0}; }
+    /// W.
+    const Dense<Scalar>& shapes() const { return form_.shapes; }
 
     /// Tells of a whole run before it begins.
     void survey(const Scalar& first, const Scalar& last) { signals_.survey(first, last); }

@@ -4,10 +4,10 @@
 #include <routh/core/error.hpp>
 #include <routh/core/names.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/linear/dense.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>

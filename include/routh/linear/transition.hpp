@@ -2,6 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/dense.hpp>
+#include <routh/linear/sample_block.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -48,6 +49,16 @@ public:
             add_product(response, column_of(coefficients, k++), next.data());
         }
         add_advanced(x.data(), next.data());
+    }
+
+    /// The same for a block of states, one in each row, under a constant input of 1.
+    void apply_to_block(const Dense<Scalar>& x, Dense<Scalar>& next) const {
+        for (Index i = 0; i < x.cols(); ++i) {
+            SampleBlock<Scalar> sum(responses_[0](i, 0));
+            sum.add_row_times(change_, i, x.data());
+            sum.add(ones_[i], column_of(x, i));
+            sum.write(column_of(next, i));
+        }
     }
 
 private:

@@ -3,7 +3,7 @@
 #include <routh/core/checks.hpp>
 #include <routh/core/mass_solver.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/integrate/simulation_error.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/constraint_terms.hpp>
 #include <routh/nonlinear/echelon.hpp>
 

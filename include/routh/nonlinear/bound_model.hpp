@@ -1,9 +1,9 @@
 #pragma once
 
+#include <routh/core/mass_failure.hpp>
 #include <routh/core/mass_solver.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/evaluation.hpp>
-#include <routh/integrate/mass_failure.hpp>
 #include <routh/nonlinear/model.hpp>
 
 #include <algorithm>
@@ -74,6 +74,9 @@ public:
     EIGEN_ALWAYS_INLINE double* run_dynamics(const Point& point, Index count) const {
         return model->dynamics.run(numbers_, point, static_cast<std::size_t>(count));
     }
+
+    /// What the parameters make of that tape's fixed numbers.
+    const std::vector<double>& numbers() const { return numbers_; }
 
     void add_callbacks(const Point& point, double* sum) const {
         for (const Callback& callback : callbacks) {

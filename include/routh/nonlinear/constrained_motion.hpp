@@ -3,7 +3,7 @@
 #include <routh/core/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/integrate/simulation_error.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/bound_model.hpp>
 #include <routh/nonlinear/constraint_solver.hpp>
 #include <routh/nonlinear/description.hpp>

@@ -7,21 +7,36 @@
 
 #include <Eigen/Core>
 
+#include <concepts>
+
 // Each function takes the time in s. It throws `Error` if the state has the wrong size, or it or
 // the result is not finite.
 
 namespace routh {
+
+/// A `Lagrangian`, or the class that `to_cpp` has written for one.
+template <class System>
+concept NonlinearSystem =
+    GeneratedSystem<System> || std::derived_from<System, Lagrangian<System::size_at_compile_time>>;
+
 namespace detail {
 
 template <int N>
 struct EnergyTerms {
-    template <int M>
-    EnergyTerms(const Lagrangian<N>& system, const State<double, M>& state, double time)
+    template <NonlinearSystem System, int M>
+    EnergyTerms(const System& system, const State<double, M>& state, double time)
         : at(checked_state(system, state)) {
         require_finite("time", time);
-        const Index size = system.size();
-        const double* const outputs =
-            dynamics_of(system).run(Model::Outputs::energies, {at.q.data(), at.v.data(), time});
+        if constexpr (GeneratedSystem<System>) {
+            take(system.energy_terms(at.q.data(), at.v.data(), time).data());
+        } else {
+            take(dynamics_of(system).run(Model::Outputs::energies,
+                                         {at.q.data(), at.v.data(), time}));
+        }
+    }
+
+    void take(const double* outputs) {
+        const Index size = at.q.size();
         lagrangian = outputs[0];
         by_time = outputs[1];
         momenta = Eigen::Map<const Eigen::Vector<double, N>>(outputs + 2, size);
@@ -39,43 +54,41 @@ struct EnergyTerms {
 } // namespace detail
 
 /// L, in J.
-template <int N, int M = N>
-double lagrangian_value(const Lagrangian<N>& system, const State<double, M>& state,
-                        double time = 0) {
-    return detail::checked_result("the Lagrangian",
-                                  detail::EnergyTerms<N>(system, state, time).lagrangian);
+template <NonlinearSystem System, int M = System::size_at_compile_time>
+double lagrangian_value(const System& system, const State<double, M>& state, double time = 0) {
+    return detail::checked_result(
+        "the Lagrangian",
+        detail::EnergyTerms<System::size_at_compile_time>(system, state, time).lagrangian);
 }
 
 /// The canonical momenta p = ∂L/∂v, in kg m/s or kg m²/s.
-template <int N, int M = N>
-Eigen::Vector<double, N> momenta(const Lagrangian<N>& system, const State<double, M>& state,
-                                 double time = 0) {
-    const detail::EnergyTerms<N> terms(system, state, time);
+template <NonlinearSystem System, int M = System::size_at_compile_time>
+VectorOf<System> momenta(const System& system, const State<double, M>& state, double time = 0) {
+    const detail::EnergyTerms<System::size_at_compile_time> terms(system, state, time);
     detail::checked_result("a momentum", terms.momenta.sum());
     return terms.momenta;
 }
 
 /// p·v − L, in J. It changes at the rate Q·v − ∂L/∂t, and by the power of friction and of moving
 /// constraints. It is T + U unless a part is driven; then it is Jacobi's integral.
-template <int N, int M = N>
-double energy(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
-    const detail::EnergyTerms<N> terms(system, state, time);
+template <NonlinearSystem System, int M = System::size_at_compile_time>
+double energy(const System& system, const State<double, M>& state, double time = 0) {
+    const detail::EnergyTerms<System::size_at_compile_time> terms(system, state, time);
     return detail::checked_result("the energy", terms.momenta.dot(terms.at.v) - terms.lagrangian);
 }
 
 /// The energy at rest in the same place, −L(q, 0, t), in J. If a part is driven it includes the
 /// centrifugal potential.
-template <int N, int M = N>
-double potential_energy(const Lagrangian<N>& system, const State<double, M>& state,
-                        double time = 0) {
-    State<double, N> rest = detail::checked_state(system, state);
+template <NonlinearSystem System, int M = System::size_at_compile_time>
+double potential_energy(const System& system, const State<double, M>& state, double time = 0) {
+    StateOf<System> rest = detail::checked_state(system, state);
     rest.v.setZero();
     return 0 - lagrangian_value(system, rest, time);
 }
 
 /// `energy` less `potential_energy`, in J: ½ vᵀM v if L is quadratic in v.
-template <int N, int M = N>
-double kinetic_energy(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
+template <NonlinearSystem System, int M = System::size_at_compile_time>
+double kinetic_energy(const System& system, const State<double, M>& state, double time = 0) {
     return energy(system, state, time) - potential_energy(system, state, time);
 }
 

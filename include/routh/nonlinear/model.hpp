@@ -52,7 +52,6 @@ public:
         }
         constraints = ConstraintModel(description, recording, import_expr,
                                       gradient(g, speeds[1], pushes[1], Op::velocity, size));
-        std::vector<Id> limited;
         for (const NonNegative& limit : description.limits) {
             const Id value = import_expr(limit.value);
             limited.push_back((g[value].inputs & moving_inputs) == 0 ? value : Graph::zero);
@@ -155,29 +154,7 @@ public:
 
     Index whole_size() const { return std::ssize(constraints.laws) + 2 * constraints.size(); }
 
-    Description description;
-    Recording recording;
-    ConstraintModel constraints;
-    /// L.
-    Id lagrangian = Graph::zero;
-    std::vector<Id> load_speeds;
-    std::vector<Id> load_forces;
-    /// Q, without what depends on multipliers.
-    std::vector<Id> applied;
-    /// p = ∂L/∂v.
-    std::vector<Id> momenta;
-    /// p' = ∂L/∂q + Q.
-    std::vector<Id> canonical_forces;
-    /// F.
-    std::vector<Id> forces;
-    /// The lower triangle of M, column after column.
-    std::vector<Id> mass;
-    /// The kinds of leaf on which the equations depend.
-    unsigned inputs = 0;
-    /// F, then M.
-    Tape dynamics;
-
-private:
+    /// Some `Outputs`, in a copy of the recording's graph.
     std::vector<Id> derive(Graph& g, Outputs kind) const {
         if (kind == Outputs::canonical) {
             return concatenated(concatenated(momenta, canonical_forces), mass);
@@ -213,6 +190,31 @@ private:
         return columns;
     }
 
+    Description description;
+    Recording recording;
+    ConstraintModel constraints;
+    /// L.
+    Id lagrangian = Graph::zero;
+    std::vector<Id> load_speeds;
+    std::vector<Id> load_forces;
+    /// Q, without what depends on multipliers.
+    std::vector<Id> applied;
+    /// p = ∂L/∂v.
+    std::vector<Id> momenta;
+    /// p' = ∂L/∂q + Q.
+    std::vector<Id> canonical_forces;
+    /// F.
+    std::vector<Id> forces;
+    /// The lower triangle of M, column after column.
+    std::vector<Id> mass;
+    /// For each of the description's `limits`, what must not be negative.
+    std::vector<Id> limited;
+    /// The kinds of leaf on which the equations depend.
+    unsigned inputs = 0;
+    /// F, then M.
+    Tape dynamics;
+
+private:
     Evaluator limits_;
     std::array<Lazy<Tape>, output_kinds> tapes_;
     Lazy<Evaluator> measured_;

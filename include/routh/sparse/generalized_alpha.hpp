@@ -1,12 +1,12 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/segments.hpp>
 #include <routh/integrate/simulate.hpp>
-#include <routh/integrate/simulation_error.hpp>
 #include <routh/sparse/cholesky.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <routh/core/mass_solver.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/integrate/simulation_error.hpp>
+#include <routh/core/simulation_error.hpp>
 
 #include <Eigen/Core>
 
