@@ -3,6 +3,19 @@ find_package(benchmark REQUIRED)
 # GCC 12 warns falsely inside its own AVX-512 intrinsics.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
 
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+set(python_with_scipy "")
+foreach(python ${ROUTH_PEERS_DIR}/bin/python /usr/bin/python3 python3)
+    execute_process(COMMAND ${python} -c "import scipy" RESULT_VARIABLE status ERROR_QUIET)
+    if(status STREQUAL 0)
+        set(python_with_scipy ${python})
+        break()
+    endif()
+endforeach()
+add_compile_definitions(SOURCE_ROOT="${PROJECT_SOURCE_DIR}" PYTHON="${python_with_scipy}")
+
 add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
     compile_time.cpp)
 routh_generate(generated_links HEADER generated_links.hpp SOURCES generate_links.cpp
@@ -17,13 +30,13 @@ file(GENERATE OUTPUT compile.rsp CONTENT
     "-std=c++20 ${CMAKE_CXX_FLAGS_RELEASE} -w -I\"$<JOIN:${folders},\" -I\">\" -c -o /dev/null")
 target_compile_definitions(routh_benchmarks PRIVATE
     COMPILER="${CMAKE_CXX_COMPILER}"
-    COMPILER_OPTIONS="${CMAKE_CURRENT_BINARY_DIR}/compile.rsp"
-    SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+    COMPILER_OPTIONS="${CMAKE_CURRENT_BINARY_DIR}/compile.rsp")
+
+add_subdirectory(peers)
 
 if(TARGET routh::sparse)
     add_executable(sparse_benchmark lattice.cpp)
     target_link_libraries(sparse_benchmark PRIVATE routh::sparse)
-    target_compile_definitions(sparse_benchmark PRIVATE SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/lattice.py")
 endif()
 
 # Never run; a target only so that the linter knows its flags.

@@ -1,5 +1,7 @@
 // Ten modes and 100 time steps of a lattice of unit masses and springs, held at its edges: against
-// SciPy at 400 × 250, and alone at three sizes. The argument is a Python that has SciPy.
+// SciPy at 400 × 250, and alone at three sizes.
+
+#include "python.hpp"
 
 #include <routh/sparse.hpp>
 
@@ -14,8 +16,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
-#include <sstream>
-#include <string>
 #include <vector>
 
 namespace {
@@ -65,16 +65,9 @@ Run by_routh(int width, int height) {
     return run;
 }
 
-std::optional<Run> by_scipy(const std::string& python) {
-    const std::string command =
-        "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 '" + python + "' '" SCRIPT "' 400 250";
-    std::FILE* const pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor)
-    std::array<char, 200> line{};
-    const bool is_read = pipe != nullptr && std::fgets(line.data(), line.size(), pipe) != nullptr;
-    Run run{};
-    std::istringstream(line.data()) >> run.seconds[0] >> run.seconds[1] >> run.results[0] >>
-        run.results[1];
-    return pipe != nullptr && pclose(pipe) == 0 && is_read ? std::optional(run) : std::nullopt;
+std::optional<Run> by_scipy() {
+    const std::vector<double> x = numbers_from_python("lattice.py", "400 250");
+    return x.size() == 4 ? std::optional(Run{{x[0], x[1]}, {x[2], x[3]}}) : std::nullopt;
 }
 
 double median(std::vector<double> values) {
@@ -82,16 +75,16 @@ double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-bool compare(const std::string& python) {
+bool compare() {
     std::array<std::vector<double>, 2> ours;
     std::array<std::vector<double>, 2> theirs;
     for (int repetition = 0; repetition < 5; ++repetition) {
         const Run own = by_routh(400, 250);
-        const std::optional<Run> other = by_scipy(python);
+        const std::optional<Run> other = by_scipy();
         for (const std::size_t k : {0U, 1U}) {
             if (!other || !(std::abs(own.results[k] / other->results[k] - 1) < 1e-9)) {
                 std::puts(other ? "The results disagree."
-                                : "SciPy did not run; name a Python that has it.");
+                                : "SciPy did not run; install it, and configure again.");
                 return false;
             }
             ours[k].push_back(own.seconds[k]);
@@ -108,7 +101,7 @@ bool compare(const std::string& python) {
 
 } // namespace
 
-int main(int argc, char** argv) {
+int main() {
     // Each size has a process of its own, whose peak memory is then its own.
     for (const auto& [width, height] : {std::array{100, 100}, {400, 250}, {1000, 1000}}) {
         if (fork() == 0) {
@@ -121,5 +114,5 @@ int main(int argc, char** argv) {
         }
         wait(nullptr);
     }
-    return compare(argc > 1 ? argv[1] : "/usr/bin/python3") ? 0 : 1;
+    return compare() ? 0 : 1;
 }

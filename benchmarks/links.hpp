@@ -3,6 +3,7 @@
 // The pendulum of n links that every implementation is timed on: particles on massless rods, by
 // their angles from the downward vertical.
 
+#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <benchmark/benchmark.h>
 
@@ -23,8 +24,8 @@ inline double length_of(int link) {
 }
 
 /// The closed form, with its constants worked out beforehand, one sine and cosine for each link,
-/// and an unrolled LDLᵀ.
-template <int N>
+/// and an unrolled LDLᵀ or else Eigen's LLT.
+template <int N, bool IsUnrolled = true>
 class ByHand {
 public:
     using Vector = Eigen::Vector<double, N>;
@@ -64,7 +65,12 @@ public:
                 force[j] += cross * (v[i] * v[i]);
             }
         }
-        solve(mass, force);
+        if constexpr (IsUnrolled) {
+            solve(mass, force);
+        } else {
+            mass.template triangularView<Eigen::StrictlyUpper>().setZero();
+            force = mass.llt().solve(force);
+        }
         return force;
     }
 

@@ -2,7 +2,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include <array>
 #include <cstdio>
 #include <map>
 #include <string>
@@ -11,24 +10,38 @@
 namespace {
 
 struct Ratio {
-    const char* numerator;
-    const char* denominator;
-    const char* target;
+    std::string numerator;
+    std::string denominator;
+    std::string target = "none";
 };
 
-constexpr std::array<Ratio, 11> ratios{{
-    {"rk4_by_hand", "exact", "at least 8"},
-    {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
-    {"rk4_adaptor_eigen_state", "rk4_by_hand", "none"},
-    {"rk4_through_simulate", "rk4_by_hand", "none"},
-    {"rk4_by_hand", "exact_dynamic_size", "none"},
-    {"rk4_by_hand", "exact_with_damping", "none"},
-    {"links_recorded<2>", "links_by_hand<2>", "at most 1.5"},
-    {"links_recorded<3>", "links_by_hand<3>", "at most 1.5"},
-    {"links_recorded<5>", "links_by_hand<5>", "at most 1.5"},
-    {"links_recorded<10>", "links_by_hand<10>", "at most 1.5"},
-    {"compile/readme_example", "compile/eigen_baseline", "at most 2"},
-}};
+std::vector<Ratio> ratios() {
+    std::vector<Ratio> all{
+        {"rk4_by_hand", "exact", "at least 10"},
+        {"rk4_by_hand", "exact_dynamic_size"},
+        {"rk4_by_hand", "exact_with_damping"},
+        {"scipy/solve_ivp", "exact"},
+        {"scipy/lsim", "exact"},
+        {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
+        {"rk4_adaptor_eigen_state", "rk4_by_hand"},
+        {"rk4_through_simulate", "rk4_by_hand"},
+        {"pulleys_odeint", "pulleys_swept", "at least 300"},
+        {"pulleys_odeint", "pulleys_from_parts"},
+        {"pulleys_swept", "pulleys_on_two_threads", "at least 1.7"},
+        {"pendulums_by_hand", "pendulums_in_lanes", "at least 2"},
+        {"compile/readme_example", "compile/eigen_baseline", "at most 2"},
+    };
+    for (const std::string size : {"<2>", "<3>", "<5>", "<10>"}) {
+        all.push_back({"links_generated" + size, "links_by_hand" + size, "at most 1.1"});
+        all.push_back({"links_recorded" + size, "links_by_hand" + size});
+        all.push_back({"links_recorded" + size, "links_by_hand_llt" + size, "at most 1.5"});
+        for (const char* engine :
+             {"links_rbdl", "links_rbdl_by_mass", "links_pinocchio", "links_mujoco"}) {
+            all.push_back({engine + size, "links_recorded" + size, "at least 3"});
+        }
+    }
+    return all;
+}
 
 class RatioReporter : public benchmark::ConsoleReporter {
 public:
@@ -37,7 +50,8 @@ public:
     void ReportRuns(const std::vector<Run>& runs) override {
         for (const Run& run : runs) {
             if (run.aggregate_name == "median") {
-                medians_[run.run_name.function_name] = run.GetAdjustedRealTime();
+                medians_[run.run_name.function_name] =
+                    run.GetAdjustedRealTime() / benchmark::GetTimeUnitMultiplier(run.time_unit);
                 ConsoleReporter::ReportRuns({run});
             } else if (run.aggregate_name.empty() && run.repetitions == 1) {
                 ConsoleReporter::ReportRuns({run});
@@ -47,10 +61,10 @@ public:
 
     void Finalize() override {
         std::printf("\n%-51s %7s   target\n", "ratio of median times", "");
-        for (const auto& [numerator, denominator, target] : ratios) {
+        for (const auto& [numerator, denominator, target] : ratios()) {
             if (medians_.contains(numerator) && medians_.contains(denominator)) {
-                std::printf("%-24s / %-24s %7.2f   %s\n", numerator, denominator,
-                            medians_[numerator] / medians_[denominator], target);
+                std::printf("%-24s / %-24s %7.2f   %s\n", numerator.c_str(), denominator.c_str(),
+                            medians_[numerator] / medians_[denominator], target.c_str());
             }
         }
     }

@@ -17,6 +17,11 @@ void links_by_hand(benchmark::State& timer) {
 }
 
 template <int N>
+void links_by_hand_llt(benchmark::State& timer) {
+    measure<N>(timer, ByHand<N, false>());
+}
+
+template <int N>
 void links_recorded(benchmark::State& timer) {
     const routh::Lagrangian<N> system = recorded<N>(N);
     measure<N>(timer, [&](const auto& q, const auto& v) {
@@ -62,6 +67,7 @@ void in_milliseconds(benchmark::internal::Benchmark* entry) {
 }
 
 BENCHMARK_LINKS(links_by_hand);
+BENCHMARK_LINKS(links_by_hand_llt);
 BENCHMARK_LINKS(links_recorded);
 BENCHMARK_LINKS(links_generated);
 BENCHMARK(record_50_links)->Apply(in_milliseconds);

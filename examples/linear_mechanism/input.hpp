@@ -96,7 +96,9 @@ private:
                 file + " is " + std::to_string(values.rows()) + " x " +
                 std::to_string(values.cols()) + "; give " +
                 (is_vector ? "a row or a column of " + count : count + " x " + count) +
-                (size() > 0 ? ", to go with " + first_ : "") + ", and see that it is not cut off");
+                (size() > 0 ? ", to go with " + first_ : "") +
+                ". See that it is not cut off, that no row numbers the columns, and that a single "
+                "column has decimal points");
         }
         if (names.empty()) {
             names = own_names;

@@ -1,7 +1,7 @@
 // Modes, stability and responses of a mechanism from files. See docs/matrix-files.md.
 
 #include "../command_line.hpp"
-#include "model.hpp"
+#include "report.hpp"
 
 #include <routh/io/table.hpp>
 
@@ -14,6 +14,7 @@
 #include <iostream>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace {
@@ -41,7 +42,9 @@ void declare(CLI::App& app, Options& options) {
     add_file("--stiffness", options.files.stiffness, "K; it need not be symmetric")->required();
     add_file("--damping", options.files.damping, "C; likewise");
     add_file("--force", options.files.force, "f, as a row or a column");
-    app.add_option("--modes", options.modes, "How many to list [10]")->check(CLI::Range(1, 10'000));
+    app.add_option("--modes", options.modes,
+                   "How many to list; a sparse motion's steps resolve these [10]")
+        ->check(CLI::Range(1, 10'000));
     auto* const csv =
         add_file("--csv", options.csv, "Where a motion or a sweep goes; - is standard output");
     app.add_option("--output", options.outputs,
@@ -116,7 +119,14 @@ routh::Table motion(const Options& options, const Input& input, const Model& mod
     } else if (model.dense) {
         routh::simulate(*model.dense, start, grid, record);
     } else {
-        routh::simulate(*model.sparse, start, grid, record);
+        const double fastest =
+            std::sqrt(model.modes().squared_angular_frequencies().cwiseAbs().maxCoeff());
+        if (duration * fastest > 3e6) {
+            throw routh::Error("following the highest listed mode would take ten million steps; "
+                               "simulate a shorter time, or list fewer --modes");
+        }
+        routh::simulate(*model.sparse, start, grid,
+                        routh::GeneralizedAlpha{.max_step = two_pi / fastest / 20}, record);
     }
     return table;
 }
@@ -158,11 +168,17 @@ void run(const Options& options) {
     if (!options.csv.empty() && !options.duration && options.band.empty()) {
         throw routh::Error("--csv needs --simulate or --sweep");
     }
+    const auto& [mass, stiffness, damping, force, start] = options.files;
+    for (const std::string& file : {mass, stiffness, damping, force, start}) {
+        if (std::error_code absent; std::filesystem::equivalent(file, options.csv, absent)) {
+            throw routh::Error("--csv would overwrite the input " + file + "; name another file");
+        }
+    }
     const Input input(options.files);
-    const Model model(input);
+    const Model model(input, options.modes);
     if (options.csv != "-") {
-        model.dense ? print_dense(model, input, options.modes)
-                    : print_sparse(*model.sparse, options.modes);
+        model.dense ? print_dense(model, input, options.modes) : print_sparse(model);
+        warn_of_rounding(model);
     }
     if (options.csv.empty()) {
         return;

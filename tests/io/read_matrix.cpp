@@ -29,6 +29,7 @@ TEST_CASE("a matrix is the same however it was saved") {
              "# K\n% in N/m\n2.5 -1 # first\n// and\n-1 3000 % second\n",
              "Stiffness, run 3, in N/m\n\n2.5,-1\n-1,3000\n", "Stiffness matrix\n2.5 -1\n-1 3000\n",
              "sep=;\n;;\n;2,5;-1\n;-1;3000\n", ",0,1\n0,2.5,-1\n1,-1,3000\n",
+             ",101,105\n101,2.5,-1\n105,-1,3000\n",
              market + "array real general\n2 2\n2.5\n-1\n-1\n3000\n",
              "%%matrixmarket MATRIX Array Real Symmetric\r\n%\r\n2 2\r\n.25d1\r\n-1\r\n3000",
              market + "coordinate real symmetric\n2 2 4\n1 1 2\n1 2 -1\n\n2 2 3000\n1 1 0.5\n"}) {
@@ -46,6 +47,12 @@ TEST_CASE("a matrix is the same however it was saved") {
         CHECK(parsed(text).names == Names{"x", "y"});
     }
     CHECK(parsed(",1x,1y\n1x,1,0\n1y,0,1\n").names == Names{"1x", "1y"});
+    CHECK(parsed("\xCE\xB8"
+                 "1,Mass #2\n1,0\n0,1\n")
+              .names == Names{"\xCE\xB8"
+                              "1",
+                              "Mass #2"});
+    CHECK(parsed("l1,l2\n1,0\n0,1\n").names == Names{"l1", "l2"});
     CHECK(parsed("dof;force\na;1,5\nb;2\n").names == Names{"a", "b"});
     CHECK(gap(parsed("force\n1.5\n-2.5-100\n").values, column({1.5, -2.5e-100})) == 0);
     CHECK(gap(parsed(market + "coordinate integer skew-symmetric\n2 2 1\n2 1 -1\n").values,
@@ -60,6 +67,9 @@ TEST_CASE("a typo is never a header, and the message has the file, the line and 
          {"l.5", "1e", "--1", "1.2.3", "NaN", "-inf", "2kg", "1e999", "#REF!", "5 %"}) {
         CHECK_REFUSED("line 1", parsed(std::string(typo) + "\n2\n3\n"));
         CHECK_REFUSED("line 2", parsed("a,b\n" + std::string(typo) + ",1\n2,3\n"));
+    }
+    for (const char* text : {"1OOO\n2\n3\n", "l0\n2\n3\n", "1OOO,2,3", "l0,2,3"}) {
+        CHECK_REFUSED("line 1", parsed(text));
     }
     CHECK_REFUSED("line 1: a cell is empty", parsed(",2\n3,4\n"));
     CHECK_REFUSED("line 1", parsed("1\t\n\t2\n"));
@@ -96,6 +106,7 @@ TEST_CASE("a file that is cut off, or too large, is refused") {
     }
     CHECK(parsed(whole).values(1, 1) == 375);
     CHECK_REFUSED("cut off", parsed("1,2,3\n4,5,6\n7,8"));
+    CHECK_REFUSED("cut off", parsed("1,2\n3\n"));
     CHECK_REFUSED("cut off", parsed("x,y,z\n1,2"));
     CHECK_REFUSED("cut off", parsed(",x,y,z\nx,1,2,3\ny,4,5,6\n"));
     CHECK_REFUSED("promises 25000000", parsed(market + "array real general\n5000 5000\n1\n"));

@@ -77,6 +77,17 @@ TEST_CASE("harmonic and sampled loads, and a shaken base, are followed exactly")
     CHECK_REFUSED("sort the samples", routh::SampledSignal(column({1, 0}), column({0, 0})));
 }
 
+TEST_CASE("a load that is sampled at irregular times is followed exactly") {
+    // Samples of the ramp f = t, under which x'' + x = f has x = t − sin t.
+    Vector times = 2.5 * (Random(8).matrix(60, 1).array() + 1);
+    times.head(2) = column({0, 5});
+    std::sort(times.begin(), times.end());
+    const System ramped =
+        oscillator(1).with_forcing(column({1}), routh::SampledSignal(times, times));
+    CHECK(gap(simulate(ramped, at_rest(1), Grid{0, 5, 0.3}).back(),
+              single(5 - std::sin(5), 1 - std::cos(5))) < 1e-12);
+}
+
 TEST_CASE("the frequency response, in any units") {
     using namespace std::complex_literals;
     const Eigen::VectorXcd found =

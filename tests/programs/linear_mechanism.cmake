@@ -45,3 +45,11 @@ expect(refuses "has .first. where named.csv has .=a." --mass named.csv --stiffne
 expect(refuses "is 3 x 3; give 2 x 2" --mass named.csv --stiffness ${samples}/train_mass.mtx)
 expect(refuses "no coordinate .top." ${building} --simulate 1 --output top --csv -)
 expect(refuses "cannot read none.csv" --mass none.csv --stiffness named.csv)
+expect(refuses "would overwrite" --mass named.csv --stiffness named.csv --simulate 1 --csv named.csv)
+file(WRITE triangle.csv "2,-1,0\n0,2,-1\n0,0,1\n")
+expect(refuses "damping has only one triangle" ${train} --damping triangle.csv)
+file(WRITE rounded.csv "0.333333,-0.577350\n-0.577350,1\n")
+expect(prints "has 6 digits, whose rounding could explain 1 of" --mass named.csv --stiffness rounded.csv)
+file(WRITE dashpot.mtx "${banner} 1\n1 1 5\n")
+expect(prints "damping couples the modes"
+    --mass chain_mass.mtx --stiffness chain_stiffness.mtx --damping dashpot.mtx --modes 2)

@@ -39,6 +39,15 @@ TEST_CASE("a massless coordinate follows in a simulation") {
     const State end =
         routh::simulate(system, State{column({1, 1}), column({0, 0})}, Grid{0.0, 1.0, 1e-3}).back();
     CHECK(gap(end.q, std::cos(1.0) * column({1, 1})) < 1e-6);
+    // Under a unit force on it, q1 = q0 + 1 and q0 = 1 − cos t; a start off balance is put right.
+    const Path loaded =
+        routh::simulate(system.with_force(column({0, 1})), State{column({0, 7}), column({0, 3})},
+                        Grid{0.0, 1.0, 1e-3});
+    for (const std::size_t i : {1U, 2U, 1000U}) {
+        const double t = loaded.time(i);
+        CHECK(gap(loaded.state(i), State{column({1 - std::cos(t), 2 - std::cos(t)}),
+                                         column({std::sin(t), std::sin(t)})}) < 1e-6);
+    }
     CHECK_REFUSED("mass is singular", routh::accelerations(system, end));
 }
 
@@ -58,6 +67,8 @@ TEST_CASE("frequency response, equilibrium and projections agree with the dense 
     const Vector pull = Vector::Unit(bare.size(), last) - Vector::Unit(bare.size(), 0);
     CHECK(gap(bare.stiffness() * routh::equilibrium(bare.with_force(pull)), pull) < 1e-12);
     CHECK_REFUSED("no equilibrium", routh::equilibrium(bare.with_force(pull.cwiseAbs())));
+    CHECK_REFUSED("no equilibrium",
+                  routh::equilibrium(bare.with_force(pull + 1e-6 * pull.cwiseAbs())));
     const auto squares = [](const routh::Projection<>& small) -> Vector {
         return routh::normal_modes(small.system()).squared_angular_frequencies();
     };

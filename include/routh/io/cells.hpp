@@ -70,10 +70,11 @@ inline std::string_view without_comment(std::string_view line) {
         const std::string_view rest = line.substr(i);
         is_quoted = is_quoted != (line[i] == '"');
         if (!is_quoted && (is_first || line[i - 1] == ' ' || line[i - 1] == '\t')) {
-            // "5 %" is no number with a comment.
+            // "5 %" is no number with a comment, nor "Mass #1" a name with one.
             const bool has_words = rest.size() > 2 && rest[1] == ' ' && rest[2] >= 'A';
-            if ((line[i] == '#' && !is_error_value(rest)) || rest.starts_with("//") ||
-                (line[i] == '%' && (is_first || has_words))) {
+            const bool is_numbering = !is_first && rest.size() > 1 && is_digit(rest[1]);
+            if ((line[i] == '#' && !is_error_value(rest) && !is_numbering) ||
+                rest.starts_with("//") || (line[i] == '%' && (is_first || has_words))) {
                 return line.substr(0, i);
             }
         }

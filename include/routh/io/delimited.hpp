@@ -83,15 +83,32 @@ public:
                 file_->refuse(
                     number_of(line), "this row has ", row.size(), " cells, and line ",
                     number_of(layout_.typical), " has ", layout_.width,
-                    "; the file is cut off, or a value is missing or has a stray delimiter");
+                    "; the file is cut off, or a value is missing or has a stray delimiter",
+                    layout_.width == 2 && layout_.delimiter == ',' ? column_remedy : "");
             }
         }
+        require_no_cut_pair();
         marks.require_clear(*file_, layout_.delimiter);
         widths.require_whole(*file_);
         find_names();
     }
 
 private:
+    static constexpr const char* column_remedy = "; in a single column write decimal points";
+
+    /// A column with a comma in every row but the last may be two columns that are cut off.
+    void require_no_cut_pair() const {
+        const auto first = layout_.lines.begin() + static_cast<std::ptrdiff_t>(layout_.body);
+        const auto bare = std::find_if(first, layout_.lines.end(), [](const Line& line) {
+            return line.text.find(',') == std::string_view::npos;
+        });
+        if (layout_.width == 1 && layout_.delimiter == ' ' && bare != first &&
+            layout_.lines.end() - bare == 1) {
+            file_->refuse(bare->number, "only this row has no comma, so the file seems cut off",
+                          column_remedy);
+        }
+    }
+
     std::size_t number_of(std::size_t line) const { return layout_.lines[line].number; }
 
     /// Whether `count` cells count up from 0 or 1.
@@ -105,12 +122,20 @@ private:
         return i == count && count > 0;
     }
 
-    /// Rows that are numbered 0, 1, … or 1, 2, …, as by pandas or R, if the header shows that.
+    /// Rows that are numbered 0, 1, … or 1, 2, …, or like the columns, as by pandas or R, if the
+    /// header shows that.
     void find_numbered_labels() {
         const Cells top = layout_.cells(layout_.body);
         const std::size_t width = layout_.width;
-        const bool is_header = width > 1 && top.size() == width && top[0].empty() &&
-                               count_up(width - 1, [&](std::size_t j) { return top[j + 1]; });
+        bool mirrors =
+            layout_.lines.size() - layout_.body == width && top.size() == width && width > 2;
+        for (std::size_t j = 1; j < width && mirrors; ++j) {
+            const Cells row = layout_.cells(layout_.body + j);
+            mirrors = top[0].empty() && !row.empty() && row[0] == top[j];
+        }
+        const bool is_header =
+            mirrors || (width > 1 && top.size() == width && top[0].empty() &&
+                        count_up(width - 1, [&](std::size_t j) { return top[j + 1]; }));
         const std::size_t body = layout_.body + (is_header ? 1 : 0);
         const std::size_t rows = layout_.lines.size() - body;
         if (body == 0 || rows == 0 || width < 2) {
@@ -125,7 +150,7 @@ private:
         };
         are_numbered_ = !layout_.has_labels &&
                         (has_corner || (header.size() == rows && rows + 1 == width && rows > 1)) &&
-                        count_up(rows, label);
+                        (mirrors || count_up(rows, label));
         if (are_numbered_ || layout_.has_labels) {
             layout_.has_labels = true;
             layout_.body = body;

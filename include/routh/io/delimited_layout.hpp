@@ -47,6 +47,7 @@ public:
         width = last.size();
         has_labels = width > 1 && !last[0].empty() && !is_number(last[0]) &&
                      (is_words(last[0]) || is_named_above(last[0]));
+        has_labels = has_labels && !(typical == 0 && resembles_number(last[0]));
         while (body < typical && is_preamble(cells(body))) {
             ++body;
         }
@@ -158,6 +159,9 @@ private:
 
     /// A row with a typo is never one, so that it is refused and not skipped.
     bool is_preamble(const Cells& row) const {
+        if (width == 1 && row.size() == 1 && resembles_number(row[0])) {
+            return false;
+        }
         const auto numbers =
             static_cast<std::size_t>(std::count_if(row.begin(), row.end(), is_number));
         const auto words =

@@ -58,6 +58,12 @@ inline bool is_error_value(std::string_view word) {
            (is_shouted && (cell.back() == '!' || cell.back() == '?'));
 }
 
+/// Whether a word has digits, and otherwise only what is mistyped for them, as l0 and 1OOO have.
+inline bool resembles_number(std::string_view word) {
+    return word.find_first_not_of("0123456789OolI") == std::string_view::npos &&
+           std::any_of(word.begin(), word.end(), is_digit);
+}
+
 /// Whether a word that is no number was still meant for one, as 1.O, l.5, 2kg, --1 and NaN were.
 inline bool is_spoilt_number(std::string_view word) {
     const std::string lower =
@@ -69,10 +75,14 @@ inline bool is_spoilt_number(std::string_view word) {
     const auto letters =
         std::count_if(lower.begin(), lower.end(), [](char c) { return c >= 'a' && c <= 'z'; });
     const auto digits = std::count_if(lower.begin(), lower.end(), is_digit);
-    const bool begins_as_name = lower[0] >= 'a' && lower[0] <= 'z';
+    // In UTF-8 these bytes begin the letters of other scripts, but no sign or wide digit.
+    const auto first = static_cast<unsigned char>(lower[0]);
+    const bool begins_as_name =
+        (first >= 'a' && first <= 'z') || (first >= 0xC3 && first < 0xEF && first != 0xE2);
     const bool is_misread = lower.find_first_not_of("0123456789.,eol+-") == std::string::npos &&
                             (lower.find_first_of(".,") != std::string::npos || word[0] == '-');
-    return lower == "o" || (digits > 0 && letters <= 2 && (!begins_as_name || is_misread));
+    return lower == "o" || (is_digit(lower[0]) && resembles_number(word)) ||
+           (digits > 0 && letters <= 2 && (!begins_as_name || is_misread));
 }
 
 /// Why a word is no number, with the remedy.

@@ -20,9 +20,9 @@ namespace detail {
 
 template <Real Scalar>
 [[noreturn]] void refuse_resonance(const Scalar& rate) {
-    fail("the response at ", rate,
-         " rad/s is infinite, because an undamped mode has that "
-         "frequency; add damping, or leave that frequency out");
+    fail("the response at ", rate, " rad/s is infinite, or beyond the digits of the matrices; ",
+         rate == 0 ? "the system is free, so begin above 0"
+                   : "damp the mode of that frequency, or leave the frequency out");
 }
 
 /// Specialised for each kind of linear system: solves for the amplitudes at one frequency.

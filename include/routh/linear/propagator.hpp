@@ -66,8 +66,7 @@ public:
             if (abs(length - step) <= 2 * blur) {
                 cross(x, from, step, segment, whole_);
             } else if (abs(length) > blur) {
-                Ladder& ladder = partial_near(length, blur);
-                cross(x, from, ladder.length, segment, ladder);
+                cross_part(x, from, length, step, blur, segment);
             }
             from = segment.end();
         }
@@ -132,18 +131,31 @@ private:
         }
     }
 
-    /// A load that is sampled evenly cuts the steps into a few lengths, again and again.
-    Ladder& partial_near(const Scalar& length, const Scalar& blur) {
+    /// A load that is sampled evenly cuts the steps into a few lengths, again and again. Any
+    /// further length is made up of the step's half, its quarter, …, which costs no new matrices.
+    void cross_part(Column<Scalar>& x, const Scalar& from, const Scalar& length, const Scalar& step,
+                    const Scalar& blur, const Segment<Scalar>& segment) {
         for (Ladder& ladder : partial_) {
             if (abs(ladder.length - length) <= blur) {
-                return ladder;
+                cross(x, from, ladder.length, segment, ladder);
+                return;
             }
         }
-        if (partial_.size() == 12) {
-            partial_.erase(partial_.begin());
+        if (partial_.size() < 12) {
+            cross(x, from, length, segment, partial_.emplace_back());
+            return;
         }
-        partial_.push_back({length, {}});
-        return partial_.back();
+        if (whole_.length != step) {
+            whole_ = {step, {}};
+        }
+        Scalar done = 0;
+        Scalar piece = step / 2;
+        for (std::size_t level = 1; 4 * abs(piece) > blur; ++level, piece /= 2) {
+            if (abs(done + piece) <= abs(length)) {
+                cross(x, {from + done, piece, level}, segment, whole_);
+                done += piece;
+            }
+        }
     }
 
     void cross(Column<Scalar>& x, const Scalar& from, const Scalar& length,
@@ -151,9 +163,14 @@ private:
         if (ladder.length != length) {
             ladder = {length, {}};
         }
+        cross(x, {from, length, 0}, segment, ladder);
+    }
+
+    void cross(Column<Scalar>& x, const Stretch& whole, const Segment<Scalar>& segment,
+               Ladder& ladder) {
         pending_.clear();
-        pending_.push_back({from, length, 0});
-        while (length != 0 && !pending_.empty()) {
+        pending_.push_back(whole);
+        while (whole.length != 0 && !pending_.empty()) {
             const Stretch stretch = pending_.back();
             pending_.pop_back();
             if (signals_.degree() == 0 || fit(stretch, segment)) {

@@ -8,6 +8,7 @@
 #include <routh/integrate/segments.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/sparse/cholesky.hpp>
+#include <routh/sparse/massless.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>
@@ -39,16 +40,21 @@ namespace detail {
 class AlphaSteps {
 public:
     AlphaSteps(const SparseLagrangian& system, const State<double>& start, double radius)
-        : state(start), system_(&system), alpha_m_((3 - radius) / (2 + 2 * radius)),
-          alpha_f_(1 / (1 + radius)), gamma_(0.5 + alpha_m_ - alpha_f_), rate_(start.v) {}
+        : state(start), system_(&system), massless_(system),
+          alpha_m_((3 - radius) / (2 + 2 * radius)), alpha_f_(1 / (1 + radius)),
+          gamma_(0.5 + alpha_m_ - alpha_f_) {}
 
     void step(double from, double to, double h) {
         if (h != step_) {
             factorise(h);
         }
         if (inertia_.size() == 0) {
-            inertia_ = system_->force(Segment<double>(from, to, {}).inside(from)) -
-                       system_->stiffness() * state.q - system_->damping() * state.v;
+            const Eigen::VectorXd first =
+                system_->force(Segment<double>(from, to, {}).inside(from));
+            state = balanced(from, to);
+            massless_.drag(state, first);
+            rate_ = state.v;
+            inertia_ = first - system_->stiffness() * state.q - system_->damping() * state.v;
         }
         // All three matrices are symmetric, and by rows a product is faster.
         const double lag = h * gamma_ / alpha_m_;
@@ -65,6 +71,22 @@ public:
         state.v += h * change;
         ahead_.noalias() = system_->mass().transpose() * change;
         inertia_ += (ahead_ - inertia_) / gamma_;
+    }
+
+    /// The state at a time, with the massless coordinates in their places. The force's rate is
+    /// taken on the side of the `other` time.
+    const State<double>& balanced(double time, double other) {
+        if (!massless_.follow()) {
+            return state;
+        }
+        const Segment<double> near(time, other, system_->breakpoints());
+        const double own = near.inside(time);
+        const double beside = near.inside(time + 1e-3 * (near.end() - time));
+        const Eigen::VectorXd now = system_->force(own);
+        shown_ = state;
+        massless_.place(shown_, now,
+                        (system_->force(beside) - now) / (beside == own ? 1 : beside - own));
+        return shown_;
     }
 
     State<double> state;
@@ -100,6 +122,8 @@ private:
     }
 
     const SparseLagrangian* system_;
+    MasslessCoordinates massless_;
+    State<double> shown_;
     double alpha_m_;
     double alpha_f_;
     double gamma_;
@@ -139,8 +163,9 @@ struct Driver<GeneralizedAlpha> {
                 steps.step(from + span * k / count,
                            k + 1 == count ? to : from + span * (k + 1) / count, span / count);
             }
-            require_finite_sample(steps.state, to, system.names());
-            observer(steps.state, to);
+            const State<double>& state = steps.balanced(to, to - span / count);
+            require_finite_sample(state, to, system.names());
+            observer(state, to);
         }
     }
 

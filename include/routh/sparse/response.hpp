@@ -26,10 +26,11 @@ namespace detail {
 
 /// Solves A x = b for a symmetric A, whose diagonal has terms of the size `terms`. Gives nothing if
 /// A is singular to their rounding. A tiny pivot is replaced, and refinement makes up for that.
+/// A static x must also have a stiffness of its own, or it is the drift of an unbalanced load.
 template <class Scalar>
 std::optional<Eigen::VectorX<Scalar>>
 solve_refined(const SparseLagrangian& system, const Eigen::SparseMatrix<Scalar>& matrix,
-              const Eigen::VectorXd& terms, const Eigen::VectorX<Scalar>& b) {
+              const Eigen::VectorXd& terms, const Eigen::VectorX<Scalar>& b, bool is_static) {
     const Eigen::VectorXd roots = (terms.array() > 0).select(terms, 1).cwiseSqrt();
     const double load = b.cwiseQuotient(roots).norm();
     for (const double floor : {1e-15, 1e-8}) {
@@ -39,7 +40,9 @@ solve_refined(const SparseLagrangian& system, const Eigen::SparseMatrix<Scalar>&
         for (int round = 0; round < 10; ++round) {
             const Eigen::VectorX<Scalar> residual = b - matrix * x;
             const double noise = rounding<double>() * x.cwiseProduct(roots).norm();
-            if (noise <= load &&
+            const bool drifts = is_static && noise > 1e-9 * load &&
+                                std::abs(x.dot(b)) <= noise * x.cwiseProduct(roots).norm();
+            if (!drifts && noise <= load &&
                 residual.cwiseQuotient(roots).norm() <= noise + rounding<double>() * load) {
                 return x;
             }
@@ -61,14 +64,14 @@ public:
         const Eigen::VectorXd terms = system_.stiffness().diagonal().cwiseAbs() +
                                       rate * rate * system_.mass().diagonal() +
                                       std::abs(rate) * system_.damping().diagonal().cwiseAbs();
-        if (!system_.depends_on_velocity()) {
-            if (const auto x = solve_refined<double>(system_, real, terms, force)) {
+        if (!system_.depends_on_velocity() || rate == 0) {
+            if (const auto x = solve_refined<double>(system_, real, terms, force, rate == 0)) {
                 return *x;
             }
         } else if (const auto x = solve_refined<Complex>(
                        system_,
                        real.cast<Complex>() + Complex(0, rate) * system_.damping().cast<Complex>(),
-                       terms, force)) {
+                       terms, force, false)) {
             return *x;
         }
         refuse_resonance(rate);
@@ -130,7 +133,7 @@ struct Structure<SparseLagrangian> {
 /// pushes where nothing pushes back.
 inline Eigen::VectorXd equilibrium(const SparseLagrangian& system) {
     const auto q = detail::solve_refined<double>(
-        system, system.stiffness(), system.stiffness().diagonal().cwiseAbs(), system.force());
+        system, system.stiffness(), system.stiffness().diagonal().cwiseAbs(), system.force(), true);
     if (!q) {
         detail::fail("there is no equilibrium: the force pushes along a rigid mode; add a support, "
                      "or balance the force");

@@ -1,0 +1,180 @@
+#pragma once
+
+// Prints a mechanism's modes, cyclic directions and stability.
+
+#include "model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <complex>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace linear_mechanism {
+
+/// A row for each pair of complex poles, and for each real one.
+inline void print_poles(const routh::Stability<>& report, Eigen::Index count) {
+    std::printf("\n%5s %17s %17s %14s\n", "pole", "rad/s", "Hz", "damping ratio");
+    if (const auto zeros = std::count(report.poles.begin(), report.poles.end(), 0.0); zeros > 0) {
+        std::printf("%5s %17d %17d  %td times, of rigid modes\n", "", 0, 0, zeros);
+    }
+    int row = 0;
+    for (const std::complex<double>& pole : report.poles) {
+        const double rate = std::abs(pole);
+        if (pole.imag() >= 0 && rate > 0 && row < count) {
+            std::printf("%5d %17.10g %17.10g %14.6g%s\n", ++row, rate, rate / two_pi,
+                        0 - pole.real() / rate, pole.imag() == 0 ? "  real" : "");
+        }
+    }
+}
+
+template <class System>
+void print_modes(const System& system, const routh::NormalModes<double>& modes) {
+    const Eigen::VectorXd squares = modes.squared_angular_frequencies();
+    const bool has_ratios = system.depends_on_velocity() && squares[0] >= 0;
+    const Eigen::VectorXd ratios =
+        has_ratios ? routh::damping_ratios(system, modes) : Eigen::VectorXd(0 * squares);
+    std::printf("\n%5s %17s %17s %14s\n", "mode", "rad/s", "Hz", has_ratios ? "damping ratio" : "");
+    for (Eigen::Index j = 0; j < squares.size(); ++j) {
+        const double rate = std::sqrt(std::abs(squares[j]));
+        if (squares[j] < 0) {
+            std::printf("%5td  diverges, at %.10g/s\n", j + 1, rate);
+        } else if (has_ratios && rate > 0) {
+            std::printf("%5td %17.10g %17.10g %14.6g\n", j + 1, rate, rate / two_pi, ratios[j]);
+        } else {
+            std::printf("%5td %17.10g %17.10g%s\n", j + 1, rate, rate / two_pi,
+                        rate == 0 ? "  rigid" : "");
+        }
+    }
+}
+
+/// As "0.5 a + 1 b", cut short if it is long.
+inline void print_direction(const char* title, const Eigen::VectorXd& direction,
+                            const Names& names) {
+    std::printf("%s:", title);
+    int terms = 0;
+    for (Eigen::Index i = 0; i < direction.size(); ++i) {
+        if (std::abs(direction[i]) > 1e-9 * direction.cwiseAbs().maxCoeff() && ++terms <= 6) {
+            const char* const plus = terms == 1 ? "" : "+ ";
+            std::printf(" %s%.6g %s", direction[i] < 0 ? "- " : plus, std::abs(direction[i]),
+                        names[static_cast<std::size_t>(i)].c_str());
+        }
+    }
+    std::printf("%s\n", terms > 6 ? (" and " + std::to_string(terms - 6) + " more").c_str() : "");
+}
+
+/// The fewest significant digits in which a matrix's first entries can be written.
+inline int digits_of(const Sparse& matrix) {
+    int digits = 1;
+    for (const double entry :
+         matrix.coeffs().head(std::min<Eigen::Index>(matrix.nonZeros(), 10'000))) {
+        for (std::array<char, 32> text{}; digits < 17; ++digits) {
+            std::snprintf(text.data(), text.size(), "%.*e", digits - 1, entry);
+            if (std::strtod(text.data(), nullptr) == entry) {
+                break;
+            }
+        }
+    }
+    return digits;
+}
+
+/// Rounding takes a free structure's rigid modes off zero, to either side.
+inline void warn_of_rounding(const Model& model) {
+    const int digits = model.sparse ? digits_of(model.sparse->stiffness()) : 0;
+    if (digits < 5 || digits > 14 || (model.dense && model.dense->size() == 0)) {
+        return;
+    }
+    const routh::NormalModes<double> modes =
+        model.dense ? routh::normal_modes(*model.dense) : model.modes();
+    const Eigen::MatrixXd sizes =
+        (model.dense ? Eigen::MatrixXd(model.condensed->basis() * modes.shapes()) : modes.shapes())
+            .cwiseAbs();
+    const Eigen::ArrayXd terms =
+        sizes.cwiseProduct(model.sparse->stiffness().cwiseAbs() * sizes).colwise().sum();
+    const Eigen::ArrayXd squares = modes.squared_angular_frequencies().cwiseAbs();
+    if (const auto count =
+            (squares > 0 && squares < std::pow(10.0, 1 - digits) / 2 * terms).count();
+        count > 0) {
+        std::printf(
+            "Warning: the stiffness has %d digits, whose rounding could explain %td of the modes.\n"
+            "They may be rigid, and the verdict wrong; export the matrices with 17 digits.\n",
+            digits, count);
+    }
+}
+
+/// `damping_ratios` is exact only if C w is a multiple of M w.
+inline void warn_of_coupling(const routh::SparseLagrangian& system, const Eigen::MatrixXd& shapes) {
+    const Eigen::MatrixXd drags = system.damping() * shapes;
+    const Eigen::VectorXd own = shapes.cwiseProduct(drags).colwise().sum();
+    const Eigen::MatrixXd rest = drags - system.mass() * shapes * own.asDiagonal();
+    if (rest.norm() >
+        1e-4 * drags.norm() + 1e-13 * (system.damping().cwiseAbs() * shapes.cwiseAbs()).norm()) {
+        std::printf(
+            "Warning: the damping couples the modes. These are the undamped ones, and their\n"
+            "ratios are estimates, which hold only while all are small.\n");
+    }
+}
+
+inline void print_verdict(const routh::Stability<>& report) {
+    std::printf("Stability: %s; %s\n", to_string(report.verdict).c_str(), report.reason.c_str());
+}
+
+inline void print_dense(const Model& model, const Input& input, Eigen::Index count) {
+    const routh::LinearLagrangian<double>& system = *model.dense;
+    std::printf("%td coordinates, dense", input.size());
+    if (system.size() < input.size()) {
+        std::printf("; %td without mass are condensed", input.size() - system.size());
+    }
+    std::printf("\n");
+    const routh::Stability<> report = [&] {
+        const Progress progress("Finding the modes");
+        return routh::stability(system);
+    }();
+    if (model.sparse && !system.depends_on_velocity() && system.size() > 0) {
+        print_modes(system, routh::normal_modes(system, std::min(count, system.size())));
+    } else {
+        print_poles(report, count);
+    }
+    const Eigen::MatrixXd cyclic = routh::symmetries(system);
+    std::printf("\n%s", cyclic.cols() == 0 ? "No cyclic direction\n" : "");
+    for (Eigen::Index k = 0; k < cyclic.cols(); ++k) {
+        print_direction("Cyclic direction",
+                        model.condensed ? Eigen::VectorXd(model.condensed->basis() * cyclic.col(k))
+                                        : cyclic.col(k),
+                        input.names);
+    }
+    print_verdict(report);
+}
+
+inline void print_sparse(const Model& model) {
+    const routh::SparseLagrangian& system = *model.sparse;
+    std::printf("%td coordinates, sparse\n", system.size());
+    const routh::NormalModes<double>& modes = model.modes();
+    print_modes(system, modes);
+    warn_of_coupling(system, modes.shapes());
+    // The cyclic directions are the rigid modes that no damper or force acts on.
+    const Eigen::VectorXd squares = modes.squared_angular_frequencies();
+    const auto rigid = routh::project(
+        system, modes.shapes().middleCols((squares.array() < 0).count(), modes.rigid_count()));
+    const Eigen::MatrixXd cyclic = rigid.basis() * routh::symmetries(rigid.system());
+    std::printf("\n%s", cyclic.cols() == 0 ? "No cyclic direction\n" : "");
+    for (Eigen::Index k = 0; k < cyclic.cols(); ++k) {
+        print_direction("Cyclic direction", cyclic.col(k) / cyclic.col(k).cwiseAbs().maxCoeff(),
+                        system.names());
+    }
+    if (squares.maxCoeff() <= 0) {
+        std::printf("There may be more; ask for more --modes\n");
+    }
+    try {
+        print_verdict([&] {
+            const Progress progress("Judging the stability");
+            return routh::stability(system);
+        }());
+    } catch (const routh::Error& error) {
+        std::printf("Stability: undecided; %s\n", error.what());
+    }
+}
+
+} // namespace linear_mechanism
