@@ -33,7 +33,9 @@ template <class System>
 void time_generated(benchmark::State& timer) {
     const System system;
     measure<System::size_at_compile_time>(timer, [&](const auto& q, const auto& v) {
-        return routh::accelerations(system, routh::State{q, v});
+        routh::VectorOf<System> result;
+        require_agreement(system.accelerate(q, v, 0, result), "Some masses");
+        return result;
     });
 }
 

@@ -25,10 +25,19 @@ struct Recording {
     std::vector<double> parameter_values;
 };
 
+/// A position r(q, t) and its rate.
+struct HeldRate {
+    Id position;
+    Id rate;
+};
+
 /// Enters expressions into a recording. They must outlive the importer.
 class Importer {
 public:
-    explicit Importer(Recording& recording) : recording_(&recording) {}
+    /// With a list, each `rate` of a position is not expanded but goes there, and the leaf of the
+    /// acceleration with its index stands in for it.
+    explicit Importer(Recording& recording, std::vector<HeldRate>* held = nullptr)
+        : recording_(&recording), held_(held) {}
 
     Id operator()(const Expr& expr) {
         // A loop, since recursion would overflow the stack on a sum of very many terms.
@@ -77,7 +86,15 @@ private:
         }
         const std::array<Id, 3> operands{id_of(term.operands[0]), id_of(term.operands[1]),
                                          id_of(term.operands[2])};
-        return term.op == Op::rate ? rate_of(operands[0]) : graph.make(term.op, operands);
+        if (term.op != Op::rate) {
+            return graph.make(term.op, operands);
+        }
+        const Id rate = rate_of(operands[0]);
+        if (held_ == nullptr || (graph[rate].inputs & input_bit(Op::velocity)) == 0) {
+            return rate;
+        }
+        held_->push_back({operands[0], rate});
+        return graph.leaf(Op::acceleration, held_->size() - 1);
     }
 
     std::size_t parameter_index(const std::string& name, double value) {
@@ -98,8 +115,7 @@ private:
         Graph& graph = recording_->graph;
         if ((graph[position].inputs & (input_bit(Op::velocity) | input_bit(Op::multiplier))) != 0) {
             fail("a position, or the argument of rate, depends on a velocity or a multiplier; make "
-                 "it a function "
-                 "of the coordinates and the time only");
+                 "it a function of the coordinates and the time only");
         }
         rates_.resize(graph.size());
         has_rate_.resize(graph.size());
@@ -114,6 +130,7 @@ private:
     }
 
     Recording* recording_;
+    std::vector<HeldRate>* held_;
     std::unordered_map<const Term*, Id> known_;
     std::vector<Id> rates_;
     std::vector<char> has_rate_;

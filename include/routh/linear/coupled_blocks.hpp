@@ -37,17 +37,15 @@ public:
     /// Writes the next block's q and v from `row` on. Returns false, and stays, if one is not
     /// finite.
     bool write(Dense<Scalar>& out, Index row) {
-        SampleBlock<Scalar> total(0);
+        SampleBlock<Scalar> zero_if_finite(0);
         for (Index i = 0; i < 2 * size_; ++i) {
             SampleBlock<Scalar> sum(0);
             sum.add_row_times(*shapes_, i < size_ ? i : i - size_,
                               column_of(next_, i < size_ ? 0 : size_));
             sum.write(column_of(out, i) + row);
-            total.add(0, column_of(out, i) + row);
+            zero_if_finite.add(0, column_of(out, i) + row);
         }
-        Eigen::Vector<Scalar, sample_block> zeros_if_finite;
-        total.write(zeros_if_finite.data());
-        if (zeros_if_finite.sum() != 0) {
+        if (zero_if_finite.total() != 0) {
             return false;
         }
         states_.swap(next_);

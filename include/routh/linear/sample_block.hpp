@@ -4,8 +4,7 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/linear/dense.hpp>
 
-#include <array>
-#include <cstddef>
+#include <Eigen/Core>
 
 namespace routh::detail {
 
@@ -13,18 +12,10 @@ namespace routh::detail {
 template <Real Scalar>
 class SampleBlock {
 public:
-    EIGEN_ALWAYS_INLINE explicit SampleBlock(const Scalar& offset) {
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < count; ++lane) {
-            sums_[lane] = offset;
-        }
-    }
+    explicit SampleBlock(const Scalar& offset) : sums_(Samples::Constant(offset)) {}
 
     EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < count; ++lane) {
-            sums_[lane] += factor * samples[lane];
-        }
+        sums_ += Eigen::Map<const Samples>(samples) * factor;
     }
 
     /// Adds Σ_j matrix(row, j) · block j, for blocks that follow each other in memory.
@@ -35,16 +26,13 @@ public:
         }
     }
 
-    EIGEN_ALWAYS_INLINE void write(Scalar* out) const {
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < count; ++lane) {
-            out[lane] = sums_[lane];
-        }
-    }
+    EIGEN_ALWAYS_INLINE void write(Scalar* out) const { Eigen::Map<Samples>{out} = sums_; }
+
+    Scalar total() const { return sums_.sum(); }
 
 private:
-    static constexpr auto count = static_cast<std::size_t>(sample_block);
-    std::array<Scalar, count> sums_;
+    using Samples = Eigen::Array<Scalar, sample_block, 1>;
+    Samples sums_;
 };
 
 } // namespace routh::detail

@@ -12,6 +12,7 @@
 #include <routh/expression/tape_compiler.hpp>
 #include <routh/nonlinear/constraint_model.hpp>
 #include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/virtual_work.hpp>
 
 #include <array>
 #include <cstddef>
@@ -73,7 +74,13 @@ public:
         }
         inputs = g.inputs_of(forces) | g.inputs_of(mass) | g.inputs_of(constraints.laws) |
                  g.inputs_of(constraints.gaps) | g.inputs_of(constraints.speeds);
-        dynamics = compile(g, concatenated(forces, mass), size);
+        quick_terms = forces_by_virtual_work(recording, description.lagrangian);
+        for (std::size_t j = 0; j < size; ++j) {
+            quick_terms[j] = g.add(quick_terms[j], applied[j]);
+        }
+        const bool is_quicker = g.needed_by(quick_terms).size() < g.needed_by(forces).size();
+        quick_terms = concatenated(is_quicker ? quick_terms : forces, mass);
+        dynamics = compile(g, quick_terms, size);
     }
 
     /// Throws if these values make a mass or the like negative, or change one that is pinned.
@@ -165,7 +172,7 @@ public:
                 applied);
         }
         if (kind == Outputs::constrained) {
-            return concatenated(concatenated(forces, mass), constraints.terms(g));
+            return concatenated(quick_terms, constraints.terms(g));
         }
         if (kind == Outputs::laws) {
             return constraints.laws_and_slopes(g);
@@ -211,7 +218,9 @@ public:
     std::vector<Id> limited;
     /// The kinds of leaf on which the equations depend.
     unsigned inputs = 0;
-    /// F, then M.
+    /// F in whichever form takes fewer operations, then M.
+    std::vector<Id> quick_terms;
+    /// The same, compiled.
     Tape dynamics;
 
 private:

@@ -110,7 +110,9 @@ private:
     }
 
     std::string accelerate() {
-        const SymbolicSolve solve(graph_, model_->mass, model_->forces);
+        const SymbolicSolve solve(
+            graph_, model_->mass,
+            {model_->quick_terms.begin(), model_->quick_terms.begin() + dynamics_->size()});
         const std::vector<Id> outputs = concatenated(solve.solution, solve.margins);
         if (is_too_long(outputs)) {
             fail("the accelerations take more than ", max_generated_operations,
@@ -130,7 +132,7 @@ private:
     std::string functions() {
         using Outputs = Model::Outputs;
         std::string code = function("F, then the lower triangle of M by columns", "forces_and_mass",
-                                    concatenated(model_->forces, model_->mass));
+                                    model_->quick_terms);
         code += function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
                          model_->derive(graph_, Outputs::energies));
         code += function("p, p' and the triangle of M", "canonical_terms",

@@ -21,6 +21,14 @@ else()
 endif()
 target_link_libraries(consumer PRIVATE routh::routh)
 
+file(CONFIGURE OUTPUT generate.cpp CONTENT
+    "#include <cstdio>\nint main() { std::puts(\"const int number = @NUMBER@;\"); }\n")
+file(CONFIGURE OUTPUT print_number.cpp CONTENT
+    "#include <deep/number.hpp>\n#include <cstdio>\nint main() { std::printf(\"%d\", number); }\n")
+routh_generate(number HEADER deep/number.hpp SOURCES ${PROJECT_BINARY_DIR}/generate.cpp)
+add_executable(print_number ${PROJECT_BINARY_DIR}/print_number.cpp)
+target_link_libraries(print_number PRIVATE number)
+
 function(expect what found wanted)
     if(NOT found STREQUAL wanted)
         message(SEND_ERROR "routh leaks: ${what} is '${found}', not '${wanted}'")

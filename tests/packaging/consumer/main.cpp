@@ -4,6 +4,7 @@
 
 #include <boost/version.hpp>
 
+#include <array>
 #include <cmath>
 #include <exception>
 #include <iostream>
@@ -34,12 +35,20 @@ int main() try {
         parts.add_contact({x, y}, routh::Frame<2>{}, {0, routh::Friction{0.1}}).build();
     const routh::State pushed{Eigen::Vector3d::Zero(), Eigen::Vector3d(1, 0, 0)};
     const auto slid = routh::simulate(block, pushed, grid).back();
+    const auto swept = routh::sweep_motions(
+        std::array{rest},
+        [&](const auto& start) {
+            return routh::Trial{pulley, start};
+        },
+        grid, routh::Fold{0.0, [](double /*last*/, const auto& state, double /*t*/) {
+                              return state.q[2];
+                          }});
     // From tests/models/pulley_reference.hpp.
     const double phi = -0.0832267518886086;
     const double fastest = 2 * std::acos(-1.0) * 0.7886873735814828;
     const double error = std::abs(routh::equilibrium(block, slid.q)[0] - 0.5) +
                          std::abs(stiffly.back().q[2] - phi) + std::abs(lifted.back().q[2] - phi) +
-                         std::abs(stepped.back().q[2] - phi) +
+                         std::abs(stepped.back().q[2] - phi) + std::abs(swept[0] - phi) +
                          std::abs(routh::poles(pulley).back().imag() - fastest);
     std::cout << "Boost " << BOOST_LIB_VERSION << ", error " << error << '\n';
     return error < 1e-8 ? 0 : 1;

@@ -1,0 +1,10 @@
+# The peak at the paper's case 1 is from SciPy's matrix exponential, at the same samples.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
+
+expect(prints "\n +20 +[.0-9]+ +[.0-9]+ +7.8466 " map.csv)
+file(STRINGS map.csv row REGEX "^20,15,7.846590992")
+if(NOT row)
+    message(SEND_ERROR "map.csv lacks the peak at k1 = 20, k2 = 15")
+endif()
+expect(refuses "cannot" no/such/folder.csv)
