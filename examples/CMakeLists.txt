@@ -1,14 +1,17 @@
 find_package(CLI11 REQUIRED)
 
-foreach(name two_masses bicycle kapitza)
+add_executable(two_masses two_masses.cpp)
+target_link_libraries(two_masses PRIVATE routh::routh)
+
+foreach(name bicycle kapitza pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE routh::routh)
+    target_link_libraries(${name} PRIVATE routh::routh CLI11::CLI11
+        $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 endforeach()
 
-foreach(name pulley_map pendulum_chart)
-    add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE routh::routh $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-endforeach()
+# Emscripten builds this for the page; here it is only checked.
+add_library(simulator_interface OBJECT simulator/interface.cpp)
+target_link_libraries(simulator_interface PRIVATE routh::routh)
 
 foreach(name stepped_pulley string_body)
     add_executable(${name} ${name}/main.cpp)

@@ -1,13 +1,17 @@
 // The speeds at which a bicycle rides itself. The matrices, for lean and steer, are those of
 // Meijaard, Papadopoulos, Ruina and Schwab, Proc. R. Soc. A 463 (2007).
 
+#include "command_line.hpp"
+
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/linear.hpp>
 
 #include <cstdio>
 
-int main() {
+namespace {
+
+routh::Page study() {
     using Matrix = Eigen::Matrix2d;
     const Matrix m{{80.81722, 2.31941332208709}, {2.31941332208709, 0.29784188199686}};
     const Matrix c1{{0, 33.86641391492494}, {-0.85035641456978, 1.68540397397560}};
@@ -29,4 +33,28 @@ int main() {
         std::printf("from %s to %s at %.11f m/s\n", to_string(before).c_str(),
                     to_string(after).c_str(), v);
     }
+
+    constexpr int count = 201;
+    const Eigen::VectorXd speeds = Eigen::VectorXd::LinSpaced(count, 1, 10);
+    Eigen::MatrixXcd poles(count, 4);
+    Eigen::Index row = 0;
+    for (const auto& [v, modes] : routh::follow_modes(bicycle, {1, 10, count - 1})) {
+        poles.row(row++) << modes[0].pole, modes[1].pole, modes[2].pole, modes[3].pole;
+    }
+    return {"The benchmark bicycle",
+            {routh::Plot{
+                "It rides itself where every real part is negative",
+                {"speed", "m/s"},
+                {"pole", "1/s"},
+                {{"capsize", speeds, poles.col(0).real()},
+                 {"weave", speeds, poles.col(2).real()},
+                 {"weave, imaginary part", speeds, poles.col(2).imag(), routh::Stroke::dashed, 1},
+                 {"castor", speeds, poles.col(3).real(), routh::Stroke::solid, 2}}}}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("bicycle", "Finds the speeds at which a bicycle rides itself.",
+                                   argc, argv, study);
 }

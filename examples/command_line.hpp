@@ -3,7 +3,10 @@
 // What the example programs' command lines share.
 
 #include <routh/core/error.hpp>
+#include <routh/io/page.hpp>
 #include <routh/io/table.hpp>
+
+#include <CLI/CLI.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -43,18 +46,42 @@ inline int run(const char* program, const std::function<int()>& work) {
     }
 }
 
-/// The same for a program whose only argument, if any, is a file for the table that `work` returns.
-inline int run_to_csv(const char* program, int argc, char** argv,
-                      const std::function<routh::Table()>& work) {
+inline CLI::Option* add_html(CLI::App& app, std::string& file) {
+    return app.add_option("--html", file, "Write a page of figures to FILE")
+        ->type_name("FILE")
+        ->check(file_name);
+}
+
+/// Writes the page that `make` returns, if a file has been named, and says so on standard error.
+inline void write_page(const std::string& file, const std::function<routh::Page()>& make) {
+    if (!file.empty()) {
+        routh::write_html(file, make());
+        std::fflush(stdout);
+        std::cerr << "Wrote " << file << "; open it in a browser.\n";
+    }
+}
+
+/// The whole of a program that has no options but its files. `work` prints, and returns its page.
+/// If there is a table, it fills that in too.
+inline int run_plain(const char* program, const char* about, int argc, char** argv,
+                     const std::function<routh::Page()>& work,
+                     const routh::Table* table = nullptr) {
     return run(program, [&] {
-        if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-            std::printf("Usage: %s [CSV_FILE]\n", program);
-            return argv[1] == std::string("--help") ? 0 : 2;
+        CLI::App app{about, program};
+        std::string html;
+        std::string csv;
+        add_html(app, html);
+        if (table != nullptr) {
+            app.add_option("--csv", csv, "Write every case to FILE")
+                ->type_name("FILE")
+                ->check(file_name);
         }
-        const routh::Table table = work();
-        if (argc == 2) {
-            routh::write_csv(std::filesystem::path(argv[1]), table);
+        CLI11_PARSE(app, argc, argv);
+        const routh::Page page = work();
+        if (!csv.empty()) {
+            routh::write_csv(std::filesystem::path(csv), *table);
         }
+        write_page(html, [&]() -> const routh::Page& { return page; });
         return 0;
     });
 }

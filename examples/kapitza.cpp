@@ -1,13 +1,18 @@
 // Kapitza's pendulum stands upright if its pivot is shaken fast enough.
 
+#include "command_line.hpp"
+
 #include <routh/routh.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <numbers>
+#include <vector>
 
-int main() {
+namespace {
+
+routh::Page study() {
     constexpr double pi = std::numbers::pi;
     const double g = 9.8;
     const double length = 0.2;
@@ -39,4 +44,26 @@ int main() {
                     "it swings to %.2g rad.\n",
                     b, std::abs(found.multipliers[0]), to_string(found.verdict).c_str(), widest);
     }
+
+    const auto shaken = pendulum.with_parameter("b", 150);
+    const auto path =
+        routh::simulate(shaken, routh::State{One(0.3), One(0)}, routh::TimeGrid{0, 2, 0.001});
+    const auto points = [&](const auto& state, double t) {
+        const Eigen::Vector2d foot(0, stroke * std::cos(150 * t));
+        return std::vector<Eigen::Vector2d>{
+            foot, foot + length * Eigen::Vector2d(std::sin(state.q[0]), std::cos(state.q[0]))};
+    };
+    return {"Kapitza's pendulum, shaken at 150 rad/s",
+            {routh::time_history(shaken, path, {}, "rad"),
+             routh::phase_portrait(shaken, path, 0, "rad"),
+             routh::energy_plot(path, routh::energy_balance(shaken, path)),
+             routh::animation(path, points, {{routh::Link::rod, 0, 1}, {routh::Link::mass, 1}})}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("kapitza",
+                                   "Finds how fast a pivot must shake for its pendulum to stand.",
+                                   argc, argv, study);
 }

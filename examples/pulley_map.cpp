@@ -1,9 +1,9 @@
-// The stepped pulley's peak stretch x1 in 20 s from rest, over its two springs. The argument names
-// a CSV file for the whole map.
+// The stepped pulley's peak stretch x1 in 20 s from rest, over its two springs.
 
 #include "command_line.hpp"
 
 #include <routh/analysis/sweep_motions.hpp>
+#include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/models/stepped_pulley.hpp>
 
@@ -11,37 +11,48 @@
 #include <cstddef>
 #include <cstdio>
 
-int main(int argc, char** argv) {
-    return command_line::run_to_csv("pulley_map", argc, argv, [] {
-        constexpr int count = 101;
-        const routh::Cases springs =
-            routh::grid_cases({{"k1", routh::evenly_spaced(10, 60, count)},
-                               {"k2", routh::evenly_spaced(5, 30, count)}});
-        const auto trial_of = [](const routh::Case& values) {
-            return routh::Trial{routh::stepped_pulley<double>({.suspension_stiffness = values["k1"],
-                                                               .rope_stiffness = values["k2"]}),
-                                routh::State{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()}};
-        };
-        const routh::Fold peak{0.0, [](double most, const auto& state, double /*t*/) {
-                                   return std::max(most, state.q[0]);
-                               }};
-        const auto peaks = routh::sweep_motions(springs, trial_of, {0, 20, 0.01}, peak);
+namespace {
 
-        std::printf("The peak of x1, in m\n\nk1 \\ k2");
-        for (std::size_t column = 0; column < count; column += 20) {
-            std::printf("%9g", springs[column]["k2"]);
+routh::Page study(routh::Table& table) {
+    constexpr int count = 101;
+    const routh::Cases springs = routh::grid_cases(
+        {{"k1", routh::evenly_spaced(10, 60, count)}, {"k2", routh::evenly_spaced(5, 30, count)}});
+    const auto trial_of = [](const routh::Case& values) {
+        return routh::Trial{routh::stepped_pulley<double>({.suspension_stiffness = values["k1"],
+                                                           .rope_stiffness = values["k2"]}),
+                            routh::State{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()}};
+    };
+    const routh::Fold peak{0.0, [](double most, const auto& state, double /*t*/) {
+                               return std::max(most, state.q[0]);
+                           }};
+    const auto peaks = routh::sweep_motions(springs, trial_of, {0, 20, 0.01}, peak);
+
+    std::printf("The peak of x1, in m\n\nk1 \\ k2");
+    for (std::size_t column = 0; column < count; column += 20) {
+        std::printf("%9g", springs[column]["k2"]);
+    }
+    table = {{"k1", "k2", "peak_x1"}};
+    for (std::size_t i = 0; i < springs.size(); ++i) {
+        table.rows.push_back({springs[i]["k1"], springs[i]["k2"], peaks[i]});
+        if (i % (std::size_t{10} * count) == 0) {
+            std::printf("\n%7g", springs[i]["k1"]);
         }
-        routh::Table table{{"k1", "k2", "peak_x1"}};
-        for (std::size_t i = 0; i < springs.size(); ++i) {
-            table.rows.push_back({springs[i]["k1"], springs[i]["k2"], peaks[i]});
-            if (i % (std::size_t{10} * count) == 0) {
-                std::printf("\n%7g", springs[i]["k1"]);
-            }
-            if (i / count % 10 == 0 && i % count % 20 == 0) {
-                std::printf("%9.4f", peaks[i]);
-            }
+        if (i / count % 10 == 0 && i % count % 20 == 0) {
+            std::printf("%9.4f", peaks[i]);
         }
-        std::printf("\n");
-        return table;
-    });
+    }
+    std::printf("\n");
+    routh::ColourMap map = routh::sweep_map(springs, peaks, {"peak of x1", "m"});
+    map.title = "The peak stretch in 20 s from rest";
+    map.x.unit = map.y.unit = "N/m";
+    return {"The stepped pulley over its springs", {map}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    routh::Table table;
+    return command_line::run_plain(
+        "pulley_map", "Maps the stepped pulley's peak stretch over its two springs.", argc, argv,
+        [&] { return study(table); }, &table);
 }

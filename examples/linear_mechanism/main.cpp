@@ -1,6 +1,7 @@
 // Modes, stability and responses of a mechanism from files. See docs/matrix-files.md.
 
 #include "../command_line.hpp"
+#include "page.hpp"
 #include "report.hpp"
 
 #include <routh/io/table.hpp>
@@ -32,6 +33,7 @@ struct Options {
     std::string input;
     Names outputs;
     std::string csv;
+    std::string html;
 };
 
 void declare(CLI::App& app, Options& options) {
@@ -45,16 +47,14 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--modes", options.modes,
                    "How many to list; a sparse motion's steps resolve these [10]")
         ->check(CLI::Range(1, 10'000));
-    auto* const csv =
-        add_file("--csv", options.csv, "Where a motion or a sweep goes; - is standard output");
+    add_file("--csv", options.csv, "Where a motion or a sweep goes; - is standard output");
+    command_line::add_html(app, options.html);
     app.add_option("--output", options.outputs,
-                   "The coordinates in it, by name [all, if they are few]")
-        ->needs(csv);
+                   "The coordinates in it, by name [all, if they are few]");
 
     app.option_defaults()->group("Motion under the constant force");
     auto* const simulate = app.add_option("--simulate", options.duration, "For so many seconds")
-                               ->check(command_line::finite_number)
-                               ->needs(csv);
+                               ->check(command_line::finite_number);
     app.add_option("--step", options.step, "Time between samples, s [a thousandth of the run]")
         ->check(command_line::finite_number)
         ->needs(simulate);
@@ -65,7 +65,6 @@ void declare(CLI::App& app, Options& options) {
     auto* const sweep = app.add_option("--sweep", options.band, "From one frequency to another, Hz")
                             ->expected(2)
                             ->check(command_line::finite_number)
-                            ->needs(csv)
                             ->excludes(simulate);
     app.add_option("--points", options.points, "How many frequencies [201]")
         ->check(CLI::Range(2, 1'000'000))
@@ -165,13 +164,19 @@ routh::Table sweep(const Options& options, const Input& input, const Model& mode
 }
 
 void run(const Options& options) {
-    if (!options.csv.empty() && !options.duration && options.band.empty()) {
+    const bool has_table = options.duration || !options.band.empty();
+    if (has_table && options.csv.empty() && options.html.empty()) {
+        throw routh::Error("--simulate and --sweep need --csv or --html");
+    }
+    if (!has_table && !options.csv.empty()) {
         throw routh::Error("--csv needs --simulate or --sweep");
     }
     const auto& [mass, stiffness, damping, force, start] = options.files;
     for (const std::string& file : {mass, stiffness, damping, force, start}) {
-        if (std::error_code absent; std::filesystem::equivalent(file, options.csv, absent)) {
-            throw routh::Error("--csv would overwrite the input " + file + "; name another file");
+        if (std::error_code absent; std::filesystem::equivalent(file, options.csv, absent) ||
+                                    std::filesystem::equivalent(file, options.html, absent)) {
+            throw routh::Error("an output would overwrite the input " + file +
+                               "; name another file");
         }
     }
     const Input input(options.files);
@@ -180,14 +185,15 @@ void run(const Options& options) {
         model.dense ? print_dense(model, input, options.modes) : print_sparse(model);
         warn_of_rounding(model);
     }
-    if (options.csv.empty()) {
-        return;
+    routh::Table table;
+    if (has_table) {
+        table = options.duration ? motion(options, input, model) : sweep(options, input, model);
     }
-    const routh::Table table =
-        options.duration ? motion(options, input, model) : sweep(options, input, model);
+    command_line::write_page(options.html,
+                             [&] { return page_of(model, table, !options.duration); });
     if (options.csv == "-") {
         routh::write_csv(std::cout, table);
-    } else {
+    } else if (!options.csv.empty()) {
         routh::write_csv(std::filesystem::path(options.csv), table);
         std::printf("Wrote %s\n", options.csv.c_str());
     }

@@ -1,6 +1,7 @@
 // The stepped pulley on the command line. See docs/stepped-pulley.md.
 
 #include "../command_line.hpp"
+#include "page.hpp"
 #include "report.hpp"
 #include "run.hpp"
 
@@ -33,6 +34,7 @@ struct Options {
     int case_number = 1;
     std::string variant = "corrected";
     std::optional<std::string> csv;
+    std::string html;
     std::array<ParameterOption, 6> parameters{{
         {"-M,--M", "Mass of the cylinder, kg [5]", &Parameters::cylinder_mass},
         {"-m,--m", "Mass on the rim, kg; the drum carries twice it [1]", &Parameters::hanging_mass},
@@ -72,6 +74,7 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--csv", options.csv, "Write every sample to FILE; - is standard output")
         ->type_name("FILE")
         ->check(command_line::file_name);
+    command_line::add_html(app, options.html);
 }
 
 void run_one(const Options& options) {
@@ -84,6 +87,7 @@ void run_one(const Options& options) {
         }
     }
     const pulley::Run result = pulley::run(settings);
+    command_line::write_page(options.html, [&] { return pulley::page_of(settings, result); });
     if (options.csv == "-") {
         routh::write_csv(std::cout, result.system, result.path);
         return;
@@ -101,14 +105,17 @@ void run_one(const Options& options) {
 
 int main(int argc, char** argv) {
     return command_line::run("stepped_pulley", [&] {
-        CLI::App app{"Simulates a spring-suspended stepped pulley. With no options it compares a "
-                     "paper's six cases\nwith the computed ones; with any, it makes one run.",
-                     "stepped_pulley"};
+        CLI::App app{
+            "Simulates a spring-suspended stepped pulley. With no options but --html it compares a "
+            "paper's six cases\nwith the computed ones; with any, it makes one run.",
+            "stepped_pulley"};
         Options options;
         declare(app, options);
         CLI11_PARSE(app, argc, argv);
-        if (argc == 1) {
+        if (app.parse_order().size() == app.count("--html")) {
             pulley::print_six_cases();
+            command_line::write_page(options.html,
+                                     [] { return pulley::page_of({}, pulley::run({})); });
         } else {
             run_one(options);
         }

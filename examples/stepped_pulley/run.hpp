@@ -2,6 +2,8 @@
 
 // One run of the pulley, and the figures that sum it up.
 
+#include "picture.hpp"
+
 #include <routh/routh.hpp>
 
 #include <boost/numeric/odeint/stepper/bulirsch_stoer.hpp>
@@ -14,9 +16,6 @@
 #include <string>
 
 namespace pulley {
-
-using System = routh::LinearLagrangian<double, 3>;
-using Path = routh::Trajectory<double, 3>;
 
 struct Settings {
     routh::PulleyParameters<> parameters;

@@ -1,6 +1,7 @@
 // The steady rotations of a body on a string. See docs/body-on-a-string.md.
 
 #include "../command_line.hpp"
+#include "page.hpp"
 #include "rotations.hpp"
 
 #include <CLI/CLI.hpp>
@@ -17,6 +18,7 @@
 
 namespace {
 
+using string_body::Family;
 using string_body::Point;
 
 struct Options {
@@ -24,11 +26,7 @@ struct Options {
     double fastest = 20;
     int steps = 20;
     std::optional<std::string> csv;
-};
-
-struct Family {
-    std::string side;
-    routh::Branch branch;
+    std::string html;
 };
 
 void declare(CLI::App& app, Options& options) {
@@ -52,6 +50,7 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--csv", options.csv, "Write every rotation to FILE; - is standard output")
         ->type_name("FILE")
         ->check(command_line::file_name);
+    command_line::add_html(app, options.html);
 }
 
 double growth_rate(const Point& point) {
@@ -150,6 +149,7 @@ void report(const Options& options) {
             families.push_back({side, std::move(branch)});
         }
     }
+    command_line::write_page(options.html, [&] { return string_body::page_of(families); });
     if (options.csv == "-") {
         routh::write_csv(std::cout, tabulate(families));
         return;

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace string_body {
@@ -16,6 +17,12 @@ using Point = routh::Branch::Point;
 using State = routh::State<double>;
 using Five = Eigen::Vector<double, 5>;
 inline constexpr double pi = std::numbers::pi;
+
+struct Family {
+    /// Whether the string and the axis lean to the "same" side or to "opposite" ones.
+    std::string side;
+    routh::Branch branch;
+};
 
 /// The rates at which an inclined family leaves the vertical, ascending. There the potential of the
 /// turning frame, K − ω² J, is flat. Each comes twice, for x and y.

@@ -1,12 +1,14 @@
 // Solves the textbook's problems. See docs/textbook.md.
 
+#include "../command_line.hpp"
 #include "problems.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
-#include <exception>
+#include <iomanip>
 #include <iostream>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -26,9 +28,22 @@ void print_set_up(const textbook::Sheet& sheet, bool latex) {
     }
 }
 
-void solve(const textbook::Problem& problem, bool in_full, bool latex) {
+void add_to_page(const textbook::Problem& problem, const textbook::Sheet& sheet,
+                 routh::Page& page) {
+    std::ostringstream words;
+    words << sheet.statement << "\n\n" << sheet.equations << '\n' << std::setprecision(10);
+    for (const textbook::Answer& answer : sheet.answers) {
+        words << answer.name << " = " << answer.value << '\n';
+    }
+    page.figures.emplace_back(
+        routh::Note{std::string(problem.id) + ": " + problem.title, words.str()});
+    page.figures.insert(page.figures.end(), sheet.figures.begin(), sheet.figures.end());
+}
+
+void solve(const textbook::Problem& problem, bool in_full, bool latex, routh::Page& page) {
     textbook::Sheet sheet;
     problem.solve(sheet);
+    add_to_page(problem, sheet, page);
     std::printf("%s: %s\n", problem.id, problem.title);
     if (in_full) {
         print_set_up(sheet, latex);
@@ -59,7 +74,7 @@ const textbook::Problem& problem_with(const std::string& id) {
 } // namespace
 
 int main(int argc, char** argv) {
-    try {
+    return command_line::run("textbook", [&] {
         CLI::App app{
             "Solves the problems of chapter 8 of Villate's Dynamics and Dynamical Systems.",
             "textbook"};
@@ -68,21 +83,19 @@ int main(int argc, char** argv) {
         app.add_option("id", ids,
                        "Cases to show with their set-up and equations, such as problem_5");
         app.add_flag("--latex", latex, "Write the equations in LaTeX");
+        std::string html;
+        command_line::add_html(app, html);
         CLI11_PARSE(app, argc, argv);
+        routh::Page page{"The textbook's problems"};
         for (const std::string& id : ids) {
-            solve(problem_with(id), true, latex);
+            solve(problem_with(id), true, latex, page);
         }
         if (ids.empty()) {
             for (const textbook::Problem& problem : textbook::problems) {
-                solve(problem, latex, latex);
+                solve(problem, latex, latex, page);
             }
         }
-        if (std::fflush(stdout) != 0) {
-            throw routh::Error("cannot write to standard output; check that it has room");
-        }
+        command_line::write_page(html, [&]() -> const routh::Page& { return page; });
         return 0;
-    } catch (const std::exception& error) {
-        std::cerr << "textbook: " << error.what() << '\n';
-        return 1;
-    }
+    });
 }

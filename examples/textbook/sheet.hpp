@@ -70,6 +70,8 @@ struct Sheet {
     std::vector<Answer> parameters;
     std::optional<routh::LinearLagrangian<double>> linear;
     std::vector<Answer> answers;
+    /// For the page.
+    std::vector<routh::Figure> figures;
 };
 
 /// One number as a vector.

@@ -12,7 +12,10 @@
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/analysis/sweep_motions.hpp>
 #include <routh/io/csv.hpp>
+#include <routh/io/page.hpp>
+#include <routh/io/plots.hpp>
 #include <routh/io/read_matrix.hpp>
+#include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/io/write_matrix.hpp>
 #include <routh/linear.hpp>

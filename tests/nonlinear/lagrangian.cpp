@@ -30,6 +30,16 @@ TEST_CASE("pendulum chains agree with their closed form") {
     }
 }
 
+TEST_CASE("a rate in a branch that is not taken may be NaN") {
+    // A free particle in polar coordinates: r'' = r θ'² and θ'' = −2 r' θ'/r.
+    const Nonlinear polar =
+        routh::lagrangian(2, [](const auto& q, const auto& /*v*/, const auto& /*t*/) {
+            return pow(rate(q[0] * cos(q[1])), 2) + pow(rate(q[0] * sin(q[1])), 2) +
+                   routh::select(q[0] > 1, pow(rate(pow(q[0] - 1, 2.5)), 2), 0);
+        });
+    CHECK(gap(accelerations(polar, planar(0.3, 0.4, 0.5, -0.2)), column({0.012, 2.0 / 3})) < 1e-14);
+}
+
 TEST_CASE("a Lagrangian that is not quadratic in v: a relativistic fall") {
     const Nonlinear system =
         particle([](const Expr& x, const Expr& v, const Expr&) { return -sqrt(1 - v * v) + x; });

@@ -1,7 +1,16 @@
-# expect(<prints|refuses> <regular expression> <argument>...)
+# expect(<prints|refuses|draws> <regular expression> <argument>...)
+# What a program draws is the page that it writes for --html.
 function(expect outcome pattern)
+    cmake_path(GET PROGRAM STEM name)
+    if(outcome STREQUAL "draws")
+        file(REMOVE ${name}.html)
+        list(APPEND ARGN --html ${name}.html)
+    endif()
     execute_process(COMMAND ${PROGRAM} ${ARGN} TIMEOUT 120
         RESULT_VARIABLE status OUTPUT_VARIABLE prints ERROR_VARIABLE refuses)
+    if(outcome STREQUAL "draws" AND status EQUAL 0)
+        file(READ ${name}.html draws)
+    endif()
     set(wanted_status "^0$")
     if(outcome STREQUAL "refuses")
         set(wanted_status "^[1-9][0-9]*$")

@@ -53,3 +53,5 @@ expect(prints "has 6 digits, whose rounding could explain 1 of" --mass named.csv
 file(WRITE dashpot.mtx "${banner} 1\n1 1 5\n")
 expect(prints "damping couples the modes"
     --mass chain_mass.mtx --stiffness chain_stiffness.mtx --damping dashpot.mtx --modes 2)
+expect(draws "Mode shapes.*Frequency response.*roof" ${building} --sweep 0 4 --input roof)
+expect(draws "Time history.*=a" --mass named.csv --stiffness named.csv --simulate 1)

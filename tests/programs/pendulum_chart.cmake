@@ -4,3 +4,4 @@ include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
 
 string(REPLACE . "[.]" row "################...####################.....................####.................")
 expect(prints "\n 0.50 ${row}\n")
+expect(draws "linearly stable.*unstable")

@@ -13,3 +13,4 @@ expect(prints "^branch,side,omega,alpha,phi,verdict.*,opposite,12,0.164273101354
     -a 0.1 -A 0.01 -C 0.018 --omega 12 --steps 2 --csv -)
 expect(refuses "--l: give a positive" -l 0)
 expect(refuses "--omega: .fast. is not" --omega fast)
+expect(draws "same side, stable" --steps 4)

@@ -125,6 +125,17 @@ TEST_CASE("no digit depends on the neighbours, the threads or a failure") {
     }
 }
 
+TEST_CASE("frequencies at extreme scales are right") {
+    const std::vector<double> scales{1e-170, 1, 1e160};
+    const auto found = routh::sweep_frequencies(scales, [](auto& scale) {
+        return Matrices{Eigen::Matrix3d::Identity(),
+                        scale * Matrix{{2, -1, 0}, {-1, 2, 0}, {0, 0, 4}}};
+    });
+    for (const std::size_t i : {0U, 1U, 2U}) {
+        CHECK(gap(found[i].cwiseAbs2() / scales[i], column({1, 3, 4})) < 1e-14);
+    }
+}
+
 TEST_CASE("a damped system is swept alone") {
     const std::vector<double> dampings{0, 0.3};
     const auto pulley = [](double c) {

@@ -66,8 +66,8 @@ TEST_CASE("a failing case loses no other, on any threads and in any range") {
     CHECK(part.size() == 100);
     CHECK(part[2916] == 54);
     CHECK_REFUSED("not run", part[16]);
-    CHECK(routh::sweep(numbers, root_of, {.first = 3000}).size() == 0);
-    CHECK_REFUSED("beyond its end", routh::sweep(numbers, root_of, {.first = 3001}));
+    CHECK(routh::sweep(numbers, root_of, {.first = 3010, .end = 3020}).size() == 0);
+    CHECK_REFUSED("beyond its end", routh::sweep(numbers, root_of, {.first = 2, .end = 1}));
     CHECK_REFUSED("threads is -1", routh::sweep(numbers, root_of, {.threads = -1}));
 
     const routh::Cases billions = routh::random_cases({{"x", 0, 1}}, 1'000'000'000'000, 1);

@@ -26,6 +26,10 @@ void example_8_5(Sheet& sheet) {
     sheet.answer("theta_dot_bottom", bottom.v[0]);
     sheet.answer("theta_turn", turn.after.q[0]);
     sheet.answer("t_turn", turn.time);
+
+    const auto swings = routh::simulate(system, state(1, 0), routh::TimeGrid{0, 15, 0.025});
+    sheet.figures = {routh::phase_portrait(system, swings, 0, "rad"),
+                     routh::energy_plot(swings, routh::energy_balance(system, swings))};
 }
 
 } // namespace textbook

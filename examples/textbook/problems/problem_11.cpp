@@ -34,6 +34,9 @@ void problem_11(Sheet& sheet) {
     sheet.answer("energy", routh::energy(system, start));
     sheet.answer("eccentricity", (far - near) / (far + near));
     sheet.answer("period", 2 * (perigee.time - apogee.time));
+
+    const auto lap = routh::simulate(system, start, routh::TimeGrid{0, 7000, 20});
+    sheet.figures = {routh::time_history(system, lap, {0}, "m"), routh::energy_plot(system, lap)};
 }
 
 } // namespace textbook

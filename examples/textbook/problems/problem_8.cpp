@@ -63,6 +63,18 @@ void problem_8_leaving(Sheet& sheet) {
     sheet.answer("t_end", end.time, "0.3977");
     sheet.answer("theta_dot_end", end.after.v[2]);
     sheet.corrections = {"its time needs a wall that can pull, as N_wall_end of problem_8 shows."};
+
+    const auto fall = routh::simulate(system, leaning(), routh::TimeGrid{0, 1, 0.004},
+                                      stop_at_zero(2), routh::Adaptive{});
+    const auto points = [](const auto& now, double /*t*/) {
+        const Eigen::Vector2d centre = now.q.head(2);
+        const Eigen::Vector2d half(std::cos(now.q[2]), -std::sin(now.q[2]));
+        return std::vector<Eigen::Vector2d>{
+            {0, 1.2}, {0, 0}, {2.3, 0}, centre - half, centre + half};
+    };
+    using routh::Link;
+    sheet.figures = {routh::animation(fall, points,
+                                      {{Link::rope, 0, 1}, {Link::rope, 1, 2}, {Link::rod, 3, 4}})};
 }
 
 } // namespace textbook

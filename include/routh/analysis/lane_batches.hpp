@@ -63,8 +63,10 @@ SweepResult<Value> sweep_in_lanes(const List& cases, const Make& make, const Tog
         std::array<std::optional<Input>, lane_count> inputs;
         Batch<Input> batch{};
         for (std::size_t lane = 0; lane < count; ++lane) {
-            run.attempt(first + lane,
-                        [&] { batch[lane] = &inputs[lane].emplace(make(cases[first + lane])); });
+            run.attempt(first + lane, [&] {
+                const auto& one = cases[first + lane];
+                batch[lane] = &inputs[lane].emplace(make(one));
+            });
         }
         BatchResults<Value> results;
         bool has_thrown = false;

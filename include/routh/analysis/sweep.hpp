@@ -32,8 +32,9 @@ concept CaseList = requires(const List& list, std::size_t index) {
 
 /// What a function gives for one of a list's cases.
 template <class Function, class List>
-using CaseResult = std::remove_cvref_t<
-    std::invoke_result_t<const Function&, decltype(std::declval<const List&>()[std::size_t{}])>>;
+using CaseResult = std::remove_cvref_t<std::invoke_result_t<
+    const Function&,
+    const std::remove_cvref_t<decltype(std::declval<const List&>()[std::size_t{}])>&>>;
 
 /// A function that gives a value for each of a list's cases.
 template <class Function, class List>
@@ -43,7 +44,7 @@ concept CaseFunction = std::move_constructible<CaseResult<Function, List>>;
 struct SweepOptions {
     /// The first index.
     std::size_t first = 0;
-    /// One past the last; it may lie beyond the cases.
+    /// One past the last. What lies beyond the cases is left out.
     std::size_t end = std::numeric_limits<std::size_t>::max();
     /// The most threads, up to 1,024, if the program is compiled with OpenMP; 0 leaves it to that.
     int threads = 0;
@@ -60,16 +61,25 @@ inline constexpr unsigned long long max_sweep_bytes = 4ULL << 30U;
 
 namespace detail {
 
+template <class Value>
+concept EigenExpression = requires {
+    typename Value::PlainObject;
+}
+&&!std::same_as<Value, typename Value::PlainObject>;
+
 /// Hands out a range of cases in batches, and collects what becomes of them.
 template <class Value>
 class SweepRun {
+    static_assert(!EigenExpression<Value>, "routh: the function returns an Eigen expression, whose "
+                                           "operands would be gone; end it with .eval()");
+
 public:
     SweepRun(std::size_t case_count, const SweepOptions& options) : options_(&options) {
-        const std::size_t end = std::min(options.end, case_count);
-        if (options.first > end) {
-            fail("the range begins at case ", options.first, ", beyond its end at ", end,
-                 "; give first <= end, within the ", case_count, " cases");
+        if (options.first > options.end) {
+            fail("the range begins at case ", options.first, ", beyond its end at ", options.end,
+                 "; give first <= end");
         }
+        const std::size_t end = std::clamp(case_count, options.first, options.end);
         if (options.threads < 0 || options.threads > 1024) {
             fail("threads is ", options.threads, "; give 1 to 1024, or 0 to leave it to OpenMP");
         }
@@ -175,7 +185,10 @@ SweepResult<CaseResult<Function, List>> sweep(const List& cases, const Function&
     detail::SweepRun<CaseResult<Function, List>> run(static_cast<std::size_t>(cases.size()),
                                                      options);
     return run.finish(1, [&](std::size_t index, std::size_t /*count*/) {
-        run.attempt(index, [&] { run.value(index).emplace(function(cases[index])); });
+        run.attempt(index, [&] {
+            const auto& one = cases[index];
+            run.value(index).emplace(function(one));
+        });
     });
 }
 

@@ -37,10 +37,16 @@ SweepResult<Value> sweep_motions(const List& cases, const Function& trial_of,
     using Input = CaseResult<Function, List>;
     const auto alone = [&](const Input& trial) {
         Value value = fold.initial;
-        simulate(detail::as_system(trial.system), trial.start, grid, method,
-                 [&](const auto& state, const auto& time) {
-                     value = fold.step(std::move(value), state, time);
-                 });
+        simulate(
+            detail::as_system(trial.system), trial.start, grid, method,
+            [&](const auto& state, const auto& time) {
+                static_assert(
+                    !std::integral<Value> ||
+                        !std::floating_point<decltype(fold.step(std::move(value), state, time))>,
+                    "routh: the fold would cut its step's result to a whole number; begin it at "
+                    "0.0, not 0");
+                value = fold.step(std::move(value), state, time);
+            });
         return value;
     };
     if constexpr (requires(detail::Batch<Input> batch, detail::BatchResults<Value> results) {

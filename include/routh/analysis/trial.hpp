@@ -101,4 +101,10 @@ struct Fold {
 template <class Value, class Step>
 Fold(Value, Step) -> Fold<Value, Step>;
 
+template <class Value, class Step>
+requires requires {
+    typename Value::PlainObject;
+}
+Fold(Value, Step)->Fold<typename Value::PlainObject, Step>;
+
 } // namespace routh

@@ -41,6 +41,14 @@ concept MechanicalSystem = Real<typename System::Scalar> &&
     system.accelerate(given, given, time, result);
 };
 
+/// A system with `kinetic_energy(system, state, time)` and `potential_energy(system, state, time)`.
+template <class System>
+concept SystemWithEnergy = MechanicalSystem<System> &&
+    requires(const System& system, const StateOf<System>& state, typename System::Scalar time) {
+    { kinetic_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
+    { potential_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
+};
+
 /// A class that `to_cpp` has written.
 template <class System>
 concept GeneratedSystem = MechanicalSystem<System> && System::routh_format == 1;

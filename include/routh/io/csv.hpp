@@ -19,14 +19,6 @@
 
 namespace routh {
 
-/// A system with `kinetic_energy(system, state, time)` and `potential_energy(system, state, time)`.
-template <class System>
-concept SystemWithEnergy = MechanicalSystem<System> &&
-    requires(const System& system, const StateOf<System>& state, typename System::Scalar time) {
-    { kinetic_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
-    { potential_energy(system, state, time) } -> std::convertible_to<typename System::Scalar>;
-};
-
 namespace detail {
 
 /// A name as one field that stays text: a spreadsheet would run "=…" as a formula.

@@ -177,7 +177,8 @@ private:
     }
 
     /// Takes each ω² from Rayleigh's quotient. It is the rounding of its own terms, and so rigid,
-    /// or else must be within six decades of the largest and five of those terms.
+    /// or else must be within six decades of the largest and five of those terms. Its square
+    /// must be a number too, as the rotations take it.
     void weigh() {
         Lanes largest = Lanes::Zero();
         LaneTable<N> magnitudes;
@@ -192,13 +193,14 @@ private:
             }
             largest = largest.max(squares(j));
         }
+        require(1e100 - largest);
         for (Index j = 0; j < N; ++j) {
             const Lanes excess = squares(j).abs() - 2 * epsilon<double>() * magnitudes(j);
             Lanes strained;
             for (Index lane = 0; lane < lane_count; ++lane) {
                 strained[lane] = excess[lane] > 0 ? 1 : 0;
             }
-            require(strained * (squares(j) - 1e-6 * largest.max(10 * magnitudes(j))));
+            require(strained * (squares(j) - 1e-6 * largest.max(10 * magnitudes(j)) - 1e-100));
             squares(j) = strained * squares(j).abs();
         }
     }

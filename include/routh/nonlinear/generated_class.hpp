@@ -113,8 +113,8 @@ public:
     void bind() {
 @bind@    }
 
-    std::array<double, @parameter count@> parameters_{@parameters@};
-    std::array<double, @fixed count@> fixed_{};
+    [[maybe_unused]] std::array<double, @parameter count@> parameters_{@parameters@};
+    [[maybe_unused]] std::array<double, @fixed count@> fixed_{};
 };
 @close@
 // NOLINTEND

@@ -75,10 +75,11 @@ public:
         inputs = g.inputs_of(forces) | g.inputs_of(mass) | g.inputs_of(constraints.laws) |
                  g.inputs_of(constraints.gaps) | g.inputs_of(constraints.speeds);
         quick_terms = forces_by_virtual_work(recording, description.lagrangian);
-        for (std::size_t j = 0; j < size; ++j) {
+        for (std::size_t j = 0; j < quick_terms.size(); ++j) {
             quick_terms[j] = g.add(quick_terms[j], applied[j]);
         }
-        const bool is_quicker = g.needed_by(quick_terms).size() < g.needed_by(forces).size();
+        const bool is_quicker =
+            !quick_terms.empty() && g.needed_by(quick_terms).size() < g.needed_by(forces).size();
         quick_terms = concatenated(is_quicker ? quick_terms : forces, mass);
         dynamics = compile(g, quick_terms, size);
     }

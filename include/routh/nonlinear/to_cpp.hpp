@@ -203,12 +203,15 @@ inline void require_cpp_name(const std::string& name) {
 /// A C++17 header with the system as a class of that name, which may have namespaces. It needs only
 /// the standard library, and is a `GeneratedSystem` with the same names and parameters.
 ///
-/// Throws `Error` if the name is no C++ name, the system has constraints or numeric forces, or its
-/// accelerations take more than `max_generated_operations`.
+/// Throws `Error` if the name is not made of identifiers, the system has no coordinates,
+/// constraints or numeric forces, or its accelerations take more than `max_generated_operations`.
 template <int N>
 std::string to_cpp(const Lagrangian<N>& system, const std::string& class_name) {
     detail::require_cpp_name(class_name);
     const detail::Dynamics& dynamics = detail::dynamics_of(system);
+    if (dynamics.size() == 0) {
+        detail::fail("the system has no coordinates, so there is nothing to write");
+    }
     if (dynamics.is_constrained()) {
         detail::fail("the system has constraints, whose rank and contacts are decided as it moves; "
                      "write it in independent coordinates, or use the recorded system");

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What can be drawn, as plain values that you may fill in or change. `io/plots.hpp` makes the usual
+// ones. All text is UTF-8, and is shown as it is.
+
+namespace routh {
+
+/// Labelled as "name (unit)".
+struct PlotAxis {
+    std::string name = {};
+    std::string unit = {};
+    bool is_logarithmic = false;
+};
+
+/// How a curve is drawn.
+enum class Stroke { solid, dashed, dotted, points, line_and_points };
+
+/// y against x. A value that is not finite, or not positive on a logarithmic axis, leaves a gap.
+struct Curve {
+    /// For the legend, which leaves out a curve without one.
+    std::string name;
+    Eigen::VectorXd x;
+    Eigen::VectorXd y;
+    Stroke stroke = Stroke::solid;
+    /// A place in the palette. If it is negative, the curve's own place counts.
+    int colour = -1;
+};
+
+/// Curves on one pair of axes.
+struct Plot {
+    std::string title;
+    PlotAxis x = {};
+    PlotAxis y = {};
+    std::vector<Curve> curves = {};
+
+    /// A copy with the curves of another over its own, each in the colour of its counterpart and
+    /// with `suffix` after its name.
+    [[nodiscard]] Plot with_overlay(const Plot& other, const std::string& suffix,
+                                    Stroke stroke = Stroke::dashed) const {
+        Plot both = *this;
+        int place = 0;
+        for (const Curve& curve : other.curves) {
+            both.curves.push_back({curve.name + suffix, curve.x, curve.y, stroke,
+                                   curve.colour < 0 ? place : curve.colour});
+            ++place;
+        }
+        return both;
+    }
+};
+
+/// A value over a grid, by colour. A cell that is not finite stays blank.
+struct ColourMap {
+    std::string title;
+    PlotAxis x = {};
+    PlotAxis y = {};
+    PlotAxis value = {};
+    /// The cells' centres, ascending.
+    Eigen::VectorXd xs = {};
+    Eigen::VectorXd ys = {};
+    /// A row for each x, and a column for each y.
+    Eigen::MatrixXd values = {};
+    /// If there are any, each value is an index into these.
+    std::vector<std::string> categories = {};
+};
+
+/// Something that joins, or sits on, the points of an `Animation`, by their indices.
+struct Link {
+    /// A wheel has its centre at `from` and a spoke to `to`. A mass and a support sit on `from`.
+    enum Kind { rod, rope, spring, wheel, mass, support };
+
+    Kind kind;
+    Eigen::Index from;
+    Eigen::Index to = from;
+    std::string name = {};
+};
+
+/// A mechanism that moves in a plane, with y up. Later links are drawn over earlier ones.
+struct Animation {
+    std::string title;
+    std::vector<Link> links = {};
+    /// In s, each later than the last, or each earlier.
+    std::vector<double> times = {};
+    /// For each time, a column for each point.
+    std::vector<Eigen::Matrix2Xd> frames = {};
+    /// A box that is kept in view, beside all that moves.
+    Eigen::AlignedBox2d view = {};
+};
+
+/// Lines of text in a fixed width, such as equations or a table.
+struct Note {
+    std::string title;
+    std::string text;
+};
+
+/// One item on a page.
+using Figure = std::variant<Plot, ColourMap, Animation, Note>;
+
+/// Figures under a heading.
+struct Page {
+    std::string title;
+    std::vector<Figure> figures = {};
+};
+
+} // namespace routh

@@ -1,0 +1,210 @@
+#pragma once
+
+#include <routh/core/coordinates.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/names.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/io/figures.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <iomanip>
+#include <numbers>
+#include <string>
+#include <vector>
+
+// The usual figures of a motion and of a linear system. Each function throws `Error` if an index is
+// out of range, or the sizes of its arguments disagree.
+
+namespace routh {
+namespace detail {
+
+template <class System>
+void require_plotted_size(const System& system, Index size) {
+    if (size != system.size()) {
+        fail("what is to be drawn has ", size, " coordinates and the system ", system.size(),
+             "; give the system that made it, or lift a reduced path first");
+    }
+}
+
+/// The columns of a response, against the frequency in Hz.
+template <class Value>
+Plot response_curves(Plot plot, const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
+                     const std::vector<std::string>& names, const Value& value) {
+    if (response.rows() != rates.size() ||
+        (!names.empty() && std::ssize(names) != response.cols())) {
+        fail("the response is ", response.rows(), " x ", response.cols(),
+             "; give a row for each of the ", rates.size(),
+             " frequencies, and a name for each column or for none");
+    }
+    plot.x = {"frequency", "Hz"};
+    for (Index j = 0; j < response.cols(); ++j) {
+        plot.curves.push_back({names.empty() ? "" : name_of(names, j),
+                               rates / (2 * std::numbers::pi), response.col(j).unaryExpr(value)});
+    }
+    return plot;
+}
+
+} // namespace detail
+
+/// Some coordinates against the time; all, if none is listed. The unit is theirs.
+template <MechanicalSystem System, int N>
+Plot time_history(const System& system, const Trajectory<typename System::Scalar, N>& path,
+                  const std::vector<Eigen::Index>& coordinates = {}, const std::string& unit = "") {
+    detail::require_plotted_size(system, path.coordinate_count());
+    Plot plot{"Time history", {"time", "s"}, {"coordinate", unit}};
+    for (const Eigen::Index i :
+         coordinates.empty() ? detail::other_coordinates({}, system.size()) : coordinates) {
+        detail::require_coordinate(i, system.size());
+        plot.curves.push_back({detail::name_of(system.names(), i),
+                               path.times().template cast<double>(),
+                               path.positions().col(i).template cast<double>()});
+    }
+    plot.y.name = plot.curves.size() == 1 ? plot.curves[0].name : plot.y.name;
+    return plot;
+}
+
+/// A coordinate's rate against the coordinate, whose unit this is.
+template <MechanicalSystem System, int N>
+Plot phase_portrait(const System& system, const Trajectory<typename System::Scalar, N>& path,
+                    Eigen::Index coordinate, const std::string& unit = "") {
+    const Curve history = time_history(system, path, {coordinate}).curves[0];
+    return {"Phase portrait",
+            {history.name, unit},
+            {history.name + "'", unit.empty() ? "" : unit + "/s"},
+            {{"", history.y, path.velocities().col(coordinate).template cast<double>()}}};
+}
+
+/// The kinetic and the potential energy and their sum against the time, in J.
+template <SystemWithEnergy System, int N>
+Plot energy_plot(const System& system, const Trajectory<typename System::Scalar, N>& path) {
+    detail::require_plotted_size(system, path.coordinate_count());
+    const Eigen::VectorXd times = path.times().template cast<double>();
+    Eigen::VectorXd kinetic = times;
+    Eigen::VectorXd potential = times;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        const StateOf<System> state = detail::checked_state(system, path.state(i));
+        kinetic[static_cast<Eigen::Index>(i)] =
+            static_cast<double>(kinetic_energy(system, state, path.time(i)));
+        potential[static_cast<Eigen::Index>(i)] =
+            static_cast<double>(potential_energy(system, state, path.time(i)));
+    }
+    return {"Energy balance",
+            {"time", "s"},
+            {"energy", "J"},
+            {{"kinetic", times, kinetic},
+             {"potential", times, potential},
+             {"total", times, kinetic + potential, Stroke::solid, 6}}};
+}
+
+/// What `energy_balance` returns.
+template <class Balance>
+concept EnergyAccount = requires(const Balance& balance) {
+    Eigen::VectorXd(balance.energy + balance.work + balance.supplied + balance.jumps +
+                    balance.error);
+};
+
+/// Where the energy went, by the `energy_balance` of the path, in J. Terms that are zero are left
+/// out.
+template <int N, EnergyAccount Balance>
+Plot energy_plot(const Trajectory<double, N>& path, const Balance& balance) {
+    if (balance.energy.size() != static_cast<Eigen::Index>(path.size()) || path.size() == 0) {
+        detail::fail("the balance has ", balance.energy.size(), " samples; give that of this path");
+    }
+    const Eigen::VectorXd times = path.times();
+    Plot plot{"Energy balance",
+              {"time", "s"},
+              {"energy", "J"},
+              {{"change of energy", times, balance.energy.array() - balance.energy[0]},
+               {"work of forces", times, balance.work, Stroke::dashed},
+               {"supplied by drives", times, balance.supplied, Stroke::dashed},
+               {"impacts", times, balance.jumps, Stroke::dashed}}};
+    std::erase_if(plot.curves, [](const Curve& curve) {
+        return curve.stroke == Stroke::dashed && curve.y.isZero(0);
+    });
+    plot.curves.push_back({"error", times, balance.error, Stroke::dotted, 6});
+    return plot;
+}
+
+/// What `normal_modes` returns.
+template <class Modes>
+concept ModeSet = requires(const Modes& modes) {
+    modes.shapes().cols();
+    modes.squared_angular_frequencies()[0];
+};
+
+/// The lowest `count` shapes, or as many as there are, against the coordinates' indices. Each is
+/// scaled to a largest entry of 1.
+template <ModeSet Modes>
+Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4) {
+    const Eigen::MatrixXd shapes = modes.shapes().template cast<double>();
+    const Eigen::VectorXd squares = modes.squared_angular_frequencies().template cast<double>();
+    const Eigen::VectorXd places =
+        Eigen::VectorXd::LinSpaced(shapes.rows(), 0, static_cast<double>(shapes.rows() - 1));
+    Plot plot{"Mode shapes", {"coordinate"}, {"amplitude"}};
+    for (Eigen::Index j = 0; j < std::min(count, shapes.cols()); ++j) {
+        const std::string pitch =
+            squares[j] < 0 ? "diverges"
+                           : detail::text(std::setprecision(4),
+                                          std::sqrt(squares[j]) / (2 * std::numbers::pi), " Hz");
+        plot.curves.push_back({detail::text("mode ", j + 1, ": ", pitch), places,
+                               shapes.col(j) / shapes.col(j).cwiseAbs().maxCoeff(),
+                               shapes.rows() <= 40 ? Stroke::line_and_points : Stroke::solid});
+    }
+    return plot;
+}
+
+/// The amplitudes of a `frequency_response` at its angular frequencies (rad/s), against Hz and on a
+/// logarithmic axis. The names are its columns'.
+inline Plot amplitude_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
+                           const std::vector<std::string>& names = {},
+                           const std::string& unit = "") {
+    return detail::response_curves({"Frequency response", {}, {"amplitude", unit, true}}, rates,
+                                   response, names,
+                                   [](const std::complex<double>& x) { return std::abs(x); });
+}
+
+/// Its lags behind the force, from −90° to 270°.
+inline Plot phase_lag_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
+                           const std::vector<std::string>& names = {}) {
+    return detail::response_curves({"Phase lag", {}, {"lag", "degrees"}}, rates, response, names,
+                                   [](const std::complex<double>& x) {
+                                       const double lag = -std::arg(x) * 180 / std::numbers::pi;
+                                       return lag < -90 ? lag + 360 : lag;
+                                   });
+}
+
+/// A function of (state, t) that gives a mechanism's points in a plane.
+template <class Function, class State>
+concept PointsFunction = requires(const Function& function, const State& state, double time) {
+    { function(state, time) } -> std::convertible_to<std::vector<Eigen::Vector2d>>;
+};
+
+/// The links between the points `points_of(state, t)`, at up to 601 evenly chosen samples.
+template <Real Scalar, int N, PointsFunction<State<Scalar, N>> Function>
+Animation animation(const Trajectory<Scalar, N>& path, const Function& points_of,
+                    const std::vector<Link>& links) {
+    Animation result{"Motion", links};
+    const std::size_t count = std::min<std::size_t>(path.size(), 601);
+    for (std::size_t k = 0; k < count; ++k) {
+        const std::size_t sample = k == 0 ? 0 : k * (path.size() - 1) / (count - 1);
+        const auto time = static_cast<double>(path.time(sample));
+        const std::vector<Eigen::Vector2d> points = points_of(path.state(sample), time);
+        Eigen::Matrix2Xd& frame = result.frames.emplace_back(2, std::ssize(points));
+        Eigen::Index column = 0;
+        for (const Eigen::Vector2d& point : points) {
+            frame.col(column++) = point;
+        }
+        result.times.push_back(time);
+    }
+    return result;
+}
+
+} // namespace routh

@@ -1,0 +1,145 @@
+#include "support/random_systems.hpp"
+
+#include <filesystem>
+#include <iterator>
+#include <sstream>
+
+namespace test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// The text of each label with this anchor.
+Words labels(const std::string& svg, const std::string& anchor) {
+    Words found;
+    const std::string mark = "text-anchor=\"" + anchor + '"';
+    for (std::size_t at = svg.find(mark); at != std::string::npos; at = svg.find(mark, at + 1)) {
+        const std::size_t first = svg.find('>', at) + 1;
+        found.push_back(svg.substr(first, svg.find('<', first) - first));
+    }
+    return found;
+}
+
+/// The pixels of the last curve, with a column for each.
+Eigen::Matrix2Xd pixels_of_curve(const std::string& svg) {
+    const std::size_t end = svg.rfind(R"(" fill="none" stroke-linecap)");
+    const std::size_t first = svg.rfind('"', end - 1) + 1;
+    std::string outline = svg.substr(first, end - first);
+    std::replace(outline.begin(), outline.end(), 'M', ' ');
+    std::istringstream numbers(outline);
+    const std::vector<double> all{std::istream_iterator<double>(numbers), {}};
+    return Eigen::Map<const Eigen::Matrix2Xd>(all.data(), 2, std::ssize(all) / 2);
+}
+
+Words ticks(double low, double high, bool is_logarithmic = false) {
+    return labels(
+        to_svg(routh::Plot{
+            "", {}, {"", "", is_logarithmic}, {{"", column({0, 1}), column({low, high})}}}),
+        "end");
+}
+
+TEST_CASE("ticks are round, at any scale") {
+    CHECK(ticks(0, 7.85) == Words{"0", "1", "2", "3", "4", "5", "6", "7", "8"});
+    CHECK(ticks(-0.31, 0.11) == Words{"\xE2\x88\x92"
+                                      "0.3",
+                                      "\xE2\x88\x92"
+                                      "0.2",
+                                      "\xE2\x88\x92"
+                                      "0.1",
+                                      "0", "0.1"});
+    CHECK(ticks(0, 1e-9) == Words{"0", "2e-10", "4e-10", "6e-10", "8e-10", "1e-9"});
+    CHECK(ticks(1000, 1000.00002) == Words{"1000", "1000.00001", "1000.00002"});
+    CHECK(ticks(0.002, 30, true) == Words{"0.01", "0.1", "1", "10"});
+    for (const double value : {0.0, 5.0, -1e299, 1e-310, not_a_number, infinity}) {
+        CHECK(ticks(value, value).size() > 2);
+        CHECK(ticks(value, 1, true).size() > 1);
+    }
+}
+
+TEST_CASE("a long curve makes a small file that keeps its peaks") {
+    const Eigen::Index count = is_slow_build ? 40'000 : 1'000'000;
+    const Vector times = Vector::LinSpaced(count, 0, 1);
+    Vector noise = Random(1).matrix(count, 1);
+    noise[count / 3] = 10;
+    noise[count / 3 + 1] = -10;
+    for (const bool is_history : {true, false}) {
+        const std::string svg = to_svg(routh::Plot{
+            "", {}, {}, {{"", is_history ? times : Vector(Random(2).matrix(count, 1)), noise}}});
+        CHECK(svg.size() < (is_history ? 40'000 : 400'000));
+        // The area goes from 40 to 330, and has a margin of 1/22 at each end.
+        CHECK(gap(pixels_of_curve(svg).row(1).minCoeff(), 40 + 290.0 / 22) < 0.06);
+        CHECK(gap(pixels_of_curve(svg).row(1).maxCoeff(), 330 - 290.0 / 22) < 0.06);
+    }
+}
+
+TEST_CASE("the usual plots hold the right numbers") {
+    const System system = oscillator(4).with_names({"x"});
+    const Path path = simulate(system, single(1, 0), Grid{0, 1, 0.5});
+    const Vector angles = column({0, 1, 2});
+    const routh::Plot history = time_history(system, path, {}, "m");
+    CHECK(gap(history.curves[0].y, angles.array().cos()) < 1e-15);
+    CHECK(labels(to_svg(history), "middle")[1] == "x (m)");
+    CHECK(history.with_overlay(history, " again").curves[1].colour == 0);
+    CHECK(gap(phase_portrait(system, path, 0).curves[0].y, -2 * angles.array().sin()) < 1e-15);
+    CHECK(gap(energy_plot(system, path).curves[2].y, Vector::Constant(3, 2)) < 1e-14);
+    CHECK(routh::mode_shape_plot(normal_modes(system)).curves[0].name == "mode 1: 0.3183 Hz");
+    const Vector rates = column({1, 3});
+    const Eigen::MatrixXcd response = routh::frequency_response(system, 0, 0, rates);
+    CHECK(gap(routh::amplitude_plot(rates, response).curves[0].y, column({1.0 / 3, 0.2})) < 1e-15);
+    CHECK(gap(routh::phase_lag_plot(rates, response).curves[0].y, column({0, 180})) < 1e-12);
+    CHECK_REFUSED("no coordinate 1", time_history(system, path, {1}));
+    CHECK_REFUSED("3 values of x and 2 of y",
+                  to_svg(routh::Plot{"", {}, {}, {{"a", angles, rates}}}));
+
+    const auto points = [](const State& state, double /*t*/) {
+        return std::vector<Eigen::Vector2d>{{0, 0}, {state.q[0], 1}};
+    };
+    const routh::Animation moving = animation(path, points, {{routh::Link::spring, 0, 1}});
+    CHECK(gap(moving.frames[2](0, 1), std::cos(2)) < 1e-15);
+    CHECK(to_svg(moving).find(R"(keyTimes="0;0.50000;1.00000")") != std::string::npos);
+    CHECK_REFUSED("indices below 2", to_svg(animation(path, points, {{routh::Link::rod, 0, 2}})));
+}
+
+TEST_CASE("a sweep's map has its cases in their places, and its failures blank") {
+    const routh::Cases cases = routh::grid_cases({{"k", {1, -1, 0}}, {"c", {0, 1}}});
+    const auto judged = routh::sweep(cases, [](const routh::Case& values) {
+        if (values.index() == 5) {
+            throw routh::Error("no");
+        }
+        return routh::stability(oscillator(values["k"], values["c"]));
+    });
+    routh::ColourMap map = sweep_map(cases, judged);
+    CHECK(labels(to_svg(map), "start") ==
+          Words{"Stability", "no value", "asymptotically stable", "stable", "neutral", "unstable"});
+    CHECK(std::isnan(std::exchange(map.values(1, 1), 9)));
+    CHECK(gap(map.values, Matrix{{4, 4}, {3, 9}, {1, 0}}) == 0);
+    CHECK_REFUSED("its 5 categories", to_svg(map));
+
+    const routh::Cases scattered = routh::random_cases({{"x", 0, 1}, {"y", 0, 1}}, 800, 1);
+    const auto xs = routh::sweep(scattered, [](const routh::Case& values) { return values["x"]; });
+    const routh::ColourMap binned = sweep_map(scattered, xs);
+    CHECK(gap(binned.values.col(5), binned.xs) < 0.05);
+    CHECK(sweep_plot(scattered, xs).curves[0].stroke == routh::Stroke::points);
+}
+
+TEST_CASE("names stay text, and a failure leaves an earlier page whole") {
+    const std::string name = "<b a=\"'>&\x01\xFF";
+    const Vector one = column({1});
+    const routh::Page page{
+        name,
+        {routh::Plot{name, {name, name}, {name}, {{name, one, one}}},
+         routh::ColourMap{name, {name}, {name}, {name}, one, one, 0 * one, {name}},
+         routh::Animation{name, {{routh::Link::mass, 0, 0, name}}, {0}, {Eigen::Vector2d(0, 0)}},
+         routh::Note{name, name}}};
+    const std::string html = to_html(page);
+    CHECK(html.find("<b ") == std::string::npos);
+    CHECK(html.find_first_of("\x01\xFF") == std::string::npos);
+    CHECK(html.find("<h1>&#60;b a=&#34;&#39;&#62;&#38; </h1>") != std::string::npos);
+    routh::write_html("page.html", page);
+    CHECK_REFUSED("0 frames", routh::write_html("page.html", {"", {routh::Animation{"empty"}}}));
+    CHECK(std::filesystem::file_size("page.html") == html.size());
+    std::filesystem::remove("page.html");
+}
+
+} // namespace
+} // namespace test
