@@ -42,7 +42,7 @@ class Plots {
   }
 
   #size() {
-    return { width: document.getElementById("plots").clientWidth, height: 195 };
+    return { width: document.getElementById("plots").clientWidth, height: 215 };
   }
 
   #placeMark(chart) {
@@ -52,7 +52,7 @@ class Plots {
 
   #make({ id, title, axis, curves }) {
     const value = (_, number) => (number == null ? "–" : String(+number.toPrecision(5)));
-    const line = (label, stroke, style) => ({ label, stroke, value, width: 2, spanGaps: true, points: { show: false }, ...style });
+    const line = (label, stroke, style) => ({ label, stroke, value, width: 2, pxAlign: 0, spanGaps: true, points: { show: false }, ...style });
     const dotted = { dash: [0.1, 6 * devicePixelRatio], cap: "round", width: 3 };
     const dashed = { dash: [6 * devicePixelRatio, 5 * devicePixelRatio], width: 1.5 };
     const ticks = (_, splits) => splits.map((split) => String(+split.toPrecision(6)));
@@ -61,6 +61,7 @@ class Plots {
     const chart = new uPlot({
       title, ...this.#size(),
       cursor: { sync: { key: "time" }, drag: { x: false, y: false }, y: false },
+      legend: { markers: { dash: (_, i) => (i > curves.length ? "dashed" : "solid") } },
       scales: { x: { time: false } },
       axes: [{ ...look, label: "time (s)", size: 28 }, { ...look, label: axis, size: 56 }],
       series: [

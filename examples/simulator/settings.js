@@ -35,7 +35,10 @@ class Settings {
     document.querySelectorAll("#cases button").forEach((button, i) =>
       button.setAttribute("aria-pressed", Object.keys(this.cases[i]).every((name) => this.cases[i][name] === values[name])));
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(values)}`), 150);
+    const { hash } = location;
+    this.timer = setTimeout(() => {
+      if (location.hash === hash) history.replaceState(null, "", `#${new URLSearchParams(values)}`);
+    }, 150);
   }
 
   /** Shows each field's message, and a general one if no field is at fault by itself. */

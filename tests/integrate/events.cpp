@@ -164,5 +164,12 @@ TEST_CASE("a function with many periods in one step loses no zero") {
             [rate](const State& state, double /*time*/) { return std::sin(rate * state.q[0]); }};
         CHECK(std::ssize(simulate(oscillator(0), single(0, 1), Grid{0, 100, 10}, wave).events()) ==
               static_cast<int>(100 * rate / pi));
+        // A hundred periods, with two zeros about each narrow crest.
+        const Event crest{[rate](const State& state, double /*time*/) {
+            return std::sin(rate * state.q[0]) - 0.9;
+        }};
+        CHECK(simulate(oscillator(0), single(0, 1), Grid{0, 200 * pi / rate, 10}, crest)
+                  .events()
+                  .size() == 200);
     }
 }

@@ -48,7 +48,7 @@ TEST_CASE("ticks are round, at any scale") {
                                       "0.1",
                                       "0", "0.1"});
     CHECK(ticks(0, 1e-9) == Words{"0", "2e-10", "4e-10", "6e-10", "8e-10", "1e-9"});
-    CHECK(ticks(1000, 1000.00002) == Words{"1000", "1000.00001", "1000.00002"});
+    CHECK(ticks(1000, 1000.00003) == Words{"1000", "1000.00001", "1000.00002", "1000.00003"});
     CHECK(ticks(0.002, 30, true) == Words{"0.01", "0.1", "1", "10"});
     for (const double value : {0.0, 5.0, -1e299, 1e-310, not_a_number, infinity}) {
         CHECK(ticks(value, value).size() > 2);

@@ -105,12 +105,12 @@ private:
         top().divisions = divisions;
     }
 
-    /// A quarter of the earlier estimate is kept, in case the three points are in line by chance.
+    /// Most of the earlier estimate is kept, in case the three points are in line by chance.
     static void note_bends(const Reading& a, const Reading& b, Reading& c) {
         for (std::size_t i = 0; i < c.bends.size(); ++i) {
             const Scalar turn = (c.values[i] - b.values[i]) / (c.time - b.time) -
                                 (b.values[i] - a.values[i]) / (b.time - a.time);
-            c.bends[i] = std::max<Scalar>(c.bends[i] / 4, abs(turn) / (c.time - a.time));
+            c.bends[i] = std::max<Scalar>(c.bends[i] * 4 / 5, abs(turn) / (c.time - a.time));
         }
     }
 
@@ -205,14 +205,19 @@ private:
     }
 
     void move_on() {
-        stride_ =
-            std::max<Scalar>(top().time - left_.time, is_bent_ ? Scalar(stride_ / 2) : stride_);
+        const Scalar width = top().time - left_.time;
+        const Scalar grown = std::clamp<Scalar>(2 * width, stride_, stride_ * 6 / 5);
+        stride_ = std::max<Scalar>(width, is_bent_ ? Scalar(stride_ / 2) : grown);
         is_bent_ = false;
         std::swap(previous_, left_);
         std::swap(left_, top());
         --depth_;
         has_history_ = true;
         note_sides();
+        // What has been seen from close by counts for more than the next interval's coarse points.
+        for (std::size_t i = 0; i < sides_.size() && depth_ > 0; ++i) {
+            top().bends[i] = std::max(top().bends[i], left_.bends[i]);
+        }
     }
 
     void note_sides() {

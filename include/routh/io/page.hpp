@@ -28,7 +28,7 @@ input{flex:1;min-width:0}button{width:5em;font:inherit}output{width:7em;font-var
 </style>
 )";
 
-inline constexpr const char* page_script = R"(<script>
+inline constexpr const char* page_script = R"html(<script>
 for (const figure of document.querySelectorAll("figure[data-playing]")) {
   const [svg, button, slider, clock] = figure.querySelectorAll("svg,button,input,output");
   const {playing, first, last} = figure.dataset;
@@ -39,15 +39,14 @@ for (const figure of document.querySelectorAll("figure[data-playing]")) {
   button.onclick = () => play(svg.animationsPaused());
   slider.oninput = () => { play(false); svg.setCurrentTime(slider.value * playing * 0.99999); };
   play(!matchMedia("(prefers-reduced-motion)").matches);
-(function tick() {
-    if (!svg.animationsPaused())
-        slider.value = svg.getCurrentTime() / playing % 1;
+  (function tick() {
+    if (!svg.animationsPaused()) slider.value = svg.getCurrentTime() / playing % 1;
     clock.value = +(+first + slider.value * (last - first)).toPrecision(4) + " s";
     requestAnimationFrame(tick);
-})();
+  })();
 }
 </script>
-)";
+)html";
 
 inline std::string html_of(const Figure& figure) {
     if (const auto* const note = std::get_if<Note>(&figure)) {

@@ -97,8 +97,11 @@ public:
 
     template <class Full>
     Matrix part(const Full& matrix, Mirror mirror) const {
+        // The basis has errors of its own, which couple shapes that barely overlap.
+        const Matrix sizes = magnitudes(matrix);
+        const Column<Scalar> roots = sizes.diagonal().cwiseSqrt();
         return mirrored_part(without_rounding<Matrix>(basis_.transpose() * Matrix(matrix * basis_),
-                                                      magnitudes(matrix)),
+                                                      sizes.cwiseMax(roots * roots.transpose())),
                              mirror);
     }
 
