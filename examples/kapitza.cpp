@@ -47,7 +47,7 @@ routh::Page study() {
 
     const auto shaken = pendulum.with_parameter("b", 150);
     const auto path =
-        routh::simulate(shaken, routh::State{One(0.3), One(0)}, routh::TimeGrid{0, 2, 0.001});
+        routh::simulate(shaken, routh::State{One(0.3), One(0)}, routh::TimeGrid{0, 0.8, 0.001});
     const auto points = [&](const auto& state, double t) {
         const Eigen::Vector2d foot(0, stroke * std::cos(150 * t));
         return std::vector<Eigen::Vector2d>{

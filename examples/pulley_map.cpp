@@ -1,4 +1,4 @@
-// The stepped pulley's peak stretch x1 in 20 s from rest, over its two springs.
+// The stepped pulley's peak stretch x1 in 20 s from rest, over k1 and m.
 
 #include "command_line.hpp"
 
@@ -16,10 +16,10 @@ namespace {
 routh::Page study(routh::Table& table) {
     constexpr int count = 101;
     const routh::Cases springs = routh::grid_cases(
-        {{"k1", routh::evenly_spaced(10, 60, count)}, {"k2", routh::evenly_spaced(5, 30, count)}});
+        {{"k1", routh::evenly_spaced(10, 60, count)}, {"m", routh::evenly_spaced(1, 6, count)}});
     const auto trial_of = [](const routh::Case& values) {
-        return routh::Trial{routh::stepped_pulley<double>({.suspension_stiffness = values["k1"],
-                                                           .rope_stiffness = values["k2"]}),
+        return routh::Trial{routh::stepped_pulley<double>({.hanging_mass = values["m"],
+                                                           .suspension_stiffness = values["k1"]}),
                             routh::State{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()}};
     };
     const routh::Fold peak{0.0, [](double most, const auto& state, double /*t*/) {
@@ -27,13 +27,13 @@ routh::Page study(routh::Table& table) {
                            }};
     const auto peaks = routh::sweep_motions(springs, trial_of, {0, 20, 0.01}, peak);
 
-    std::printf("The peak of x1, in m\n\nk1 \\ k2");
+    std::printf("The peak of x1, in m\n\n k1 \\ m");
     for (std::size_t column = 0; column < count; column += 20) {
-        std::printf("%9g", springs[column]["k2"]);
+        std::printf("%9g", springs[column]["m"]);
     }
-    table = {{"k1", "k2", "peak_x1"}};
+    table = {{"k1", "m", "peak_x1"}};
     for (std::size_t i = 0; i < springs.size(); ++i) {
-        table.rows.push_back({springs[i]["k1"], springs[i]["k2"], peaks[i]});
+        table.rows.push_back({springs[i]["k1"], springs[i]["m"], peaks[i]});
         if (i % (std::size_t{10} * count) == 0) {
             std::printf("\n%7g", springs[i]["k1"]);
         }
@@ -44,8 +44,9 @@ routh::Page study(routh::Table& table) {
     std::printf("\n");
     routh::ColourMap map = routh::sweep_map(springs, peaks, {"peak of x1", "m"});
     map.title = "The peak stretch in 20 s from rest";
-    map.x.unit = map.y.unit = "N/m";
-    return {"The stepped pulley over its springs", {map}};
+    map.x.unit = "N/m";
+    map.y.unit = "kg";
+    return {"The stepped pulley over k1 and m", {map}};
 }
 
 } // namespace
@@ -53,6 +54,6 @@ routh::Page study(routh::Table& table) {
 int main(int argc, char** argv) {
     routh::Table table;
     return command_line::run_plain(
-        "pulley_map", "Maps the stepped pulley's peak stretch over its two springs.", argc, argv,
+        "pulley_map", "Maps the stepped pulley's peak stretch over k1 and m.", argc, argv,
         [&] { return study(table); }, &table);
 }

@@ -7,6 +7,8 @@
 #include <routh/io/plots.hpp>
 #include <routh/io/table.hpp>
 
+#include <algorithm>
+#include <complex>
 #include <cstddef>
 #include <string>
 #include <variant>
@@ -38,22 +40,26 @@ inline routh::Page page_of(const Model& model, const routh::Table& table, bool i
         return page;
     }
     const Eigen::VectorXd x = column_of(table, 0);
-    routh::Plot first =
-        is_sweep ? routh::Plot{"Frequency response", {"frequency", "Hz"}, {"amplitude", "", true}}
-                 : routh::Plot{"Time history", {"time", "s"}, {"coordinate"}};
-    routh::Plot phases{"Phase", first.x, {"phase", "rad"}};
-    for (std::size_t j = 1; j < table.columns.size() && first.curves.size() < 7;
-         j += is_sweep ? 2 : 1) {
-        const std::string name =
-            table.columns[j].substr(0, is_sweep ? table.columns[j].rfind('_') : std::string::npos);
-        first.curves.push_back({name, x, column_of(table, j)});
+    const std::size_t stride = is_sweep ? 2 : 1;
+    const std::size_t count = std::min<std::size_t>(7, (table.columns.size() - 1) / stride);
+    routh::Plot history{"Time history", {"time", "s"}, {"coordinate"}};
+    Eigen::MatrixXcd response(x.size(), count);
+    Names names;
+    for (std::size_t j = 1; names.size() < count; j += stride) {
+        const std::string& name = table.columns[j];
         if (is_sweep) {
-            phases.curves.push_back({name, x, column_of(table, j + 1)});
+            const Eigen::ArrayXcd turns = std::complex<double>(0, 1) * column_of(table, j + 1);
+            response.col(std::ssize(names)) = column_of(table, j).array() * turns.exp();
+        } else {
+            history.curves.push_back({name, x, column_of(table, j)});
         }
+        names.push_back(name.substr(0, name.rfind('_')));
     }
-    page.figures.emplace_back(first);
     if (is_sweep) {
-        page.figures.emplace_back(phases);
+        page.figures.emplace_back(routh::amplitude_plot(two_pi * x, response, names));
+        page.figures.emplace_back(routh::phase_lag_plot(two_pi * x, response, names));
+    } else {
+        page.figures.emplace_back(history);
     }
     return page;
 }

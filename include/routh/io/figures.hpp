@@ -18,6 +18,8 @@ struct PlotAxis {
     std::string name = {};
     std::string unit = {};
     bool is_logarithmic = false;
+    /// Whether it has ticks only at whole numbers.
+    bool is_whole = false;
 };
 
 /// How a curve is drawn.

@@ -22,7 +22,7 @@ inline constexpr const char* page_head = R"(<!doctype html>
 body{font:15px system-ui,Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:1400px;margin:0 auto;padding:16px}
 h1{font-size:24px;margin:8px 12px 20px}h2{font-size:16px;margin:8px 12px}
 main{display:grid;gap:20px;grid-template-columns:repeat(auto-fill,minmax(min(100%,560px),1fr))}
-figure{margin:0;min-width:0}svg{max-width:100%;height:auto}pre{margin:0 12px;overflow-x:auto;font-size:13px}
+figure{margin:0;min-width:0}svg{max-width:100%;height:auto}pre{margin:0 12px;white-space:pre-wrap;overflow-wrap:anywhere;font-size:13px}
 figure p{display:flex;gap:10px;align-items:center;margin:0 12px;max-width:420px}
 input{flex:1;min-width:0}button{width:5em;font:inherit}output{width:7em;font-variant-numeric:tabular-nums}
 </style>

@@ -148,7 +148,7 @@ Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4) {
     const Eigen::VectorXd squares = modes.squared_angular_frequencies().template cast<double>();
     const Eigen::VectorXd places =
         Eigen::VectorXd::LinSpaced(shapes.rows(), 0, static_cast<double>(shapes.rows() - 1));
-    Plot plot{"Mode shapes", {"coordinate"}, {"amplitude"}};
+    Plot plot{"Mode shapes", {.name = "coordinate", .is_whole = true}, {"amplitude"}};
     for (Eigen::Index j = 0; j < std::min(count, shapes.cols()); ++j) {
         const std::string pitch =
             squares[j] < 0 ? "diverges"
@@ -171,14 +171,22 @@ inline Plot amplitude_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd&
                                    [](const std::complex<double>& x) { return std::abs(x); });
 }
 
-/// Its lags behind the force, from −90° to 270°.
+/// Its lags behind the force, in degrees. Each curve begins between −90 and 270, and has no jump of
+/// a whole turn.
 inline Plot phase_lag_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
                            const std::vector<std::string>& names = {}) {
-    return detail::response_curves({"Phase lag", {}, {"lag", "degrees"}}, rates, response, names,
-                                   [](const std::complex<double>& x) {
-                                       const double lag = -std::arg(x) * 180 / std::numbers::pi;
-                                       return lag < -90 ? lag + 360 : lag;
-                                   });
+    Plot plot = detail::response_curves(
+        {"Phase lag", {}, {"lag", "degrees"}}, rates, response, names,
+        [](const std::complex<double>& x) { return -std::arg(x) * 180 / std::numbers::pi; });
+    for (Curve& curve : plot.curves) {
+        double near = 90;
+        for (double& lag : curve.y) {
+            lag += 360 * std::round((near - lag) / 360);
+            // An undamped resonance turns by exactly half, and counts as a lag.
+            near = std::isfinite(lag) ? lag + 0.001 : near;
+        }
+    }
+    return plot;
 }
 
 /// A function of (state, t) that gives a mechanism's points in a plane.

@@ -23,7 +23,7 @@ public:
 
     explicit Scale(const PlotAxis& axis)
         : label(axis.unit.empty() ? axis.name : axis.name + " (" + axis.unit + ")"),
-          is_logarithmic_(axis.is_logarithmic) {}
+          is_logarithmic_(axis.is_logarithmic), is_whole_(axis.is_whole) {}
 
     bool shows(double value) const {
         return std::abs(value) < 1e300 && (!is_logarithmic_ || value > 0);
@@ -75,8 +75,10 @@ public:
 private:
     double level(double value) const { return is_logarithmic_ ? std::log10(value) : value; }
 
+    /// Without digits it has one, and an exponent.
     void add_tick(double value, int digits) {
-        std::string number = text(std::setprecision(digits), std::abs(value));
+        std::string number = digits == 0 ? text(std::scientific, std::setprecision(0), value)
+                                         : text(std::setprecision(digits), std::abs(value));
         if (const auto e = number.find('e'); e != std::string::npos) {
             number = number.substr(0, e + 1) + std::to_string(std::stoi(number.substr(e + 1)));
         }
@@ -94,6 +96,7 @@ private:
         for (const double factor : {5, 2, 1}) {
             step = rough < 1.5 * factor * decade ? factor * decade : step;
         }
+        step = is_whole_ ? std::max(step, 1.0) : step;
         const int digits = std::max(6, static_cast<int>(std::log10(size / decade)) + 2);
         for (auto k = std::llround(std::ceil(low / step - 1e-9));
              static_cast<double>(k) <= high / step + 1e-9; ++k) {
@@ -108,13 +111,14 @@ private:
                 const double at = k + std::log10(factor);
                 if (k % stride == 0 && at >= low_ - 1e-9 && at <= high_ + 1e-9 &&
                     (factor == 1 || high_ - low_ < 2.5)) {
-                    add_tick(factor * std::pow(10.0, k), 5);
+                    add_tick(factor * std::pow(10.0, k), k < -2 ? 0 : 5);
                 }
             }
         }
     }
 
     bool is_logarithmic_;
+    bool is_whole_;
     double low_ = std::numeric_limits<double>::infinity();
     double high_ = -std::numeric_limits<double>::infinity();
 };
@@ -129,7 +133,7 @@ inline std::string upright_label(double x, const Scale& scale) {
 /// Two settled scales around a plotting area.
 struct Axes {
     void place(double top, double right) {
-        x.start = std::max(66.0, 38 + y.widest_label());
+        x.start = std::max(66.0, 46 + y.widest_label());
         x.end = right;
         y.end = top + 10;
         y.start = y.end + 290;
@@ -145,7 +149,11 @@ struct Axes {
         for (const Scale::Tick& tick : y.ticks) {
             lines += "M" + pixels(x.start, y(tick.value)) + 'H' + pixels(x.end);
         }
-        return svg_path(lines, R"(stroke="#e6e6e6")");
+        const bool has_zero = y.shows(0) && y.share(0) > 0 && y.share(0) < 1;
+        return svg_path(lines, R"(stroke="#e6e6e6")") +
+               (has_zero ? svg_path("M" + pixels(x.start, y(0)) + 'H' + pixels(x.end),
+                                    R"(stroke="#aaa")")
+                         : "");
     }
 
     std::string frame() const {

@@ -31,7 +31,7 @@ inline std::string drawn(const std::vector<Dot>& dots, Stroke stroke, std::size_
     if (stroke == Stroke::dotted) {
         style = R"(stroke-width="3" stroke-dasharray="0.1 6")";
     } else if (stroke == Stroke::dashed || colour > 6) {
-        style += colour > 6 ? R"( stroke-dasharray="10 4 1 4")" : R"( stroke-dasharray="6 5")";
+        style += colour > 6 ? R"( stroke-dasharray="10 4 1 4")" : R"( stroke-dasharray="6 7")";
     }
     return (stroke == Stroke::points ? "" : svg_path(line, pen + style)) +
            (points.empty() ? ""

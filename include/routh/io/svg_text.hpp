@@ -103,7 +103,7 @@ public:
             return;
         }
         const std::string words = count_ > most ? "and more" : name;
-        const double width = 46 + 0.9 * width_of(words);
+        const double width = 52 + 0.95 * width_of(words);
         if (count_ == 1 || x_ + width > figure_width) {
             x_ = 12;
             bottom += 21;

@@ -139,8 +139,9 @@ private:
     }
 
     /// Without its share of those rigid, or other, modes of a form in which it is only rounding.
-    static Matrix freed(const Matrix& small, const Matrix& sizes, const NormalForm<Scalar>& form,
-                        bool among_rigid) {
+    /// Only the coordinates that take part in them are touched.
+    Matrix freed(const Matrix& small, const Matrix& sizes, const NormalForm<Scalar>& form,
+                 bool among_rigid) const {
         Matrix rest = identity<Scalar>(small.rows());
         Matrix terms = rest;
         for (Index j = 0; j < small.rows(); ++j) {
@@ -148,7 +149,9 @@ private:
             const Column<Scalar> size = shape.cwiseAbs();
             if ((form.eigenvalues[j] == 0) == among_rigid &&
                 is_rounding<Scalar>(shape.dot(small * shape), size.dot(sizes * size))) {
-                const Matrix free = shape * form.projection.row(j);
+                const Column<Scalar> own = rest * shape;
+                const Column<Scalar> weighted = mass_.diagonal().cwiseProduct(own);
+                const Matrix free = own * (weighted / weighted.dot(own)).transpose();
                 rest -= free;
                 terms += free.cwiseAbs();
             }
