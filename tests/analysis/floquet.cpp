@@ -24,7 +24,8 @@ TEST_CASE("the boundaries of Mathieu's equation") {
                                                            {5, 1.8581875415477509, -2},
                                                            {5, 7.4491097395291778, 2}}};
     for (const auto& [q, a, trace] : boundaries) {
-        CAPTURE(a);
+        const double boundary = a;
+        CAPTURE(boundary);
         const auto judge = [system = mathieu().with_parameter("q", q)](double value) {
             return routh::floquet(system.with_parameter("a", value), single(0, 0), pi);
         };

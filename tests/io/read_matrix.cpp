@@ -87,6 +87,7 @@ TEST_CASE("a typo is never a header, and the message has the file, the line and 
     CHECK_REFUSED("save it as UTF-8", parsed(std::string("\xFF\xFE"
                                                          "1\0",
                                                          4)));
+    CHECK_REFUSED("\"p.5\" is not", parsed("1,2\n3,p.5\n")); // from the fuzzer
     CHECK_REFUSED("no numbers", parsed("# nothing\n"));
     CHECK_REFUSED("cannot read no/such.csv", routh::read_matrix("no/such.csv"));
     CHECK_REFUSED("cannot read", routh::read_matrix("."));

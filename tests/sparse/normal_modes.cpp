@@ -11,8 +11,8 @@ TEST_CASE("the lowest modes of free lattices, with none of the repeated ones mis
                                                        {2, 1, 60, 63},
                                                        {is_slow_build ? 20 : 150, 20, 2, 12},
                                                        {is_slow_build ? 200 : 100'000, 1, 1, 3}}) {
-        CAPTURE(width);
         const Large system = lattices(width, height, copies);
+        CAPTURE(system.size());
         const auto modes = routh::normal_modes(system, count);
         const Vector expected = lattice_squares(width, height, copies, count);
         CHECK(gap(modes.squared_angular_frequencies(), expected) <= 1e-11 * expected.maxCoeff());

@@ -30,7 +30,7 @@ concept SmallLinear = N >
 
 template <int N>
 const LinearMatrices<N>& matrices_of(const LinearMatrices<N>& matrices) {
-    return matrices;
+    return matrices; // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
 }
 
 template <int N>

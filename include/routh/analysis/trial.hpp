@@ -33,7 +33,7 @@ namespace detail {
 
 template <MechanicalSystem System>
 const System& as_system(const System& system) {
-    return system;
+    return system; // NOLINT(bugprone-return-const-ref-from-parameter): used at once
 }
 
 template <int N>

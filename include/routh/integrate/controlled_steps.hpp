@@ -134,7 +134,8 @@ private:
     }
 
     void attempt_step(const Scalar& target, std::size_t sample) {
-        if (++steps_ > sample && steps_ - sample > method_.max_steps) {
+        ++steps_;
+        if (steps_ > sample && steps_ - sample > method_.max_steps) {
             give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ", step_,
                          ", most likely for"),
                     "raise it, loosen the tolerance, or if the system is stiff use Stiff (or Exact "

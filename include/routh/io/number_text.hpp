@@ -41,8 +41,8 @@ inline std::optional<double> to_number(std::string_view word, bool allow_comma =
             c = c == ',' && allow_comma ? '.' : c;
         }
         const std::size_t sign = plain.find_last_of("+-");
-        if (sign + 4 == plain.size() && plain.find('.') < sign && is_digit(plain[sign - 1]) &&
-            plain[sign + 1] != '0' && sign != std::string::npos) {
+        if (sign != std::string::npos && sign + 4 == plain.size() && plain.find('.') < sign &&
+            is_digit(plain[sign - 1]) && plain[sign + 1] != '0') {
             plain.insert(sign, 1, 'e');
         }
         value = from_whole_text<double>(plain);

@@ -69,7 +69,7 @@ public:
     template <int M>
     Trajectory<Scalar> lift(const Trajectory<Scalar, M>& path) const {
         return detail::converted(path, rows_.cols(),
-                                 [this](const auto& state) { return lift(state); });
+                                 [this](const auto& state) { return this->lift(state); });
     }
 
     /// The force Aᵀλ on all coordinates, in N or N m, at a state of `system()` and a time (s).

@@ -107,7 +107,7 @@ public:
         Table table;
         table[0] = swings_over(grid.step());
         for (std::size_t k = 1; k < std::min(block, inner); ++k) {
-            for (std::size_t j = 0; j < N; ++j) {
+            for (std::size_t j = 0; j < mode_count; ++j) {
                 table[k][j] = table[k - 1][j].then(table[0][j], square(j));
             }
         }
@@ -128,8 +128,9 @@ public:
     }
 
 private:
+    static constexpr std::size_t mode_count = N;
     static constexpr std::size_t block = 24;
-    using Swings = std::array<LaneSwing, std::size_t{N}>;
+    using Swings = std::array<LaneSwing, mode_count>;
     using Table = std::array<Swings, block>;
 
     struct Modal {
@@ -146,7 +147,7 @@ private:
 
     Swings swings_over(double time) const {
         Swings swings;
-        for (std::size_t j = 0; j < N; ++j) {
+        for (std::size_t j = 0; j < mode_count; ++j) {
             swings[j] = LaneSwing::over(square(j), time);
         }
         return swings;

@@ -62,7 +62,7 @@ public:
     template <int M>
     Trajectory<Scalar> lift(const Trajectory<Scalar, M>& path) const {
         return detail::converted(path, basis_.rows(),
-                                 [this](const auto& state) { return lift(state); });
+                                 [this](const auto& state) { return this->lift(state); });
     }
 
 private:

@@ -149,8 +149,9 @@ private:
             whole_ = {step, {}};
         }
         Scalar done = 0;
-        Scalar piece = step / 2;
-        for (std::size_t level = 1; 4 * abs(piece) > blur; ++level, piece /= 2) {
+        Scalar piece = step;
+        for (std::size_t level = 1; 2 * abs(piece) > blur; ++level) {
+            piece /= 2;
             if (abs(done + piece) <= abs(length)) {
                 cross(x, {from + done, piece, level}, segment, whole_);
                 done += piece;

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 // Functions of time (s) for `with_forcing`.
@@ -27,6 +28,10 @@ struct Harmonic {
         return amplitude * cos(angular_frequency * time + phase);
     }
 };
+
+template <class... Numbers>
+requires(sizeof...(Numbers) > 0) Harmonic(Numbers...)
+->Harmonic<std::common_type_t<Numbers...>>;
 
 /// Straight lines between samples, such as a measured load, and zero before and after them. Its
 /// times become the system's breakpoints.

@@ -88,7 +88,7 @@ std::vector<Index> list_variables(const Dense<Scalar>& directions,
     report.drifting.clear();
     for (Index i = 0; i < directions.rows(); ++i) {
         report.covers.push_back(name_of(names, i) + "'");
-        if ((directions.row(i).array() != 0).any()) {
+        if (directions.cols() > 0 && (directions.row(i).array() != 0).any()) {
             report.drifting.push_back(name_of(names, i));
         }
     }

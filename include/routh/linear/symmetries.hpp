@@ -37,7 +37,9 @@ public:
     void add(const Column<Scalar>& condition) { add(condition, Column<Scalar>::Ones(1)); }
 
     /// Whether no condition involves this coordinate.
-    bool ignore(Index coordinate) const { return (conditions_.row(coordinate).array() == 0).all(); }
+    bool ignore(Index coordinate) const {
+        return conditions_.cols() == 0 || (conditions_.row(coordinate).array() == 0).all();
+    }
 
     Elimination<Scalar> solve() const {
         return {transposed(conditions_), condition_weights_, weights_};

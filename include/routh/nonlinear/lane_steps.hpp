@@ -29,9 +29,10 @@ public:
         for (const double number : dynamics.numbers()) {
             (*fixed++)[lane] = number;
         }
+        Lanes* const x = states_.data();
         for (Index i = 0; i < size(); ++i) {
-            states_.data()[i][lane] = start.q[i];
-            states_.data()[size() + i][lane] = start.v[i];
+            x[i][lane] = start.q[i];
+            x[size() + i][lane] = start.v[i];
         }
     }
 
