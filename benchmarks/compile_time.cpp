@@ -11,6 +11,7 @@ void compile(benchmark::State& timer, const char* file) {
     const std::string command =
         std::string("'" COMPILER "' '@" COMPILER_OPTIONS "' '" SOURCE_ROOT "/") + file + "'";
     while (timer.KeepRunning()) {
+        // NOLINTNEXTLINE(bugprone-command-processor): the compiler is what is timed
         if (std::system(command.c_str()) != 0) {
             timer.SkipWithError("the file did not compile");
         }

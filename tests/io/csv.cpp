@@ -44,6 +44,7 @@ struct Fall {
 };
 
 struct DecimalComma : std::numpunct<char> {
+protected:
     char do_decimal_point() const override { return ','; }
 };
 

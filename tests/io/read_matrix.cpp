@@ -78,7 +78,7 @@ TEST_CASE("a typo is never a header, and the message has the file, the line and 
     CHECK_REFUSED("thousands", parsed("400.000;0\n0;1.500\n"));
     CHECK(parsed("400.000;0.000\n0.000;1.500\n").values(1, 1) == 1.5);
     CHECK_REFUSED("column \"y\" is empty", parsed("x,y\n1,\n2,\n"));
-    for (const std::string value : {"", "n/a", "about 5"}) {
+    for (const std::string& value : Names{"", "n/a", "about 5"}) {
         CHECK_REFUSED("line 2", parsed("storey,force\nfirst," + value + "\nroof,2\n"));
     }
     CHECK_REFUSED("one decimal mark", parsed("1.234;0\n0;1,5\n"));

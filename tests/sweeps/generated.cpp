@@ -61,9 +61,10 @@ TEST_CASE("what cannot be written out is refused") {
         CHECK_REFUSED("no name for a class", to_cpp(fickle_model(), name));
     }
     CHECK_REFUSED("constraints", to_cpp(cartesian_pendulum(), "A"));
-    CHECK_REFUSED(
-        "numeric force",
-        to_cpp(fickle_model().with_numeric_force([](auto q, auto, auto) { return q; }), "A"));
+    CHECK_REFUSED("numeric force",
+                  to_cpp(fickle_model().with_numeric_force([](const auto& q, const auto& /*v*/,
+                                                              double /*t*/) { return Vector(q); }),
+                         "A"));
     if (!is_slow_build) {
         CHECK_REFUSED("too many to compile", to_cpp(pendulum_chain(70), "A"));
     }

@@ -156,7 +156,8 @@ TEST_CASE("a damped system is swept alone") {
 }
 
 TEST_CASE("recorded systems in lanes take Odeint's steps") {
-    const Nonlinear driven = pendulum_chain(3).with_force([](auto q, auto v, const Expr& t) {
+    const Nonlinear driven = pendulum_chain(3).with_force([](const auto& q, const auto& v,
+                                                             const Expr& t) {
         const Expr push = routh::parameter("push", 1);
         return Eigen::Vector3<Expr>(push * push * cos(3 * t), -abs(v[1]) * v[1] / (2 + q[0] * q[0]),
                                     routh::select(q[2] > 0, -q[2], sqrt(push)));
@@ -164,11 +165,13 @@ TEST_CASE("recorded systems in lanes take Odeint's steps") {
     const routh::Cases cases =
         routh::random_cases({{"push", -0.5, 2}, {"q1", -2, 2}, {"q2'", -1, 1}}, 19, 3);
     const auto trial_of = [&](const routh::Case& values) {
-        return routh::varied(values.index() == 5 ? driven.with_dissipation([](auto, auto v, auto) {
-            return v[0] * v[0];
-        })
-                                                 : driven,
-                             at_rest(3), values);
+        return routh::varied(
+            values.index() == 5
+                ? driven.with_dissipation([](const auto& /*q*/, const auto& v, const auto& /*t*/) {
+                      return v[0] * v[0];
+                  })
+                : driven,
+            at_rest(3), values);
     };
     const Grid grid{0.5, 1, 0.2};
     const routh::RungeKutta4 method{.max_step = 0.05};

@@ -47,6 +47,7 @@ public:
 
     Stability<Scalar> report() const {
         std::vector<std::string> names;
+        names.reserve(forces_.free.size());
         for (const Index coordinate : forces_.free) {
             names.push_back(name_of(dynamics_->names, coordinate));
         }

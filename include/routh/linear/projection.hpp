@@ -68,7 +68,7 @@ public:
 private:
     friend class detail::Projector<Scalar>;
 
-    Projection(LinearLagrangian<Scalar> system, Eigen::MatrixX<Scalar> basis,
+    Projection(const LinearLagrangian<Scalar>& system, Eigen::MatrixX<Scalar> basis,
                Eigen::VectorX<Scalar> offset, Eigen::MatrixX<Scalar> weights)
         : system_(system), basis_(std::move(basis)), offset_(std::move(offset)),
           weights_(std::move(weights)) {}

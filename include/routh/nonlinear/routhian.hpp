@@ -101,6 +101,7 @@ private:
     Expr solve_for_rates() {
         const auto count = static_cast<std::size_t>(symmetries_->count());
         std::vector<Id> momenta;
+        momenta.reserve(count);
         for (Index k = 0; k < symmetries_->count(); ++k) {
             momenta.push_back(along({full_->model->lagrangian}, k)[0]);
         }
