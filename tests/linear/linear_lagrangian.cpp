@@ -25,6 +25,7 @@ TEST_CASE("a system deduces its scalar and size from the mass") {
     static_assert(std::is_same_v<decltype(routh::LinearLagrangian{Matrix(), Matrix()}), System>);
     const routh::LinearLagrangian from_expressions{ones.asDiagonal(), 2 * fixed, ones.transpose()};
     CHECK(routh::LinearLagrangian{fixed, fixed, {0, 9.81, 0}}.force()[1] == 9.81);
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): its deduction is tested
     const routh::LinearLagrangian copy{from_expressions};
     static_assert(std::is_same_v<decltype(copy), const Fixed>);
     CHECK(gap(routh::accelerations(copy, routh::State{ones, ones}), -ones) == 0);

@@ -38,8 +38,10 @@ inline Large lattices(int width, int height, int copies = 1) {
 
 /// Their lowest ω², in closed form.
 inline Vector lattice_squares(int width, int height, int copies, int count) {
+    const int size = width * height * copies;
     std::vector<double> all;
-    for (int i = 0; i < width * height * copies; ++i) {
+    all.reserve(static_cast<std::size_t>(size));
+    for (int i = 0; i < size; ++i) {
         all.push_back(4 * (std::pow(std::sin(i % width * pi / 2 / width), 2) +
                            std::pow(std::sin((i / width % height) * pi / 2 / height), 2)));
     }

@@ -193,6 +193,7 @@ constrain(const Source& source, const Eigen::MatrixBase<Derived>& matrix,
     const detail::Dense<Scalar> columns =
         given.cols() == 1 && source.size() > 1 ? given : detail::transposed(given);
     std::vector<detail::Column<Scalar>> rows;
+    rows.reserve(static_cast<std::size_t>(columns.cols()));
     for (Eigen::Index i = 0; i < columns.cols(); ++i) {
         rows.emplace_back(columns.col(i));
     }

@@ -117,7 +117,7 @@ public:
                          "; give a 3 x 3 matrix");
         }
         const auto spin = frame.angular_velocity();
-        const Eigen::Matrix3<typename Derived::Scalar> inertia = tensor.derived();
+        const Eigen::Matrix3<typename Derived::Scalar>& inertia = tensor.derived();
         for (int i = 0; i < 3; ++i) {
             const int j = (i + 1) % 3;
             add_lagrangian((inertia(i, j) + inertia(j, i)) * (spin[i] * spin[j]) / 2);
