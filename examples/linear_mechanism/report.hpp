@@ -51,9 +51,8 @@ void print_modes(const System& system, const routh::NormalModes<double>& modes) 
 }
 
 /// As "0.5 a + 1 b", cut short if it is long.
-inline void print_direction(const char* title, const Eigen::VectorXd& direction,
-                            const Names& names) {
-    std::printf("%s:", title);
+inline void print_direction(const Eigen::VectorXd& direction, const Names& names) {
+    std::printf("Cyclic direction:");
     int terms = 0;
     for (Eigen::Index i = 0; i < direction.size(); ++i) {
         if (std::abs(direction[i]) > 1e-9 * direction.cwiseAbs().maxCoeff() && ++terms <= 6) {
@@ -63,6 +62,13 @@ inline void print_direction(const char* title, const Eigen::VectorXd& direction,
         }
     }
     std::printf("%s\n", terms > 6 ? (" and " + std::to_string(terms - 6) + " more").c_str() : "");
+}
+
+inline void print_cyclic(const Eigen::MatrixXd& directions, const Names& names) {
+    std::printf("\n%s", directions.cols() == 0 ? "No cyclic direction\n" : "");
+    for (Eigen::Index k = 0; k < directions.cols(); ++k) {
+        print_direction(directions.col(k), names);
+    }
 }
 
 /// The fewest significant digits in which a matrix's first entries can be written.
@@ -138,13 +144,8 @@ inline void print_dense(const Model& model, const Input& input, Eigen::Index cou
         print_poles(report, count);
     }
     const Eigen::MatrixXd cyclic = routh::symmetries(system);
-    std::printf("\n%s", cyclic.cols() == 0 ? "No cyclic direction\n" : "");
-    for (Eigen::Index k = 0; k < cyclic.cols(); ++k) {
-        print_direction("Cyclic direction",
-                        model.condensed ? Eigen::VectorXd(model.condensed->basis() * cyclic.col(k))
-                                        : cyclic.col(k),
-                        input.names);
-    }
+    print_cyclic(model.condensed ? Eigen::MatrixXd(model.condensed->basis() * cyclic) : cyclic,
+                 input.names);
     print_verdict(report);
 }
 
@@ -158,12 +159,11 @@ inline void print_sparse(const Model& model) {
     const Eigen::VectorXd squares = modes.squared_angular_frequencies();
     const auto rigid = routh::project(
         system, modes.shapes().middleCols((squares.array() < 0).count(), modes.rigid_count()));
-    const Eigen::MatrixXd cyclic = rigid.basis() * routh::symmetries(rigid.system());
-    std::printf("\n%s", cyclic.cols() == 0 ? "No cyclic direction\n" : "");
+    Eigen::MatrixXd cyclic = rigid.basis() * routh::symmetries(rigid.system());
     for (Eigen::Index k = 0; k < cyclic.cols(); ++k) {
-        print_direction("Cyclic direction", cyclic.col(k) / cyclic.col(k).cwiseAbs().maxCoeff(),
-                        system.names());
+        cyclic.col(k) /= cyclic.col(k).cwiseAbs().maxCoeff();
     }
+    print_cyclic(cyclic, system.names());
     if (squares.maxCoeff() <= 0) {
         std::printf("There may be more; ask for more --modes\n");
     }
