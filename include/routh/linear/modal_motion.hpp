@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace routh::detail {
@@ -115,14 +116,24 @@ public:
         for (Mode& mode : modes_) {
             mode.now = mode.at(static_cast<Scalar>(first) * step_);
         }
+        // In locals, since after a vector store the compiler would read each member again.
+        const std::span<Mode> modes(modes_);
         const Index size = origin_.size();
+        const Index stride = out.rows();
+        Scalar* const samples = out.data();
         for (Index block = row; block < row + count; block += sample_block) {
-            for (Mode& mode : modes_) {
+            for (Mode& mode : modes) {
                 mode.next_block();
             }
             for (Index i = 0; i < size; ++i) {
-                write_sum(origin_[i], &Mode::shifts, i, column_of(out, i) + block);
-                write_sum(Scalar(0), &Mode::rates, i, column_of(out, size + i) + block);
+                SampleBlock<Scalar> position(origin_[i]);
+                SampleBlock<Scalar> rate(0);
+                for (const Mode& mode : modes) {
+                    position.add(mode.shape[i], mode.shifts.data());
+                    rate.add(mode.shape[i], mode.rates.data());
+                }
+                position.write(samples + i * stride + block);
+                rate.write(samples + (size + i) * stride + block);
             }
         }
     }
@@ -149,14 +160,16 @@ private:
             return start.after(Swing<Scalar>(eigenvalue, elapsed), eigenvalue);
         }
 
-        void next_block() {
+        EIGEN_ALWAYS_INLINE void next_block() {
             const ModeState<Scalar> base = now;
-#pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < sample_count; ++lane) {
-                shifts[lane] =
-                    base.shift + sines[lane] * base.rate + versines[lane] * base.acceleration;
-                rates[lane] = cosines[lane] * base.rate + sines[lane] * base.acceleration;
-            }
+            SampleBlock<Scalar> shift(base.shift);
+            shift.add(base.rate, sines.data());
+            shift.add(base.acceleration, versines.data());
+            shift.write(shifts.data());
+            SampleBlock<Scalar> rate(0);
+            rate.add(base.rate, cosines.data());
+            rate.add(base.acceleration, sines.data());
+            rate.write(rates.data());
             now = base.after(leap, eigenvalue);
         }
 
@@ -171,15 +184,6 @@ private:
         ModeState<Scalar> now;
         Swing<Scalar> leap;
     };
-
-    /// One block of one coordinate, or of its rate.
-    void write_sum(const Scalar& offset, Samples Mode::*part, Index coordinate, Scalar* out) const {
-        SampleBlock<Scalar> sum(offset);
-        for (const Mode& mode : modes_) {
-            sum.add(mode.shape[coordinate], (mode.*part).data());
-        }
-        sum.write(out);
-    }
 
     Vector origin_;
     Scalar step_;

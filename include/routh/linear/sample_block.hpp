@@ -12,7 +12,8 @@ namespace routh::detail {
 template <Real Scalar>
 class SampleBlock {
 public:
-    explicit SampleBlock(const Scalar& offset) : sums_(Samples::Constant(offset)) {}
+    // Eigen fills a `Constant` through memory, in narrower stores than the load that then waits.
+    explicit SampleBlock(const Scalar& offset) : sums_(Samples::Ones() * offset) {}
 
     EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
         sums_ += Eigen::Map<const Samples>(samples) * factor;
