@@ -23,6 +23,7 @@ std::vector<Ratio> ratios() {
         {"scipy/solve_ivp", "exact"},
         {"scipy/lsim", "exact"},
         {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
+        {"rk4_adaptor", "rk4_plain_odeint"},
         {"rk4_adaptor_eigen_state", "rk4_by_hand"},
         {"rk4_through_simulate", "rk4_by_hand"},
         {"pulleys_odeint", "pulleys_swept", "at least 300"},

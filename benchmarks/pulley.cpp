@@ -30,7 +30,7 @@ auto simulate_from_rest(const System& system, const Method&... method) {
 }
 
 /// What a careful programmer would write: the mass inverted once, and everything in registers.
-Samples by_hand(const Parameters& parameters) {
+auto acceleration_by_hand(const Parameters& parameters) {
     const auto& [cylinder, m, a, k1, k2, g] = parameters;
     const Eigen::Matrix3d mass{{cylinder + 3 * m, m, 0},
                                {m, m, 2 * a * m},
@@ -38,9 +38,11 @@ Samples by_hand(const Parameters& parameters) {
     const Eigen::Matrix3d inverse = mass.inverse();
     const Eigen::Vector3d fall = inverse * Eigen::Vector3d((cylinder + 3 * m) * g, m * g, 0);
     const Eigen::Matrix3d pull = inverse * Eigen::Vector3d(k1, k2, 0).asDiagonal();
-    const auto acceleration = [&](const Eigen::Vector3d& q) -> Eigen::Vector3d {
-        return fall - pull * q;
-    };
+    return [fall, pull](const Eigen::Vector3d& q) -> Eigen::Vector3d { return fall - pull * q; };
+}
+
+Samples by_hand(const Parameters& parameters) {
+    const auto acceleration = acceleration_by_hand(parameters);
     Samples samples(6, steps + 1);
     Eigen::Vector3d q = Eigen::Vector3d::Zero();
     Eigen::Vector3d v = Eigen::Vector3d::Zero();
@@ -61,18 +63,32 @@ Samples by_hand(const Parameters& parameters) {
     return samples;
 }
 
-template <class X>
-Samples through_odeint(const Parameters& parameters) {
-    const auto system = routh::stepped_pulley(parameters);
+template <class X, class System>
+Samples step_by_odeint(const System& system) {
     boost::numeric::odeint::runge_kutta4<X> stepper;
     Samples samples(6, steps + 1);
     X x{0, 0, 0, 0, 0, 0};
     samples.col(0).setZero();
     for (int i = 0; i < steps; ++i) {
-        stepper.do_step(routh::ode(system), x, i * step, step);
+        stepper.do_step(system, x, i * step, step);
         std::copy(x.begin(), x.end(), samples.col(i + 1).begin());
     }
     return samples;
+}
+
+template <class X>
+Samples through_odeint(const Parameters& parameters) {
+    const auto system = routh::stepped_pulley(parameters);
+    return step_by_odeint<X>(routh::ode(system));
+}
+
+/// Odeint without routh, which tells its cost from the adaptor's.
+Samples plain_odeint(const Parameters& parameters) {
+    const auto acceleration = acceleration_by_hand(parameters);
+    return step_by_odeint<Array>([&](const Array& x, Array& rate, double /*time*/) {
+        const Eigen::Vector3d a = acceleration({x[0], x[1], x[2]});
+        rate = {x[3], x[4], x[5], a[0], a[1], a[2]};
+    });
 }
 
 double final_stretch(const Samples& samples) {
@@ -102,6 +118,10 @@ void measure(benchmark::State& timer, const Solve& solve) {
 
 void rk4_by_hand(benchmark::State& timer) {
     measure(timer, by_hand);
+}
+
+void rk4_plain_odeint(benchmark::State& timer) {
+    measure(timer, plain_odeint);
 }
 
 void rk4_adaptor(benchmark::State& timer) {
@@ -145,6 +165,7 @@ void repeated(benchmark::internal::Benchmark* entry) {
 }
 
 BENCHMARK(rk4_by_hand)->Apply(repeated);
+BENCHMARK(rk4_plain_odeint)->Apply(repeated);
 BENCHMARK(rk4_adaptor)->Apply(repeated);
 BENCHMARK(rk4_adaptor_eigen_state)->Apply(repeated);
 BENCHMARK(rk4_through_simulate)->Apply(repeated);
