@@ -100,8 +100,7 @@ void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>
         if (differ(sides[0](k), sides[2](k))) {
             fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
                  " has a kink or a jump at q, and so no linear form; linearise a system with one "
-                 "of its "
-                 "sides only");
+                 "of its sides only");
         }
         if (differ(sides[0](k), forces.values(k))) {
             forces.values(k) = (sides[0](k) + sides[2](k)) / 2;
