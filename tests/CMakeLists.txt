@@ -1,34 +1,31 @@
 find_package(doctest REQUIRED)
+find_package(Threads REQUIRED)
 
-# Each group is compiled as one file, so that its tests share their template instantiations.
-function(routh_test_group name)
+# Its sources are compiled as one file, so that they share their template instantiations.
+function(routh_test_program name)
     add_executable(test_${name} ${ARGN})
     set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_link_libraries(test_${name} PRIVATE test_support)
-    add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-find_package(Threads REQUIRED)
+function(routh_test_group name)
+    routh_test_program(${name} ${ARGN})
+    add_test(NAME ${name} COMMAND test_${name})
+    add_dependencies(short_tests test_${name})
+endfunction()
+
+# All that the tests without the label "long" need.
+add_custom_target(short_tests)
+
+include(library.cmake)
+
 add_library(test_support STATIC support/main.cpp support/oracle.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_support PUBLIC routh::routh doctest::doctest Threads::Threads)
 
-file(GLOB linear CONFIGURE_DEPENDS linear/*.cpp)
-file(GLOB integrate CONFIGURE_DEPENDS integrate/*.cpp)
-file(GLOB nonlinear CONFIGURE_DEPENDS expression/*.cpp nonlinear/*.cpp)
-file(GLOB analysis CONFIGURE_DEPENDS analysis/*.cpp)
-file(GLOB core_io_models CONFIGURE_DEPENDS core/*.cpp io/*.cpp models/*.cpp)
 # These two need files of their own: one for its compile time, one for what it includes.
-list(FILTER linear EXCLUDE REGEX "scalar_types.cpp$")
-list(FILTER integrate EXCLUDE REGEX "odeint_eigen_header.cpp$")
-
-routh_test_group(nonlinear ${nonlinear})
-routh_test_group(analysis ${analysis})
-routh_test_group(linear ${linear})
-routh_test_group(integrate ${integrate})
 routh_test_group(scalar_types linear/scalar_types.cpp)
-routh_test_group(core_io_models ${core_io_models})
 routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
 
 routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp)
@@ -40,27 +37,13 @@ add_executable(generated_alone programs/generated_alone.cpp)
 target_link_libraries(generated_alone PRIVATE generated_models)
 set_target_properties(generated_alone PROPERTIES CXX_STANDARD 17)
 add_test(NAME generated_alone COMMAND generated_alone)
-
-if(TARGET routh::sparse)
-    file(GLOB sparse CONFIGURE_DEPENDS sparse/*.cpp)
-    if(NOT TARGET routh::cholmod)
-        list(FILTER sparse EXCLUDE REGEX "cholmod.cpp$")
-    endif()
-    routh_test_group(sparse ${sparse})
-    target_link_libraries(test_sparse PRIVATE routh::sparse $<TARGET_NAME_IF_EXISTS:routh::cholmod>)
-    if(ROUTH_DATA_DIR)
-        add_test(NAME public_data COMMAND test_sparse --no-skip --test-suite=public_data)
-        set_tests_properties(public_data PROPERTIES ENVIRONMENT ROUTH_DATA_DIR=${ROUTH_DATA_DIR} LABELS long)
-    else()
-        add_test(NAME public_data COMMAND ${CMAKE_COMMAND} -E echo "Skipped: set ROUTH_DATA_DIR")
-        set_tests_properties(public_data PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
-    endif()
-endif()
+add_dependencies(short_tests generated_alone)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
     add_executable(fuzz_read_matrix fuzz/read_matrix.cpp)
     target_link_libraries(fuzz_read_matrix PRIVATE routh::routh -fsanitize=fuzzer)
     target_compile_options(fuzz_read_matrix PRIVATE -O1 -fsanitize=fuzzer)
+    add_dependencies(short_tests fuzz_read_matrix)
 endif()
 
 include(programs/docs.cmake)
@@ -84,15 +67,18 @@ set_tests_properties(if_on_an_expr_does_not_compile PROPERTIES
 if(ROUTH_BUILD_EXAMPLES)
     routh_test_group(textbook programs/textbook.cpp)
     target_link_libraries(test_textbook PRIVATE textbook_problems)
-    set(programs textbook stepped_pulley string_body bicycle kapitza pulley_map pendulum_chart)
-    if(TARGET linear_mechanism)
-        list(APPEND programs linear_mechanism)
+    set(short_programs stepped_pulley bicycle)
+    if(TARGET routh::sparse)
+        list(APPEND short_programs linear_mechanism)
     endif()
-    foreach(name IN LISTS programs)
+    # Without optimisation these would take minutes.
+    set(long_programs textbook string_body kapitza pulley_map pendulum_chart)
+    foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)
+        if(name IN_LIST long_programs)
+            set_tests_properties(${name}_program PROPERTIES LABELS long)
+        endif()
     endforeach()
-    # Without optimisation these would take minutes.
-    set_tests_properties(string_body_program kapitza_program textbook_program
-        pendulum_chart_program pulley_map_program PROPERTIES LABELS long)
+    add_dependencies(short_tests ${short_programs})
 endif()

@@ -23,6 +23,7 @@ function(add_docs_program name code)
     target_link_libraries(${name} PRIVATE routh::routh)
     set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     add_test(NAME ${name} COMMAND ${name})
+    add_dependencies(short_tests ${name})
 endfunction()
 
 read_cpp_blocks(${PROJECT_SOURCE_DIR}/README.md readme)

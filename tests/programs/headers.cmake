@@ -1,19 +1,56 @@
-# The target check_headers compiles each header alone.
+# The target check_headers compiles each header alone. To save time a header starts from a
+# precompiled one, but only from one that it includes anyway, so it sees nothing more.
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
-    ${PROJECT_SOURCE_DIR}/include/*.hpp)
-add_library(check_headers OBJECT EXCLUDE_FROM_ALL)
-if(TARGET routh::cholmod)
-    target_link_libraries(check_headers PRIVATE routh::cholmod)
-else()
-    target_link_libraries(check_headers PRIVATE routh::routh)
+set(include_root ${PROJECT_SOURCE_DIR}/include)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_root} ${include_root}/*.hpp)
+set(library routh::cholmod)
+if(NOT TARGET routh::cholmod)
+    set(library routh::routh)
     list(FILTER headers EXCLUDE REGEX "routh/sparse")
 endif()
-set_target_properties(check_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 foreach(header IN LISTS headers)
-    file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
-    target_sources(check_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+    file(STRINGS ${include_root}/${header} included_by_${header} REGEX "^#include <routh/")
+    list(TRANSFORM included_by_${header} REPLACE "#include <([^>]*)>.*" "\\1")
 endforeach()
 
-add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include/routh
+# Moves from `headers` to `result` those that include `base`, directly or through each other.
+function(take_includers base result)
+    set(found "")
+    set(waiting ${base})
+    while(waiting)
+        list(POP_FRONT waiting next)
+        foreach(header IN LISTS headers)
+            if(next IN_LIST included_by_${header})
+                list(REMOVE_ITEM headers ${header})
+                list(APPEND found ${header})
+                list(APPEND waiting ${header})
+            endif()
+        endforeach()
+    endwhile()
+    set(${result} ${found} PARENT_SCOPE)
+    set(headers ${headers} PARENT_SCOPE)
+endfunction()
+
+function(compile_alone target)
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL)
+    target_link_libraries(${target} PRIVATE ${library})
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    foreach(header IN LISTS ARGN)
+        file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+    endforeach()
+    add_dependencies(check_headers ${target})
+endfunction()
+
+add_custom_target(check_headers)
+foreach(base nonlinear/lagrangian linear/linear_lagrangian core/mass_failure core/scalar)
+    cmake_path(GET base FILENAME name)
+    take_includers(routh/${base}.hpp includers)
+    compile_alone(headers_after_${name} ${includers})
+    target_precompile_headers(headers_after_${name} PRIVATE <routh/${base}.hpp>)
+endforeach()
+compile_alone(other_headers ${headers})
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DHEADERS=${include_root}/routh
     -P ${CMAKE_CURRENT_LIST_DIR}/layers.cmake)
