@@ -18,7 +18,8 @@
 namespace routh {
 
 /// A place on the route of a string in the plane. A point `{x, y}` is an end or a frictionless
-/// eyelet. A pulley grips the string; at an end of the route it is a drum.
+/// eyelet. A pulley whose frame turns grips the string; at an end of the route it is a drum. One
+/// whose frame has a constant angle is ideal: the tension is the same on both sides.
 class Waypoint {
 public:
     Waypoint(const Expr& x, const Expr& y) : frame_({x, y}, 0) {}
@@ -27,26 +28,26 @@ public:
     /// A pulley of a radius (m) that turns with the frame, and that the route passes clockwise:
     /// over its top, say, from left to right.
     static Waypoint clockwise(const Frame<2>& pulley, const Expr& radius) {
-        return Waypoint(-radius, pulley, true);
+        return Waypoint(-radius, pulley);
     }
 
     /// The same the other way round.
     static Waypoint anticlockwise(const Frame<2>& pulley, const Expr& radius) {
-        return Waypoint(radius, pulley, true);
+        return Waypoint(radius, pulley);
     }
 
     const Frame<2>& frame() const { return frame_; }
     /// Negative for a clockwise pulley, and zero for a point.
     const Expr& signed_radius() const { return radius_; }
-    bool is_pulley() const { return is_pulley_; }
+    /// Whether it turns with the string, so that the tension may differ on its two sides.
+    bool grips() const { return !frame_.angle().constant(); }
 
 private:
-    explicit Waypoint(Expr radius, Frame<2> frame, bool is_pulley)
-        : frame_(std::move(frame)), radius_(std::move(radius)), is_pulley_(is_pulley) {}
+    explicit Waypoint(Expr radius, Frame<2> frame)
+        : frame_(std::move(frame)), radius_(std::move(radius)) {}
 
     Frame<2> frame_;
     Expr radius_;
-    bool is_pulley_ = false;
 };
 
 namespace detail {
@@ -73,7 +74,7 @@ inline Expr strand_length(const Waypoint& from, const Waypoint& to, const std::v
            from.signed_radius() * from.frame().angle();
 }
 
-/// For each stretch of string between two pulleys or ends, how much shorter it is than at q.
+/// For each stretch of string between two grips or ends, how much shorter it is than at q.
 inline std::vector<Expr> string_constraints(const std::vector<Waypoint>& route,
                                             const std::vector<double>& q) {
     if (route.size() < 2) {
@@ -83,7 +84,7 @@ inline std::vector<Expr> string_constraints(const std::vector<Waypoint>& route,
     Expr length;
     for (std::size_t i = 1; i < route.size(); ++i) {
         length += strand_length(route[i - 1], route[i], q);
-        if (route[i].is_pulley() || i + 1 == route.size()) {
+        if (route[i].grips() || i + 1 == route.size()) {
             constraints.push_back(at_positions(length, q) - length);
             length = 0;
         }
