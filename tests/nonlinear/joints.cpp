@@ -42,6 +42,23 @@ TEST_CASE("a string that unwinds from a post follows its involute") {
     CHECK_REFUSED("taut_at", parts.add_string({bob, {0, 0}}, {1}));
 }
 
+TEST_CASE("ideal pulleys pass the tension on") {
+    // A 6 kg block hangs in the loop of a tackle, and 4 kg on its free end. By hand, with g = 1:
+    // 2 T - 6 = 6 a and T - 4 = -8 a, so a = 1/11 and T = 36/11.
+    routh::Mechanism<> parts{"block", "end"};
+    const Expr block = parts.coordinate(0);
+    const Expr end = parts.coordinate(1);
+    parts.set_gravity({0, -1}).add_particle(6, {0.1, block}).add_particle(4, {0.4, end});
+    const State rest{column({-1, -2}), column({0, 0})};
+    parts.add_string({{0, 0},
+                      routh::Waypoint::anticlockwise(routh::Frame<2>({0.1, block}, 0), 0.1),
+                      routh::Waypoint::clockwise(routh::Frame<2>{}.translated({0.3, 0}), 0.1),
+                      {0.4, end}},
+                     rest.q);
+    CHECK(gap(routh::accelerations(parts.build(), rest), column({1.0 / 11, -2.0 / 11})) < 1e-14);
+    CHECK(gap(routh::multipliers(parts.build(), rest), column({36.0 / 11})) < 1e-14);
+}
+
 TEST_CASE("an eyelet passes the tension on") {
     routh::Mechanism<> parts(2);
     const std::vector<Expr> y = parts.coordinates();

@@ -131,6 +131,12 @@ TEST_CASE("a bad mechanism is refused") {
                   routh::Mechanism<>(whole).add_particle(1, rate(x)).build());
     CHECK_REFUSED("uses coordinate 1",
                   routh::Mechanism<>(1).add_particle(1, empty.coordinate(1)).build());
+    CHECK_REFUSED("gravity has a z component",
+                  routh::Mechanism<>(whole).set_gravity({0, 0, -1}).build());
+    CHECK_REFUSED("gravity has several components",
+                  routh::Mechanism<>(whole).add_particle(1, x).set_gravity({0, -1}).build());
+    CHECK_REFUSED("the force has several components",
+                  routh::Mechanism<>(whole).add_force({0, 1}, x));
     CHECK_REFUSED("4 components", routh::Mechanism<>(whole).set_gravity(Vector::Zero(4)));
     CHECK_REFUSED("give a direction", Spatial{}.rotated({0, 0, 0}, x));
 }

@@ -56,12 +56,20 @@ inline Expr dot(const Components& a, const Components& b) {
     return x * b.entries()[0] + y * b.entries()[1] + z * b.entries()[2];
 }
 
+inline bool has_component(const Components& vector, std::size_t axis) {
+    return vector.entries()[axis].constant() != 0.0;
+}
+
 /// One number has a direction only on a line.
 inline void require_direction(const char* name, const Components& vector,
                               const Components& position) {
-    if (vector.is_number() && vector.entries()[0].constant() != 0.0 && !position.is_number()) {
+    if (vector.is_number() && has_component(vector, 0) && !position.is_number()) {
         fail(name, " is one number, where the position has several; give its components, as in {0, "
                    "-9.81}");
+    }
+    if (position.is_number() && (has_component(vector, 1) || has_component(vector, 2))) {
+        fail(name, " has several components, where a position is one number; give the position's "
+                   "too, as in {x, 0} or {0, y}");
     }
 }
 

@@ -31,7 +31,8 @@ namespace routh {
 /// Velocities, kinetic energies and weights are derived from that one expression, so they cannot
 /// disagree about a sign. A force may also depend on `rate(…)` of a position. Units are SI.
 /// `build` throws `Error` if a mass, inertia, stiffness, length or damping is negative or not
-/// finite. So does one number for a force or gravity where the position has several.
+/// finite. So does one number for a force or gravity where the position has several, or the
+/// reverse.
 template <int N = Eigen::Dynamic>
 class Mechanism {
 public:
@@ -273,14 +274,20 @@ public:
     }
 
     /// A string that stays taut, with the length that it has at the positions `taut_at` and t = 0.
-    /// There is a constraint for each stretch between two pulleys or ends, whose multiplier is its
-    /// tension. A strand on a pulley may swing by 150° from where it is there. Throws `Error` if
-    /// neighbours on the route overlap there.
+    /// There is a constraint for each stretch between two gripping pulleys or ends, whose
+    /// multiplier is its tension. A strand on a pulley may swing by 150° from where it is there.
+    /// Throws `Error` if neighbours on the route overlap there.
+    template <class Derived>
+    Mechanism& add_string(const std::vector<Waypoint>& route,
+                          const Eigen::MatrixBase<Derived>& taut_at) {
+        const Eigen::VectorXd q =
+            detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size());
+        return hold(detail::string_constraints(route, {q.begin(), q.end()}));
+    }
+
+    /// The same from a list of numbers.
     Mechanism& add_string(const std::vector<Waypoint>& route, const std::vector<double>& taut_at) {
-        detail::checked_vector<double, Eigen::Dynamic>(
-            "taut_at", Eigen::Map<const Eigen::VectorXd>(taut_at.data(), std::ssize(taut_at)),
-            size());
-        return hold(detail::string_constraints(route, taut_at));
+        return add_string(route, Eigen::VectorXd::Map(taut_at.data(), std::ssize(taut_at)));
     }
 
     /// A string that can go slack, from the first point through frictionless eyelets to the last.
@@ -309,9 +316,15 @@ public:
                            surface, contact);
     }
 
-    /// The system of the parts so far. Throws `Error` if a part is bad, or a coordinate moves no
-    /// mass and is in no constraint.
+    /// The system of the parts so far. Throws `Error` if a part is bad, a coordinate moves no mass
+    /// and is in no constraint, or gravity has a z component and all masses are planar.
     Lagrangian<N> build() const {
+        const auto is_spatial = [](const auto& part) { return part.second.size() == 3; };
+        if (detail::has_component(gravity_, 2) && !masses_.empty() &&
+            std::none_of(masses_.begin(), masses_.end(), is_spatial)) {
+            detail::fail("gravity has a z component, and no mass has one in its position; in the "
+                         "plane give {0, -9.81}, or no gravity if the plane is level");
+        }
         detail::Description whole = description_;
         for (const auto& [mass, position] : masses_) {
             detail::require_direction("gravity", gravity_, position);
