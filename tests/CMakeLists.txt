@@ -55,14 +55,14 @@ endforeach()
 include(programs/headers.cmake)
 include(packaging/tests.cmake)
 
-add_executable(tests_an_expr EXCLUDE_FROM_ALL programs/tests_an_expr.cpp)
-target_link_libraries(tests_an_expr PRIVATE routh::routh)
-target_compile_definitions(tests_an_expr PRIVATE MISUSE)
-set_target_properties(tests_an_expr PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_test(NAME if_on_an_expr_does_not_compile
-    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target tests_an_expr)
-set_tests_properties(if_on_an_expr_does_not_compile PROPERTIES
-    PASS_REGULAR_EXPRESSION "error[^\n]*routh::select")
+add_executable(misuses EXCLUDE_FROM_ALL programs/misuses.cpp)
+target_link_libraries(misuses PRIVATE routh::routh)
+target_compile_definitions(misuses PRIVATE MISUSE)
+set_target_properties(misuses PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME misuses_do_not_compile
+    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target misuses)
+set_tests_properties(misuses_do_not_compile PROPERTIES PASS_REGULAR_EXPRESSION
+    "error[^\n]*routh::select.*error[^\n]*write a - b;error[^\n]*write a - b.*error[^\n]*routh::select")
 
 if(ROUTH_BUILD_EXAMPLES)
     routh_test_group(textbook programs/textbook.cpp)

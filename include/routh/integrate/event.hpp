@@ -3,8 +3,10 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
+#include <concepts>
 #include <functional>
 #include <initializer_list>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,12 +15,31 @@ namespace routh {
 /// The way in which a function passes through zero, as the simulation proceeds.
 enum class Crossing { either, rising, falling };
 
+namespace detail {
+
+/// A `std::function` that does not take a truth value for the number 0 or 1.
+template <Real Scalar>
+struct EventFunction : std::function<Scalar(const State<Scalar>&, Scalar)> {
+    EventFunction() = default;
+
+    template <std::invocable<const State<Scalar>&, Scalar> Function>
+    EventFunction(Function function)
+        : std::function<Scalar(const State<Scalar>&, Scalar)>(std::move(function)) {
+        static_assert(
+            !std::same_as<std::invoke_result_t<Function, const State<Scalar>&, Scalar>, bool>,
+            "routh: an event's function returns a number that reaches zero; for a < b write a - b");
+    }
+};
+
+} // namespace detail
+
 /// Something to watch for in a simulation. Write `Event` for a system of `double`.
 template <Real Scalar>
 struct BasicEvent {
     /// The event happens where `when(state, time)` reaches zero. A zero at the start does not
-    /// count, and neither does a jump that a reset or an impact causes.
-    std::function<Scalar(const State<Scalar>&, Scalar)> when = {};
+    /// count, and neither does a jump that a reset or an impact causes. A function that returns a
+    /// `bool` does not compile.
+    detail::EventFunction<Scalar> when = {};
     Crossing crossing = Crossing::either;
     /// Whether the simulation ends there.
     bool stop = false;

@@ -137,6 +137,14 @@ struct Driver<Exact> {
         stream_modes(motion, start, grid, terms.names, observer);
     }
 
+    /// For any other system. Its result is deduced, so that this is the compiler's first error.
+    template <class System, class... Rest>
+    requires(!std::same_as<typename DefaultMethodOf<System>::Type, Exact>) static auto run(
+        const Exact& /*method*/, const System& /*system*/, const Rest&... /*rest*/) {
+        static_assert(sizeof(System) == 0, "routh: Exact is for a LinearLagrangian; leave the "
+                                           "method out, or linearize the system");
+    }
+
     /// Events are looked for at a dozen points or more in the shortest period that there can be.
     template <Real Scalar, int N>
     static Flow<Scalar> flow(const Exact& method, const LinearLagrangian<Scalar, N>& system,
