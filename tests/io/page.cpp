@@ -100,6 +100,33 @@ TEST_CASE("the usual plots hold the right numbers") {
     CHECK_REFUSED("indices below 2", to_svg(animation(path, points, {{routh::Link::rod, 0, 2}})));
 }
 
+TEST_CASE("the plots of a bounce have its corner") {
+    // x = cos 2t reaches the wall at t = pi/4, at 2 m/s.
+    const System system = oscillator(4);
+    const routh::Event wall{.when = [](const auto& state, double /*t*/) { return state.q[0]; },
+                            .reset = [](auto& state, double /*t*/) { state.v *= -1; }};
+    for (const double way : {1.0, -1.0}) {
+        const Path path = simulate(system, single(1, 0), Grid{0, way, 1}, wall);
+        CHECK(to_string(path.events().at(0).kind) == "event");
+        const routh::Curve history = time_history(system, path).curves[0];
+        CHECK(gap(history.x, way * column({0, std::atan(1), std::atan(1), 1})) < 1e-12);
+        CHECK(gap(history.y, column({1, 0, 0, -std::cos(2)})) < 1e-12);
+        CHECK(gap(phase_portrait(system, path, 0).curves[0].y,
+                  way * column({0, -2, 2, 2 * std::sin(2)})) < 1e-12);
+    }
+}
+
+TEST_CASE("mode shapes can be drawn in some coordinates") {
+    // A chain of three between walls has the shapes (1, sqrt 2, 1) and (1, 0, -1).
+    const auto modes =
+        normal_modes(System(diagonal({1, 1, 1}), Matrix{{2, -1, 0}, {-1, 2, -1}, {0, -1, 2}}));
+    const routh::Curve ends = routh::mode_shape_plot(modes, 1, {0, 2}).curves.at(0);
+    CHECK(gap(ends.x, column({0, 2})) == 0);
+    CHECK(gap(ends.y, column({1, 1})) < 1e-14);
+    CHECK(std::abs(routh::mode_shape_plot(modes, 2, {1}).curves[1].y[0]) < 1e-6);
+    CHECK_REFUSED("no coordinate 3", routh::mode_shape_plot(modes, 1, {3}));
+}
+
 TEST_CASE("a sweep's map has its cases in their places, and its failures blank") {
     const routh::Cases cases = routh::grid_cases({{"k", {1, -1, 0}}, {"c", {0, 1}}});
     const auto judged = routh::sweep(cases, [](const routh::Case& values) {
@@ -120,6 +147,9 @@ TEST_CASE("a sweep's map has its cases in their places, and its failures blank")
     const routh::ColourMap binned = sweep_map(scattered, xs);
     CHECK(gap(binned.values.col(5), binned.xs) < 0.05);
     CHECK(sweep_plot(scattered, xs).curves[0].stroke == routh::Stroke::points);
+    const auto none =
+        routh::sweep(scattered, [](const routh::Case& values) { return values["X"]; });
+    CHECK_REFUSED("the cases have no \"X\"", sweep_plot(scattered, none));
 }
 
 TEST_CASE("names stay text, and a failure leaves an earlier page whole") {

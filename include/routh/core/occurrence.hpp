@@ -4,6 +4,8 @@
 #include <routh/core/state.hpp>
 
 #include <cstddef>
+#include <ostream>
+#include <string>
 
 namespace routh {
 
@@ -22,6 +24,23 @@ enum class Happening {
     /// It ceases to.
     slips,
 };
+
+/// The enumerator's name.
+inline std::string to_string(Happening kind) {
+    switch (kind) {
+    case Happening::impact: return "impact";
+    case Happening::closes: return "closes";
+    case Happening::opens: return "opens";
+    case Happening::sticks: return "sticks";
+    case Happening::slips: return "slips";
+    default: return "event";
+    }
+}
+
+/// Writes `to_string(kind)`.
+inline std::ostream& operator<<(std::ostream& stream, Happening kind) {
+    return stream << to_string(kind);
+}
 
 /// Something that has happened in a motion.
 template <Real Scalar = double>

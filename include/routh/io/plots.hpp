@@ -34,6 +34,29 @@ void require_plotted_size(const System& system, Index size) {
     }
 }
 
+/// t, q and v of one coordinate, as rows: the samples, and between them both sides of each event.
+template <Real Scalar, int N>
+Eigen::Matrix3Xd corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
+    Eigen::Matrix3Xd corners(3, path.size() + 2 * path.events().size());
+    Index count = 0;
+    const auto add = [&](const Scalar& time, const Scalar& q, const Scalar& v) {
+        corners.col(count++) << static_cast<double>(time), static_cast<double>(q),
+            static_cast<double>(v);
+    };
+    auto event = path.events().begin();
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        const Scalar time = path.time(i);
+        for (; event != path.events().end() && (time - event->time) * path.grid().step() > 0;
+             ++event) {
+            add(event->time, event->before.q[coordinate], event->before.v[coordinate]);
+            add(event->time, event->after.q[coordinate], event->after.v[coordinate]);
+        }
+        const auto row = static_cast<Index>(i);
+        add(time, path.positions()(row, coordinate), path.velocities()(row, coordinate));
+    }
+    return corners.leftCols(count);
+}
+
 /// The columns of a response, against the frequency in Hz.
 template <class Value>
 Plot response_curves(Plot plot, const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
@@ -54,7 +77,8 @@ Plot response_curves(Plot plot, const Eigen::VectorXd& rates, const Eigen::Matri
 
 } // namespace detail
 
-/// Some coordinates against the time; all, if none is listed. The unit is theirs.
+/// Some coordinates against the time; all, if none is listed. The unit is theirs. The curves go
+/// through the samples and the `events()`, so that a bounce has its corner.
 template <MechanicalSystem System, int N>
 Plot time_history(const System& system, const Trajectory<typename System::Scalar, N>& path,
                   const std::vector<Eigen::Index>& coordinates = {}, const std::string& unit = "") {
@@ -63,9 +87,8 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
     for (const Eigen::Index i :
          coordinates.empty() ? detail::other_coordinates({}, system.size()) : coordinates) {
         detail::require_coordinate(i, system.size());
-        plot.curves.push_back({detail::name_of(system.names(), i),
-                               path.times().template cast<double>(),
-                               path.positions().col(i).template cast<double>()});
+        const Eigen::Matrix3Xd corners = detail::corners_of(path, i);
+        plot.curves.push_back({detail::name_of(system.names(), i), corners.row(0), corners.row(1)});
     }
     plot.y.name = plot.curves.size() == 1 ? plot.curves[0].name : plot.y.name;
     return plot;
@@ -79,7 +102,7 @@ Plot phase_portrait(const System& system, const Trajectory<typename System::Scal
     return {"Phase portrait",
             {history.name, unit},
             {history.name + "'", unit.empty() ? "" : unit + "/s"},
-            {{"", history.y, path.velocities().col(coordinate).template cast<double>()}}};
+            {{"", history.y, detail::corners_of(path, coordinate).row(2)}}};
 }
 
 /// The kinetic and the potential energy and their sum against the time, in J.
@@ -96,7 +119,7 @@ Plot energy_plot(const System& system, const Trajectory<typename System::Scalar,
         potential[static_cast<Eigen::Index>(i)] =
             static_cast<double>(potential_energy(system, state, path.time(i)));
     }
-    return {"Energy balance",
+    return {"Energies",
             {"time", "s"},
             {"energy", "J"},
             {{"kinetic", times, kinetic},
@@ -140,22 +163,33 @@ concept ModeSet = requires(const Modes& modes) {
     modes.squared_angular_frequencies()[0];
 };
 
-/// The lowest `count` shapes, or as many as there are, against the coordinates' indices. Each is
-/// scaled to a largest entry of 1.
+/// The lowest `count` shapes, or as many as there are, against the indices of some coordinates,
+/// such as a beam's deflections; of all, if none is listed. Each is scaled to a largest entry of 1.
 template <ModeSet Modes>
-Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4) {
-    const Eigen::MatrixXd shapes = modes.shapes().template cast<double>();
+Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4,
+                     const std::vector<Eigen::Index>& coordinates = {}) {
+    const Eigen::MatrixXd whole = modes.shapes().template cast<double>();
+    const std::vector<Eigen::Index> shown =
+        coordinates.empty() ? detail::other_coordinates({}, whole.rows()) : coordinates;
+    Eigen::MatrixXd shapes(shown.size(), whole.cols());
+    Eigen::VectorXd places(shown.size());
+    for (Eigen::Index row = 0; const Eigen::Index i : shown) {
+        detail::require_coordinate(i, whole.rows());
+        shapes.row(row) = whole.row(i);
+        places[row++] = static_cast<double>(i);
+    }
     const Eigen::VectorXd squares = modes.squared_angular_frequencies().template cast<double>();
-    const Eigen::VectorXd places =
-        Eigen::VectorXd::LinSpaced(shapes.rows(), 0, static_cast<double>(shapes.rows() - 1));
     Plot plot{"Mode shapes", {.name = "coordinate", .is_whole = true}, {"amplitude"}};
     for (Eigen::Index j = 0; j < std::min(count, shapes.cols()); ++j) {
         const std::string pitch =
             squares[j] < 0 ? "diverges"
                            : detail::text(std::setprecision(4),
                                           std::sqrt(squares[j]) / (2 * std::numbers::pi), " Hz");
+        // Coordinates that take no part in a mode hold only its rounding.
+        const double peak = std::max(shapes.col(j).cwiseAbs().maxCoeff(),
+                                     1e-9 * whole.col(j).cwiseAbs().maxCoeff());
         plot.curves.push_back({detail::text("mode ", j + 1, ": ", pitch), places,
-                               shapes.col(j) / shapes.col(j).cwiseAbs().maxCoeff(),
+                               shapes.col(j) / peak,
                                shapes.rows() <= 40 ? Stroke::line_and_points : Stroke::solid});
     }
     return plot;

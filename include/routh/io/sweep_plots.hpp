@@ -15,7 +15,8 @@
 #include <vector>
 
 // Figures of a `SweepResult` over its `Cases`. A value is a number, a `Verdict`, or anything with a
-// `verdict`. Each function throws `Error` if the cases have too few names, or are not the result's.
+// `verdict`. Each function throws `Error` if the cases have too few names, are not the result's,
+// or have all failed.
 
 namespace routh {
 
@@ -48,6 +49,10 @@ Eigen::VectorXd swept_axis(const List& cases, const Result& result, std::size_t 
     Eigen::VectorXd values(result.size());
     if (place >= cases.names().size()) {
         fail("the cases have ", cases.names().size(), " names; this figure needs ", place + 1);
+    }
+    if (result.size() > 0 && result.failures().size() == result.size()) {
+        fail("there is nothing to draw, as every case has failed; the first: ",
+             result.failures()[0].message);
     }
     for (std::size_t i = 0; i < result.size(); ++i) {
         values[static_cast<Eigen::Index>(i)] = cases[result.first() + i][place];
