@@ -88,7 +88,10 @@ private:
     Sparse read(const std::string& file, bool is_vector) {
         const Progress progress("Reading " + file);
         const auto [values, own_names] = routh::read_named_matrix<Sparse>(file);
-        const Eigen::Index wanted = size() > 0 ? size() : std::max<Eigen::Index>(values.cols(), 1);
+        const Eigen::Index wanted =
+            size() > 0
+                ? size()
+                : std::max<Eigen::Index>(values.cols() == 1 ? values.rows() : values.cols(), 1);
         if (std::max(values.rows(), values.cols()) != wanted ||
             std::min(values.rows(), values.cols()) != (is_vector ? 1 : wanted)) {
             const std::string count = std::to_string(wanted);

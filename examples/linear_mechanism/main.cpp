@@ -95,6 +95,9 @@ routh::Table motion(const Options& options, const Input& input, const Model& mod
     if (duration <= 0) {
         throw routh::Error("--simulate must be a positive number of seconds");
     }
+    if (options.files.force.empty() && options.files.start.empty()) {
+        std::cerr << "Nothing moves without --force or --start.\n";
+    }
     const routh::TimeGrid grid{0.0, duration, options.step.value_or(duration / 1000)};
     const Indices outputs = outputs_of(options, input, grid.size());
     routh::Table table{{"t"}};

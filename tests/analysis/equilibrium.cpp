@@ -58,7 +58,7 @@ TEST_CASE("the outer slope of a well leads into it, and its flat tail is no equi
     CHECK_REFUSED("no equilibrium",
                   rest_from(in_potential([](const Expr& x) { return tanh(x); }), 1));
     const Nonlinear well = in_potential([](const Expr& x) { return -exp(-x * x); });
-    CHECK(routh::equilibria(well, column({-50}), column({60})) == std::vector<Vector>{column({0})});
+    CHECK(routh::equilibria(well, {-50}, {60}) == std::vector<Vector>{column({0})});
 }
 
 TEST_CASE("a stiff, curved valley is followed") {

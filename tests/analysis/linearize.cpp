@@ -33,12 +33,13 @@ TEST_CASE("Ziegler's pendulum under its follower load") {
         .add_spring(1, outer - inner)
         .add_damper(0.3, inner)
         .add_damper(0.1, outer - inner);
-    const System small = routh::linearize(parts.build(), column({0, 0}));
+    const System small = routh::linearize(parts.build(), {0, 0});
     CHECK(gap(small.mass(), Matrix{{3, 1}, {1, 1}}) < 1e-15);
     CHECK(gap(small.damping(), Matrix{{0.4, -0.1}, {-0.1, 0.1}}) < 1e-15);
     CHECK(gap(small.stiffness() + small.circulatory(), Matrix{{2 - load, load - 1}, {-1, 1}}) <
           1e-15);
     CHECK(small.gyroscopic().isZero(0));
+    CHECK(routh::tangent_basis(parts.build(), {0, 0}).isIdentity(0));
 }
 
 TEST_CASE("the Lagrange point L4 has its gyroscopic term") {

@@ -184,4 +184,12 @@ equilibria(const Lagrangian<N>& system, const Eigen::MatrixBase<Low>& low,
     return result;
 }
 
+/// The same from two lists of numbers.
+template <int N>
+std::vector<Eigen::Vector<double, N>>
+equilibria(const Lagrangian<N>& system, std::initializer_list<double> low,
+           std::initializer_list<double> high, const Balance& balance = {}) {
+    return equilibria(system, detail::as_vector(low), detail::as_vector(high), balance);
+}
+
 } // namespace routh

@@ -17,6 +17,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -72,7 +73,7 @@ Column<Scalar> exact_balance(BalanceEquations<Scalar>& equations) {
     equations.refuse(equations.is_moving() ? "the motion is not steady" : "q is not an equilibrium",
                      given, equations.time(), culprits,
                      equations.is_moving() ? "give a state at which nothing accelerates"
-                                           : "find one by equilibrium");
+                                           : "give it to seven digits, or find one by equilibrium");
 }
 
 /// Exactly on the kink of a norm, an `abs` or a `max`, a derivative may differ from its limit.
@@ -120,8 +121,12 @@ void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scal
             if (!(abs(later.values(k) - forces.values(k)) <=
                   1e-7 * (later.magnitudes(k) + forces.magnitudes(k)))) {
                 fail("the equation of ", name_of(equations.dynamics().names, k % forces.size()),
-                     " changes with time, so it has no constant linear form; set Balance::time to "
-                     "freeze it at one instant, or use coordinates that move with the system");
+                     " changes with time, so it has no constant linear form; ",
+                     equations.is_moving()
+                         ? "use coordinates that move with the system, as a body's angles do if "
+                           "its steady rotation comes first, or judge the motion by floquet"
+                         : "set Balance::time to freeze it at one instant, or use coordinates that "
+                           "move with the system");
             }
         }
         if (later.free != forces.free ||
@@ -202,6 +207,13 @@ LinearLagrangian<double> linearize(const Lagrangian<N>& system, const Eigen::Mat
         system.names());
 }
 
+/// The same from a list of numbers.
+template <int N>
+LinearLagrangian<double> linearize(const Lagrangian<N>& system, std::initializer_list<double> q,
+                                   const Balance& balance = {}) {
+    return linearize(system, detail::as_vector(q), balance);
+}
+
 /// The same about the steady motion q + v t, such as a disc's rolling. There a nonholonomic
 /// constraint removes no coordinate, and adds poles at zero instead.
 template <int N, std::same_as<double> Scalar, int M>
@@ -222,6 +234,13 @@ Eigen::MatrixXd tangent_basis(const Lagrangian<N>& system, const Eigen::MatrixBa
                detail::dynamics_of(system), balance,
                detail::checked_vector<double, Eigen::Dynamic>("q", q, system.size()))
         .basis;
+}
+
+/// The same from a list of numbers.
+template <int N>
+Eigen::MatrixXd tangent_basis(const Lagrangian<N>& system, std::initializer_list<double> q,
+                              const Balance& balance = {}) {
+    return tangent_basis(system, detail::as_vector(q), balance);
 }
 
 } // namespace routh

@@ -139,7 +139,8 @@ private:
             give_up(text("max_steps (", method_.max_steps, ") is used up, at a step of ", step_,
                          ", most likely for"),
                     "raise it, loosen the tolerance, or if the system is stiff use Stiff (or Exact "
-                    "if it is linear)");
+                    "if it is linear). A force such as sign(v) never settles: model it by "
+                    "add_friction or with_friction");
         }
         while (elapsed_ >= elapsed_at(segment_.end())) {
             segment_ = Segment<Scalar>(segment_.end(), grid_.last(), breakpoints_);

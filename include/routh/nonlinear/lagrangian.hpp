@@ -209,8 +209,8 @@ public:
             for (const std::string& other : known) {
                 list += " " + other;
             }
-            detail::fail("there is no parameter \"", name,
-                         "\"; make it by routh::parameter, or use one of:", list);
+            detail::fail("there is no parameter \"", name, "\"; make it by routh::parameter",
+                         known.empty() ? "" : ", or use one of:", list);
         }
         return static_cast<std::size_t>(found - known.begin());
     }
