@@ -23,8 +23,8 @@ struct EventFunction : std::function<Scalar(const State<Scalar>&, Scalar)> {
     EventFunction() = default;
 
     template <std::invocable<const State<Scalar>&, Scalar> Function>
-    EventFunction(Function function)
-        : std::function<Scalar(const State<Scalar>&, Scalar)>(std::move(function)) {
+    EventFunction(Function given)
+        : std::function<Scalar(const State<Scalar>&, Scalar)>(std::move(given)) {
         static_assert(
             !std::same_as<std::invoke_result_t<Function, const State<Scalar>&, Scalar>, bool>,
             "routh: an event's function returns a number that reaches zero; for a < b write a - b");
