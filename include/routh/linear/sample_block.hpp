@@ -15,8 +15,12 @@ public:
     // Eigen fills a `Constant` through memory, in narrower stores than the load that then waits.
     explicit SampleBlock(const Scalar& offset) : sums_(Samples::Ones() * offset) {}
 
+    /// In halves, which are small enough for GCC to inline at -O2.
     EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
-        sums_ += Eigen::Map<const Samples>(samples) * factor;
+        const Eigen::Map<const Samples> given(samples);
+        constexpr int half = sample_block / 2;
+        sums_.template head<half>() += given.template head<half>() * factor;
+        sums_.template tail<half>() += given.template tail<half>() * factor;
     }
 
     /// Adds Σ_j matrix(row, j) · block j, for blocks that follow each other in memory.
