@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/analysis/constrained_balance.hpp>
-#include <routh/analysis/forces.hpp>
-#include <routh/core/checks.hpp>
-#include <routh/core/coordinates.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_balance.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/mass_solver.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
-#include <routh/expression/evaluation.hpp>
+#include <routh/expression/detail/evaluation.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
-#include <routh/nonlinear/bound_model.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
 
 #include <Eigen/Core>
 

@@ -2,9 +2,9 @@
 
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/branch.hpp>
-#include <routh/analysis/branch_follower.hpp>
+#include <routh/analysis/detail/balance/branch_follower.hpp>
 #include <routh/analysis/parameter_range.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 

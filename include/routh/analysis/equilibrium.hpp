@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
-#include <routh/analysis/newton.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/analysis/detail/balance/balance_search.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 

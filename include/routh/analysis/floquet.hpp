@@ -1,13 +1,13 @@
 #pragma once
 
-#include <routh/analysis/period.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/analysis/detail/periodic/period.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>

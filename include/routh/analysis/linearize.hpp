@@ -1,15 +1,15 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
-#include <routh/analysis/newton.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/analysis/detail/balance/balance_search.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/mass_failure.hpp>
-#include <routh/core/names.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/core/detail/mass_failure.hpp>
+#include <routh/core/detail/names.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/mass_factor.hpp>
+#include <routh/numerics/cholesky.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>

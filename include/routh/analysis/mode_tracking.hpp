@@ -3,9 +3,9 @@
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/complex_modes.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/pencil.hpp>
+#include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/poles.hpp>
 
 #include <Eigen/Core>

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
-#include <routh/analysis/energy_conditions.hpp>
-#include <routh/analysis/forces.hpp>
+#include <routh/analysis/detail/balance/energy_conditions.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/analysis/linearize.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/stability.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 
 #include <Eigen/Core>
 

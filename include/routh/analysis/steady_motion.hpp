@@ -2,7 +2,7 @@
 
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/equilibrium.hpp>
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/nonlinear/lagrangian.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/analysis/lane_batches.hpp>
-#include <routh/analysis/lane_sweeps.hpp>
+#include <routh/analysis/detail/sweep/lane_batches.hpp>
+#include <routh/analysis/detail/sweep/lane_sweeps.hpp>
 #include <routh/analysis/sweep.hpp>
 #include <routh/analysis/trial.hpp>
 #include <routh/core/time_grid.hpp>

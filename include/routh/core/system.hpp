@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
-#include <routh/core/mass_failure.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/mass_failure.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/expression/operation.hpp>
+#include <routh/expression/detail/operation.hpp>
 
 #include <array>
 #include <concepts>

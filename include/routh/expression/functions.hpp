@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/expression/expr.hpp>
-#include <routh/expression/operation.hpp>
+#include <routh/expression/detail/operation.hpp>
 
 #include <numbers>
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/stepper_copies.hpp>
+#include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/controlled_runge_kutta.hpp>

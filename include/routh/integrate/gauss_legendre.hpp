@@ -4,7 +4,7 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 
 #include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/stepper_categories.hpp>

@@ -5,10 +5,10 @@
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
-#include <routh/integrate/controlled_steps.hpp>
-#include <routh/integrate/fixed_steps.hpp>
-#include <routh/integrate/flow.hpp>
-#include <routh/integrate/stepper_copies.hpp>
+#include <routh/integrate/detail/controlled_steps.hpp>
+#include <routh/integrate/detail/fixed_steps.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <concepts>

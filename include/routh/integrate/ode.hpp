@@ -3,7 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
-#include <routh/integrate/rules.hpp>
+#include <routh/integrate/detail/rules.hpp>
 
 // Lets Odeint size its temporaries for Eigen states. Odeint's full eigen.hpp would add operators
 // to the namespace Eigen, so including that is left to the user.

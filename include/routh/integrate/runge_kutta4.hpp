@@ -3,9 +3,9 @@
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/flow.hpp>
+#include <routh/integrate/detail/flow.hpp>
 #include <routh/integrate/method.hpp>
-#include <routh/integrate/stepper_copies.hpp>
+#include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/runge_kutta4.hpp>

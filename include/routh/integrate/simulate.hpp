@@ -8,7 +8,7 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/method.hpp>
-#include <routh/integrate/rules.hpp>
+#include <routh/integrate/detail/rules.hpp>
 #include <routh/integrate/supervisor.hpp>
 
 #include <concepts>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/LU>

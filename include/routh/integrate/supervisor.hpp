@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/crossings.hpp>
+#include <routh/integrate/detail/crossings.hpp>
 #include <routh/integrate/event.hpp>
-#include <routh/integrate/flow.hpp>
-#include <routh/integrate/rules.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/detail/rules.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,7 +4,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/io/output_file.hpp>
+#include <routh/io/detail/text/output_file.hpp>
 
 #include <array>
 #include <charconv>

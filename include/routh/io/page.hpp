@@ -2,10 +2,10 @@
 
 #include <routh/core/error.hpp>
 #include <routh/io/figures.hpp>
-#include <routh/io/output_file.hpp>
+#include <routh/io/detail/text/output_file.hpp>
 #include <routh/io/svg.hpp>
-#include <routh/io/svg_animation.hpp>
-#include <routh/io/svg_text.hpp>
+#include <routh/io/detail/svg/svg_animation.hpp>
+#include <routh/io/detail/svg/svg_text.hpp>
 
 #include <filesystem>
 #include <ostream>

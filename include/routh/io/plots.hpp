@@ -1,8 +1,8 @@
 #pragma once
 
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/io/delimited.hpp>
+#include <routh/io/detail/text/delimited.hpp>
 #include <routh/io/matrix_entries.hpp>
-#include <routh/io/matrix_market.hpp>
+#include <routh/io/detail/text/matrix_market.hpp>
 #include <routh/io/text_file.hpp>
 
 #include <Eigen/Core>

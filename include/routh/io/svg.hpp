@@ -1,10 +1,10 @@
 #pragma once
 
 #include <routh/io/figures.hpp>
-#include <routh/io/svg_animation.hpp>
-#include <routh/io/svg_map.hpp>
-#include <routh/io/svg_plot.hpp>
-#include <routh/io/svg_text.hpp>
+#include <routh/io/detail/svg/svg_animation.hpp>
+#include <routh/io/detail/svg/svg_map.hpp>
+#include <routh/io/detail/svg/svg_plot.hpp>
+#include <routh/io/detail/svg/svg_text.hpp>
 
 #include <sstream>
 #include <string>

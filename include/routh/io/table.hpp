@@ -2,7 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/io/csv.hpp>
-#include <routh/io/output_file.hpp>
+#include <routh/io/detail/text/output_file.hpp>
 
 #include <filesystem>
 #include <ostream>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/io/csv.hpp>
-#include <routh/io/delimited_layout.hpp>
-#include <routh/io/output_file.hpp>
+#include <routh/io/detail/text/delimited_layout.hpp>
+#include <routh/io/detail/text/output_file.hpp>
 #include <routh/io/text_file.hpp>
 
 #include <Eigen/Core>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 
 #include <Eigen/Core>

@@ -2,7 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/pencil.hpp>
+#include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/poles.hpp>
 
 #include <Eigen/Core>

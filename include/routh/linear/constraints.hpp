@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/linear/constraint_split.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/linear/detail/reduction/constraint_split.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 
 #include <Eigen/Core>

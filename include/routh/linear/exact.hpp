@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
@@ -8,13 +8,13 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/simulate.hpp>
-#include <routh/linear/coupled_blocks.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/linear/detail/exact/coupled_blocks.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/modal_motion.hpp>
-#include <routh/linear/normal_form.hpp>
-#include <routh/linear/propagator.hpp>
+#include <routh/linear/detail/exact/modal_motion.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/linear/detail/exact/propagator.hpp>
 
 #include <algorithm>
 #include <concepts>

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/stepping.hpp>
-#include <routh/linear/coefficients.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/linear/detail/coefficients.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/propagator.hpp>
+#include <routh/linear/detail/exact/propagator.hpp>
 
 #include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/stepper_categories.hpp>

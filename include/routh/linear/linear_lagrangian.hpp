@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/segments.hpp>
-#include <routh/linear/coefficients.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/mass_factor.hpp>
-#include <routh/linear/matrix_symmetry.hpp>
+#include <routh/integrate/detail/segments.hpp>
+#include <routh/linear/detail/coefficients.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/matrix_symmetry.hpp>
 
 #include <Eigen/Core>
 

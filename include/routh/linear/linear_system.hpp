@@ -1,10 +1,10 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 

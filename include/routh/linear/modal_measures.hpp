@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/jacobi.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/jacobi.hpp>
 #include <routh/linear/linear_system.hpp>
-#include <routh/linear/matrix_symmetry.hpp>
+#include <routh/numerics/matrix_symmetry.hpp>
 #include <routh/linear/normal_modes.hpp>
 
 #include <Eigen/Core>

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/jacobi.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/jacobi.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/mass_factor.hpp>
-#include <routh/linear/normal_form.hpp>
+#include <routh/numerics/cholesky.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 
 #include <Eigen/Core>
 

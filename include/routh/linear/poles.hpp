@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/normal_form.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>

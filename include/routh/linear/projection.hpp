@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/linear_system.hpp>
-#include <routh/linear/matrix_symmetry.hpp>
-#include <routh/linear/normal_form.hpp>
+#include <routh/numerics/matrix_symmetry.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 
 #include <Eigen/Core>
 

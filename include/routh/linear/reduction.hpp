@@ -1,17 +1,17 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/routhian.hpp>
+#include <routh/linear/detail/reduction/coordinate_split.hpp>
 #include <routh/linear/symmetries.hpp>
 
 #include <Eigen/Core>

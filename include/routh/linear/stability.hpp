@@ -1,17 +1,17 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/complex_modes.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/routhian.hpp>
-#include <routh/linear/spectrum.hpp>
+#include <routh/linear/detail/reduction/coordinate_split.hpp>
+#include <routh/linear/detail/modes/spectrum.hpp>
 
 #include <Eigen/Core>
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
-#include <routh/linear/coefficients.hpp>
-#include <routh/linear/dense.hpp>
-#include <routh/linear/elimination.hpp>
+#include <routh/linear/detail/coefficients.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/mass_factor.hpp>
+#include <routh/numerics/cholesky.hpp>
 
 #include <Eigen/Core>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/linear/dense.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_system.hpp>
 #include <routh/linear/normal_modes.hpp>
 #include <routh/linear/projection.hpp>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
-#include <routh/integrate/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
@@ -37,7 +37,7 @@ inline void add_callback_derivatives(const Dynamics& dynamics, const Point& poin
     }
 }
 
-/// Fills `columns` for a constrained system, in the mode that it has at the point.
+/// Fills `columns` for a constrained system, in the contact state that it has at the point.
 inline void differentiate_constrained(const Dynamics& dynamics, Model::Outputs by,
                                       const Point& point, Eigen::MatrixXd& columns) {
     columns.setZero();
@@ -46,7 +46,7 @@ inline void differentiate_constrained(const Dynamics& dynamics, Model::Outputs b
     }
     Solved& solved = solved_at(dynamics, point);
     ConstrainedMotion& at = solved.motion;
-    if (!at.factor_coupling(*solved.mode)) {
+    if (!at.factor_coupling(*solved.contacts)) {
         at.refuse_paradox();
     }
     Eigen::Map<Eigen::MatrixXd> residuals(
@@ -57,7 +57,7 @@ inline void differentiate_constrained(const Dynamics& dynamics, Model::Outputs b
     Eigen::VectorXd change;
     Eigen::VectorXd unused;
     for (Index j = 0; j < columns.cols(); ++j) {
-        at.differentiate(*solved.mode, &residuals(0, j), change, unused);
+        at.differentiate(*solved.contacts, &residuals(0, j), change, unused);
         columns.col(j) = change;
     }
 }

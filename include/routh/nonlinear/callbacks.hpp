@@ -2,7 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/expression/evaluation.hpp>
+#include <routh/expression/detail/evaluation.hpp>
 
 #include <Eigen/Core>
 

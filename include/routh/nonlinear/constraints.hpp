@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/nonlinear/constrained_motion.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>

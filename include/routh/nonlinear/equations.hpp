@@ -1,12 +1,12 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/expression/expansion.hpp>
-#include <routh/expression/graph.hpp>
-#include <routh/expression/notation.hpp>
-#include <routh/expression/polynomial.hpp>
-#include <routh/expression/printer.hpp>
-#include <routh/nonlinear/bound_model.hpp>
+#include <routh/expression/detail/printing/expansion.hpp>
+#include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/printing/notation.hpp>
+#include <routh/expression/detail/printing/polynomial.hpp>
+#include <routh/expression/detail/printing/printer.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
-#include <routh/expression/probe.hpp>
+#include <routh/expression/detail/probe.hpp>
 
 #include <Eigen/Core>
 

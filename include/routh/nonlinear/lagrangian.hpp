@@ -1,22 +1,22 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/rules.hpp>
-#include <routh/integrate/segments.hpp>
-#include <routh/nonlinear/bound_model.hpp>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/integrate/detail/segments.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/callbacks.hpp>
-#include <routh/nonlinear/constrained_motion.hpp>
-#include <routh/nonlinear/constraint_rules.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
 #include <routh/nonlinear/description.hpp>
-#include <routh/nonlinear/model.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
@@ -324,7 +324,7 @@ struct RulesOf<Lagrangian<N>> {
     }
 
     static void require_smooth(const Lagrangian<N>& system) {
-        if (dynamics_of(system).constraints().has_contacts && !dynamics_of(system).mode) {
+        if (dynamics_of(system).constraints().has_contacts && !dynamics_of(system).contacts) {
             fail("the system has friction or one-sided constraints, whose sticking and impacts "
                  "Odeint alone would miss; hand the stepper to simulate");
         }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/components.hpp>
 #include <routh/nonlinear/description.hpp>
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/model.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/string_route.hpp>
 #include <routh/nonlinear/variables.hpp>
 

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
-#include <routh/core/coordinates.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/expression/evaluation.hpp>
+#include <routh/expression/detail/evaluation.hpp>
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/routhian.hpp>
-#include <routh/nonlinear/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/routhian.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 
 #include <Eigen/Core>
 

@@ -3,8 +3,8 @@
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
-#include <routh/expression/probe.hpp>
-#include <routh/expression/substitution.hpp>
+#include <routh/expression/detail/probe.hpp>
+#include <routh/expression/detail/substitution.hpp>
 #include <routh/nonlinear/frame.hpp>
 
 #include <Eigen/Core>

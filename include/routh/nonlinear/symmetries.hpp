@@ -1,15 +1,15 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
-#include <routh/expression/derivatives.hpp>
-#include <routh/expression/evaluation.hpp>
-#include <routh/expression/recording.hpp>
+#include <routh/expression/detail/derivatives.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/expression/detail/recording.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>

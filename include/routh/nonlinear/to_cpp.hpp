@@ -2,12 +2,12 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/expression/cpp_writer.hpp>
-#include <routh/expression/graph.hpp>
-#include <routh/nonlinear/bound_model.hpp>
-#include <routh/nonlinear/generated_class.hpp>
+#include <routh/expression/detail/printing/cpp_writer.hpp>
+#include <routh/expression/detail/graph.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/export/generated_class.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/model.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,7 +3,7 @@
 // Needs SuiteSparse's CHOLMOD; link to routh::cholmod.
 
 #include <routh/core/error.hpp>
-#include <routh/sparse/cholesky.hpp>
+#include <routh/sparse/detail/sparse_cholesky.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/CholmodSupport>

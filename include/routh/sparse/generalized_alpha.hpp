@@ -5,10 +5,10 @@
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/method.hpp>
-#include <routh/integrate/segments.hpp>
+#include <routh/integrate/detail/segments.hpp>
 #include <routh/integrate/simulate.hpp>
-#include <routh/sparse/cholesky.hpp>
-#include <routh/sparse/massless.hpp>
+#include <routh/sparse/detail/sparse_cholesky.hpp>
+#include <routh/sparse/detail/massless.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>

@@ -2,7 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/linear/normal_modes.hpp>
-#include <routh/sparse/mode_search.hpp>
+#include <routh/sparse/detail/mode_search.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>

@@ -4,9 +4,9 @@
 #include <routh/core/scalar.hpp>
 #include <routh/linear/frequency_response.hpp>
 #include <routh/linear/linear_system.hpp>
-#include <routh/sparse/ldlt.hpp>
+#include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/normal_modes.hpp>
-#include <routh/sparse/shifted_stiffness.hpp>
+#include <routh/sparse/detail/shifted_stiffness.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <routh/core/checks.hpp>
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
-#include <routh/core/lazy.hpp>
-#include <routh/core/names.hpp>
+#include <routh/core/detail/lazy.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
-#include <routh/integrate/segments.hpp>
-#include <routh/linear/forcing.hpp>
+#include <routh/integrate/detail/segments.hpp>
+#include <routh/linear/detail/forcing.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/sparse/checks.hpp>
-#include <routh/sparse/cholesky.hpp>
+#include <routh/sparse/detail/symmetric_checks.hpp>
+#include <routh/sparse/detail/sparse_cholesky.hpp>
 #include <routh/sparse/elimination_tree.hpp>
 
 #include <Eigen/Core>

@@ -3,7 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/stability.hpp>
-#include <routh/sparse/checks.hpp>
+#include <routh/sparse/detail/symmetric_checks.hpp>
 #include <routh/sparse/normal_modes.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 

@@ -1,0 +1,215 @@
+#pragma once
+
+#include <routh/analysis/balance.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
+#include <routh/analysis/linearize.hpp>
+#include <routh/analysis/parameter_range.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <utility>
+
+namespace routh::detail {
+
+/// A system and its steady rates, at one value of a parameter.
+struct Member {
+    std::shared_ptr<const Dynamics> dynamics;
+    Eigen::VectorXd v;
+};
+
+using Family = std::function<Member(double)>;
+
+/// The curve of a family's balances, by pseudo-arclength continuation. A point u of it has the
+/// unknowns of `BalanceEquations`, and then the parameter.
+template <Real Scalar>
+class BalanceCurve {
+public:
+    using Vector = Column<Scalar>;
+
+    /// q is the balance at the range's start.
+    BalanceCurve(Family family, const Balance& balance, const Vector& q,
+                 const ParameterRange& range)
+        : family_(std::move(family)), member_(family_(range.from)),
+          equations_(*member_.dynamics, without_shifts(balance, range), q, member_.v),
+          span_(abs(range.to - range.from)), middle_(range.at(range.steps / 2.0)),
+          first_(equations_.size() + 1), weights_(equations_.size()) {
+        first_ << exact_balance(equations_), range.from;
+        const Forces<Scalar> forces = forces_at(first_);
+        for (Index k = 0; k < last(); ++k) {
+            const Index i = equations_.coordinate(k);
+            const Scalar mass = abs(forces(i, forces.mass_column(i)));
+            weights_[k] = mass > 0 ? sqrt(mass) : 1;
+        }
+        const Vector slope = tangent(first_, across_parameter());
+        const Scalar foreseen = extent(slope) / abs(slope[last()]) * span_;
+        const Scalar size = extent(first_);
+        const Scalar unit = last() > 0 ? weights_.maxCoeff() : 1;
+        reach_ = size > 0 ? std::clamp(foreseen, size / 1000, size)
+                          : std::min(foreseen > 0 ? foreseen : unit, unit);
+        first_reach_ = std::max(size, unit);
+    }
+
+    /// The parameter's place in a point.
+    Index last() const { return equations_.size(); }
+    const Vector& first() const { return first_; }
+    Member member(const Vector& u) const { return family_(u[last()]); }
+
+    State<Scalar> state(const Vector& u) { return {forces_at(u).q, member_.v}; }
+
+    /// A step's move as a share of the whole curve's so far.
+    Scalar move(const Vector& step) const { return extent(step) / reach_; }
+
+    Scalar length(const Vector& step) const { return sqrt(across(step).dot(step)); }
+
+    /// The normal of the planes that a direction meets squarely.
+    Vector across(Vector direction) const {
+        direction.head(last()).array() *= (weights_ / reach_).array().square();
+        direction[last()] /= span_ * span_;
+        return direction;
+    }
+
+    Vector across_parameter() const { return Vector::Unit(last() + 1, last()); }
+
+    /// Widens the measure of lengths to a point that has been reached.
+    void note(const Vector& u) {
+        reach_ = std::max(reach_, extent(u - first_));
+        if (reach_ > 1e6 * first_reach_) {
+            fail("the balance runs off to infinity");
+        }
+    }
+
+    /// The direction at u, of unit length, on the side of the planes to which `normal` points.
+    Vector tangent(const Vector& u, const Vector& normal) {
+        const Vector direction = solve(u, forces_at(u), normal, 1);
+        if (!(length(direction) > 0) || !all_finite(direction)) {
+            fail("the branch has no single direction here; start away from a fold or a fork");
+        }
+        return direction / length(direction);
+    }
+
+    /// The point of the curve in the plane through u. Throws if Newton's method does not close in.
+    Vector corrected(Vector u, const Vector& normal) {
+        Scalar stride = 1;
+        for (int iteration = 0; iteration < 20; ++iteration) {
+            const Forces<Scalar> forces = forces_at(u);
+            u.head(last()) = equations_.with_positions(u.head(last()), forces.q);
+            if (!all_finite(forces.values.col(0))) {
+                fail(forces.breach.empty() ? "a force is not finite" : forces.breach);
+            }
+            if (equations_.unbalanced(forces, rounding<Scalar>(), 0).empty() || stride < 1e-15) {
+                if (BalanceEquations<Scalar>(equations_).mend(u.head(last()))) {
+                    fail("a contact opens, closes or slips");
+                }
+                return u;
+            }
+            const Vector step = solve(u, forces, normal, 0);
+            if (!(length(step) < std::max(0.7 * stride, 1e-13))) {
+                break;
+            }
+            stride = length(step);
+            u += step;
+            for (Index k = 0; k < last(); ++k) {
+                // A root at zero never comes within rounding of itself.
+                u[k] = abs(u[k]) * weights_[k] < 1e-14 * reach_ ? 0 : u[k];
+            }
+        }
+        fail("no balance was found beyond it");
+    }
+
+private:
+    /// Along a shift there is a line of balances, of which one will do.
+    Balance without_shifts(Balance balance, const ParameterRange& range) const {
+        std::vector<Index> still = balance.held;
+        still.insert(still.end(), balance.accelerating.begin(), balance.accelerating.end());
+        const Member typical = family_(range.at(0.381966));
+        for (const Index own : shifts_of(*typical.dynamics, still).own) {
+            balance.held.push_back(own);
+        }
+        return balance;
+    }
+
+    Scalar extent(const Vector& u) const { return u.head(last()).cwiseProduct(weights_).norm(); }
+
+    Forces<Scalar> forces_at(const Vector& u) {
+        Member next = member(u);
+        equations_.rebind(*next.dynamics, next.v);
+        member_ = std::move(next);
+        return equations_.forces(u.head(last()), equations_.time());
+    }
+
+    /// Newton's step within a plane if `advance` is 0, and otherwise the curve's direction. The
+    /// change with the parameter is a difference, which steers but does not enter a result.
+    Vector solve(const Vector& u, const Forces<Scalar>& forces, const Vector& normal,
+                 Scalar advance) {
+        Vector beside = u;
+        beside[last()] += (u[last()] < middle_ ? 1 : -1) *
+                          std::min(1e-7 * span_ + 1e-10 * abs(u[last()]), span_ / 4);
+        const Scalar nudge = beside[last()] - u[last()];
+        const Forces<Scalar> there = forces_at(beside);
+        const Index count = forces.basis.cols();
+        // The changes of u that keep the constraints.
+        Dense<Scalar> moves = zeros<Scalar>(last() + 1, count + 1);
+        for (Index l = 0; l < count; ++l) {
+            moves.col(l).head(last()) = equations_.expanded(forces, Vector::Unit(count, l));
+        }
+        moves.col(count) << equations_.with_positions(Vector::Zero(last()), there.q - forces.q) /
+                                nudge,
+            1;
+        Dense<Scalar> matrix(count + 1, count + 1);
+        matrix.topLeftCorner(count, count) = equations_.jacobian(forces);
+        matrix.col(count).head(count) =
+            (imbalance(there, forces) - imbalance(forces, forces)) / nudge;
+        matrix.row(count) = normal.transpose().lazyProduct(moves);
+        Vector wanted = advance * Vector::Unit(count + 1, count);
+        if (advance == 0) {
+            wanted.head(count) = -imbalance(forces, forces);
+        }
+        if (!all_finite(matrix)) {
+            fail("a force has no finite derivative");
+        }
+        Vector columns(count + 1);
+        Vector rows(count + 1);
+        for (Index l = 0; l <= count; ++l) {
+            columns[l] = 1 / length(moves.col(l));
+        }
+        for (Index l = 0; l <= count; ++l) {
+            const Scalar size = matrix.row(l).transpose().cwiseProduct(columns).norm();
+            rows[l] = size > 0 ? 1 / size : 1;
+        }
+        return product<Scalar>(moves, Elimination<Scalar>(matrix, rows, columns).solve(wanted));
+    }
+
+    /// Along the displacements that `frame` allows, and without rounding.
+    Vector imbalance(const Forces<Scalar>& forces, const Forces<Scalar>& frame) const {
+        Vector residual(last());
+        for (Index k = 0; k < last(); ++k) {
+            residual[k] = forces(equations_.coordinate(k), 0);
+        }
+        return equations_.reduced(frame, residual);
+    }
+
+    Family family_;
+    /// What `equations_` is bound to.
+    Member member_;
+    BalanceEquations<Scalar> equations_;
+    Scalar span_;
+    Scalar middle_;
+    Vector first_;
+    /// √M_ii.
+    Vector weights_;
+    /// How far the positions have gone, with those weights.
+    Scalar reach_ = 1;
+    Scalar first_reach_ = 1;
+};
+
+} // namespace routh::detail

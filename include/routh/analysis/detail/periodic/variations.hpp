@@ -1,0 +1,144 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/core/detail/names.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/simulate.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
+#include <routh/nonlinear/acceleration_derivatives.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// A system with the exact equations δq'' = ∂a/∂q δq + ∂a/∂v δq' of its small disturbances. Its
+/// coordinates are q, and then each δq.
+template <Real ScalarType>
+class Variations {
+public:
+    using Scalar = ScalarType;
+    using Vector = Column<Scalar>;
+    static constexpr int size_at_compile_time = Eigen::Dynamic;
+
+    /// A motion, and what the disturbances `basis` have become at its end.
+    struct Outcome {
+        Trajectory<Scalar> path;
+        Vector end;
+        Dense<Scalar> disturbances;
+    };
+
+    Variations(const Dynamics& dynamics, const State<Scalar>& start, Scalar time)
+        : system_(NonlinearAccess::make<Lagrangian<>>(dynamics)), start_(start), time_(time),
+          n_(dynamics.size()), names_(dynamics.names) {
+        if (dynamics.constraints().has_contacts) {
+            fail("the system has friction or one-sided constraints, across whose changes a "
+                 "disturbance has no derivative; make a closed contact a holonomic constraint");
+        }
+        // This refuses a start that is off the constraints.
+        simulate(system_, start, TimeGrid<Scalar>{time, time, Scalar(1)});
+        const Column<Scalar> ones = Column<Scalar>::Ones(2 * n_);
+        const Dense<Scalar> conditions = linear_constraints();
+        const Elimination<Scalar> found(conditions, Column<Scalar>::Ones(conditions.rows()), ones);
+        basis = found.null_space();
+        free = found.free_columns();
+        for (const Index k : free) {
+            variables.push_back(name_of(dynamics.names, k % n_) + (k < n_ ? "" : "'"));
+            for (const std::string& name : dynamics.names) {
+                names_.push_back(text("d", name, "/d", variables.back()));
+            }
+        }
+    }
+
+    /// Over a duration, with 7 even steps between the samples. The error falls as fineness⁻⁵.
+    Outcome follow(Scalar duration, Scalar fineness) const {
+        State<Scalar> all{Vector(size()), Vector(size())};
+        all.q << start_.q, basis.topRows(n_).reshaped();
+        all.v << start_.v, basis.bottomRows(n_).reshaped();
+        Outcome outcome{simulate(*this, all,
+                                 TimeGrid<Scalar>{time_, time_ + duration, duration / 7},
+                                 Adaptive{.tolerance = 1e-13 / std::pow(fineness, 5),
+                                          .max_step = duration / 100 / fineness}),
+                        Vector(2 * n_), basis};
+        all = outcome.path.back();
+        outcome.end << all.q.head(n_), all.v.head(n_);
+        outcome.disturbances.topRows(n_) = all.q.tail(size() - n_).reshaped(n_, basis.cols());
+        outcome.disturbances.bottomRows(n_) = all.v.tail(size() - n_).reshaped(n_, basis.cols());
+        return outcome;
+    }
+
+    /// [a, ∂a/∂q, ∂a/∂v, ∂a/∂t].
+    Dense<Scalar> slopes(const Scalar* q, const Scalar* v, Scalar time) const {
+        Dense<Scalar> all(n_, 2 * n_ + 2);
+        detail::accelerate(system_, q, v, time, all.data());
+        differentiate(system_, Model::Outputs::by_state, {q, v, time, all.data()}, solver_,
+                      columns_);
+        set_columns(all, 1, columns_);
+        return all;
+    }
+
+    // These make a `MechanicalSystem`.
+
+    Index size() const { return std::ssize(names_); }
+    const std::vector<std::string>& names() const { return names_; }
+    const std::vector<Scalar>& breakpoints() const { return system_.breakpoints(); }
+    static bool depends_on_velocity() { return true; }
+    static bool depends_on_time() { return true; }
+
+    void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
+                    Scalar time, Eigen::Map<Vector> result) const {
+        const Dense<Scalar> all = slopes(q.data(), v.data(), time);
+        result.head(n_) = all.col(0);
+        for (Index first = n_; first < size(); first += n_) {
+            result.segment(first, n_) =
+                all.middleCols(1, n_).lazyProduct(q.segment(first, n_)) +
+                all.middleCols(1 + n_, n_).lazyProduct(v.segment(first, n_));
+        }
+    }
+
+    /// The disturbances of (q, v) that keep the constraints, as columns.
+    Dense<Scalar> basis;
+    /// Each is 1 at one of these entries and 0 at the others.
+    std::vector<Index> free;
+    /// Their names.
+    std::vector<std::string> variables;
+
+private:
+    /// The rows c with c·(δq, δv) = 0.
+    Dense<Scalar> linear_constraints() const {
+        const Dynamics& dynamics = dynamics_of(system_);
+        const ConstraintModel& constraints = dynamics.constraints();
+        Graph g = dynamics.model->recording.graph;
+        ForwardSweeps sweeps(g, concatenated(constraints.gaps, constraints.speeds));
+        Dense<Scalar> rows(2 * constraints.size(), 2 * n_);
+        for (Index j = 0; j < 2 * n_; ++j) {
+            const std::vector<Id> column =
+                sweeps.by(j < n_ ? Op::position : Op::velocity, static_cast<std::size_t>(j % n_));
+            Index i = 0;
+            for (const Measured& entry :
+                 Evaluator(g, column)({start_.q.data(), start_.v.data(), time_, nullptr,
+                                       dynamics.parameters.data()})) {
+                rows(i++, j) = unless_rounding(entry.value, entry.magnitude);
+            }
+        }
+        return rows;
+    }
+
+    Lagrangian<> system_;
+    State<Scalar> start_;
+    Scalar time_;
+    Index n_;
+    std::vector<std::string> names_;
+    mutable MassSolver<Scalar> solver_;
+    mutable Dense<Scalar> columns_{n_, 2 * n_ + 1};
+};
+
+} // namespace routh::detail

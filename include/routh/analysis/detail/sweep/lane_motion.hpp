@@ -1,0 +1,246 @@
+#pragma once
+
+#include <routh/numerics/lanes.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/analysis/detail/sweep/lane_modes.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+namespace routh::detail {
+
+/// `Swing` for ω² ≥ 0, in lanes.
+struct LaneSwing {
+    static LaneSwing over(const Lanes& square, double time) {
+        const Lanes frequency = square.max(1e-200).sqrt();
+        const SineAndCosine<Lanes> half = sine_and_cosine(Lanes(frequency * (time / 2)));
+        const Lanes half_sine = half.sine / frequency;
+        const Lanes versine = 2 * half_sine.square();
+        return {2 * half_sine * half.cosine, versine, 1 - square * versine};
+    }
+
+    /// Over the sum of the two times.
+    LaneSwing then(const LaneSwing& next, const Lanes& square) const {
+        const Lanes sum = versine + cosine * next.versine + sine * next.sine;
+        return {sine * next.cosine + cosine * next.sine, sum, 1 - square * sum};
+    }
+
+    Lanes sine;
+    Lanes versine;
+    Lanes cosine;
+};
+
+/// `ModalMotion` for several small systems at once.
+template <int N>
+class LaneMotion {
+public:
+    using Vector = Eigen::Vector<double, N>;
+    using Matrix = Eigen::Matrix<double, N, N>;
+
+    template <int M>
+    void load(Index lane, const Matrix& mass, const Matrix& stiffness, const Vector& force,
+              const State<double, M>& start) {
+        modes_.load(lane, mass, stiffness);
+        for (Index i = 0; i < N; ++i) {
+            const Index own = modes_.order(i, lane);
+            force_(i)[lane] = force[own];
+            q_(i)[lane] = start.q[own];
+            v_(i)[lane] = start.v[own];
+        }
+    }
+
+    /// Every lane must have been loaded.
+    void solve(double duration) {
+        modes_.solve();
+        reach_.setZero();
+        for (Index j = 0; j < N; ++j) {
+            const LaneTable<N> momenta = modes_.times_shape(modes_.masses, j);
+            Lanes position = Lanes::Zero();
+            Lanes load = Lanes::Zero();
+            Lanes magnitude = Lanes::Zero();
+            Lanes width = Lanes::Ones();
+            start_.rates(j).setZero();
+            for (Index i = 0; i < N; ++i) {
+                position += momenta(i) * q_(i);
+                start_.rates(j) += momenta(i) * v_(i);
+                load += modes_.shapes(i, j) * force_(i);
+                magnitude += (modes_.shapes(i, j) * force_(i)).abs();
+                width += modes_.shapes(i, j).abs() + q_(i).abs();
+            }
+            for (Index lane = 0; lane < lane_count; ++lane) {
+                load[lane] = unless_rounding(load[lane], magnitude[lane]);
+            }
+            start_.accelerations(j) = load - modes_.squares(j) * position;
+            reach_ += width * (1 + modes_.squares(j)) * (1 + duration * duration) *
+                      (1 + start_.rates(j).abs() + start_.accelerations(j).abs());
+        }
+        for (Index lane = 0; lane < lane_count; ++lane) {
+            for (Index i = 0; i < N; ++i) {
+                const Index own = modes_.order(i, lane);
+                origin_.q(own)[lane] = q_(i)[lane];
+                origin_.v(own)[lane] = v_(i)[lane];
+                for (Index j = 0; j < N; ++j) {
+                    shapes_(own, j)[lane] = modes_.shapes(i, j)[lane];
+                }
+            }
+        }
+    }
+
+    /// Whether its modes are sound, and no sample can overflow.
+    bool vouches_for(Index lane) const { return modes_.vouches_for(lane) && reach_[lane] < 1e290; }
+
+    /// value = step(value, state, time) for each lane and sample.
+    template <class Value, class Step>
+    void fold(const TimeGrid<double>& grid, const Step& step,
+              std::array<Value, lane_count>& values) const {
+        fold_one(origin_, grid.first(), step, values);
+        if (grid.size() == 1) {
+            return;
+        }
+        const std::size_t inner = grid.size() - 2;
+        Table table;
+        table[0] = swings_over(grid.step());
+        for (std::size_t k = 1; k < std::min(block, inner); ++k) {
+            for (std::size_t j = 0; j < mode_count; ++j) {
+                table[k][j] = table[k - 1][j].then(table[0][j], square(j));
+            }
+        }
+        const Swings leap = swings_over(block * grid.step());
+        Modal now = start_;
+        LaneTable<N> q = origin_.q;
+        for (std::size_t done = 0; done < inner; done += block) {
+            fold_block(table, std::min(block, inner - done), now, q, grid, done + 1, step, values);
+            if ((done + block) % (64 * block) == 0) {
+                now = start_;
+                q = origin_.q;
+                advance(swings_over(static_cast<double>(done + block) * grid.step()), now, q);
+            } else {
+                advance(leap, now, q);
+            }
+        }
+        fold_one(state_after(grid.last() - grid.first()), grid.last(), step, values);
+    }
+
+private:
+    static constexpr std::size_t mode_count = N;
+    static constexpr std::size_t block = 24;
+    using Swings = std::array<LaneSwing, mode_count>;
+    using Table = std::array<Swings, block>;
+
+    struct Modal {
+        LaneTable<N> rates;
+        LaneTable<N> accelerations;
+    };
+
+    struct States {
+        LaneTable<N> q;
+        LaneTable<N> v;
+    };
+
+    const Lanes& square(std::size_t j) const { return modes_.squares(static_cast<Index>(j)); }
+
+    Swings swings_over(double time) const {
+        Swings swings;
+        for (std::size_t j = 0; j < mode_count; ++j) {
+            swings[j] = LaneSwing::over(square(j), time);
+        }
+        return swings;
+    }
+
+    void advance(const Swings& swings, Modal& now, LaneTable<N>& q) const {
+        Index j = 0;
+        for (const auto& [sine, versine, cosine] : swings) {
+            const Lanes rate = now.rates(j);
+            const Lanes shift = sine * rate + versine * now.accelerations(j);
+            now.rates(j) = cosine * rate + sine * now.accelerations(j);
+            now.accelerations(j) = cosine * now.accelerations(j) - modes_.squares(j) * sine * rate;
+            for (Index i = 0; i < N; ++i) {
+                q(i) += shapes_(i, j) * shift;
+            }
+            ++j;
+        }
+    }
+
+    States state_after(double elapsed) const {
+        States state = origin_;
+        Modal now = start_;
+        advance(swings_over(elapsed), now, state.q);
+        for (Index i = 0; i < N; ++i) {
+            state.v(i).setZero();
+            for (Index j = 0; j < N; ++j) {
+                state.v(i) += shapes_(i, j) * now.rates(j);
+            }
+        }
+        return state;
+    }
+
+    template <class Value, class Step>
+    static void fold_one(const States& states, double time, const Step& step,
+                         std::array<Value, lane_count>& values) {
+        Index lane = 0;
+        for (Value& value : values) {
+            State<double, N> state;
+            for (Index i = 0; i < N; ++i) {
+                state.q[i] = states.q(i)[lane];
+                state.v[i] = states.v(i)[lane];
+            }
+            value = step(std::move(value), std::as_const(state), time);
+            ++lane;
+        }
+    }
+
+    /// In plain numbers, so that the compiler can drop what the step does not read, and take the
+    /// step itself into the lanes.
+    template <class Value, class Step>
+    void fold_block(const Table& table, std::size_t count, const Modal& now, const LaneTable<N>& q,
+                    const TimeGrid<double>& grid, std::size_t first, const Step& step,
+                    std::array<Value, lane_count>& given) const {
+        std::array<Value, lane_count> values = std::move(given);
+        for (std::size_t k = 0; k < count; ++k) {
+            const double time = grid.first() + static_cast<double>(first + k) * grid.step();
+            for (Index lane = 0; lane < lane_count; ++lane) {
+                State<double, N> state;
+#pragma GCC unroll 12
+                for (Index i = 0; i < N; ++i) {
+                    double position = q(i).data()[lane];
+                    double velocity = 0;
+#pragma GCC unroll 12
+                    for (Index j = 0; j < N; ++j) {
+                        const LaneSwing& swing = table[k][static_cast<std::size_t>(j)];
+                        const double shape = shapes_(i, j).data()[lane];
+                        const double rate = shape * now.rates(j).data()[lane];
+                        const double push = shape * now.accelerations(j).data()[lane];
+                        position += swing.sine.data()[lane] * rate;
+                        position += swing.versine.data()[lane] * push;
+                        velocity +=
+                            swing.cosine.data()[lane] * rate + swing.sine.data()[lane] * push;
+                    }
+                    state.q[i] = position;
+                    state.v[i] = velocity;
+                }
+                Value& value = values[static_cast<std::size_t>(lane)];
+                value = step(std::move(value), std::as_const(state), time);
+            }
+        }
+        given = std::move(values);
+    }
+
+    LaneModes<N> modes_;
+    /// In the order of `modes_`.
+    LaneTable<N> force_;
+    LaneTable<N> q_;
+    LaneTable<N> v_;
+    /// In the user's.
+    LaneTable<N, N> shapes_;
+    States origin_;
+    Modal start_;
+    Lanes reach_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+inline constexpr const char* singular_mass_remedy =
+    "either a motion has no kinetic energy, or the coordinates are singular there, as an azimuth "
+    "is on its axis; use ones that are regular";
+
+/// The careful way to M x = b, for when `solve_definite` has failed: it solves, or says why not.
+template <Real Scalar>
+void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, const Scalar* q,
+                        const Scalar* v, const std::vector<std::string>& names) {
+    const Index size = std::ssize(names);
+    const Eigen::MatrixX<Scalar> row_sums = from_triangle(lower, size).rowwise().sum();
+    std::vector<Index> culprits = non_finite<Scalar>(b, row_sums.data(), size);
+    if (culprits.empty()) {
+        culprits = solve_regular(lower, b, size);
+        if (!culprits.empty()) {
+            stop_at(time, q, v, names, culprits, "the mass matrix is singular in",
+                    singular_mass_remedy);
+        }
+        culprits = non_finite<Scalar>(b, b, size);
+    }
+    if (!culprits.empty()) {
+        stop_at(time, q, v, names, culprits, "NaN or infinity has entered the equation of",
+                "check the roots, logarithms, divisions and forces in it at that state");
+    }
+}
+
+} // namespace routh::detail

@@ -1,0 +1,276 @@
+#pragma once
+
+#include <routh/expression/detail/operation.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// A node's place in its graph. Operands always come before the node that uses them.
+using Id = std::uint32_t;
+
+/// The bit of `Node::inputs` for one kind of leaf.
+constexpr unsigned input_bit(Op leaf) {
+    return 1U << static_cast<unsigned>(leaf);
+}
+
+/// Everything that changes along a motion.
+inline constexpr unsigned moving_inputs = input_bit(Op::position) | input_bit(Op::velocity) |
+                                          input_bit(Op::acceleration) | input_bit(Op::time) |
+                                          input_bit(Op::multiplier);
+
+struct Node {
+    Op op = Op::constant;
+    /// Unused ones are 0.
+    std::array<Id, 3> operands{};
+    /// A constant's value, a `scale`'s factor, or another leaf's index.
+    double number = 0;
+    /// The kinds of leaf on which the node depends.
+    unsigned inputs = 0;
+
+    std::size_t index() const { return static_cast<std::size_t>(number); }
+};
+
+/// Expressions in which equal subexpressions are one node. Constants are folded, and numerical
+/// factors move outward, where they merge and like terms meet.
+class Graph {
+public:
+    static constexpr Id zero = 0;
+    static constexpr Id one = 1;
+
+    Graph() {
+        constant(0);
+        constant(1);
+    }
+
+    std::size_t size() const { return nodes_.size(); }
+    /// By value, because making a node moves the others.
+    Node operator[](Id id) const { return nodes_[id]; }
+
+    Id constant(double value) { return insert({Op::constant, {}, value == 0 ? 0 : value}); }
+
+    Id leaf(Op kind, std::size_t index = 0) {
+        return insert({kind, {}, static_cast<double>(index), input_bit(kind)});
+    }
+
+    Id scale(double factor, Id a) {
+        const auto [own, rest] = split(a);
+        if (factor == 0 || own == 0 || rest == one) {
+            return constant(factor == 0 ? 0 : factor * own);
+        }
+        return factor * own == 1 ? rest : insert({Op::scale, {rest}, factor * own});
+    }
+
+    Id add(Id a, Id b) {
+        if (a == zero || b == zero) {
+            return a == zero ? b : a;
+        }
+        if (split(b).second < split(a).second) {
+            std::swap(a, b);
+        }
+        const auto [p, x] = split(a);
+        const auto [q, y] = split(b);
+        if (x == y) {
+            // Two weights that balance must not leave a torque of rounding.
+            return std::abs(p + q) < 0x1p-51 * std::abs(p) ? zero : scale(p + q, x);
+        }
+        if (p == q && (is_pythagorean(x, y) || is_pythagorean(y, x))) {
+            return constant(p);
+        }
+        if (std::abs(p) == std::abs(q) && std::isfinite(p)) {
+            return scale(p, insert({Op::add, {x, scale(q / p, y)}}));
+        }
+        return insert({Op::add, {a, b}});
+    }
+
+    Id subtract(Id a, Id b) { return add(a, scale(-1, b)); }
+
+    Id multiply(Id a, Id b) {
+        const auto [p, x] = split(a);
+        const auto [q, y] = split(b);
+        if (p == 0 || q == 0) {
+            return zero;
+        }
+        // A squared norm must lose its root, or it would have no second derivative at zero.
+        for (const auto& [root, other] : {std::pair(x, y), std::pair(y, x)}) {
+            const Id rest = is_root(root) ? cofactor(other, root) : zero;
+            if (rest != zero) {
+                return scale(p * q, plain_product(rest, square_of_root(root)));
+            }
+        }
+        return scale(p * q, plain_product(x, y));
+    }
+
+    Id divide(Id a, Id b) { return multiply(a, reciprocal(b)); }
+
+    Id reciprocal(Id a) {
+        const auto [factor, rest] = split(a);
+        return scale(1 / factor, rest == one ? one : insert({Op::reciprocal, {rest}}));
+    }
+
+    Id power(Id base, Id exponent) {
+        const Node given = nodes_[exponent];
+        const double twice = 2 * std::abs(given.number);
+        if (given.op != Op::constant || twice > 128 || twice != std::floor(twice)) {
+            return function(Op::pow, base, exponent);
+        }
+        const auto halves = static_cast<unsigned>(twice);
+        Id result = halves % 2 == 1 ? function(Op::sqrt, base) : one;
+        for (unsigned bits = halves / 2; bits != 0; bits /= 2) {
+            result = bits % 2 == 1 ? multiply(result, base) : result;
+            base = bits > 1 ? multiply(base, base) : base;
+        }
+        return given.number < 0 ? reciprocal(result) : result;
+    }
+
+    /// Any operation that has no member of its own.
+    Id function(Op op, Id a, Id b = zero, Id c = zero) {
+        if (op == Op::select && (b == c || a == zero || a == one)) {
+            return a == zero ? c : b;
+        }
+        if (op == Op::quotient && a == zero) {
+            return zero;
+        }
+        if ((nodes_[a].inputs | nodes_[b].inputs | nodes_[c].inputs) == 0) {
+            return constant(apply(op, nodes_[a].number, nodes_[b].number, nodes_[c].number));
+        }
+        return insert({op, {a, b, c}});
+    }
+
+    /// Any operation but the leaves, `scale` and `rate`.
+    Id make(Op op, const std::array<Id, 3>& operands) {
+        const auto [a, b, c] = operands;
+        switch (op) {
+        case Op::add: return add(a, b);
+        case Op::multiply: return multiply(a, b);
+        case Op::reciprocal: return reciprocal(a);
+        case Op::pow: return power(a, b);
+        default: return function(op, a, b, c);
+        }
+    }
+
+    /// The nodes that the outputs need, in ascending order.
+    std::vector<Id> needed_by(const std::vector<Id>& outputs) const {
+        std::vector<char> needed(nodes_.size());
+        for (const Id output : outputs) {
+            needed[output] = 1;
+        }
+        std::vector<Id> order;
+        for (auto id = static_cast<Id>(nodes_.size()); id-- > 0;) {
+            if (needed[id] != 0) {
+                order.push_back(id);
+                for (const Id operand : nodes_[id].operands) {
+                    needed[operand] = 1;
+                }
+            }
+        }
+        return {order.rbegin(), order.rend()};
+    }
+
+    /// The kinds of leaf on which any of the outputs depends.
+    unsigned inputs_of(const std::vector<Id>& outputs) const {
+        unsigned inputs = 0;
+        for (const Id output : outputs) {
+            inputs |= nodes_[output].inputs;
+        }
+        return inputs;
+    }
+
+private:
+    static constexpr Id vacant = ~Id{0};
+
+    /// A node as a number times a node without one.
+    std::pair<double, Id> split(Id id) const {
+        const Node& node = nodes_[id];
+        if (node.op == Op::constant || node.op == Op::scale) {
+            return {node.number, node.op == Op::scale ? node.operands[0] : one};
+        }
+        return {1, id};
+    }
+
+    Id plain_product(Id a, Id b) {
+        const auto [p, x] = split(a);
+        const auto [q, y] = split(b);
+        const auto [low, high] = std::minmax(x, y);
+        return scale(p * q, low == one ? high : insert({Op::multiply, {low, high}}));
+    }
+
+    bool is_root(Id id) const { return nodes_[id].op == Op::sqrt || nodes_[id].op == Op::abs; }
+
+    Id square_of_root(Id root) {
+        const Id inner = nodes_[root].operands[0];
+        return nodes_[root].op == Op::sqrt ? inner : plain_product(inner, inner);
+    }
+
+    /// `product` without `factor`, if it is that or a product of that and one other; else zero.
+    Id cofactor(Id product, Id factor) const {
+        const auto [a, b, unused] = nodes_[product].operands;
+        if (nodes_[product].op == Op::multiply && (a == factor || b == factor)) {
+            return a == factor ? b : a;
+        }
+        return product == factor ? one : zero;
+    }
+
+    /// Whether x is sin² and y is cos² of one angle.
+    bool is_pythagorean(Id x, Id y) const {
+        const Node& sine = nodes_[nodes_[x].operands[0]];
+        const Node& cosine = nodes_[nodes_[y].operands[0]];
+        const auto is_square = [](const Node& node) {
+            return node.op == Op::multiply && node.operands[0] == node.operands[1];
+        };
+        return is_square(nodes_[x]) && is_square(nodes_[y]) && sine.op == Op::sin &&
+               cosine.op == Op::cos && sine.operands == cosine.operands;
+    }
+
+    /// The entry of the hash table that holds the node, or the vacant one where it belongs.
+    Id& entry_for(const Node& node) {
+        const auto bits = std::bit_cast<std::uint64_t>(node.number);
+        std::uint64_t hash = bits ^ (bits >> 32U) ^ static_cast<std::uint64_t>(node.op);
+        for (const Id operand : node.operands) {
+            hash = (hash * 0x9E3779B97F4A7C15ULL) + operand;
+        }
+        for (hash = (hash * 0x9E3779B97F4A7C15ULL) >> 32U;; ++hash) {
+            Id& entry = table_[hash & (table_.size() - 1)];
+            if (entry == vacant ||
+                (nodes_[entry].op == node.op && nodes_[entry].operands == node.operands &&
+                 std::bit_cast<std::uint64_t>(nodes_[entry].number) == bits)) {
+                return entry;
+            }
+        }
+    }
+
+    Id insert(Node node) {
+        if (2 * nodes_.size() >= table_.size()) {
+            table_.assign(std::max<std::size_t>(256, 2 * table_.size()), vacant);
+            for (Id id = 0; id < nodes_.size(); ++id) {
+                entry_for(nodes_[id]) = id;
+            }
+        }
+        Id& entry = entry_for(node);
+        if (entry == vacant) {
+            for (std::size_t k = 0; k < operand_count(node.op); ++k) {
+                node.inputs |= nodes_[node.operands[k]].inputs;
+            }
+            entry = static_cast<Id>(nodes_.size());
+            nodes_.push_back(node);
+        }
+        return entry;
+    }
+
+    std::vector<Node> nodes_;
+    std::vector<Id> table_;
+};
+
+inline std::vector<Id> concatenated(std::vector<Id> first, const std::vector<Id>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+} // namespace routh::detail

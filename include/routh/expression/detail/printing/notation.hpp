@@ -1,0 +1,129 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/expression/detail/operation.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace routh::detail {
+
+/// How the pieces of a formula are spelled: as plain text, which can be evaluated, or as LaTeX.
+struct Notation {
+    bool latex = false;
+
+    std::string number(double value) const {
+        std::string digits = text(value);
+        const std::size_t exponent = digits.find('e');
+        if (latex && exponent != std::string::npos) {
+            return text(digits.substr(0, exponent), " \\times 10^{",
+                        std::stoi(digits.substr(exponent + 1)), "}");
+        }
+        return digits;
+    }
+
+    /// A name with 0, 1 or 2 time derivatives. In LaTeX, "theta1" and "m_A" get subscripts.
+    std::string symbol(const std::string& name, std::size_t derivatives = 0) const {
+        if (!latex) {
+            return name + std::string(derivatives, '\'');
+        }
+        const std::size_t cut = std::min(name.find_first_of("_0123456789", 1), name.size());
+        const std::string index = name.substr(name[cut] == '_' ? cut + 1 : cut);
+        std::string base = word(name.substr(0, cut));
+        if (derivatives > 0) {
+            base = (derivatives == 1 ? "\\dot{" : "\\ddot{") + base + "}";
+        }
+        return index.empty() ? base : base + "_{" + word(index) + "}";
+    }
+
+    std::string bracket(const std::string& inner) const {
+        return latex ? "\\left(" + inner + "\\right)" : "(" + inner + ")";
+    }
+
+    std::string power(const std::string& base, int exponent) const {
+        if (exponent == 1) {
+            return base;
+        }
+        return latex ? text(base, "^{", exponent, "}") : text(base, "^", exponent);
+    }
+
+    std::string product(const std::vector<std::string>& factors) const {
+        return factors.empty() ? "1" : list(factors, latex ? " " : "*");
+    }
+
+    std::string fraction(const std::vector<std::string>& above,
+                         const std::vector<std::string>& below) const {
+        if (below.empty()) {
+            return product(above);
+        }
+        if (latex) {
+            return "\\frac{" + product(above) + "}{" + product(below) + "}";
+        }
+        return product(above) + "/" + (below.size() > 1 ? bracket(product(below)) : below[0]);
+    }
+
+    std::string call(Op op, const std::vector<std::string>& arguments) const {
+        if (op == Op::less || op == Op::less_equal || op == Op::equal) {
+            return bracket(list(arguments, relation(op)));
+        }
+        if (latex && op == Op::sqrt) {
+            return "\\sqrt{" + arguments[0] + "}";
+        }
+        if (latex && op == Op::abs) {
+            return "\\left|" + arguments[0] + "\\right|";
+        }
+        const std::string name = function_name(op);
+        const bool is_standard =
+            std::string_view(" sin cos tan sinh cosh tanh exp log ").find(" " + name + " ") !=
+            std::string_view::npos;
+        const std::string command = is_standard ? "\\" + name : "\\operatorname{" + name + "}";
+        return (latex ? command : name) + bracket(list(arguments, ", "));
+    }
+
+    static std::string list(const std::vector<std::string>& items, const char* separator) {
+        std::string all;
+        for (const std::string& item : items) {
+            all += all.empty() ? item : separator + item;
+        }
+        return all;
+    }
+
+private:
+    const char* relation(Op op) const {
+        if (op == Op::less) {
+            return " < ";
+        }
+        if (op == Op::equal) {
+            return latex ? " = " : " == ";
+        }
+        return latex ? " \\le " : " <= ";
+    }
+
+    /// A Greek letter's command, a letter or a number as it is, and anything else as upright text.
+    static std::string word(const std::string& name) {
+        constexpr std::string_view greek =
+            " alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
+            "sigma tau "
+            "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ";
+        if (name.find(' ') == std::string::npos &&
+            greek.find(" " + name + " ") != std::string_view::npos) {
+            return "\\" + name;
+        }
+        std::string escaped;
+        for (const char letter : name) {
+            if (std::string_view("#$%&_{}\\^~").find(letter) != std::string_view::npos) {
+                escaped += text("{\\char", static_cast<int>(letter), "}");
+            } else {
+                escaped += letter;
+            }
+        }
+        const bool is_plain =
+            escaped.size() == 1 || escaped.find_first_not_of("0123456789") == std::string::npos;
+        return is_plain ? escaped : "\\text{" + escaped + "}";
+    }
+};
+
+} // namespace routh::detail

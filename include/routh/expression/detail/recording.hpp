@@ -1,0 +1,139 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/expression/detail/derivatives.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/detail/graph.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace routh::detail {
+
+/// A graph over `size` coordinates, with the parameters that it has met.
+struct Recording {
+    std::size_t size = 0;
+    std::size_t multiplier_count = 0;
+    Graph graph;
+    std::vector<std::string> parameter_names;
+    /// As recorded; a system may since have been given others.
+    std::vector<double> parameter_values;
+};
+
+/// A position r(q, t) and its rate.
+struct HeldRate {
+    Id position;
+    Id rate;
+};
+
+/// Enters expressions into a recording. They must outlive the importer.
+class Importer {
+public:
+    /// With a list, each `rate` of a position is not expanded but goes there, and the leaf of the
+    /// acceleration with its index stands in for it.
+    explicit Importer(Recording& recording, std::vector<HeldRate>* held = nullptr)
+        : recording_(&recording), held_(held) {}
+
+    Id operator()(const Expr& expr) {
+        // A loop, since recursion would overflow the stack on a sum of very many terms.
+        std::vector<const Term*> pending;
+        const auto postpone = [&](const Expr& part) {
+            if (const Term* term = ExprAccess::term(part);
+                term != nullptr && !known_.contains(term)) {
+                pending.push_back(term);
+            }
+        };
+        postpone(expr);
+        while (!pending.empty()) {
+            const Term* const term = pending.back();
+            std::for_each(term->operands.rbegin(), term->operands.rend(), postpone);
+            if (pending.back() == term) {
+                known_[term] = node_for(*term);
+                pending.pop_back();
+            }
+        }
+        return id_of(expr);
+    }
+
+private:
+    Id id_of(const Expr& expr) {
+        return expr.constant() ? recording_->graph.constant(*expr.constant())
+                               : known_[ExprAccess::term(expr)];
+    }
+
+    Id node_for(const Term& term) {
+        Graph& graph = recording_->graph;
+        if (term.op == Op::parameter) {
+            return graph.leaf(Op::parameter,
+                              parameter_index(term.name, *term.operands[0].constant()));
+        }
+        if (term.op == Op::multiplier && term.index >= recording_->multiplier_count) {
+            fail("an expression uses multiplier ", term.index, " of a system with ",
+                 recording_->multiplier_count, "; add its constraint first");
+        }
+        if ((term.op == Op::position || term.op == Op::velocity) &&
+            term.index >= recording_->size) {
+            fail("an expression uses coordinate ", term.index, " of a system with ",
+                 recording_->size, "; build it from this system's own coordinates");
+        }
+        if (operand_count(term.op) == 0) {
+            return graph.leaf(term.op, term.index);
+        }
+        const std::array<Id, 3> operands{id_of(term.operands[0]), id_of(term.operands[1]),
+                                         id_of(term.operands[2])};
+        if (term.op != Op::rate) {
+            return graph.make(term.op, operands);
+        }
+        const Id rate = rate_of(operands[0]);
+        if (held_ == nullptr || (graph[rate].inputs & input_bit(Op::velocity)) == 0) {
+            return rate;
+        }
+        held_->push_back({operands[0], rate});
+        return graph.leaf(Op::acceleration, held_->size() - 1);
+    }
+
+    std::size_t parameter_index(const std::string& name, double value) {
+        std::vector<std::string>& names = recording_->parameter_names;
+        const auto index =
+            static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+        if (index == names.size()) {
+            names.push_back(name);
+            recording_->parameter_values.push_back(value);
+        } else if (recording_->parameter_values[index] != value) {
+            fail("the parameter \"", name, "\" is both ", recording_->parameter_values[index],
+                 " and ", value, "; give the two different names");
+        }
+        return index;
+    }
+
+    Id rate_of(Id position) {
+        Graph& graph = recording_->graph;
+        if ((graph[position].inputs & (input_bit(Op::velocity) | input_bit(Op::multiplier))) != 0) {
+            fail("a position, or the argument of rate, depends on a velocity or a multiplier; make "
+                 "it a function of the coordinates and the time only");
+        }
+        rates_.resize(graph.size());
+        has_rate_.resize(graph.size());
+        for (const Id id : graph.needed_by({position})) {
+            if (has_rate_[id] == 0) {
+                rates_[id] = operand_count(graph[id].op) == 0 ? drift_of(graph, graph[id])
+                                                              : tangent(graph, id, rates_);
+                has_rate_[id] = 1;
+            }
+        }
+        return rates_[position];
+    }
+
+    Recording* recording_;
+    std::vector<HeldRate>* held_;
+    std::unordered_map<const Term*, Id> known_;
+    std::vector<Id> rates_;
+    std::vector<char> has_rate_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,176 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/io/figures.hpp>
+#include <routh/io/detail/svg/svg_text.hpp>
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <iomanip>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// Draws an animation in SVG's own terms, so that it moves without a script.
+class AnimationWriter {
+public:
+    explicit AnimationWriter(const Animation& animation)
+        : animation_(&animation), box_(animation.view) {
+        require_sound();
+        for (const Eigen::Matrix2Xd& frame : animation.frames) {
+            for (const Link& link : animation.links) {
+                const Point from = frame.col(link.from);
+                const Point reach = Point::Constant(
+                    link.kind == Link::wheel ? (frame.col(link.to) - from).norm() : 0);
+                box_.extend(from - reach).extend(from + reach).extend(frame.col(link.to));
+            }
+        }
+        if (box_.isEmpty()) {
+            box_.extend(Point::Zero());
+        }
+        const Point sizes = box_.sizes().cwiseMax(1e-290);
+        zoom_ = std::min((figure_width - 2 * margin) / sizes.x(), 420 / sizes.y());
+        width_ = std::max(340.0, zoom_ * box_.sizes().x() + 2 * margin);
+        height_ = zoom_ * box_.sizes().y() + 2 * margin + 20;
+    }
+
+    std::string svg() const {
+        std::string body;
+        for (const Link& link : animation_->links) {
+            const auto outline = [&](const Point& a, const Point& b) {
+                return outline_of(link.kind, a, b);
+            };
+            body += svg_path(at(link, 0, outline), style_of(link.kind),
+                             changes(link, "animate attributeName=\"d\"", outline));
+        }
+        for (const Link& link : animation_->links) {
+            const auto place = [&](const Point& a, const Point& b) {
+                const Point beside = link.kind == Link::wheel ? Point(b) : Point((a + b) / 2);
+                return pixels(beside.x() + 17, beside.y() + 5);
+            };
+            if (!link.name.empty()) {
+                body +=
+                    "<g transform=\"translate(" + at(link, 0, place) + ")\">" +
+                    changes(link, R"(animateTransform attributeName="transform" type="translate")",
+                            place) +
+                    svg_label(0, 0, link.name, "start",
+                              R"( stroke="#fff" stroke-width="3" paint-order="stroke")") +
+                    "</g>\n";
+            }
+        }
+        return svg_document(animation_->title, width_, height_, body);
+    }
+
+    /// How long it plays, in s: as long as the motion, if that is from 2 to 30 s.
+    double playing_time() const { return std::clamp(std::abs(span()), 2.0, 30.0); }
+
+private:
+    using Point = Eigen::Vector2d;
+    static constexpr double margin = 44;
+
+    double span() const { return animation_->times.back() - animation_->times.front(); }
+
+    void require_sound() const {
+        const auto& [title, links, times, frames, view] = *animation_;
+        if (frames.empty() || frames.size() != times.size()) {
+            fail("the animation has ", frames.size(), " frames and ", times.size(),
+                 " times; give a frame for each time");
+        }
+        for (std::size_t k = 0; k < frames.size(); ++k) {
+            if (!(frames[k].array().abs() < 1e150).all() || !std::isfinite(times[k]) ||
+                (k > 0 && !((times[k] - times[k - 1]) / span() > 0))) {
+                fail("the animation's frame at ", times[k],
+                     " s is not finite or is out of order; correct it");
+            }
+            for (const Link& link : links) {
+                if (std::min(link.from, link.to) < 0 ||
+                    std::max(link.from, link.to) >= frames[k].cols()) {
+                    fail("a link joins the points ", link.from, " and ", link.to,
+                         "; use indices below ", frames[k].cols());
+                }
+            }
+        }
+    }
+
+    template <class Write>
+    std::string at(const Link& link, std::size_t frame, const Write& write) const {
+        const auto pixel = [&](Eigen::Index point) {
+            const Point offset = zoom_ * (animation_->frames[frame].col(point) - box_.center());
+            return Point(width_ / 2 + offset.x(), (height_ + 20) / 2 - offset.y());
+        };
+        return write(pixel(link.from), pixel(link.to));
+    }
+
+    /// The element that takes an attribute through the frames, unless it stays as it is.
+    template <class Write>
+    std::string changes(const Link& link, const char* element, const Write& write) const {
+        const std::vector<double>& times = animation_->times;
+        const std::string first = at(link, 0, write);
+        std::string values = first;
+        std::string shares = "0";
+        bool moves = false;
+        for (std::size_t k = 1; k < times.size(); ++k) {
+            const std::string value = at(link, k, write);
+            moves = moves || value != first;
+            values += ';' + value;
+            shares += text(';', std::fixed, std::setprecision(5), (times[k] - times[0]) / span());
+        }
+        return moves ? text('<', element, " dur=\"", playing_time(),
+                            R"(s" repeatCount="indefinite" keyTimes=")", shares, "\" values=\"",
+                            values, "\"/>")
+                     : "";
+    }
+
+    static std::string circle(const Point& centre, double radius) {
+        const std::string arc = 'a' + pixels(radius, radius) + " 0 1 0 ";
+        return 'M' + pixels(centre.x() - radius, centre.y()) + arc + pixels(2 * radius, 0) + arc +
+               pixels(-2 * radius, 0);
+    }
+
+    static std::string outline_of(Link::Kind kind, const Point& a, const Point& b) {
+        std::string line = 'M' + pixels(a.x(), a.y());
+        if (kind == Link::mass) {
+            return circle(a, 11);
+        }
+        if (kind == Link::support) {
+            return line + "m-22 0h44m-38 0l6 -8m4 8l6 -8m4 8l6 -8m4 8l6 -8";
+        }
+        const Point side = 8 * Point(a.y() - b.y(), b.x() - a.x()).normalized();
+        for (int k = 0; k <= 11 && kind == Link::spring; ++k) {
+            const bool is_end = k == 0 || k == 11;
+            const Point corner = a + (0.1 + 0.08 * std::clamp(k - 0.5, 0.0, 10.0)) * (b - a) +
+                                 (is_end ? 0 : 2 * (k % 2) - 1) * side;
+            line += ' ' + pixels(corner.x(), corner.y());
+        }
+        return (kind == Link::wheel ? circle(a, (b - a).norm()) : "") + line + ' ' +
+               pixels(b.x(), b.y());
+    }
+
+    static const char* style_of(Link::Kind kind) {
+        switch (kind) {
+        case Link::rod: return R"(stroke="#444" stroke-width="4" stroke-linecap="round")";
+        case Link::spring: return R"(fill="none" stroke="#009e73" stroke-width="2")";
+        case Link::wheel:
+            return R"(fill="#56b4e9" fill-opacity="0.25" stroke="#0072b2" stroke-width="2")";
+        case Link::mass: return R"(fill="#d55e00" stroke="#fff" stroke-width="1.5")";
+        default: return R"(fill="none" stroke="#444" stroke-width="1.5")";
+        }
+    }
+
+    const Animation* animation_;
+    Eigen::AlignedBox2d box_;
+    double zoom_;
+    double width_;
+    double height_;
+};
+
+inline std::string svg_of(const Animation& animation) {
+    return AnimationWriter(animation).svg();
+}
+
+} // namespace routh::detail

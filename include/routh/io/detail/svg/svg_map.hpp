@@ -1,0 +1,163 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/io/figures.hpp>
+#include <routh/io/detail/svg/svg_axes.hpp>
+#include <routh/io/detail/svg/svg_text.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+inline constexpr int shade_count = 64;
+
+/// From dark blue through green to yellow, ever lighter, so that it reads in grey too.
+inline std::string shade(int level) {
+    const Eigen::Matrix<double, 5, 3> stops{
+        {48, 18, 92}, {52, 86, 142}, {33, 145, 140}, {104, 200, 96}, {250, 230, 50}};
+    const double place = 4 * (level + 0.5) / shade_count;
+    const auto below = static_cast<Eigen::Index>(place);
+    const Eigen::Vector3i mix =
+        (stops.row(below) + (place - std::floor(place)) * (stops.row(below + 1) - stops.row(below)))
+            .cast<int>();
+    return text("rgb(", mix[0], ',', mix[1], ',', mix[2], ')');
+}
+
+/// They suit the five verdicts, in their order.
+inline std::string category_colour(int category) {
+    constexpr std::array colours{"#0072b2", "#009e73", "#a8d8f3", "#f0e442",
+                                 "#d55e00", "#cc79a7", "#000000"};
+    return colours[static_cast<std::size_t>(category) % colours.size()];
+}
+
+/// The borders of cells: halfway between their centres, and at the first and the last centre.
+inline std::vector<double> borders_of(const Eigen::VectorXd& centres, const Scale& scale) {
+    std::vector<double> borders{scale.start};
+    for (Eigen::Index i = 1; i < centres.size(); ++i) {
+        borders.push_back((scale(centres[i - 1]) + scale(centres[i])) / 2);
+    }
+    borders.push_back(scale.end);
+    return borders;
+}
+
+/// Where there are more cells than can be seen, a block of them shows its highest level. Like
+/// blocks above each other are one rectangle.
+inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXi& levels,
+                                                    const std::vector<double>& xs,
+                                                    const std::vector<double>& ys) {
+    const Eigen::Index across = (levels.rows() + 199) / 200;
+    const Eigen::Index up = (levels.cols() + 149) / 150;
+    const auto border = [](const std::vector<double>& all, Eigen::Index i) {
+        return all[std::min(static_cast<std::size_t>(i), all.size() - 1)];
+    };
+    std::map<int, std::string> outlines;
+    for (Eigen::Index i = 0; i < levels.rows(); i += across) {
+        const auto level_at = [&](Eigen::Index j) {
+            return levels
+                .block(i, j, std::min(across, levels.rows() - i), std::min(up, levels.cols() - j))
+                .maxCoeff();
+        };
+        for (Eigen::Index j = 0, end = 0; j < levels.cols(); j = end) {
+            while (end < levels.cols() && level_at(end) == level_at(j)) {
+                end += up;
+            }
+            outlines[level_at(j)] +=
+                rectangle(border(xs, i), border(ys, end), border(xs, i + across), border(ys, j));
+        }
+    }
+    return outlines;
+}
+
+inline std::string filled_with(const std::string& outline, const std::string& colour) {
+    return svg_path(outline, R"(shape-rendering="crispEdges" fill=")" + colour + '"');
+}
+
+inline std::string colour_bar(const Scale& scale, double left) {
+    std::string body;
+    const double height = (scale.end - scale.start) / shade_count;
+    for (int level = 0; level < shade_count; ++level) {
+        body += filled_with(rectangle(left, scale.start + (level + 1) * height, left + 16,
+                                      scale.start + level * height),
+                            shade(level));
+    }
+    for (const auto& [value, label] : scale.ticks) {
+        body += svg_path("M" + pixels(left + 16, scale(value)) + "h4", R"(stroke="#555")") +
+                svg_label(left + 24, scale(value) + 5, label, "start");
+    }
+    return body + upright_label(figure_width - 14, scale);
+}
+
+inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& centres,
+                              Eigen::Index count) {
+    Scale scale(axis);
+    if (centres.size() != count ||
+        !std::all_of(centres.begin(), centres.end(), [&](double x) { return scale.shows(x); }) ||
+        std::adjacent_find(centres.begin(), centres.end(), std::greater_equal<>()) !=
+            centres.end()) {
+        fail("the map's axis \"", axis.name, "\" does not suit its values; give ", count,
+             " finite numbers, ascending, and positive if it is logarithmic");
+    }
+    for (const double centre : centres) {
+        scale.include(centre);
+    }
+    scale.settle(0, 6);
+    return scale;
+}
+
+inline std::string svg_of(const ColourMap& map) {
+    Axes axes{scale_of_centres(map.x, map.xs, map.values.rows()),
+              scale_of_centres(map.y, map.ys, map.values.cols())};
+    Scale scale(map.value);
+    for (const double value : map.values.reshaped()) {
+        scale.include(value);
+    }
+    scale.settle(0, 6);
+    const bool has_bar = map.categories.empty();
+    const Eigen::MatrixXi levels = map.values.unaryExpr([&](double value) {
+        if (!scale.shows(value)) {
+            return -1;
+        }
+        if (!has_bar && !(value >= 0 && value < static_cast<double>(map.categories.size()))) {
+            fail("the map has the value ", value, "; give an index into its ",
+                 map.categories.size(), " categories");
+        }
+        return static_cast<int>(
+            has_bar ? std::min(shade_count * scale.share(value), shade_count - 1.0) : value);
+    });
+    const auto colour_of = [&](int level) -> std::string {
+        if (level < 0) {
+            return "#f2f2f2";
+        }
+        return has_bar ? shade(level) : category_colour(level);
+    };
+    Legend legend;
+    for (int level = -1; level < std::ssize(map.categories); ++level) {
+        if ((levels.array() == level).any()) {
+            legend.add(level < 0 ? "no value" : map.categories[static_cast<std::size_t>(level)],
+                       [&](double x, double y) {
+                           return filled_with(rectangle(x + 6, y - 7, x + 26, y + 7),
+                                              colour_of(level));
+                       });
+        }
+    }
+    axes.place(legend.bottom, figure_width - (has_bar ? 74 + scale.widest_label() : 22));
+    scale.start = axes.y.start;
+    scale.end = axes.y.end;
+    std::string body = legend.body + (has_bar ? colour_bar(scale, axes.x.end + 16) : "");
+    for (const auto& [level, outline] :
+         outlines_by_level(levels, borders_of(map.xs, axes.x), borders_of(map.ys, axes.y))) {
+        body += filled_with(outline, colour_of(level));
+    }
+    return svg_document(map.title, figure_width, axes.height(), body + axes.frame());
+}
+
+} // namespace routh::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/io/figures.hpp>
+#include <routh/io/detail/svg/svg_axes.hpp>
+#include <routh/io/detail/svg/svg_text.hpp>
+#include <routh/io/detail/svg/thinning.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// Past the end of the palette, solid lines are told apart by their dashes.
+inline std::string drawn(const std::vector<Dot>& dots, Stroke stroke, std::size_t colour) {
+    const bool has_points = stroke == Stroke::points || stroke == Stroke::line_and_points;
+    std::string line;
+    std::string points;
+    for (std::size_t i = 0; i < dots.size(); ++i) {
+        const auto& [x, y, is_joined] = dots[i];
+        line += (is_joined ? ' ' : 'M') + pixels(x, y);
+        if (has_points || (!is_joined && (i + 1 == dots.size() || !dots[i + 1].is_joined))) {
+            points += 'M' + pixels(x, y) + "h0";
+        }
+    }
+    const std::string pen =
+        R"(fill="none" stroke-linecap="round" stroke=")" + palette(colour) + "\" ";
+    std::string style = dots.size() > 5000 ? R"(stroke-width="1")" : R"(stroke-width="1.8")";
+    if (stroke == Stroke::dotted) {
+        style = R"(stroke-width="3" stroke-dasharray="0.1 6")";
+    } else if (stroke == Stroke::dashed || colour > 6) {
+        style += colour > 6 ? R"( stroke-dasharray="10 4 1 4")" : R"( stroke-dasharray="6 7")";
+    }
+    return (stroke == Stroke::points ? "" : svg_path(line, pen + style)) +
+           (points.empty() ? ""
+                           : svg_path(points, pen + (dots.size() > 500 ? R"(stroke-width="3")"
+                                                                       : R"(stroke-width="7")")));
+}
+
+inline std::vector<Dot> dots_of(const Curve& curve, const Axes& axes) {
+    std::vector<Dot> dots;
+    bool is_joined = false;
+    for (Eigen::Index i = 0; i < curve.x.size(); ++i) {
+        const bool is_shown = axes.x.shows(curve.x[i]) && axes.y.shows(curve.y[i]);
+        if (is_shown) {
+            dots.push_back({axes.x(curve.x[i]), axes.y(curve.y[i]), is_joined});
+        }
+        is_joined = is_shown;
+    }
+    return thinned(dots, curve.stroke != Stroke::points);
+}
+
+inline std::string svg_of(const Plot& plot) {
+    Axes axes{Scale(plot.x), Scale(plot.y)};
+    Legend legend;
+    bool reaches_ends = true;
+    const auto colour_of = [&plot](const Curve& curve) {
+        return static_cast<std::size_t>(curve.colour < 0 ? &curve - plot.curves.data()
+                                                         : curve.colour);
+    };
+    for (const Curve& curve : plot.curves) {
+        if (curve.x.size() != curve.y.size()) {
+            fail("the curve \"", curve.name, "\" has ", curve.x.size(), " values of x and ",
+                 curve.y.size(), " of y; give as many of each");
+        }
+        for (Eigen::Index i = 0; i < curve.x.size(); ++i) {
+            axes.x.include(curve.x[i]);
+            axes.y.include(curve.y[i]);
+        }
+        reaches_ends = reaches_ends && curve.stroke < Stroke::points &&
+                       std::is_sorted(curve.x.begin(), curve.x.end());
+        legend.add(curve.name, [&](double x, double y) {
+            return drawn({{x + 2, y, false}, {x + 24, y, true}}, curve.stroke, colour_of(curve));
+        });
+    }
+    axes.x.settle(reaches_ends ? 0 : 0.04, 7);
+    axes.y.settle(0.05, 6);
+    axes.place(legend.bottom, figure_width - 22);
+    std::string body = legend.body + axes.grid();
+    for (const Curve& curve : plot.curves) {
+        body += drawn(dots_of(curve, axes), curve.stroke, colour_of(curve));
+    }
+    return svg_document(plot.title, figure_width, axes.height(), body + axes.frame());
+}
+
+} // namespace routh::detail

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/linear/detail/forcing.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace routh::detail {
+
+/// What the copies of one `LinearLagrangian` share.
+template <Real Scalar, int N>
+struct Coefficients {
+    using Matrix = Eigen::Matrix<Scalar, N, N>;
+    using Vector = Eigen::Vector<Scalar, N>;
+
+    /// Derives the members below `inverse_mass` from those above it.
+    void solve_for_accelerations() {
+        const auto against = [this](const Dense<Scalar>& resistance) {
+            return copy_as<Matrix>(product(inverse_mass, scaled(Scalar(-1), resistance)));
+        };
+        by_position = against(restoring());
+        by_velocity = against(plus(dense(damping), dense(gyroscopic)));
+        unforced = copy_as<Vector>(product(inverse_mass, dense(force)));
+        has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
+        has_further_terms = has_velocity_terms || !forcings.empty();
+        by_signal.clear();
+        for (const Forcing<Scalar>& forcing : forcings) {
+            by_signal.push_back(product(inverse_mass, forcing.patterns));
+        }
+        if (!all_finite(by_position) || !all_finite(by_velocity) || !all_finite(unforced)) {
+            fail("the accelerations overflow the scalar type, because the mass is so small beside "
+                 "the stiffness, damping or force; choose other units or a wider type");
+        }
+    }
+
+    /// Writes q''.
+    EIGEN_ALWAYS_INLINE void accelerate(const Scalar* q, const Scalar* v, const Scalar& time,
+                                        Scalar* result) const {
+        for (Index i = 0; i < unforced.size(); ++i) {
+            result[i] = unforced[i];
+        }
+        add_response(by_position, q, result);
+        if (has_further_terms) {
+            add_further_terms(v, time, result);
+        }
+    }
+
+    /// A small system is summed entry by entry, so that a stepper's state can stay in registers.
+    EIGEN_ALWAYS_INLINE static void add_response(const Matrix& matrix, const Scalar* x,
+                                                 Scalar* sum) {
+        if constexpr (N == Eigen::Dynamic || N > 8) {
+            Eigen::Map<Vector>(sum, matrix.rows()).noalias() +=
+                matrix * Eigen::Map<const Vector>(x, matrix.rows());
+        } else {
+            for (Index i = 0; i < N; ++i) {
+                Scalar entry = sum[i];
+                for (Index j = 0; j < N; ++j) {
+                    entry += matrix(i, j) * x[j];
+                }
+                sum[i] = entry;
+            }
+        }
+    }
+
+    EIGEN_DONT_INLINE void add_further_terms(const Scalar* v, Scalar time, Scalar* sum) const {
+        if (has_velocity_terms) {
+            add_response(by_velocity, v, sum);
+        }
+        for (std::size_t i = 0; i < forcings.size(); ++i) {
+            add_forcing(forcings[i], by_signal[i], time, sum);
+        }
+    }
+
+    /// K + N.
+    Dense<Scalar> restoring() const { return plus(dense(stiffness), dense(circulatory)); }
+
+    /// Whether every normal mode moves by itself, in the absence of a forcing.
+    bool decouples() const { return !has_velocity_terms && all_zero(circulatory); }
+
+    Matrix mass;
+    Matrix damping;
+    Matrix gyroscopic;
+    Matrix stiffness;
+    Matrix circulatory;
+    Vector force;
+    std::vector<Forcing<Scalar>> forcings;
+    std::vector<Scalar> breakpoints;
+    std::vector<std::string> names;
+    Dense<Scalar> inverse_mass;
+
+    // q'' = unforced + by_position q + by_velocity v + Σ by_signal u(t)
+    Vector unforced;
+    Matrix by_position;
+    Matrix by_velocity;
+    std::vector<Dense<Scalar>> by_signal;
+    bool has_velocity_terms = false;
+    /// Whether there are those or a forcing, so that the common case takes one branch.
+    bool has_further_terms = false;
+};
+
+/// The constant force, then every forcing's patterns, side by side.
+template <Real Scalar, int N>
+Dense<Scalar> load_patterns(const Coefficients<Scalar, N>& terms) {
+    Index count = 1;
+    for (const Forcing<Scalar>& forcing : terms.forcings) {
+        count += forcing.patterns.cols();
+    }
+    Dense<Scalar> loads = zeros<Scalar>(terms.force.size(), count);
+    Scalar* next = std::copy_n(terms.force.data(), terms.force.size(), loads.data());
+    for (const Forcing<Scalar>& forcing : terms.forcings) {
+        next = std::copy_n(forcing.patterns.data(), forcing.patterns.size(), next);
+    }
+    return loads;
+}
+
+/// The library's way into a `LinearLagrangian`.
+struct LinearAccess {
+    template <class System>
+    static const auto& shared(const System& system) {
+        return system.terms_;
+    }
+
+    template <class System, class Edit>
+    static System edited(const System& system, const Edit& edit) {
+        return system.edited(edit);
+    }
+};
+
+} // namespace routh::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/numerics/sample_block.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace routh::detail {
+
+/// Over a time t, a mode η'' + λ η = const with rate u and acceleration a moves by `sine` u +
+/// `versine` a. The form holds for either sign of λ, and is continuous through λ = 0.
+template <Real Scalar>
+struct Swing {
+    Swing(const Scalar& eigenvalue, const Scalar& time) {
+        const Scalar frequency = sqrt(abs(eigenvalue));
+        const Scalar angle = frequency * time / 2;
+        Scalar half_sine = time / 2;
+        Scalar half_cosine = 1;
+        if (angle != 0 && eigenvalue > 0) {
+            half_sine = sin(angle) / frequency;
+            half_cosine = cos(angle);
+        } else if (angle != 0) {
+            half_sine = sinh(angle) / frequency;
+            half_cosine = cosh(angle);
+        }
+        sine = 2 * half_sine * half_cosine;
+        versine = 2 * half_sine * half_sine;
+        cosine = 1 - eigenvalue * versine;
+    }
+
+    /// sin(ω t)/ω
+    Scalar sine;
+    /// (1 − cos ω t)/ω²
+    Scalar versine;
+    /// cos ω t
+    Scalar cosine;
+};
+
+/// How far a mode has moved from its start, with its rate and its acceleration.
+template <Real Scalar>
+struct ModeState {
+    ModeState after(const Swing<Scalar>& swing, const Scalar& eigenvalue) const {
+        return {shift + swing.sine * rate + swing.versine * acceleration,
+                swing.cosine * rate + swing.sine * acceleration,
+                swing.cosine * acceleration - eigenvalue * swing.sine * rate};
+    }
+
+    Scalar shift;
+    Scalar rate;
+    Scalar acceleration;
+};
+
+/// The motion of a system whose modes are independent, at equal steps.
+///
+/// Stepping from sample to sample waits on each result. Here every mode gives a block of samples
+/// at once, from a table, and is set afresh from the closed form before rounding can build up.
+template <Real Scalar, int N>
+class ModalMotion {
+public:
+    /// The most samples that one call of `write` should make.
+    static constexpr Index run_length = 64 * sample_block;
+
+    ModalMotion(const NormalForm<Scalar>& form, const Dense<Scalar>& force,
+                const State<Scalar, N>& start, const Scalar& step)
+        : origin_(start.q), step_(step) {
+        const Column<Scalar> position = form.project(start.q.data());
+        const Column<Scalar> rate = form.project(start.v.data());
+        const Dense<Scalar> load = form.modal_loads(force);
+        modes_.reserve(static_cast<std::size_t>(position.size()));
+        for (Index j = 0; j < position.size(); ++j) {
+            const Scalar acceleration = load(j, 0) - form.eigenvalues[j] * position[j];
+            if (rate[j] != 0 || acceleration != 0) {
+                modes_.emplace_back(columns_as<Vector>(form.shapes, j, 1), form.eigenvalues[j],
+                                    ModeState<Scalar>{0, rate[j], acceleration}, step);
+            }
+        }
+    }
+
+    /// Whether no number can overflow within `duration`, so that samples need no check.
+    bool stays_finite(const Scalar& duration) const {
+        Scalar reach = one_norm(origin_);
+        for (const Mode& mode : modes_) {
+            const Swing<Scalar> most(std::min(mode.eigenvalue, Scalar(0)), abs(duration));
+            const Scalar angle = sqrt(abs(mode.eigenvalue)) * duration;
+            reach += abs(angle) + (1 + one_norm(mode.shape)) * (1 + abs(mode.eigenvalue)) *
+                                      (most.sine + most.versine + most.cosine) *
+                                      (abs(mode.start.rate) + abs(mode.start.acceleration));
+        }
+        return is_finite<Scalar>(4 * reach);
+    }
+
+    /// The state at any time since the start.
+    void evaluate(const Scalar& elapsed, State<Scalar, N>& state) const {
+        state.q = origin_;
+        std::fill_n(state.v.data(), state.v.size(), Scalar(0));
+        for (const Mode& mode : modes_) {
+            const ModeState<Scalar> now = mode.at(elapsed);
+            add_scaled(now.shift, mode.shape.data(), mode.shape.size(), state.q.data());
+            add_scaled(now.rate, mode.shape.data(), mode.shape.size(), state.v.data());
+        }
+    }
+
+    /// Writes the samples from `first` on into `count` rows of `out` from `row` on, q then v.
+    /// `row` and `count` are multiples of `sample_block`.
+    void write(std::size_t first, Dense<Scalar>& out, Index row, Index count) {
+        for (Mode& mode : modes_) {
+            mode.now = mode.at(static_cast<Scalar>(first) * step_);
+        }
+        // In locals, since after a vector store the compiler would read each member again.
+        const std::span<Mode> modes(modes_);
+        const Index size = origin_.size();
+        const Index stride = out.rows();
+        Scalar* const samples = out.data();
+        for (Index block = row; block < row + count; block += sample_block) {
+            for (Mode& mode : modes) {
+                mode.next_block();
+            }
+            for (Index i = 0; i < size; ++i) {
+                SampleBlock<Scalar> position(origin_[i]);
+                SampleBlock<Scalar> rate(0);
+                for (const Mode& mode : modes) {
+                    position.add(mode.shape[i], mode.shifts.data());
+                    rate.add(mode.shape[i], mode.rates.data());
+                }
+                position.write(samples + i * stride + block);
+                rate.write(samples + (size + i) * stride + block);
+            }
+        }
+    }
+
+private:
+    using Vector = Eigen::Vector<Scalar, N>;
+    static constexpr auto sample_count = static_cast<std::size_t>(sample_block);
+    using Samples = std::array<Scalar, sample_count>;
+
+    struct Mode {
+        Mode(const Vector& mode_shape, const Scalar& mode_eigenvalue,
+             const ModeState<Scalar>& first, const Scalar& step)
+            : shape(mode_shape), eigenvalue(mode_eigenvalue), start(first), now(first),
+              leap(eigenvalue, static_cast<Scalar>(sample_block) * step) {
+            for (std::size_t lane = 0; lane < sample_count; ++lane) {
+                const Swing<Scalar> swing(eigenvalue, static_cast<Scalar>(lane) * step);
+                sines[lane] = swing.sine;
+                versines[lane] = swing.versine;
+                cosines[lane] = swing.cosine;
+            }
+        }
+
+        ModeState<Scalar> at(const Scalar& elapsed) const {
+            return start.after(Swing<Scalar>(eigenvalue, elapsed), eigenvalue);
+        }
+
+        EIGEN_ALWAYS_INLINE void next_block() {
+            const ModeState<Scalar> base = now;
+            SampleBlock<Scalar> shift(base.shift);
+            shift.add(base.rate, sines.data());
+            shift.add(base.acceleration, versines.data());
+            shift.write(shifts.data());
+            SampleBlock<Scalar> rate(0);
+            rate.add(base.rate, cosines.data());
+            rate.add(base.acceleration, sines.data());
+            rate.write(rates.data());
+            now = base.after(leap, eigenvalue);
+        }
+
+        alignas(64) Samples sines{};
+        Samples versines{};
+        Samples cosines{};
+        Samples shifts{};
+        Samples rates{};
+        Vector shape;
+        Scalar eigenvalue;
+        ModeState<Scalar> start;
+        ModeState<Scalar> now;
+        Swing<Scalar> leap;
+    };
+
+    Vector origin_;
+    Scalar step_;
+    /// Only those that move.
+    std::vector<Mode> modes_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <routh/core/detail/checks.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+#include <routh/numerics/echelon.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace routh::detail {
+
+/// How the size of a correction is measured.
+enum class Metric {
+    /// By M, as nature does.
+    mass,
+    /// By the coordinates' weights, which works where M is singular too.
+    diagonal,
+};
+
+/// The motions Z y that some constraints allow, with their mass ZᵀM Z.
+class AllowedMotions {
+public:
+    void set(const ConstraintTerms& terms, const Echelon& rows, Metric metric) {
+        rows.null_space(free_, basis_);
+        metric_ = terms.mass;
+        if (metric == Metric::diagonal) {
+            metric_.setZero();
+            for (Index j = 0; j < terms.size(); ++j) {
+                metric_(j, j) = terms.weights[j] > 0 ? std::pow(terms.weights[j], -2) : 0;
+            }
+        }
+        reduced_.clear();
+        for (Index l = 0; l < basis_.cols(); ++l) {
+            step_ = basis_.col(l);
+            const double magnitude = push(step_, load_);
+            for (Index k = l; k < basis_.cols(); ++k) {
+                const double entry = work(k, load_);
+                reduced_.push_back(k == l ? unless_rounding(entry, magnitude) : entry);
+            }
+        }
+    }
+
+    const std::vector<Index>& free() const { return free_; }
+    const Eigen::MatrixXd& basis() const { return basis_; }
+
+    /// Adds the allowed motion with which M x − force does no work on any of them. That
+    /// difference, the constraints' force, is left in `reaction`.
+    void complete(const ConstraintTerms& terms, const Eigen::VectorXd& force, Eigen::VectorXd& x) {
+        unbalanced(force, x);
+        factors_ = reduced_;
+        gather();
+        if (!solve_definite<Eigen::Dynamic>(factors_.data(), step_.data(), basis_.cols())) {
+            gather();
+            solve_with_care(terms);
+        }
+        for (Index k = 0; k < basis_.cols(); ++k) {
+            for (Index j = 0; j < x.size(); ++j) {
+                x[j] += basis_(j, k) * step_[k];
+            }
+        }
+        unbalanced(force, x);
+    }
+
+    const Eigen::VectorXd& reaction() const { return load_; }
+
+private:
+    /// M x. Returns Σ |M_jj| x_j².
+    double push(const Eigen::VectorXd& x, Eigen::VectorXd& result) const {
+        result.setZero(x.size());
+        double magnitude = 0;
+        for (Index j = 0; j < x.size(); ++j) {
+            for (Index i = 0; i < x.size() && x[j] != 0; ++i) {
+                result[i] += metric_(i, j) * x[j];
+            }
+            magnitude += std::abs(metric_(j, j)) * x[j] * x[j];
+        }
+        return magnitude;
+    }
+
+    double work(Index motion, const Eigen::VectorXd& force) const {
+        double sum = 0;
+        for (Index j = 0; j < force.size(); ++j) {
+            sum += basis_(j, motion) * force[j];
+        }
+        return sum;
+    }
+
+    void unbalanced(const Eigen::VectorXd& force, const Eigen::VectorXd& x) {
+        push(x, load_);
+        load_ -= force;
+    }
+
+    void gather() {
+        step_.setZero(load_.size());
+        for (Index k = 0; k < basis_.cols(); ++k) {
+            step_[k] = -work(k, load_);
+        }
+    }
+
+    void solve_with_care(const ConstraintTerms& terms) {
+        if (!all_finite(reduced_)) {
+            step_.setConstant(std::nan(""));
+            return;
+        }
+        std::vector<Index> culprits = solve_regular(reduced_.data(), step_.data(), basis_.cols());
+        for (Index& culprit : culprits) {
+            culprit = free_[static_cast<std::size_t>(culprit)];
+        }
+        if (!culprits.empty()) {
+            stop_at(terms.time, terms.q.data(), terms.v.data(), terms.dynamics->names, culprits,
+                    "the mass matrix is singular on a motion that the constraints allow, of",
+                    "give that motion a kinetic energy, or constrain it");
+        }
+    }
+
+    std::vector<Index> free_;
+    Eigen::MatrixXd basis_;
+    Eigen::MatrixXd metric_;
+    /// The lower triangle of ZᵀM Z.
+    std::vector<double> reduced_;
+    std::vector<double> factors_;
+    Eigen::VectorXd load_;
+    Eigen::VectorXd step_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,255 @@
+#pragma once
+
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/numerics/echelon.hpp>
+#include <routh/nonlinear/detail/constraints/grip_sharing.hpp>
+#include <routh/nonlinear/detail/constraints/manifold.hpp>
+#include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+namespace routh::detail {
+
+/// What is asked of the constraints.
+enum class Problem {
+    /// x is the acceleration.
+    motion,
+    /// x is a jump of the velocity, and the multipliers are impulses.
+    impact,
+    /// x is what a force leaves unbalanced.
+    balance,
+};
+
+/// Solves M x = load + Q(λ) + Gᵀλ, with G x + bias = 0 in the rows that hold and Coulomb's law in
+/// those that slide. Where forces depend on multipliers it takes Newton's method.
+class ConstraintSolver : public Manifold {
+public:
+    /// After `factor`. Returns false if there is no solution.
+    bool solve(const ContactState& contacts, Problem problem) {
+        const std::vector<Index>& used = dynamics->constraints().used;
+        is_motion_ = problem == Problem::motion;
+        aim(contacts, problem);
+        multipliers.setZero(count());
+        for (int round = 0; round < 40; ++round) {
+            evaluate_laws(problem, round == 0);
+            pass(contacts, laws_.data(), load, bias.data(), is_motion_, x, next_);
+            if (used.empty() || has_settled(round < 5 ? 1e-14 : 1e-10) || !all_finite(next_)) {
+                multipliers = next_;
+                return true;
+            }
+            if (round > 0) {
+                if (!factor_coupling(contacts)) {
+                    return false;
+                }
+                next_ -= multipliers;
+                coupling_.solve(1, next_.data(), nullptr, change_);
+                next_ = multipliers + change_;
+            }
+            multipliers = next_;
+        }
+        return false;
+    }
+
+    /// After `solve`: moves load from frictions that stick beyond their limit to redundant ones.
+    /// One that slips along a line needs none of this, since it can strain at its limit instead.
+    /// Returns whether there was any to move.
+    bool share_grips(const ContactState& contacts, Problem problem) {
+        std::vector<GripSharing::Hold> holds;
+        bool is_needed = false;
+        for (const FrictionState& friction : contacts.frictions) {
+            if (friction.grip == Grip::stuck && redundancy().spare().cols() > 0) {
+                holds.push_back({friction, limit(friction, problem == Problem::impact)});
+                is_needed = is_needed || (friction.count > 1 &&
+                                          friction.part(multipliers).norm() > holds.back().limit);
+            }
+        }
+        if (is_needed) {
+            GripSharing(*this, redundancy().spare(), std::move(holds)).share(multipliers);
+        }
+        return is_needed;
+    }
+
+    /// After `solve`: the most that a friction can exert while it slides, or while it does not.
+    double limit(const FrictionState& friction, bool is_sliding) const {
+        return limit_in(laws_.data(), friction, is_sliding);
+    }
+
+    /// After `solve`: whether nothing presses on a friction, because its contacts are open.
+    bool is_airborne(const ContactState& contacts, const FrictionState& friction) const {
+        const std::vector<Index>& supports =
+            dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
+        return !supports.empty() && limit(friction, false) == 0 &&
+               std::all_of(supports.begin(), supports.end(), [&](Index row) {
+                   return kind(row) == ConstraintKind::one_sided && !contacts.holds[row];
+               });
+    }
+
+    /// After `solve`: the force that depends on multipliers.
+    double coupled_force(Index coordinate) const { return laws_[coordinate]; }
+
+    /// After `solve`: G x + bias.
+    double response(Index row) const { return along(row, x) + bias[row]; }
+
+    /// After `solve`, once, before `differentiate`. Returns false if no derivatives exist.
+    bool factor_coupling(const ContactState& contacts) {
+        const Index m = count();
+        const std::vector<Index>& used = dynamics->constraints().used;
+        const Index block = std::ssize(dynamics->constraints().laws);
+        slopes_.setZero(m, m);
+        is_used_.setConstant(m, false);
+        scales_.setZero(m);
+        zeros_.setZero(std::max(m, size()));
+        no_load_.setZero(size());
+        const double* laws = laws_.data();
+        for (const Index j : used) {
+            laws += block;
+            pass(contacts, laws, no_load_, zeros_.data(), false, trial_, change_);
+            for (const Index i : used) {
+                slopes_(j, i) = (i == j ? 1 : 0) - change_[i];
+            }
+            is_used_[j] = true;
+            scales_[j] = 1 / row_sizes[j];
+        }
+        coupling_.start(slopes_, is_used_, scales_, scales_);
+        coupling_.reduce();
+        return coupling_.waiting().empty();
+    }
+
+    /// The changes of x and λ for a change of the model's `whole_residuals`. `total()` is then the
+    /// change of all forces but those of the rows that hold.
+    void differentiate(const ContactState& contacts, const double* residuals, Eigen::VectorXd& x_change,
+                       Eigen::VectorXd& multiplier_change) {
+        const std::vector<Index>& used = dynamics->constraints().used;
+        const Index block = std::ssize(dynamics->constraints().laws);
+        const double* const slips = residuals + block + count();
+        pass(contacts, residuals, no_load_, residuals + block, false, x_change, multiplier_change,
+             slips);
+        if (used.empty()) {
+            return;
+        }
+        coupling_.solve(1, multiplier_change.data(), nullptr, change_);
+        next_ = Eigen::Map<const Eigen::VectorXd>(residuals, block);
+        Index start = 0;
+        for (const Index j : used) {
+            next_ += change_[j] * laws_.segment(start += block, block);
+        }
+        pass(contacts, next_.data(), no_load_, residuals + block, false, x_change, multiplier_change,
+             slips);
+    }
+
+    const Eigen::VectorXd& total() const { return total_; }
+
+    /// Given.
+    Eigen::VectorXd load;
+    Eigen::VectorXd bias;
+    /// Found.
+    Eigen::VectorXd x;
+    Eigen::VectorXd multipliers;
+
+private:
+    double limit_in(const double* laws, const FrictionState& friction, bool is_sliding) const {
+        const Index frictions = std::ssize(dynamics->constraints().supports);
+        return laws[size() + friction.index + (is_sliding ? 0 : frictions)];
+    }
+
+    /// Friction follows the slip, but does not turn round with it, so that the equations stay
+    /// smooth in the step in which it stops.
+    void aim(const ContactState& contacts, Problem problem) {
+        directions_ = contacts.directions;
+        turning_.setZero(std::ssize(contacts.frictions));
+        for (const FrictionState& friction : contacts.frictions) {
+            if (friction.count > 1 && friction.grip == Grip::sliding &&
+                problem != Problem::impact) {
+                turning_[friction.index] = friction.steer(speeds, directions_);
+            }
+        }
+    }
+
+    /// Only what grows with the multipliers takes part in an impact.
+    void evaluate_laws(Problem problem, bool is_first) {
+        const ConstraintModel& model = dynamics->constraints();
+        const Index block = std::ssize(model.laws);
+        laws_.setZero(block * (std::ssize(model.used) + 1));
+        if (!model.used.empty() || model.has_contacts) {
+            std::copy_n(dynamics->run(Model::Outputs::laws, {q.data(), v.data(), time, nullptr,
+                                                             nullptr, multipliers.data()}),
+                        laws_.size(), laws_.data());
+        }
+        if (problem == Problem::impact) {
+            if (is_first) {
+                steady_laws_ = laws_.head(block);
+            }
+            laws_.head(block) -= steady_laws_;
+        }
+    }
+
+    /// The response to given values of the laws, which it is linear in, and to a change of slip.
+    void pass(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
+              const double* offsets, bool is_motion, Eigen::VectorXd& result,
+              Eigen::VectorXd& found, const double* slips = nullptr) {
+        total_ = given + Eigen::Map<const Eigen::VectorXd>(laws, size());
+        rubbing_.setZero(count());
+        for (const FrictionState& friction : contacts.frictions) {
+            if (!friction.pushes()) {
+                continue;
+            }
+            const auto direction = friction.part(directions_);
+            friction.part(rubbing_) =
+                -limit_in(laws, friction, friction.grip == Grip::sliding) * direction;
+            if (slips != nullptr) {
+                const Eigen::Map<const Eigen::VectorXd> slip(slips + friction.first,
+                                                             friction.count);
+                friction.part(rubbing_) -= limit(friction, true) * turning_[friction.index] *
+                                           (slip - direction.dot(slip) * direction);
+            }
+            for (Index i = friction.first; i < friction.first + friction.count; ++i) {
+                total_ += rubbing_[i] * gradients.col(i);
+            }
+        }
+        respond(total_, offsets, is_motion, result, found);
+        found += rubbing_;
+    }
+
+    bool has_settled(double tolerance) const {
+        double scale = 0;
+        for (Index j = 0; j < size(); ++j) {
+            scale += std::abs(total_[j]) * weights[j];
+        }
+        for (Index i = 0; i < count(); ++i) {
+            scale += std::abs(next_[i]) * row_sizes[i];
+        }
+        const std::vector<Index>& used = dynamics->constraints().used;
+        return std::all_of(used.begin(), used.end(), [&](Index i) {
+            return std::abs(next_[i] - multipliers[i]) * row_sizes[i] <= tolerance * scale;
+        });
+    }
+
+    bool is_motion_ = true;
+    /// The model's `laws_and_slopes`.
+    Eigen::VectorXd laws_;
+    Eigen::VectorXd steady_laws_;
+    Eigen::VectorXd directions_;
+    /// ±1/|slip| for each friction that follows its slip.
+    Eigen::VectorXd turning_;
+    Eigen::VectorXd rubbing_;
+    Eigen::VectorXd total_;
+    /// I − ∂λ_found/∂λ_given, transposed, and its factors.
+    Eigen::MatrixXd slopes_;
+    Echelon coupling_;
+    Flags is_used_;
+    Eigen::VectorXd scales_;
+    Eigen::VectorXd zeros_;
+    Eigen::VectorXd no_load_;
+    Eigen::VectorXd next_;
+    Eigen::VectorXd change_;
+    Eigen::VectorXd trial_;
+};
+
+} // namespace routh::detail

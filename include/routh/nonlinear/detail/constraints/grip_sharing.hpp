@@ -1,0 +1,127 @@
+#pragma once
+
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+#include <routh/nonlinear/detail/constraints/contact_state.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// Shares a load among redundant frictions that stick, such as a table's feet, so that none is over
+/// its limit while the others have room. It minimises the sum of the squared excesses, which is
+/// convex. If some are left, they point along the motion by which the body gives way.
+class GripSharing {
+public:
+    struct Hold {
+        FrictionState friction;
+        double limit;
+    };
+
+    /// `spare` has the sets of multipliers that exert no force. Those on which a limit rests stay.
+    GripSharing(const ConstraintTerms& terms, const Eigen::MatrixXd& spare, std::vector<Hold> holds)
+        : terms_(&terms), holds_(std::move(holds)) {
+        for (Index k = 0; k < spare.cols(); ++k) {
+            sets_.emplace_back(spare.col(k) / spare.col(k).cwiseProduct(terms.row_sizes).norm());
+        }
+        const std::vector<Index>& used = terms.dynamics->constraints().used;
+        for (Index row = 0; row < terms.count(); ++row) {
+            if (terms.kind(row) == ConstraintKind::one_sided ||
+                std::count(used.begin(), used.end(), row) > 0) {
+                leave_alone(row);
+            }
+        }
+    }
+
+    void share(Eigen::VectorXd& multipliers) {
+        const double scale = multipliers.cwiseProduct(terms_->row_sizes).norm();
+        double excess = excess_of(multipliers);
+        for (int round = 0; round < 100 && excess > 1e-14 * scale && !sets_.empty(); ++round) {
+            Eigen::VectorXd step = newton_step(multipliers, 1e-3 * excess / scale + 1e-15);
+            int halvings = 0;
+            for (; halvings < 30 && !(excess_of(multipliers + step) < excess); ++halvings) {
+                step /= 2;
+            }
+            if (halvings == 30) {
+                return;
+            }
+            multipliers += step;
+            const double before = std::exchange(excess, excess_of(multipliers));
+            if (before - excess < 1e-16 * scale) {
+                return;
+            }
+        }
+    }
+
+private:
+    void leave_alone(Index row) {
+        const auto pivot = std::max_element(sets_.begin(), sets_.end(), [row](auto& a, auto& b) {
+            return std::abs(a[row]) < std::abs(b[row]);
+        });
+        if (pivot != sets_.end() && std::abs((*pivot)[row]) * terms_->row_sizes[row] > 1e-9) {
+            const Eigen::VectorXd removed = *pivot / (*pivot)[row];
+            sets_.erase(pivot);
+            for (Eigen::VectorXd& set : sets_) {
+                set -= set[row] * removed;
+            }
+        }
+    }
+
+    double size_of(const Hold& hold) const {
+        return hold.friction.part(terms_->row_sizes).maxCoeff();
+    }
+
+    double excess_of(const Eigen::VectorXd& multipliers) const {
+        double sum = 0;
+        for (const Hold& hold : holds_) {
+            const double over = hold.friction.part(multipliers).norm() - hold.limit;
+            sum += over > 0 ? std::pow(over * size_of(hold), 2) : 0;
+        }
+        return std::sqrt(sum);
+    }
+
+    Eigen::VectorXd newton_step(const Eigen::VectorXd& multipliers, double damping) const {
+        const std::size_t count = sets_.size();
+        std::vector<double> lower(count * (count + 1) / 2);
+        std::vector<double> amounts(count);
+        auto entry = lower.begin();
+        for (std::size_t l = 0; l < count; ++l) {
+            for (std::size_t k = l; k < count; ++k, ++entry) {
+                *entry = k == l ? damping : 0;
+                for (const Hold& hold : holds_) {
+                    const auto force = hold.friction.part(multipliers);
+                    const double size = force.norm();
+                    if (size > hold.limit) {
+                        const auto a = hold.friction.part(sets_[l]);
+                        const auto b = hold.friction.part(sets_[k]);
+                        const double weight = std::pow(size_of(hold), 2);
+                        const double over = 1 - hold.limit / size;
+                        *entry += weight * (over * a.dot(b) + (1 - over) * a.dot(force) *
+                                                                  b.dot(force) / (size * size));
+                        amounts[l] -= k == l ? weight * over * a.dot(force) : 0;
+                    }
+                }
+            }
+        }
+        Eigen::VectorXd step = Eigen::VectorXd::Zero(multipliers.size());
+        if (solve_definite<Eigen::Dynamic>(lower.data(), amounts.data(), std::ssize(sets_))) {
+            for (std::size_t k = 0; k < count; ++k) {
+                step += amounts[k] * sets_[k];
+            }
+        }
+        return step;
+    }
+
+    const ConstraintTerms* terms_;
+    std::vector<Hold> holds_;
+    std::vector<Eigen::VectorXd> sets_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,233 @@
+#pragma once
+
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/detail/lazy.hpp>
+#include <routh/expression/detail/derivatives.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/recording.hpp>
+#include <routh/expression/detail/tape.hpp>
+#include <routh/expression/detail/tape_compiler.hpp>
+#include <routh/nonlinear/detail/model/constraint_model.hpp>
+#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/virtual_work.hpp>
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
+/// parameters.
+class Model {
+public:
+    /// The parameters of an `earlier` model keep their places.
+    explicit Model(Description given, const Recording& earlier = {})
+        : description(std::move(given)), recording{description.size,
+                                                   description.constraints.size(),
+                                                   {},
+                                                   earlier.parameter_names,
+                                                   earlier.parameter_values} {
+        const std::size_t size = description.size;
+        Graph& g = recording.graph;
+        Importer import_expr(recording);
+        lagrangian = import_expr(description.lagrangian);
+        if ((g[lagrangian].inputs & input_bit(Op::multiplier)) != 0) {
+            fail("the Lagrangian contains a multiplier; use those in forces only");
+        }
+        // The loads without a multiplier, and those with one.
+        std::array<std::vector<Id>, 2> speeds;
+        std::array<std::vector<Id>, 2> pushes;
+        for (const Load& load : description.loads) {
+            const Id speed = import_expr(load.speed);
+            const Id push = import_expr(load.force);
+            const std::size_t side =
+                (g.inputs_of({speed, push}) & input_bit(Op::multiplier)) != 0 ? 1 : 0;
+            speeds[side].push_back(speed);
+            pushes[side].push_back(push);
+        }
+        constraints = ConstraintModel(description, recording, import_expr,
+                                      gradient(g, speeds[1], pushes[1], Op::velocity, size));
+        for (const NonNegative& limit : description.limits) {
+            const Id value = import_expr(limit.value);
+            limited.push_back((g[value].inputs & moving_inputs) == 0 ? value : Graph::zero);
+        }
+        limits_ = Evaluator(g, limited);
+        load_speeds = concatenated(speeds[0], speeds[1]);
+        load_forces = concatenated(pushes[0], pushes[1]);
+        applied = gradient(g, speeds[0], pushes[0], Op::velocity, size);
+        momenta = gradient(g, {lagrangian}, {Graph::one}, Op::velocity, size);
+        canonical_forces = gradient(g, {lagrangian}, {Graph::one}, Op::position, size);
+
+        ForwardSweeps of_momenta(g, momenta);
+        forces = of_momenta.along([&g](const Node& leaf) { return drift_of(g, leaf); });
+        for (std::size_t j = 0; j < size; ++j) {
+            canonical_forces[j] = g.add(canonical_forces[j], applied[j]);
+            forces[j] = g.subtract(canonical_forces[j], forces[j]);
+            const std::vector<Id> column = of_momenta.by(Op::velocity, j);
+            mass.insert(mass.end(), column.begin() + static_cast<std::ptrdiff_t>(j), column.end());
+        }
+        inputs = g.inputs_of(forces) | g.inputs_of(mass) | g.inputs_of(constraints.laws) |
+                 g.inputs_of(constraints.gaps) | g.inputs_of(constraints.speeds);
+        quick_terms = forces_by_virtual_work(recording, description.lagrangian);
+        for (std::size_t j = 0; j < quick_terms.size(); ++j) {
+            quick_terms[j] = g.add(quick_terms[j], applied[j]);
+        }
+        const bool is_quicker =
+            !quick_terms.empty() && g.needed_by(quick_terms).size() < g.needed_by(forces).size();
+        quick_terms = concatenated(is_quicker ? quick_terms : forces, mass);
+        dynamics = compile(g, quick_terms, size);
+    }
+
+    /// Throws if these values make a mass or the like negative, or change one that is pinned.
+    void check(const std::vector<double>& parameters) const {
+        for (const auto& [index, value] : description.pinned) {
+            if (parameters[index] != value) {
+                fail("the symmetry that was removed holds only for ",
+                     recording.parameter_names[index], " = ", value,
+                     "; change that in the full system, and reduce it again");
+            }
+        }
+        const std::vector<Measured> values = limits_({.parameters = parameters.data()});
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            require_non_negative(description.limits[i].name, values[i].value);
+        }
+    }
+
+    /// What the optional outputs below compute.
+    enum class Outputs {
+        /// p, then ∂L/∂q + Q, then M.
+        canonical,
+        /// L, then ∂L/∂t, then p, then Q.
+        energies,
+        /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
+        by_state,
+        /// The columns ∂R/∂parameter.
+        by_parameter,
+        /// F, then M, then the constraints' `terms`.
+        constrained,
+        /// Their `laws_and_slopes`.
+        laws,
+        /// Their `jerks`.
+        jerks,
+    };
+    static constexpr std::size_t output_kinds = 7;
+
+    const Tape& tape(Outputs kind) const {
+        return tapes_[static_cast<std::size_t>(kind)].get([&] {
+            Graph g = recording.graph;
+            const std::vector<Id> outputs = derive(g, kind);
+            return compile(g, outputs, description.size);
+        });
+    }
+
+    /// F + Gᵀλ − M a, the whole of M and `by_state`, with the size of their rounding.
+    const Evaluator& measured() const {
+        return measured_.get([this] {
+            Graph g = recording.graph;
+            std::vector<Id> outputs = residuals(g);
+            ForwardSweeps of_momenta(g, momenta);
+            for (std::size_t j = 0; j < description.size; ++j) {
+                outputs = concatenated(std::move(outputs), of_momenta.by(Op::velocity, j));
+            }
+            outputs = concatenated(std::move(outputs), derive(g, Outputs::by_state));
+            return Evaluator(g, outputs);
+        });
+    }
+
+    /// F + Gᵀλ − M a, in a copy of the recording's graph.
+    std::vector<Id> residuals(Graph& g) const {
+        std::vector<Id> result = ForwardSweeps(g, momenta).along([&g](const Node& leaf) {
+            return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : Graph::zero;
+        });
+        for (std::size_t i = 0; i < result.size(); ++i) {
+            result[i] = g.subtract(forces[i], result[i]);
+        }
+        constraints.add_forces(g, result);
+        return result;
+    }
+
+    /// The `residuals`, the limits of friction, each constraint's s' and each one's s.
+    std::vector<Id> whole_residuals(Graph& g) const {
+        std::vector<Id> result = residuals(g);
+        result.insert(result.end(), constraints.laws.begin() + std::ssize(result),
+                      constraints.laws.end());
+        return concatenated(concatenated(result, constraints.accelerations(g)), constraints.speeds);
+    }
+
+    Index whole_size() const { return std::ssize(constraints.laws) + 2 * constraints.size(); }
+
+    /// Some `Outputs`, in a copy of the recording's graph.
+    std::vector<Id> derive(Graph& g, Outputs kind) const {
+        if (kind == Outputs::canonical) {
+            return concatenated(concatenated(momenta, canonical_forces), mass);
+        }
+        if (kind == Outputs::energies) {
+            return concatenated(
+                concatenated({lagrangian, ForwardSweeps(g, {lagrangian}).by(Op::time)[0]}, momenta),
+                applied);
+        }
+        if (kind == Outputs::constrained) {
+            return concatenated(quick_terms, constraints.terms(g));
+        }
+        if (kind == Outputs::laws) {
+            return constraints.laws_and_slopes(g);
+        }
+        if (kind == Outputs::jerks) {
+            return constraints.jerks(g, description.size);
+        }
+        ForwardSweeps sweeps(g, whole_residuals(g));
+        std::vector<Id> columns;
+        const auto add_columns = [&](Op leaf, std::size_t count) {
+            for (std::size_t j = 0; j < count; ++j) {
+                columns = concatenated(std::move(columns), sweeps.by(leaf, j));
+            }
+        };
+        if (kind == Outputs::by_state) {
+            add_columns(Op::position, description.size);
+            add_columns(Op::velocity, description.size);
+            add_columns(Op::time, 1);
+        } else {
+            add_columns(Op::parameter, recording.parameter_names.size());
+        }
+        return columns;
+    }
+
+    Description description;
+    Recording recording;
+    ConstraintModel constraints;
+    /// L.
+    Id lagrangian = Graph::zero;
+    std::vector<Id> load_speeds;
+    std::vector<Id> load_forces;
+    /// Q, without what depends on multipliers.
+    std::vector<Id> applied;
+    /// p = ∂L/∂v.
+    std::vector<Id> momenta;
+    /// p' = ∂L/∂q + Q.
+    std::vector<Id> canonical_forces;
+    /// F.
+    std::vector<Id> forces;
+    /// The lower triangle of M, column after column.
+    std::vector<Id> mass;
+    /// For each of the description's `limits`, what must not be negative.
+    std::vector<Id> limited;
+    /// The kinds of leaf on which the equations depend.
+    unsigned inputs = 0;
+    /// F in whichever form takes fewer operations, then M.
+    std::vector<Id> quick_terms;
+    /// The same, compiled.
+    Tape dynamics;
+
+private:
+    Evaluator limits_;
+    std::array<Lazy<Tape>, output_kinds> tapes_;
+    Lazy<Evaluator> measured_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/expression/detail/identities.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// Directions in the space of the coordinates. Each is 1 at a coordinate of its own, at which the
+/// others are 0.
+struct Directions {
+    Eigen::MatrixXd columns;
+    /// Those coordinates, ascending.
+    std::vector<Index> own;
+
+    Index count() const { return columns.cols(); }
+    bool is_one_coordinate(Index k) const { return (columns.col(k).array() != 0).count() == 1; }
+};
+
+/// The directions z with c·z = 0 for many measured rows c. The rounding is carried through the
+/// elimination, so that a weak condition counts however small it is, and noise never does.
+class NullDirections {
+public:
+    using Row = std::vector<Measured>;
+
+    NullDirections(std::vector<Row> rows, std::size_t size) : rows_(std::move(rows)), size_(size) {
+        // Below the conditions stand the directions, which take part in the same column operations.
+        const std::size_t conditions = rows_.size();
+        for (std::size_t j = 0; j < size; ++j) {
+            rows_.emplace_back(size)[j] = {1, 0};
+            left_.push_back(j);
+        }
+        while (true) {
+            const auto [row, column] = surest_entry(0, conditions, left_);
+            if (column == size_) {
+                break;
+            }
+            std::erase(left_, column);
+            clear(row, column);
+        }
+        rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(conditions));
+    }
+
+    /// With the last coordinates as their own.
+    Directions directions() {
+        std::vector<std::size_t> waiting = left_;
+        Directions found{Eigen::MatrixXd::Zero(static_cast<Index>(size_), std::ssize(left_)), {}};
+        std::vector<std::size_t> order;
+        for (std::size_t i = size_; i-- > 0;) {
+            if (const std::size_t column = surest_entry(i, i + 1, waiting).second;
+                column != size_) {
+                std::erase(waiting, column);
+                clear(i, column);
+                order.insert(order.begin(), column);
+                found.own.insert(found.own.begin(), static_cast<Index>(i));
+            }
+        }
+        found.columns.conservativeResize(Eigen::NoChange, std::ssize(order));
+        for (std::size_t k = 0; k < order.size(); ++k) {
+            const Measured unit = rows_[static_cast<std::size_t>(found.own[k])][order[k]];
+            for (std::size_t i = 0; i < size_; ++i) {
+                found.columns(static_cast<Index>(i), static_cast<Index>(k)) =
+                    plain(quotient(rows_[i][order[k]], unit));
+            }
+        }
+        return found;
+    }
+
+private:
+    static Measured quotient(const Measured& a, const Measured& b) {
+        const double value = a.value / b.value;
+        return {value, std::hypot(value, a.magnitude / b.value, value * b.magnitude / b.value)};
+    }
+
+    /// The simple fraction that a number stands for, if there is one.
+    static double plain(const Measured& number) {
+        for (int denominator = 1; denominator <= 12; ++denominator) {
+            const double near = std::round(number.value * denominator) / denominator;
+            if (is_noise({number.value - near, number.magnitude})) {
+                return near + 0;
+            }
+        }
+        return number.value;
+    }
+
+    /// The entry that stands out most from its rounding; its column is `size_` if none does.
+    std::pair<std::size_t, std::size_t>
+    surest_entry(std::size_t first, std::size_t end,
+                 const std::vector<std::size_t>& columns) const {
+        std::pair<std::size_t, std::size_t> found{0, size_};
+        double best = 0;
+        for (std::size_t i = first; i < end; ++i) {
+            for (const std::size_t j : columns) {
+                const Measured& entry = rows_[i][j];
+                if (!is_noise(entry) && std::abs(entry.value) > best * entry.magnitude) {
+                    best = std::abs(entry.value) / std::max(entry.magnitude, std::abs(entry.value));
+                    found = {i, j};
+                }
+            }
+        }
+        return found;
+    }
+
+    /// Makes a row zero in the other columns that are left.
+    void clear(std::size_t row, std::size_t column) {
+        const Row pivots = rows_[row];
+        for (const std::size_t j : left_) {
+            if (j == column || is_noise(pivots[j])) {
+                continue;
+            }
+            const Measured factor = quotient(pivots[j], pivots[column]);
+            for (Row& other : rows_) {
+                const Measured source = other[column];
+                other[j] = {other[j].value - factor.value * source.value,
+                            std::hypot(other[j].magnitude, factor.magnitude * source.value,
+                                       factor.value * source.magnitude)};
+            }
+        }
+    }
+
+    std::vector<Row> rows_;
+    std::size_t size_;
+    std::vector<std::size_t> left_;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/numerics/dense.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace routh::detail {
+
+/// Gaussian elimination with complete pivoting, for the rank and the null spaces of A.
+///
+/// Eigen's rank-revealing decompositions compare each pivot with the largest one, and so take a
+/// soft spring beside a stiff one for none. Here a pivot yᵀA x counts as zero only if it is the
+/// rounding of its own terms, |y|ᵀ|A||x|, which no change of units can alter. The weights make
+/// entries comparable, and serve only to choose the order of the pivots.
+template <Real Scalar>
+class Elimination {
+public:
+    Elimination(const Dense<Scalar>& matrix, const Column<Scalar>& row_weights,
+                const Column<Scalar>& column_weights)
+        : sizes_(absolute(matrix)), rest_(matrix), left_(identity<Scalar>(matrix.rows())),
+          right_(identity<Scalar>(matrix.cols())), free_rows_(indices(matrix.rows())),
+          free_columns_(indices(matrix.cols())), pivot_rows_(free_columns_) {
+        Column<Scalar> reach = zeros<Scalar>(matrix.rows());
+        while (const std::optional<Entry> pivot = largest_entry(row_weights, column_weights)) {
+            find_reach(column_of(right_, pivot->column), reach);
+            if (is_noise(rest_(pivot->row, pivot->column), pivot->row, reach)) {
+                drop_noise(reach);
+            } else {
+                eliminate(*pivot);
+            }
+        }
+    }
+
+    /// The columns that gave no pivot, ascending.
+    const std::vector<Index>& free_columns() const { return free_columns_; }
+
+    /// The other columns, ascending.
+    std::vector<Index> pivot_columns() const {
+        std::vector<Index> columns = indices(rest_.cols());
+        for (const Index column : free_columns_) {
+            remove(columns, column);
+        }
+        return columns;
+    }
+
+    /// A basis of A x = 0. Each vector is 1 at its own free column and 0 at the other free ones.
+    Dense<Scalar> null_space() const { return selected_columns(right_, free_columns_); }
+
+    /// The x that is 0 at the free columns and meets A x = b in the pivot rows.
+    Column<Scalar> solve(const Column<Scalar>& b) const {
+        Column<Scalar> x = Column<Scalar>::Zero(right_.rows());
+        for (const Index column : pivot_columns()) {
+            const Index row = pivot_rows_[static_cast<std::size_t>(column)];
+            x += right_.col(column) * Scalar(left_.col(row).dot(b) / rest_(row, column));
+        }
+        return x;
+    }
+
+    /// A y with yᵀA = 0 and yᵀb > 0, if there is one; then A x = b has no solution.
+    std::optional<Column<Scalar>> obstacle(const Column<Scalar>& b) const {
+        Column<Scalar> reach(b.size());
+        find_reach(solve(b).data(), reach);
+        reach += b.cwiseAbs();
+        for (const Index row : free_rows_) {
+            const Scalar residual = left_.col(row).dot(b);
+            if (!is_noise(residual, row, reach)) {
+                return left_.col(row) * Scalar(residual > 0 ? 1 : -1);
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    struct Entry {
+        Index row;
+        Index column;
+    };
+
+    static void remove(std::vector<Index>& ascending, Index index) {
+        ascending.erase(std::lower_bound(ascending.begin(), ascending.end(), index));
+    }
+
+    static void subtract(Scalar& from, const Scalar& term) {
+        from = unless_rounding<Scalar>(from - term, abs(term));
+    }
+
+    static void subtract_column(Dense<Scalar>& matrix, Index target, const Scalar& factor,
+                                Index source) {
+        for (Index i = 0; i < matrix.rows(); ++i) {
+            subtract(matrix(i, target), factor * matrix(i, source));
+        }
+    }
+
+    std::optional<Entry> largest_entry(const Column<Scalar>& row_weights,
+                                       const Column<Scalar>& column_weights) const {
+        std::optional<Entry> found;
+        Scalar best = -1;
+        for (const Index column : free_columns_) {
+            for (const Index row : free_rows_) {
+                if (rest_(row, column) == 0) {
+                    continue;
+                }
+                const Scalar size =
+                    abs(rest_(row, column)) * row_weights[row] * column_weights[column];
+                if (clearly_larger(size, best)) {
+                    best = size;
+                    found = Entry{row, column};
+                }
+            }
+        }
+        return found;
+    }
+
+    /// reach = |A||x|.
+    void find_reach(const Scalar* x, Column<Scalar>& reach) const {
+        std::fill_n(reach.data(), reach.size(), Scalar(0));
+        for (Index j = 0; j < sizes_.cols(); ++j) {
+            if (x[j] != 0) {
+                add_scaled<Scalar>(abs(x[j]), column_of(sizes_, j), reach.size(), reach.data());
+            }
+        }
+    }
+
+    bool is_noise(const Scalar& value, Index row, const Column<Scalar>& reach) const {
+        Scalar magnitude = 0;
+        for (Index i = 0; i < reach.size(); ++i) {
+            magnitude += abs(left_(i, row)) * reach[i];
+        }
+        return is_rounding(value, magnitude);
+    }
+
+    void drop_noise(Column<Scalar>& reach) {
+        for (const Index column : free_columns_) {
+            find_reach(column_of(right_, column), reach);
+            for (const Index row : free_rows_) {
+                if (rest_(row, column) != 0 && is_noise(rest_(row, column), row, reach)) {
+                    rest_(row, column) = 0;
+                }
+            }
+        }
+    }
+
+    void eliminate(const Entry& pivot) {
+        pivot_rows_[static_cast<std::size_t>(pivot.column)] = pivot.row;
+        remove(free_rows_, pivot.row);
+        remove(free_columns_, pivot.column);
+        const Scalar value = rest_(pivot.row, pivot.column);
+        for (const Index row : free_rows_) {
+            if (rest_(row, pivot.column) != 0) {
+                subtract_column(left_, row, rest_(row, pivot.column) / value, pivot.row);
+            }
+        }
+        for (const Index column : free_columns_) {
+            const Scalar factor = rest_(pivot.row, column) / value;
+            if (factor == 0) {
+                continue;
+            }
+            subtract_column(right_, column, factor, pivot.column);
+            for (const Index row : free_rows_) {
+                subtract(rest_(row, column), factor * rest_(row, pivot.column));
+            }
+        }
+    }
+
+    // On the pivots and the free rows and columns, rest_ = left_ᵀ A right_.
+    Dense<Scalar> sizes_;
+    Dense<Scalar> rest_;
+    Dense<Scalar> left_;
+    Dense<Scalar> right_;
+    std::vector<Index> free_rows_;
+    std::vector<Index> free_columns_;
+    /// For each column that gave a pivot, its row.
+    std::vector<Index> pivot_rows_;
+};
+
+} // namespace routh::detail
