@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/detail/compiled_methods.hpp>
 
 // Any Lagrangian: writing it down, printing its equations, and simulating it.
 

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/nonlinear/detail/constraints/constrained_balance.hpp>
 #include <routh/nonlinear/detail/model/forces.hpp>
@@ -269,7 +270,7 @@ private:
         point.q = q.data();
         dynamics_->add_callbacks(point, added.data());
         if (exact) {
-            add_callback_derivatives(*dynamics_, point, &added(0, layout.position_column(0)));
+            dynamics_->add_callback_derivatives(point, &added(0, layout.position_column(0)));
         }
         for (Index j = 0; j < n && !exact; ++j) {
             const Scalar nudge = 1e-7 * (abs(q[j]) + 1e-3);

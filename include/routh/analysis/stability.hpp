@@ -72,7 +72,7 @@ public:
             result.is_conclusive = false;
             result.reason += "; but the equations change with time, and that is for one instant";
         }
-        if (dynamics_->constraints().has_contacts) {
+        if (dynamics_->has_contacts()) {
             result.reason += "; the contacts are taken to stay as they are";
         }
         return result;

@@ -29,19 +29,11 @@ struct Printable {
     void (*print)(std::ostream&, const void*);
 };
 
-inline std::string joined(std::initializer_list<Printable> parts) {
-    std::ostringstream stream;
-    stream.imbue(std::locale::classic());
-    stream.precision(15);
-    for (const Printable& part : parts) {
-        part.print(stream, part.address);
-    }
-    return stream.str();
-}
+ROUTH_ENGINE
+std::string joined(std::initializer_list<Printable> parts);
 
-[[noreturn]] inline void fail_with(std::initializer_list<Printable> parts) {
-    throw Error(joined(parts));
-}
+ROUTH_ENGINE
+[[noreturn]] void fail_with(std::initializer_list<Printable> parts);
 
 /// Joins words and numbers, whatever the program's locale.
 template <class... Parts>
@@ -56,3 +48,7 @@ template <class... Parts>
 
 } // namespace detail
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/core/detail/error.ipp>
+#endif

@@ -1,8 +1,7 @@
 #pragma once
+#include <routh/detail/link_check.hpp>
 
-#ifndef __cpp_concepts
-#error "routh needs C++20; compile with -std=c++20"
-#endif
+
 
 #include <Eigen/Core>
 

@@ -74,6 +74,13 @@ StateOf<System> checked_state(const System& system, const State<typename System:
             checked_vector<Scalar, size>(v_name, state.v, system.size())};
 }
 
+/// The same at a dynamic size, as the engine takes it.
+template <MechanicalSystem System, int M>
+State<typename System::Scalar> dynamic_state(const System& system, const State<typename System::Scalar, M>& state, const char* q_name = "state.q", const char* v_name = "state.v") {
+    using Scalar = typename System::Scalar;
+    return {checked_vector<Scalar, Eigen::Dynamic>(q_name, state.q, system.size()), checked_vector<Scalar, Eigen::Dynamic>(v_name, state.v, system.size())};
+}
+
 /// `accelerate` on three arrays of `system.size()` numbers.
 template <MechanicalSystem System, Real Scalar>
 EIGEN_ALWAYS_INLINE void accelerate(const System& system, const Scalar* q, const Scalar* v,

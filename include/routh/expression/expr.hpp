@@ -1,4 +1,5 @@
 #pragma once
+#include <Eigen/Core>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -33,6 +34,13 @@ public:
     /// A constant.
     Expr(double value = 0) : value_(value) {}
 
+// Inlined, the counting of references would be most of the code of a model.
+EIGEN_DONT_INLINE Expr(const Expr&) = default;
+Expr(Expr&&) noexcept = default;
+EIGEN_DONT_INLINE Expr& operator=(const Expr&) = default;
+EIGEN_DONT_INLINE Expr& operator=(Expr&&) noexcept = default;
+EIGEN_DONT_INLINE ~Expr() = default;
+
     /// The number, if this is a constant.
     std::optional<double> constant() const {
         return term_ ? std::nullopt : std::optional<double>(value_);
@@ -54,26 +62,7 @@ struct Term {
     Term& operator=(const Term&) = delete;
 
     /// Frees by a loop, since recursion would overflow the stack on a sum of very many terms.
-    ~Term() {
-        thread_local std::vector<std::shared_ptr<Term>>* waiting = nullptr;
-        std::vector<std::shared_ptr<Term>> own;
-        const bool outermost = waiting == nullptr;
-        if (outermost) {
-            waiting = &own;
-        }
-        for (Expr& operand : operands) {
-            if (operand.term_) {
-                waiting->push_back(std::move(operand.term_));
-            }
-        }
-        while (!own.empty()) {
-            const std::shared_ptr<Term> last = std::move(own.back());
-            own.pop_back();
-        }
-        if (outermost) {
-            waiting = nullptr;
-        }
-    }
+ROUTH_DECL ~Term();
 
     Op op;
     std::array<Expr, 3> operands;
@@ -86,38 +75,22 @@ struct Term {
 struct ExprAccess {
     static const Term* term(const Expr& expr) { return expr.term_.get(); }
 
-    static Expr make(Op op, const std::array<Expr, 3>& operands, std::size_t index = 0,
-                     const std::string& name = {}) {
-        Expr made;
-        made.term_ = std::make_shared<Term>(op, operands);
-        made.term_->index = index;
-        made.term_->name = name;
-        return made;
-    }
+ROUTH_ENGINE
+static Expr make(Op op, const std::array<Expr, 3>& operands, std::size_t index = 0,
+                     const std::string& name = {});
 };
 
-inline Expr variable(Op kind, Index index = 0) {
-    return ExprAccess::make(kind, {}, static_cast<std::size_t>(index));
-}
+ROUTH_ENGINE
+Expr variable(Op kind, Index index = 0);
 
-inline Expr operation(Op op, const Expr& a, const Expr& b = {}, const Expr& c = {}) {
-    if (a.constant() && b.constant() && c.constant()) {
-        return apply(op, *a.constant(), *b.constant(), *c.constant());
-    }
-    return ExprAccess::make(op, {a, b, c});
-}
+ROUTH_ENGINE
+Expr operation(Op op, const Expr& a, const Expr& b = {}, const Expr& c = {});
 
 } // namespace detail
 
 /// A named number. A system that uses it prints its name, can differentiate by it, and takes
 /// another value by `with_parameter`. Throws `Error` if the name is empty or the value not finite.
-inline Expr parameter(const std::string& name, double value) {
-    if (name.empty()) {
-        detail::fail("a parameter's name is empty; give it one");
-    }
-    detail::require_finite(name.c_str(), value);
-    return detail::ExprAccess::make(detail::Op::parameter, {value, {}, {}}, 0, name);
-}
+ROUTH_DECL Expr parameter(const std::string& name, double value);
 
 /// The total time derivative Σ ∂x/∂q v + ∂x/∂t of a function of q and t. Building a system throws
 /// `Error` if x depends on v.
@@ -220,3 +193,7 @@ inline Expr select(const Condition& condition, const Expr& when, const Expr& oth
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/expression/detail/expr.ipp>
+#endif

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/integrate/detail/simulation.hpp>
+#include <routh/core/detail/recorder.hpp>
 
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
@@ -8,7 +10,6 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/method.hpp>
-#include <routh/integrate/detail/rules.hpp>
 #include <routh/integrate/supervisor.hpp>
 
 #include <concepts>
@@ -24,48 +25,6 @@ concept SampleObserver = std::invocable < Observer&,
         const StateOf<System>
 &, const typename System::Scalar& > ;
 
-namespace detail {
-
-template <MechanicalSystem System, SimulationMethod Method, Real Scalar, class Observer>
-void supervise(System system, const StateOf<System>& start, const TimeGrid<Scalar>& grid,
-               const std::vector<BasicEvent<Scalar>>& events, const Method& method,
-               Observer& observer) {
-    Rules<Scalar> rules;
-    if constexpr (requires { &RulesOf<System>::adopt; }) {
-        rules = RulesOf<System>::adopt(system, grid);
-    }
-    StateOf<System> shown = start;
-    const auto sample = [&](const State<Scalar>& state, const Scalar& time) {
-        copy_state(state, shown);
-        observer(std::as_const(shown), time);
-    };
-    const auto tell = [&](const Occurrence<Scalar>& occurrence) {
-        if constexpr (requires { observer.on_event(occurrence); }) {
-            observer.on_event(occurrence);
-        }
-    };
-    State<Scalar> first;
-    copy_state(start, first);
-    Supervisor<Scalar>(Driver<Method>::flow(method, system, start, grid), std::move(rules), events,
-                       grid, system.names(), {sample, tell})
-        .run(first);
-}
-
-/// What `stream(recorder)` sends, as a trajectory.
-template <MechanicalSystem System, Real Time, class Stream>
-Trajectory<typename System::Scalar, System::size_at_compile_time>
-recorded(const System& system, const TimeGrid<Time>& grid, const Stream& stream) {
-    using Scalar = typename System::Scalar;
-    Recorder<Scalar, System::size_at_compile_time> recorder(TimeGrid<Scalar>(grid), system.size());
-    try {
-        stream(recorder);
-    } catch (const SimulationError& error) {
-        throw error.with_path(recorder.so_far());
-    }
-    return recorder.finish();
-}
-
-} // namespace detail
 
 /// Streams the motion that is at `start` at `grid.first()` to `observer`, in constant memory.
 ///
@@ -80,22 +39,16 @@ template <MechanicalSystem System, SimulationMethod Method, SampleObserver<Syste
 void simulate(const System& system, const State<typename System::Scalar, M>& start,
               const TimeGrid<Time>& grid, const Method& method, Observer&& observer) {
     using Scalar = typename System::Scalar;
-    const StateOf<System> first = detail::checked_state(system, start, "start.q", "start.v");
-    if constexpr (requires { &detail::RulesOf<System>::has_rules; }) {
-        if (detail::RulesOf<System>::has_rules(system)) {
-            detail::supervise(system, first, TimeGrid<Scalar>(grid), {}, method, observer);
-            return;
-        }
-    }
-    if constexpr (std::same_as<Observer, detail::Recorder<Scalar, System::size_at_compile_time>&>) {
-        detail::Driver<Method>::run(method, system, first, TimeGrid<Scalar>(grid), observer);
-    } else {
-        // The drivers reuse the state that they show, so the observer must not change it.
-        const auto look = [&observer](const StateOf<System>& state, const Scalar& time) {
-            observer(state, time);
-        };
-        detail::Driver<Method>::run(method, system, first, TimeGrid<Scalar>(grid), look);
-    }
+const auto& simulated = detail::SimulatedAs<System>::of(system);
+const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+using Simulation = detail::SimulationOf<System, Method>;
+if constexpr (Simulation::size == Eigen::Dynamic) {
+    Simulation::stream(simulated, first, TimeGrid<Scalar>(grid), method, detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
+} else {
+    // The drivers reuse the state that they show, so the observer must not change it.
+    const auto look = [&observer](const StateOf<System>& state, const Scalar& time) { observer(state, time); };
+    Simulation::run(simulated, first, TimeGrid<Scalar>(grid), method, look);
+}
 }
 
 /// Streams by the system's default method: `Exact` if it is linear, otherwise `Adaptive`.
@@ -115,8 +68,10 @@ template <MechanicalSystem System,
 Trajectory<typename System::Scalar, System::size_at_compile_time>
 simulate(const System& system, const State<typename System::Scalar, M>& start,
          const TimeGrid<Time>& grid, const Method& method = {}) {
-    return detail::recorded(
-        system, grid, [&](auto& recorder) { simulate(system, start, grid, method, recorder); });
+    using Scalar = typename System::Scalar;
+const auto& simulated = detail::SimulatedAs<System>::of(system);
+const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+return detail::Recorder<Scalar, System::size_at_compile_time>::resized(detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid), method));
 }
 
 /// Streams the motion while watching for events, which are located to the accuracy of the method.
@@ -127,8 +82,10 @@ template <MechanicalSystem System, SimulationMethod Method, SampleObserver<Syste
 void simulate(const System& system, const State<typename System::Scalar, M>& start,
               const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
               const Method& method, Observer&& observer) {
-    detail::supervise(system, detail::checked_state(system, start, "start.q", "start.v"),
-                      TimeGrid<typename System::Scalar>(grid), events.all(), method, observer);
+    using Scalar = typename System::Scalar;
+const auto& simulated = detail::SimulatedAs<System>::of(system);
+const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+detail::SimulationOf<System, Method>::stream(simulated, first, TimeGrid<Scalar>(grid), events.all(), method, detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
 }
 
 /// The same by the system's default method.
@@ -149,9 +106,10 @@ Trajectory<typename System::Scalar, System::size_at_compile_time>
 simulate(const System& system, const State<typename System::Scalar, M>& start,
          const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
          const Method& method = {}) {
-    return detail::recorded(system, grid, [&](auto& recorder) {
-        simulate(system, start, grid, events, method, recorder);
-    });
+    using Scalar = typename System::Scalar;
+const auto& simulated = detail::SimulatedAs<System>::of(system);
+const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+return detail::Recorder<Scalar, System::size_at_compile_time>::resized(detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid), events.all(), method));
 }
 
 } // namespace routh

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/numerics/error_norm.hpp>
+#include <routh/integrate/detail/rodas.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -20,33 +22,20 @@
 #include <type_traits>
 
 namespace routh {
-namespace detail {
 
-/// The coefficients of RODAS (Hairer and Wanner, Solving Ordinary Differential Equations II). Stage
-/// i solves (I/(γ h) − J) k_i = f(t + time h, x + Σ advance k) + Σ coupling k / h + drift h ∂f/∂t.
-struct RosenbrockStage {
-    double time;
-    double drift;
-    std::array<double, 5> advance;
-    std::array<double, 5> coupling;
+template <std::same_as<double> Scalar>
+class Stiff;
+
+template <class Scalar>
+struct detail::StepperFit<Stiff<Scalar>> {
+    template <class System>
+    static auto check() {
+        constexpr bool fits = requires { &StepperTerms<System>::slopes; };
+        static_assert(fits, "routh: Stiff needs the exact derivatives of a recorded Lagrangian; a linear system, however stiff, is best left to its default method");
+        return std::bool_constant<fits>{};
+    }
 };
 
-inline constexpr double rodas_gamma = 0.25;
-// clang-format off
-inline constexpr std::array<RosenbrockStage, 6> rodas{{
-    {0, 0.25, {}, {}},
-    {0.386, -0.1043, {1.544}, {-5.6688}},
-    {0.21, 0.1035, {0.9466785280815826, 0.2557011698983284}, {-2.430093356833875, -0.2063599157091915}},
-    {0.63, -0.0362, {3.314825187068521, 2.896124015972201, 0.9986419139977817},
-     {-0.1073529058151375, -9.594562251023355, -20.47028614809616}},
-    {1, 0, {1.221224509226641, 6.019134481288629, 12.53708332932087, -0.6878860361058950},
-     {7.496443313967647, -10.24680431464352, -33.99990352819905, 11.70890893206160}},
-    {1, 0, {1.221224509226641, 6.019134481288629, 12.53708332932087, -0.6878860361058950, 1},
-     {8.083246795921522, -7.981132988064893, -31.52159432874371, 16.31930543123136, -6.058818238834054}},
-}};
-// clang-format on
-
-} // namespace detail
 
 /// An adaptive method for stiff systems, as an Odeint controlled stepper for x = (q, v): an
 /// L-stable Rosenbrock method of order 4, with the system's exact Jacobians. Write `Stiff{1e-8}`.
@@ -62,7 +51,7 @@ public:
     /// The error allowed in one step is `tolerance` · (|x_i| + s), where s is the largest
     /// coordinate (or rate) so far, up to 1. Throws `Error` if the tolerance is below 1e-15 or not
     /// finite.
-    explicit Stiff(Scalar tolerance = 1e-8) : tolerance_(tolerance) {
+    explicit Stiff(Scalar tolerance = 1e-8) : norm_(tolerance) {
         if (!(tolerance >= 1e-15) || !detail::is_finite(tolerance)) {
             detail::fail("tolerance is ", tolerance, "; give a finite number of 1e-15 or more");
         }
@@ -76,8 +65,8 @@ public:
         compute(system, x, time, step);
         const Scalar error = scaled_error(step);
         const Scalar taken = step;
-        step *= error >= 0 ? std::clamp(0.9 * std::pow(error, -0.25), 0.2, 6.0) : 0.2;
-        if (!(error <= 1)) {
+        step *= std::clamp(0.9 * std::pow(error, -0.25), 0.2, 6.0);
+        if (error > 1) {
             return boost::numeric::odeint::fail;
         }
         std::copy_n(next_.data(), next_.size(), x.data());
@@ -98,11 +87,9 @@ private:
     template <class Wrapped, class X>
     void compute(const Wrapped& wrapped, const X& x, Scalar time, Scalar step) {
         const auto& system = detail::unwrapped(wrapped);
-        using Terms = detail::StepperTerms<std::remove_cvref_t<decltype(system)>>;
-        static_assert(
-            requires { &Terms::slopes; },
-            "routh: Stiff needs the exact derivatives of a recorded Lagrangian; a linear "
-            "system, however stiff, is best left to its default, exact method");
+        using System = std::remove_cvref_t<decltype(system)>;
+using Terms = detail::StepperTerms<System>;
+detail::StepperFit<Stiff>::template check<System>();
         const Eigen::Index n = system.size();
         detail::require_length(x, 2 * n);
         const Scalar h = step * detail::time_direction<Scalar>(wrapped);
@@ -147,30 +134,18 @@ private:
         k.head(n) = g * (load_.head(n) + k.tail(n));
     }
 
-    /// The last stage is the difference from the embedded method of order 3.
-    Scalar scaled_error(Scalar step) {
-        const Eigen::Index n = matrix_.rows();
-        Scalar worst = 0;
-        for (Eigen::Index i = 0; i < 2 * n; ++i) {
-            Scalar& peak = peaks_[i < n ? 0 : 1];
-            peak = std::max(peak, std::min(std::abs(start_[i]), 1.0));
-        }
-        for (Eigen::Index i = 0; i < 2 * n; ++i) {
-            // Rates below the rounding of q over the step mean nothing.
-            const Scalar noise =
-                i < n ? 0 : detail::rounding<Scalar>() * std::abs(start_[i - n] / step);
-            const Scalar peak = peaks_[i < n ? 0 : 1];
-            const Scalar scale =
-                std::max(std::abs(start_[i]), std::abs(next_[i])) + (peak > 0 ? peak : 1);
-            const Scalar error =
-                std::abs(k_.back()[i]) / (tolerance_ * scale + std::min(noise, tolerance_));
-            worst = error > worst || std::isnan(error) ? error : worst;
-        }
-        return worst;
-    }
+/// The last stage is the difference from the embedded method of order 3.
+Scalar scaled_error(Scalar step) {
+    const Eigen::Index n = matrix_.rows();
+    for (Eigen::Index i = 0; i < n; ++i) { norm_.note(i, start_[i], start_[n + i]); }
+    return norm_(k_.back().data(), n, [&](Eigen::Index i) {
+        // Rates below the rounding of q over the step mean nothing.
+        const Scalar noise = i < n ? 0 : detail::rounding<Scalar>() * std::abs(start_[i - n] / step);
+        return std::max(std::abs(start_[i]), std::abs(next_[i])) + std::min(noise / norm_.tolerance(), 1.0);
+    });
+}
 
-    Scalar tolerance_;
-    std::array<Scalar, 2> peaks_{};
+    detail::ErrorNorm<Scalar> norm_;
     detail::Slopes<Scalar> slopes_;
     Eigen::MatrixX<Scalar> matrix_;
     Eigen::PartialPivLU<Eigen::MatrixX<Scalar>> factors_;

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/missing_build.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/recorder.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/integrate/detail/stepper_state.hpp>
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
+#include <routh/nonlinear/detail/model/energy_terms.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
@@ -19,39 +21,6 @@ template <class System>
 concept NonlinearSystem =
     GeneratedSystem<System> || std::derived_from<System, Lagrangian<System::size_at_compile_time>>;
 
-namespace detail {
-
-template <int N>
-struct EnergyTerms {
-    template <NonlinearSystem System, int M>
-    EnergyTerms(const System& system, const State<double, M>& state, double time)
-        : at(checked_state(system, state)) {
-        require_finite("time", time);
-        if constexpr (GeneratedSystem<System>) {
-            take(system.energy_terms(at.q.data(), at.v.data(), time).data());
-        } else {
-            take(dynamics_of(system).run(Model::Outputs::energies,
-                                         {at.q.data(), at.v.data(), time}));
-        }
-    }
-
-    void take(const double* outputs) {
-        const Index size = at.q.size();
-        lagrangian = outputs[0];
-        by_time = outputs[1];
-        momenta = Eigen::Map<const Eigen::Vector<double, N>>(outputs + 2, size);
-        applied = Eigen::Map<const Eigen::Vector<double, N>>(outputs + 2 + size, size);
-    }
-
-    State<double, N> at;
-    double lagrangian = 0;
-    double by_time = 0;
-    Eigen::Vector<double, N> momenta;
-    /// Without the callbacks.
-    Eigen::Vector<double, N> applied;
-};
-
-} // namespace detail
 
 /// L, in J.
 template <NonlinearSystem System, int M = System::size_at_compile_time>
@@ -100,12 +69,7 @@ Eigen::Vector<double, N> applied_forces(const Lagrangian<N>& system, const State
     const detail::Dynamics& dynamics = detail::dynamics_of(system);
     const detail::Point point{terms.at.q.data(), terms.at.v.data(), time};
     dynamics.add_callbacks(point, terms.applied.data());
-    if (!dynamics.constraints().used.empty()) {
-        const detail::ConstrainedMotion& motion = detail::solved_at(dynamics, point).motion;
-        for (Eigen::Index i = 0; i < system.size(); ++i) {
-            terms.applied[i] += motion.coupled_force(i);
-        }
-    }
+    detail::add_coupled_forces(dynamics, point, terms.applied.data());
     detail::checked_result("an applied force", terms.applied.sum());
     return terms.applied;
 }

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/recorder.hpp>
 
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
@@ -33,68 +34,11 @@ struct EnergyBalance {
     Eigen::VectorXd error;
 };
 
+
 namespace detail {
 
-/// A system with two more rates: the work and the supplied energy.
-template <int N>
-struct Metered {
-    using Scalar = double;
-    static constexpr int size_at_compile_time = Eigen::Dynamic;
-
-    Index size() const { return system.size() + 2; }
-    static bool depends_on_velocity() { return true; }
-    bool depends_on_time() const { return system.depends_on_time(); }
-    const std::vector<double>& breakpoints() const { return system.breakpoints(); }
-
-    std::vector<std::string> names() const {
-        std::vector<std::string> all = system.names();
-        all.insert(all.end(), {"work", "supplied"});
-        return all;
-    }
-
-    template <class Given, class Result>
-    void accelerate(const Given& q, const Given& v, double time, Result result) const {
-        const Index count = system.size();
-        const State<double, N> state{q.head(count), v.head(count)};
-        detail::accelerate(system, q.data(), v.data(), time, result.data());
-        result[count] = power(system, state, time);
-        result[count + 1] = -EnergyTerms<N>(system, state, time).by_time;
-        if (system.constraint_count() > 0) {
-            const ConstrainedMotion& at = motion_at(system, state, time);
-            for (Index i = 0; i < at.count(); ++i) {
-                result[count + (at.kind(i) == ConstraintKind::slip ? 0 : 1)] +=
-                    at.multipliers[i] * at.along(i, at.v);
-            }
-        }
-    }
-
-    /// The work and the supplied energy between two times.
-    Eigen::Vector2d between(const State<double>& state, double from, double to, double step) const {
-        if (from == to) {
-            return {0, 0};
-        }
-        State<double> start{Eigen::VectorXd::Zero(size()), Eigen::VectorXd::Zero(size())};
-        start.q.head(system.size()) = state.q;
-        start.v.head(system.size()) = state.v;
-        return simulate(*this, start, TimeGrid<double>{from, to, step},
-                        Adaptive{.tolerance = 1e-12, .max_step = std::abs(step)})
-            .back()
-            .v.tail(2);
-    }
-
-    Lagrangian<N> system;
-};
-
-template <int N>
-struct RulesOf<Metered<N>> {
-    static bool has_rules(const Metered<N>& metered) {
-        return metered.system.constraint_count() > 0;
-    }
-
-    static Rules<double> adopt(Metered<N>& metered, const TimeGrid<double>& grid) {
-        return RulesOf<Lagrangian<N>>::adopt(metered.system, grid);
-    }
-};
+ROUTH_ENGINE
+EnergyBalance metered_balance(const Lagrangian<>& system, const Trajectory<double>& path);
 
 } // namespace detail
 
@@ -102,43 +46,11 @@ struct RulesOf<Metered<N>> {
 /// the next, so it is as good on a coarse grid as on a fine one. Throws as `simulate` does.
 template <int N, int M>
 EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
-    const auto samples = static_cast<Eigen::Index>(path.size());
-    const Eigen::VectorXd zeros = Eigen::VectorXd::Zero(samples);
-    EnergyBalance balance{zeros, zeros, zeros, zeros, zeros};
-    const detail::Metered<N> metered{system};
-    const double step = path.grid().step();
-    const double direction = path.grid().last() < path.grid().first() ? -1 : 1;
-    auto event = path.events().begin();
-    Eigen::Vector2d gained(0, 0);
-    double jumps = 0;
-    State<double> reached;
-    double time = path.grid().first();
-    for (Eigen::Index i = 0; i < samples; ++i) {
-        const auto sample = static_cast<std::size_t>(i);
-        const State<double, N> state = detail::checked_state(system, path.state(sample));
-        for (; i > 0 && event != path.events().end() &&
-               (path.time(sample) - event->time) * direction >= 0;
-             ++event) {
-            // What happens at one instant shares its two states.
-            const bool is_counted =
-                event->time == time && event->after.q == reached.q && event->after.v == reached.v;
-            gained += metered.between(reached, time, event->time, step);
-            time = event->time;
-            reached = event->after;
-            jumps += is_counted
-                         ? 0
-                         : energy(system, reached, time) - energy(system, event->before, time);
-        }
-        gained += metered.between(reached, time, path.time(sample), step);
-        time = path.time(sample);
-        detail::copy_state(state, reached);
-        balance.energy[i] = energy(system, state, time);
-        balance.work[i] = gained[0];
-        balance.supplied[i] = gained[1];
-        balance.jumps[i] = jumps;
-        balance.error[i] = balance.energy[i] - balance.energy[0] - gained.sum() - jumps;
-    }
-    return balance;
+    return detail::metered_balance(detail::of_dynamic_size(system), detail::Recorder<double, Eigen::Dynamic>::resized(path));
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/nonlinear/detail/model/energy_balance.ipp>
+#endif

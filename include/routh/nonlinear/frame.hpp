@@ -4,7 +4,6 @@
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
-#include <routh/expression/detail/probe.hpp>
 
 #include <Eigen/Core>
 
@@ -26,28 +25,11 @@ public:
     Frame() = default;
 
     /// In the plane, at `origin` and turned by `angle`.
-    Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2)
-        : origin_(origin), rotation_{{cos(angle), -sin(angle)}, {sin(angle), cos(angle)}},
-          angle_(angle) {
-        spin_[0] = rate(angle);
-    }
+Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2);
 
     /// In space, at `origin`, with the columns of `rotation` as axes. Throws `Error` if they are
     /// not orthonormal.
-    Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3)
-        : origin_(origin), rotation_(rotation) {
-        const Rotation overlaps = rotation.transpose() * rotation - Rotation::Identity();
-        if (detail::probe(overlaps.squaredNorm()) > 1e-12) {
-            detail::fail("the rotation's columns are not orthonormal; check its signs, or compose "
-                         "it by rotated");
-        }
-        // The entries of the skew matrix Rᵀ R'.
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int row = 0; row < 3; ++row) {
-                spin_[axis] += rotation(row, (axis + 2) % 3) * rate(rotation(row, (axis + 1) % 3));
-            }
-        }
-    }
+Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3);
 
     /// The origin, in the fixed frame.
     Vector origin() const { return origin_; }
@@ -59,32 +41,15 @@ public:
     Spin angular_velocity() const { return spin_; }
 
     /// A direction that is given in this frame, in the fixed one.
-    Vector direction(const Vector& local) const { return rotation_ * local; }
+Vector direction(const Vector& local) const;
     /// A point that is given in this frame, in the fixed one.
-    Vector point(const Vector& local) const { return origin_ + direction(local); }
+Vector point(const Vector& local) const;
 
     /// The velocity of the frame's material at a point, both in the fixed frame.
-    Vector velocity_at(const Vector& point) const {
-        const Vector arm = point - origin_;
-        if constexpr (Dimension == 2) {
-            return {rate(origin_[0]) - spin_[0] * arm[1], rate(origin_[1]) + spin_[0] * arm[0]};
-        } else {
-            const Vector spin = direction(spin_);
-            Vector velocity;
-            for (int i = 0; i < 3; ++i) {
-                velocity[i] = rate(origin_[i]) + spin[(i + 1) % 3] * arm[(i + 2) % 3] -
-                              spin[(i + 2) % 3] * arm[(i + 1) % 3];
-            }
-            return velocity;
-        }
-    }
+Vector velocity_at(const Vector& point) const;
 
     /// This frame, moved along its own axes.
-    [[nodiscard]] Frame translated(const Vector& offset) const {
-        Frame moved = *this;
-        moved.origin_ = point(offset);
-        return moved;
-    }
+[[nodiscard]] Frame translated(const Vector& offset) const;
 
     /// This frame, turned about its origin.
     [[nodiscard]] Frame rotated(const Expr& angle) const requires(Dimension == 2) {
@@ -93,26 +58,8 @@ public:
 
     /// This frame, turned about a constant axis that is given in it. Throws `Error` if the axis is
     /// zero or not finite.
-    [[nodiscard]] Frame rotated(const Eigen::Vector<double, Dimension>& axis,
-                                const Expr& angle) const requires(Dimension == 3) {
-        const double length = std::hypot(axis[0], axis[1], axis[2]);
-        if (!(length > 0) || !std::isfinite(length)) {
-            detail::fail("the axis has the length ", length, "; give a direction");
-        }
-        // Rodrigues' formula.
-        Frame turn;
-        for (int i = 0; i < 3; ++i) {
-            for (int j = 0; j < 3; ++j) {
-                const double along = axis[i] / length * (axis[j] / length);
-                const double across =
-                    i == j ? 0 : axis[3 - i - j] / length * ((i + 1) % 3 == j ? -1 : 1);
-                turn.rotation_(i, j) =
-                    along + ((i == j ? 1 : 0) - along) * cos(angle) + across * sin(angle);
-            }
-            turn.spin_[i] = axis[i] / length * rate(angle);
-        }
-        return *this * turn;
-    }
+[[nodiscard]] Frame rotated(const Eigen::Vector<double, Dimension>& axis,
+                                const Expr& angle) const requires(Dimension == 3);
 
     /// This frame, turned about its own x, y or z axis.
     [[nodiscard]] Frame rotated_x(const Expr& angle) const requires(Dimension == 3) {
@@ -126,16 +73,7 @@ public:
     }
 
     /// A frame that is given relative to this one, in the fixed frame.
-    Frame operator*(const Frame& relative) const {
-        if constexpr (Dimension == 2) {
-            return {point(relative.origin_), angle_ + relative.angle_};
-        } else {
-            Frame combined = translated(relative.origin_);
-            combined.rotation_ = rotation_ * relative.rotation_;
-            combined.spin_ = relative.rotation_.transpose() * spin_ + relative.spin_;
-            return combined;
-        }
-    }
+Frame operator*(const Frame& relative) const;
 
 private:
     Vector origin_;
@@ -145,3 +83,7 @@ private:
 };
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/nonlinear/detail/geometry/frame.ipp>
+#endif

@@ -1,4 +1,8 @@
 #pragma once
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/nonlinear/detail/model/lagrangian_traits.hpp>
+#include <routh/nonlinear/detail/model/numeric_forces.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -9,14 +13,9 @@
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/integrate/detail/rules.hpp>
-#include <routh/integrate/detail/segments.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/callbacks.hpp>
-#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
-#include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
 #include <routh/nonlinear/description.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
@@ -55,7 +54,7 @@ public:
     template <Recordable<N> Force>
     [[nodiscard]] Lagrangian with_force(const Force& force) const {
         const detail::Variables<N> at(size());
-        return with_generalized(detail::as_expressions(force(at.q, at.v, at.t)));
+        return Lagrangian(dynamics_->with_force(detail::as_expressions(force(at.q, at.v, at.t))));
     }
 
     /// The same for `force(q, v, t, lambda)`, where lambda has the multipliers of the constraints
@@ -63,8 +62,8 @@ public:
     template <RecordableWithMultipliers<N> Force>
     [[nodiscard]] Lagrangian with_multiplier_force(const Force& force) const {
         const detail::Variables<N> at(size());
-        return with_generalized(detail::as_expressions(
-            force(at.q, at.v, at.t, detail::multiplier_variables(constraint_count()))));
+        return Lagrangian(dynamics_->with_force(detail::as_expressions(
+            force(at.q, at.v, at.t, detail::multiplier_variables(constraint_count())))));
     }
 
     /// A copy with the constraints c(q, t) = 0, for a number or a vector `constraint(q, t)`. Each
@@ -72,8 +71,8 @@ public:
     template <RecordableOfPositions<N> Constraint>
     [[nodiscard]] Lagrangian with_holonomic(const Constraint& constraint) const {
         const detail::Variables<N> at(size());
-        return with_constraints(detail::ConstraintKind::holonomic,
-                                detail::as_expressions(constraint(at.q, at.t)));
+        return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::holonomic,
+                                detail::as_expressions(constraint(at.q, at.t)), 0));
     }
 
     /// A copy with the constraints c(q, v, t) = 0, for a number or a vector `constraint(q, v, t)`.
@@ -81,8 +80,8 @@ public:
     template <Recordable<N> Constraint>
     [[nodiscard]] Lagrangian with_nonholonomic(const Constraint& constraint) const {
         const detail::Variables<N> at(size());
-        return with_constraints(detail::ConstraintKind::nonholonomic,
-                                detail::as_expressions(constraint(at.q, at.v, at.t)));
+        return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::nonholonomic,
+                                detail::as_expressions(constraint(at.q, at.v, at.t)), 0));
     }
 
     /// A copy with the constraints c(q, t) ≥ 0, for a number or a vector `gap(q, t)`. Each exerts
@@ -91,8 +90,8 @@ public:
     template <RecordableOfPositions<N> Gap>
     [[nodiscard]] Lagrangian with_one_sided(const Gap& gap, const Expr& restitution = 0) const {
         const detail::Variables<N> at(size());
-        return with_constraints(detail::ConstraintKind::one_sided,
-                                detail::as_expressions(gap(at.q, at.t)), restitution);
+        return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::one_sided,
+                                detail::as_expressions(gap(at.q, at.t)), restitution));
     }
 
     /// A copy with Coulomb friction at one contact. `slip(q, v, t)` is the speed of one surface
@@ -116,17 +115,15 @@ public:
     [[nodiscard]] Lagrangian with_friction(const Slip& slip, const Expr& normal,
                                            const Friction& friction) const {
         const detail::Variables<N> at(size());
-        detail::Description description = dynamics_->model->description;
-        description.add_friction(detail::as_expressions(slip(at.q, at.v, at.t)), normal, friction);
-        return described_by(std::move(description));
+        return Lagrangian(dynamics_->with_friction(detail::as_expressions(slip(at.q, at.v, at.t)), normal, friction));
     }
 
     /// A copy with the further force −∂R/∂v of Rayleigh's function `dissipation(q, v, t)`, in W.
     template <Recordable<N> Dissipation>
     [[nodiscard]] Lagrangian with_dissipation(const Dissipation& dissipation) const {
         const detail::Variables<N> at(size());
-        return with_loads(
-            {{-1, detail::as_expression("the dissipation", dissipation(at.q, at.v, at.t))}});
+        return Lagrangian(dynamics_->with_loads(
+            {{-1, detail::as_expression("the dissipation", dissipation(at.q, at.v, at.t))}}));
     }
 
     /// A copy with the further force `force(q, v, t)`, which is called with plain numbers at every
@@ -137,12 +134,10 @@ public:
     requires Numeric<Derivatives, N> || std::same_as<Derivatives, std::nullptr_t>
     [[nodiscard]] Lagrangian with_numeric_force(Force force,
                                                 Derivatives derivatives = nullptr) const {
-        detail::BoundModel bound = *dynamics_;
-        bound.callbacks.push_back(
+        return Lagrangian(dynamics_->with_callback(
             {detail::adding<N>("the force", std::move(force), size(), 1),
              detail::adding<N>("the force's derivatives", std::move(derivatives), size(),
-                               2 * size() + 1)});
-        return Lagrangian(std::move(bound));
+                               2 * size() + 1)}));
     }
 
     /// A copy with the further force −C v of Rayleigh's function ½ vᵀC v, where the matrix
@@ -160,59 +155,41 @@ public:
     /// A copy with further times (s) at which a force jumps, so that no method steps over a pulse.
     /// Throws `Error` if one is not finite.
     [[nodiscard]] Lagrangian with_breakpoints(const std::vector<double>& times) const {
-        detail::BoundModel bound = *dynamics_;
-        detail::add_breakpoints(times, bound.breakpoints);
-        return Lagrangian(std::move(bound));
+        return Lagrangian(dynamics_->with_breakpoints(times));
     }
 
     /// A copy with another value for a named `parameter`; nothing is recorded again. Throws `Error`
     /// if there is none of that name, or the value is not finite or makes a part's mass negative.
     [[nodiscard]] Lagrangian with_parameter(const std::string& name, double value) const {
-        detail::require_finite(name.c_str(), value);
-        detail::BoundModel bound = *dynamics_;
-        bound.parameters[parameter_index(name)] = value;
-        return Lagrangian(std::move(bound));
+        return Lagrangian(dynamics_->with_parameter(name, value));
     }
 
     /// A copy with names for its coordinates. Throws `Error` unless each has a name of its own.
     [[nodiscard]] Lagrangian with_names(const std::vector<std::string>& names) const {
-        detail::require_names(names, size());
-        detail::BoundModel bound = *dynamics_;
-        bound.names = names;
-        return Lagrangian(std::move(bound));
+        return Lagrangian(dynamics_->with_names(names));
     }
 
     /// The number of coordinates.
     Eigen::Index size() const { return N == Eigen::Dynamic ? dynamics_->size() : N; }
     /// The number of constraints, and so of multipliers.
-    Eigen::Index constraint_count() const { return dynamics_->constraints().size(); }
+    Eigen::Index constraint_count() const { return dynamics_->constraint_count(); }
     /// The coordinates' names; q0, q1, … unless given.
     const std::vector<std::string>& names() const { return dynamics_->names; }
     /// The times at which a force may jump, ascending.
     const std::vector<double>& breakpoints() const { return dynamics_->breakpoints; }
     /// Whether the accelerations, as they are written, contain v.
-    bool depends_on_velocity() const { return depends_on(detail::Op::velocity); }
+    bool depends_on_velocity() const { return dynamics_->depends_on(detail::Op::velocity); }
     /// Whether they contain t.
-    bool depends_on_time() const { return depends_on(detail::Op::time); }
+    bool depends_on_time() const { return dynamics_->depends_on(detail::Op::time); }
 
     /// The parameters' names, in the order in which they were first used.
     const std::vector<std::string>& parameter_names() const {
-        return dynamics_->model->recording.parameter_names;
+        return dynamics_->parameter_names();
     }
 
     /// A parameter's place in `parameter_names`. Throws `Error` if there is none of that name.
     std::size_t parameter_index(const std::string& name) const {
-        const std::vector<std::string>& known = parameter_names();
-        const auto found = std::find(known.begin(), known.end(), name);
-        if (found == known.end()) {
-            std::string list;
-            for (const std::string& other : known) {
-                list += " " + other;
-            }
-            detail::fail("there is no parameter \"", name, "\"; make it by routh::parameter",
-                         known.empty() ? "" : ", or use one of:", list);
-        }
-        return static_cast<std::size_t>(found - known.begin());
+        return dynamics_->parameter_index(name);
     }
 
     /// A parameter's present value. Throws as `parameter_index` does.
@@ -225,20 +202,13 @@ public:
     Matrix mass(const State<double, M>& state, double time = 0) const {
         const State<double, N> at = detail::checked_state(*this, state);
         return detail::from_triangle(
-            dynamics_->run_dynamics({at.q.data(), at.v.data(), time}, size()) + size(), size());
+            dynamics_->forces_and_mass({at.q.data(), at.v.data(), time}) + size(), size());
     }
 
     /// Writes q'' without checking its arguments. Without constraints it does not allocate.
     void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
                     double time, Eigen::Map<Vector> result) const {
-        const detail::Point point{q.data(), v.data(), time};
-        std::fill_n(result.data(), size(), 0.0);
-        dynamics_->add_callbacks(point, result.data());
-        if (dynamics_->is_constrained()) {
-            detail::accelerate_constrained(*dynamics_, point, result.data());
-        } else {
-            dynamics_->accelerate<N>(point, result.data());
-        }
+        dynamics_->accelerate(q.data(), v.data(), time, result.data());
     }
 
     /// The three calls that Odeint's steppers make; see `Ode`.
@@ -250,88 +220,16 @@ public:
 private:
     friend struct detail::NonlinearAccess;
 
-    explicit Lagrangian(detail::BoundModel bound)
-        : dynamics_(std::make_shared<detail::Dynamics>(std::move(bound))) {}
+    explicit Lagrangian(detail::SharedDynamics dynamics) : dynamics_(std::move(dynamics)) {}
 
-    bool depends_on(detail::Op leaf) const {
-        return (dynamics_->model->inputs & detail::input_bit(leaf)) != 0 ||
-               !dynamics_->callbacks.empty();
-    }
 
-    Lagrangian with_generalized(const std::vector<Expr>& force) const {
-        if (std::ssize(force) != size()) {
-            detail::fail("the force has ", force.size(), " entries; return ", size(),
-                         ", one for each coordinate");
-        }
-        std::vector<detail::Load> loads;
-        loads.reserve(force.size());
-        for (const Expr& entry : force) {
-            loads.push_back({entry, detail::variable(detail::Op::velocity, std::ssize(loads))});
-        }
-        return with_loads(loads);
-    }
 
-    Lagrangian with_loads(const std::vector<detail::Load>& loads) const {
-        detail::Description description = dynamics_->model->description;
-        description.loads.insert(description.loads.end(), loads.begin(), loads.end());
-        return described_by(std::move(description));
-    }
 
-    Lagrangian with_constraints(detail::ConstraintKind kind, const std::vector<Expr>& values,
-                                const Expr& restitution = 0) const {
-        detail::Description description = dynamics_->model->description;
-        description.constrain(kind, values, restitution);
-        return described_by(std::move(description));
-    }
 
-    Lagrangian described_by(detail::Description description) const {
-        detail::BoundModel bound = *dynamics_;
-        bound.model =
-            std::make_shared<detail::Model>(std::move(description), bound.model->recording);
-        const std::vector<double>& recorded = bound.model->recording.parameter_values;
-        bound.parameters.insert(bound.parameters.end(),
-                                recorded.begin() + std::ssize(bound.parameters), recorded.end());
-        return Lagrangian(std::move(bound));
-    }
 
-    std::shared_ptr<const detail::Dynamics> dynamics_;
+    detail::SharedDynamics dynamics_;
 };
 
-namespace detail {
-
-template <int N>
-Lagrangian<N> build_lagrangian(Description description, std::vector<std::string> names) {
-    const auto model = std::make_shared<Model>(std::move(description));
-    return NonlinearAccess::make<Lagrangian<N>>(
-        {model, model->recording.parameter_values, std::move(names), {}, {}});
-}
-
-template <int N>
-const Dynamics& dynamics_of(const Lagrangian<N>& system) {
-    return NonlinearAccess::dynamics(system);
-}
-
-template <int N>
-struct RulesOf<Lagrangian<N>> {
-    static bool has_rules(const Lagrangian<N>& system) {
-        return dynamics_of(system).is_constrained();
-    }
-
-    static Rules<double> adopt(Lagrangian<N>& system, const TimeGrid<double>& grid) {
-        return has_rules(system)
-                   ? constraint_rules(NonlinearAccess::shared(system), grid.first(), grid.last())
-                   : Rules<double>{};
-    }
-
-    static void require_smooth(const Lagrangian<N>& system) {
-        if (dynamics_of(system).constraints().has_contacts && !dynamics_of(system).contacts) {
-            fail("the system has friction or one-sided constraints, whose sticking and impacts "
-                 "Odeint alone would miss; hand the stepper to simulate");
-        }
-    }
-};
-
-} // namespace detail
 
 /// The system of `size` coordinates whose Lagrangian is `function(q, v, t)`, in J. The function is
 /// called once, with Eigen vectors of `Expr` and an `Expr`. Throws `Error` if the size is not
@@ -340,8 +238,7 @@ template <int N = Eigen::Dynamic, Recordable<N> Function>
 Lagrangian<N> lagrangian(Eigen::Index size, const Function& function) {
     const detail::Variables<N> at(size);
     const Expr value = detail::as_expression("the Lagrangian", function(at.q, at.v, at.t));
-    return detail::build_lagrangian<N>({static_cast<std::size_t>(size), value},
-                                       detail::default_names(size));
+    return detail::NonlinearAccess::make<N>(detail::record_dynamics({static_cast<std::size_t>(size), value}, detail::default_names(size), &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
 }
 
 /// The same for N coordinates.
@@ -351,3 +248,7 @@ requires(N > 0) Lagrangian<N> lagrangian(const Function& function) {
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/nonlinear/detail/constraints/constraint_engine.ipp>
+#endif

@@ -1,4 +1,11 @@
 #pragma once
+#include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/geometry/strings.hpp>
+#include <routh/nonlinear/detail/geometry/joint_equations.hpp>
+#include <routh/nonlinear/detail/geometry/vectors.hpp>
+#include <routh/nonlinear/detail/model/mechanism_recording.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/core/detail/missing_build.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
@@ -10,7 +17,6 @@
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/string_route.hpp>
 #include <routh/nonlinear/variables.hpp>
 
@@ -280,9 +286,7 @@ public:
     template <class Derived>
     Mechanism& add_string(const std::vector<Waypoint>& route,
                           const Eigen::MatrixBase<Derived>& taut_at) {
-        const Eigen::VectorXd q =
-            detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size());
-        return hold(detail::string_constraints(route, {q.begin(), q.end()}));
+        return hold(detail::string_constraints(route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size())));
     }
 
     /// The same from a list of numbers.
@@ -319,29 +323,7 @@ public:
     /// The system of the parts so far. Throws `Error` if a part is bad, a coordinate moves no mass
     /// and is in no constraint, or gravity has a z component and all masses are planar.
     Lagrangian<N> build() const {
-        const auto is_spatial = [](const auto& part) { return part.second.size() == 3; };
-        if (detail::has_component(gravity_, 2) && !masses_.empty() &&
-            std::none_of(masses_.begin(), masses_.end(), is_spatial)) {
-            detail::fail("gravity has a z component, and no mass has one in its position; in the "
-                         "plane give {0, -9.81}, or no gravity if the plane is level");
-        }
-        detail::Description whole = description_;
-        for (const auto& [mass, position] : masses_) {
-            detail::require_direction("gravity", gravity_, position);
-            whole.lagrangian += mass * detail::dot(gravity_, position);
-        }
-        const Lagrangian<N> system = detail::build_lagrangian<N>(std::move(whole), names_);
-        const detail::Model& model = *detail::dynamics_of(system).model;
-        const auto& entries = model.constraints.entries;
-        for (std::size_t i = 0; i < names_.size(); ++i) {
-            const auto binds = [i](const auto& entry) { return std::cmp_equal(entry.column, i); };
-            if (model.momenta[i] == detail::Graph::zero &&
-                std::none_of(entries.begin(), entries.end(), binds)) {
-                detail::fail("no mass moves with ", names_[i],
-                             "; add a particle, a body or an inertia whose position contains it");
-            }
-        }
-        return system;
+        return detail::NonlinearAccess::make<N>(detail::record_mechanism(description_, masses_, gravity_, names_, &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
     }
 
 private:

@@ -64,3 +64,9 @@ Column<typename Matrix::Scalar> mass_weights(const Matrix& mass) {
 }
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template Dense<double> inverse_of_mass(const Dense<double>&);
+} // namespace routh::detail
+#endif

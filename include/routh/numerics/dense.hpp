@@ -89,6 +89,13 @@ Dense<Scalar> selected_columns(const Dense<Scalar>& matrix, const std::vector<In
     return selection;
 }
 
+template <Real Scalar>
+Column<Scalar> selected_entries(const Column<Scalar>& vector, const std::vector<Index>& places) {
+    Column<Scalar> selection = zeros<Scalar>(std::ssize(places));
+    std::transform(places.begin(), places.end(), selection.data(), [&vector](Index i) { return vector[i]; });
+    return selection;
+}
+
 /// 0, 1, …, count − 1.
 inline std::vector<Index> indices(Index count) {
     std::vector<Index> all(static_cast<std::size_t>(count));
@@ -228,3 +235,11 @@ typename Plain::Scalar one_norm(const Plain& matrix) {
 }
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template Dense<double> product(const Dense<double>&, const Dense<double>&);
+extern template Dense<double> clean_product(const Dense<double>&, const Dense<double>&);
+extern template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&, const Dense<double>&);
+} // namespace routh::detail
+#endif

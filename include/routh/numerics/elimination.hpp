@@ -178,3 +178,9 @@ private:
 };
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template class Elimination<double>;
+} // namespace routh::detail
+#endif

@@ -138,3 +138,9 @@ private:
 };
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template class Transition<double>;
+} // namespace routh::detail
+#endif

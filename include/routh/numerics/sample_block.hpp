@@ -1,12 +1,17 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
-#include <routh/core/trajectory.hpp>
 #include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
 namespace routh::detail {
+
+/// The exact motion is computed, and stored columns are padded, in blocks of this many samples, so
+/// that vector stores are aligned and need no remainder loop.
+inline constexpr Index sample_block = 16;
+
+constexpr Index whole_blocks(Index samples) { return (samples + sample_block - 1) / sample_block * sample_block; }
 
 /// A sum for each of `sample_block` successive samples, which stays in vector registers.
 template <Real Scalar>

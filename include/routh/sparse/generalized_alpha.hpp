@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/core/simulation_error.hpp>

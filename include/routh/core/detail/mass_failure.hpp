@@ -1,4 +1,7 @@
 #pragma once
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/regular_solve.hpp>
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/numerics/packed_ldlt.hpp>
 #include <routh/core/scalar.hpp>
@@ -20,7 +23,9 @@ template <Real Scalar>
 void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, const Scalar* q,
                         const Scalar* v, const std::vector<std::string>& names) {
     const Index size = std::ssize(names);
-    const Eigen::MatrixX<Scalar> row_sums = from_triangle(lower, size).rowwise().sum();
+    std::vector<Scalar> row_sums(names.size(), Scalar(0));
+const std::vector<Scalar> ones(names.size(), Scalar(1));
+add_product(from_triangle(lower, size), ones.data(), row_sums.data());
     std::vector<Index> culprits = non_finite<Scalar>(b, row_sums.data(), size);
     if (culprits.empty()) {
         culprits = solve_regular(lower, b, size);
@@ -37,3 +42,9 @@ void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, cons
 }
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template void solve_mass_or_stop(const double*, double*, const double&, const double*, const double*, const std::vector<std::string>&);
+} // namespace routh::detail
+#endif

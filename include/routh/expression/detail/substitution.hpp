@@ -1,4 +1,5 @@
 #pragma once
+#include <Eigen/Core>
 
 #include <routh/expression/expr.hpp>
 #include <routh/expression/detail/graph.hpp>
@@ -57,8 +58,9 @@ inline Expr substituted(const Expr& expr, const Substitutes& with) {
 }
 
 /// An expression at rest at given positions, at t = 0.
-inline Expr at_positions(const Expr& expr, const std::vector<double>& q) {
-    return substituted(expr, {{q.begin(), q.end()}, std::vector<Expr>(q.size()), 0});
+inline Expr at_positions(const Expr& expr, const Eigen::VectorXd& q) {
+const std::vector<Expr> positions(q.data(), q.data() + q.size());
+return substituted(expr, {positions, std::vector<Expr>(positions.size()), 0});
 }
 
 } // namespace routh::detail

@@ -1,8 +1,7 @@
 #pragma once
+#include <routh/numerics/sine.hpp>
 
-#include <routh/numerics/lanes.hpp>
 #include <routh/expression/detail/evaluation.hpp>
-#include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/operation.hpp>
 
 #include <Eigen/Core>
@@ -19,14 +18,12 @@ namespace routh::detail {
 /// An index into a tape's working memory.
 using Slot = std::uint32_t;
 
-inline Lanes apply(Op op, const Lanes& a, const Lanes& b, const Lanes& c) {
-    if (op == Op::reciprocal) {
-        return a.inverse();
-    }
-    Lanes result;
-    for (Index lane = 0; lane < lane_count; ++lane) {
-        result[lane] = apply(op, a[lane], b[lane], c[lane]);
-    }
+/// `apply` on each entry of Eigen arrays.
+template <class Array>
+Array apply(Op op, const Array& a, const Array& b, const Array& c) {
+    if (op == Op::reciprocal) { return a.inverse(); }
+    Array result;
+    for (Index lane = 0; lane < result.size(); ++lane) { result[lane] = apply(op, a[lane], b[lane], c[lane]); }
     return result;
 }
 
@@ -99,7 +96,7 @@ struct Tape {
         return execute(slots);
     }
 
-    /// On numbers, or on `Lanes` of them.
+    /// On numbers, or on Eigen arrays that hold one for each of several cases.
     template <class Number>
     Number* execute(Number* slots) const {
         for (const Stage& stage : stages) {

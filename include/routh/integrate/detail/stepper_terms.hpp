@@ -43,8 +43,13 @@ public:
         }
     }
 
+/// The same for each column of a matrix.
+void solve_columns(Eigen::MatrixX<Scalar>& columns, const Scalar& time, const Scalar* q, const Scalar* v, const std::vector<std::string>& names) {
+    for (Index j = 0; j < columns.cols(); ++j) { solve(columns.data() + j * size_, time, q, v, names); }
+}
+
 private:
-    Index size_ = 0;
+Index size_ = 0;
     /// Empty for the identity.
     std::vector<Scalar> lower_;
     std::vector<Scalar> factors_;
@@ -87,10 +92,16 @@ struct StepperTerms<System> {
         std::copy_n(system.residual_slopes(q, v, time, a).data(), terms.columns.size(),
                     terms.columns.data());
         terms.mass.set(system.forces_and_mass(q, v, time).data() + size, size);
-        for (Index j = 0; j < terms.columns.cols(); ++j) {
-            terms.mass.solve(&terms.columns(0, j), time, q, v, system.names());
-        }
+        terms.mass.solve_columns(terms.columns, time, q, v, system.names());
     }
+};
+
+/// Specialised for the steppers that take only some kinds of system. `check<System>()` stops the
+/// compiler with the reason; its result's type says whether the system fits.
+template <class Stepper>
+struct StepperFit {
+    template <class System>
+    static std::true_type check();
 };
 
 /// The system in what Odeint hands to a stepper: itself, an adaptor, or `std::ref` of either.

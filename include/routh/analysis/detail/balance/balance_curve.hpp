@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <routh/analysis/balance.hpp>
 #include <routh/nonlinear/detail/model/forces.hpp>

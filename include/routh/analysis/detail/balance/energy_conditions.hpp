@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/core/detail/checks.hpp>

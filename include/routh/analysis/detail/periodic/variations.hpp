@@ -39,7 +39,7 @@ public:
     Variations(const Dynamics& dynamics, const State<Scalar>& start, Scalar time)
         : system_(NonlinearAccess::make<Lagrangian<>>(dynamics)), start_(start), time_(time),
           n_(dynamics.size()), names_(dynamics.names) {
-        if (dynamics.constraints().has_contacts) {
+        if (dynamics.has_contacts()) {
             fail("the system has friction or one-sided constraints, across whose changes a "
                  "disturbance has no derivative; make a closed contact a holonomic constraint");
         }
@@ -79,7 +79,7 @@ public:
     Dense<Scalar> slopes(const Scalar* q, const Scalar* v, Scalar time) const {
         Dense<Scalar> all(n_, 2 * n_ + 2);
         detail::accelerate(system_, q, v, time, all.data());
-        differentiate(system_, Model::Outputs::by_state, {q, v, time, all.data()}, solver_,
+        differentiate(system_, Outputs::by_state, {q, v, time, all.data()}, solver_,
                       columns_);
         set_columns(all, 1, columns_);
         return all;

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/numerics/sine.hpp>
 
 #include <routh/numerics/lanes.hpp>
 #include <routh/core/scalar.hpp>

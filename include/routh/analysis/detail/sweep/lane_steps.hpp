@@ -19,7 +19,7 @@ template <int N>
 class LaneSteps {
 public:
     explicit LaneSteps(const Dynamics& dynamics)
-        : tape_(&dynamics.model->dynamics), size_(dynamics.size()),
+        : tape_(&dynamics.tape()), size_(dynamics.size()),
           slots_(tape_->slot_count + tape_->outputs.size(), Lanes::Zero()),
           states_(static_cast<std::size_t>(4 * size_), Lanes::Zero()) {}
 

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/detail/recorder.hpp>
 
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>

@@ -1,4 +1,7 @@
 #pragma once
+#include <routh/nonlinear/detail/constraints/factorisation.hpp>
+#include <routh/numerics/regular_solve.hpp>
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
@@ -15,13 +18,6 @@
 
 namespace routh::detail {
 
-/// How the size of a correction is measured.
-enum class Metric {
-    /// By M, as nature does.
-    mass,
-    /// By the coordinates' weights, which works where M is singular too.
-    diagonal,
-};
 
 /// The motions Z y that some constraints allow, with their mass ZᵀM Z.
 class AllowedMotions {

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/nonlinear/detail/model/balance_constraints.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/core/scalar.hpp>
@@ -16,9 +18,8 @@
 
 namespace routh::detail {
 
-/// The part that constraints play in a balance: they move it onto themselves, carry what they can
-/// of the forces, and leave some displacements free.
-class ConstrainedBalance {
+/// `BalanceConstraints` by the constraint solver.
+class ConstrainedBalance final : public BalanceConstraints {
 public:
     /// Begins with the contacts closed that touch, and the frictions stuck that do not slip.
     ConstrainedBalance(const Dynamics& dynamics, const Point& point,
@@ -41,23 +42,19 @@ public:
         was_closed_ = contacts_.holds;
     }
 
-    const ConstrainedMotion& motion() const { return at_; }
+const double* multipliers() const override { return at_.multipliers.data(); }
 
-    /// Keeps the contacts as they are, under other parameters.
-    void rebind(const Dynamics& dynamics, const Point& point) {
+void rebind(const Dynamics& dynamics, const Point& point) override {
         at_.begin(dynamics, point);
         is_moving_ = !all_zero(at_.v);
     }
 
-    /// Why a point is off the constraints, or nothing. At rest they are frozen in time.
-    std::string breach_at(const Point& point, double tolerance) {
+std::string breach_at(const Point& point, double tolerance) override {
         at_.begin(*at_.dynamics, point);
         return breach(tolerance);
     }
 
-    /// Finds the multipliers at a point, and returns what is wrong there, if anything. `further` is
-    /// the callbacks' force. `exact` asks for the true response to a disturbance.
-    std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) {
+std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) override {
         at_.begin(*at_.dynamics, point, further.data());
         at_.load = at_.force + further -
                    at_.mass.lazyProduct(Eigen::Map<const Eigen::VectorXd>(point.a, at_.size()));
@@ -72,16 +69,13 @@ public:
                          : "no multipliers agree with the forces that depend on them";
     }
 
-    /// Moves positions onto the constraints.
-    void project(const Point& point, Eigen::VectorXd& q) {
+void project(const Point& point, Eigen::VectorXd& q) override {
         at_.begin(*at_.dynamics, point);
         at_.project_positions(contacts_.holds);
         q = at_.q;
     }
 
-    /// After `solve`. `rest` has the rows of the model's `whole_residuals` after the forces, for
-    /// each column of derivatives.
-    void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) {
+void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
         const Index n = at_.size();
         for (Index i = 0; i < at_.count(); ++i) {
             forces.magnitudes.col(0) +=
@@ -119,13 +113,11 @@ public:
             forces.magnitudes.middleCols(1, n) += mass.cwiseAbs();
             at_.factor(binding, Metric::diagonal);
         }
-        forces.basis = at_.motions().basis();
-        forces.free = at_.motions().free();
+        forces.basis = at_.factorisation().allowed_motions();
+        forces.free = at_.factorisation().free_coordinates();
     }
 
-    /// After `solve` at a balance: opens a contact that pulls, closes one that is sunk into, or
-    /// lets go of a friction that cannot hold. Returns whether there was one.
-    bool mend() {
+bool mend() override {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&
                 (contacts_.holds[i] ? at_.multipliers[i] < -1e-9 * typical_multiplier(i)
@@ -145,8 +137,7 @@ public:
         return false;
     }
 
-    /// Closes the nearest contact that has not been tried, if there is one.
-    bool close_another() {
+bool close_another() override {
         Index nearest = -1;
         for (Index i = 0; i < at_.count(); ++i) {
             if (!was_closed_[i] && !contacts_.holds[i] && at_.kind(i) == ConstraintKind::one_sided &&

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -6,7 +8,7 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
 
@@ -50,7 +52,7 @@ public:
     /// Solves in a given contact state.
     void follow(const ContactState& contacts) {
         factor(contacts.holds);
-        if (is_delicate()) {
+        if (factorisation().is_delicate()) {
             project(contacts.holds);
             factor(contacts.holds);
         }
@@ -152,7 +154,7 @@ public:
     }
 
     [[noreturn]] void refuse_paradox() const {
-        give_up(dynamics->constraints().has_contacts
+        give_up(dynamics->has_contacts()
                     ? "no motion obeys the laws of contact and friction: the mechanism jams, as in "
                       "Painleve's paradox, or is crushed between contacts; lower the friction, or "
                       "give the contact a stiffness"
@@ -184,10 +186,10 @@ private:
                     "NaN or infinity has entered the equation of",
                     "check the roots, logarithms, divisions and forces in it at that state");
         }
-        if (is_singular() || dynamics->constraints().has_contacts) {
+        if (factorisation().is_singular() || dynamics->has_contacts()) {
             return;
         }
-        for (const Index row : rows().waiting()) {
+        for (const Index row : factorisation().redundant_rows()) {
             if (std::abs(response(row)) > 1e-4 * force_scale(applied) * row_sizes[row] &&
                 breach_of(contacts.holds, contacts.holds, 1e-13).empty()) {
                 give_up(text("constraint ", row,
@@ -210,7 +212,7 @@ inline Solved& solved_at(const Dynamics& dynamics, const Point& point, const dou
     thread_local Solved solved;
     solved.motion.begin(dynamics, point, further);
     solved.contacts = dynamics.contacts ? dynamics.contacts.get() : &solved.own_contacts;
-    if (!dynamics.contacts && dynamics.constraints().has_contacts) {
+    if (!dynamics.contacts && dynamics.has_contacts()) {
         solved.motion.choose(solved.own_contacts, solved.motion.margins_for_a_user());
         return solved;
     }
@@ -228,11 +230,5 @@ inline Solved& solved_at(const Dynamics& dynamics, const Point& point) {
     return solved_at(dynamics, point, further.data());
 }
 
-/// Overwrites the callbacks' force with the accelerations.
-EIGEN_DONT_INLINE inline void accelerate_constrained(const Dynamics& dynamics, const Point& point,
-                                                     double* result) {
-    const Eigen::VectorXd& a = solved_at(dynamics, point, result).motion.x;
-    std::copy_n(a.data(), a.size(), result);
-}
 
 } // namespace routh::detail

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/core/occurrence.hpp>
@@ -45,7 +46,7 @@ public:
         look_at(state, time);
         at_.project(contacts_->holds);
         // With contacts, a change of contact state earlier in the step may yet resolve a conflict.
-        if (!dynamics_->constraints().has_contacts) {
+        if (!dynamics_->has_contacts()) {
             require_met();
         }
         write(state);
@@ -111,7 +112,7 @@ public:
         look_at(state, time, true);
         at_.project(at_.two_sided());
         changes_.clear();
-        if (dynamics_->constraints().has_contacts) {
+        if (dynamics_->has_contacts()) {
             note_peaks();
             const Margins margins = margins_at(time);
             strike(margins);
@@ -153,7 +154,7 @@ private:
     void require_met() const {
         // At a loss of rank, the velocity across a vanishing row is not projected.
         const Flags rows = at_.two_sided();
-        if (const std::string breach = at_.breach_of(rows, rows, at_.is_singular() ? 1e-3 : 1e-7);
+        if (const std::string breach = at_.breach_of(rows, rows, at_.factorisation().is_singular() ? 1e-3 : 1e-7);
             !breach.empty()) {
             at_.give_up(
                 "the constraints cannot all be met: " + breach +
@@ -314,35 +315,5 @@ private:
     std::vector<std::pair<Happening, Index>> changes_;
 };
 
-/// The rules for one simulation. `dynamics` becomes a copy that obeys their contact state.
-inline Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double first,
-                                      double last) {
-    const auto contacts = std::make_shared<ContactState>();
-    const bool has_contacts = dynamics->constraints().has_contacts;
-    if (has_contacts) {
-        if (last < first) {
-            fail("the time grid runs backward, and friction and impacts cannot be undone; simulate "
-                 "forward");
-        }
-        BoundModel bound = *dynamics;
-        bound.contacts = contacts;
-        dynamics = std::make_shared<Dynamics>(std::move(bound));
-    }
-    const auto own = std::make_shared<ConstraintRules>(dynamics, contacts, first, last);
-    Rules<double> rules;
-    rules.project = [own](State<double>& state, double time) { own->project(state, time); };
-    rules.admit = [own](const State<double>& state, double time, const char* name) {
-        own->admit(state, time, name);
-    };
-    rules.resolve = [own](State<double>& state, double time) { return own->resolve(state, time); };
-    if (has_contacts) {
-        rules.follow = [own](const State<double>& state, double time) { own->follow(state, time); };
-        rules.guard_count = static_cast<std::size_t>(dynamics->constraints().size());
-        rules.guards = [own](const State<double>& state, double time, double* values) {
-            own->guards(state, time, values);
-        };
-    }
-    return rules;
-}
 
 } // namespace routh::detail

@@ -64,14 +64,14 @@ public:
         std::vector<GripSharing::Hold> holds;
         bool is_needed = false;
         for (const FrictionState& friction : contacts.frictions) {
-            if (friction.grip == Grip::stuck && redundancy().spare().cols() > 0) {
+            if (friction.grip == Grip::stuck && factorisation().self_stresses().cols() > 0) {
                 holds.push_back({friction, limit(friction, problem == Problem::impact)});
                 is_needed = is_needed || (friction.count > 1 &&
                                           friction.part(multipliers).norm() > holds.back().limit);
             }
         }
         if (is_needed) {
-            GripSharing(*this, redundancy().spare(), std::move(holds)).share(multipliers);
+            GripSharing(*this, factorisation().self_stresses(), std::move(holds)).share(multipliers);
         }
         return is_needed;
     }
@@ -178,7 +178,7 @@ private:
         const Index block = std::ssize(model.laws);
         laws_.setZero(block * (std::ssize(model.used) + 1));
         if (!model.used.empty() || model.has_contacts) {
-            std::copy_n(dynamics->run(Model::Outputs::laws, {q.data(), v.data(), time, nullptr,
+            std::copy_n(dynamics->run(Outputs::laws, {q.data(), v.data(), time, nullptr,
                                                              nullptr, multipliers.data()}),
                         laws_.size(), laws_.data());
         }

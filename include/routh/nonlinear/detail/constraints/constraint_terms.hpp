@@ -2,7 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 
 #include <Eigen/Core>
@@ -36,7 +36,7 @@ struct ConstraintTerms {
 
     void evaluate() {
         const Index n = size();
-        const double* next = dynamics->run(Model::Outputs::constrained, {q.data(), v.data(), time});
+        const double* next = dynamics->run(Outputs::constrained, {q.data(), v.data(), time});
         const auto take = [&next](Eigen::VectorXd& target, Index length) {
             target.resize(length);
             std::copy_n(next, length, target.data());

@@ -2,7 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 
 #include <Eigen/Core>
@@ -195,11 +195,11 @@ private:
     }
 
     bool can_slip(const FrictionState& friction) const {
-        const AllowedMotions& motions = solver_->motions();
+        const Factorisation& factors = solver_->factorisation();
         const double size = size_of(friction);
         Index column = 0;
-        for (const Index free : motions.free()) {
-            const Eigen::VectorXd motion = motions.basis().col(column++) * solver_->weights[free];
+        for (const Index free : factors.free_coordinates()) {
+            const Eigen::VectorXd motion = factors.allowed_motions().col(column++) * solver_->weights[free];
             for (Index k = 0; k < friction.count; ++k) {
                 if (std::abs(solver_->along(friction.first + k, motion)) > 1e-8 * size) {
                     return true;

@@ -1,12 +1,11 @@
 #pragma once
+#include <routh/core/detail/polymorphic.hpp>
+#include <routh/nonlinear/detail/constraints/factorisation.hpp>
+#include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/nonlinear/detail/constraints/allowed_motions.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
-#include <routh/numerics/echelon.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/detail/constraints/redundancy.hpp>
 
 #include <Eigen/Core>
 
@@ -21,36 +20,20 @@ namespace routh::detail {
 /// response to a force there.
 class Manifold : public ConstraintTerms {
 public:
-    /// Below this a pivot may belong to a redundant row that is off its constraint, or to a
-    /// position at which the rows lose rank.
-    static constexpr double weak_pivot = 0.02;
 
-    /// Prepares `respond` for the rows that hold.
-    void factor(const Flags& holds, Metric metric = Metric::mass) {
-        rows_.start(gradients, holds, row_sizes, weights);
-        rows_.reduce(weak_pivot);
-        is_delicate_ = !rows_.waiting().empty();
-        is_singular_ = is_delicate_ && take_limits();
-        rows_.reduce();
-        motions_.set(*this, is_singular_ ? limits_ : rows_, metric);
-        redundancy_.set(*this, rows_);
-    }
+/// Puts another method in the place of the dense one.
+void use(Polymorphic<Factorisation> factorisation) { factorisation_ = std::move(factorisation); }
 
-    /// Whether the factors are only to be trusted at a state that has been projected.
-    bool is_delicate() const { return is_delicate_; }
-    /// Whether the motion is passing a position at which the rows lose rank.
-    bool is_singular() const { return is_singular_; }
-    const Echelon& rows() const { return rows_; }
-    const Redundancy& redundancy() const { return redundancy_; }
-    const AllowedMotions& motions() const { return motions_; }
+const Factorisation& factorisation() const { return *factorisation_; }
+
+/// Prepares `respond` for the rows that hold.
+void factor(const Flags& holds, Metric metric = Metric::mass) { factorisation_->factor(*this, holds, metric); }
+
 
     /// Solves M x = load + Gᵀλ and G x + bias = 0. `is_motion` says that x is the acceleration.
     void respond(const Eigen::VectorXd& load, const double* bias, bool is_motion,
                  Eigen::VectorXd& x, Eigen::VectorXd& multipliers) {
-        (is_singular_ ? limits_ : rows_).solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
-        motions_.complete(*this, load, x);
-        rows_.solve_transposed(motions_.reaction(), multipliers);
-        redundancy_.minimise(multipliers);
+        factorisation_->solve(*this, load, bias, is_motion, x, multipliers);
     }
 
     /// Newton's method for the nearest positions with no gaps. Strong rows go first, since a
@@ -61,11 +44,9 @@ public:
         for (Index i = 0; i < count(); ++i) {
             chosen_[i] = holds[i] && binds_positions(kind(i));
         }
-        none_.setZero(size());
         double threshold = weak_pivot;
         for (int round = 0; round < 100 && !is_met(); ++round) {
-            rows_.start(gradients, chosen_, row_sizes, weights);
-            const double next = rows_.reduce(threshold);
+            const double next = factorisation_->pick_rows(*this, chosen_, threshold);
             if (!step_toward_gaps()) {
                 if (next == 0) {
                     return;
@@ -115,10 +96,11 @@ private:
 
     /// Returns false if the solved rows are met, or come no closer.
     bool step_toward_gaps() {
-        sizes_ = row_sizes;
-        const auto misfit = [this] {
+        const std::vector<Index>& rows = factorisation_->picked_rows();
+sizes_ = row_sizes;
+        const auto misfit = [&] {
             double sum = 0;
-            for (const Index i : rows_.solved()) {
+            for (const Index i : rows) {
                 sum += std::abs(gaps[i]) <= noise(i) ? 0 : std::pow(gaps[i] / sizes_[i], 2);
             }
             return sum;
@@ -128,11 +110,9 @@ private:
             return false;
         }
         const bool is_close =
-            std::all_of(rows_.solved().begin(), rows_.solved().end(),
+            std::all_of(rows.begin(), rows.end(),
                         [this](Index i) { return std::abs(gaps[i]) < 1e4 * noise(i); });
-        motions_.set(*this, rows_, Metric::diagonal);
-        rows_.solve(-1, gaps.data(), nullptr, step_);
-        motions_.complete(*this, none_, step_);
+        factorisation_->closing_step(*this, step_);
         start_ = q;
         for (int halvings = 0; halvings < (is_close ? 1 : 30); ++halvings) {
             q = start_ + std::ldexp(1.0, -halvings) * step_;
@@ -146,70 +126,11 @@ private:
         return false;
     }
 
-    /// Close to a position at which a combination uᵀG of the rows vanishes, it gives the
-    /// acceleration as a quotient of two roundings. By L'Hôpital's rule its derivative along the
-    /// motion stands in, which also keeps the motion on its branch. Returns whether one does.
-    bool take_limits() {
-        none_.setZero(size());
-        const double* const outputs =
-            dynamics->run(Model::Outputs::jerks, {q.data(), v.data(), time, none_.data()});
-        jerks_.assign(outputs, outputs + count() * (size() + 1));
-        limits_ = rows_;
-        exchanged_.clear();
-        for (const Index row : rows_.waiting()) {
-            const double turning = combine_slopes(row);
-            if (!(turning > 0)) {
-                continue;
-            }
-            limits_.exchange(row, step_, turning);
-            const double growth = limits_.remainder(row);
-            const double angle = rows_.remainder(row) / growth;
-            // The speed must carry the motion through, whatever the forces do meanwhile.
-            if (growth > 1e-2 && angle < 1e-4 &&
-                angle / turning * force_scale(none_) < 1e-2 * speed_scale()) {
-                exchanged_.push_back(row);
-            } else {
-                limits_.copy_row(row, rows_);
-            }
-        }
-        if (exchanged_.empty()) {
-            return false;
-        }
-        limits_.reduce(1e-2);
-        for (const Index row : exchanged_) {
-            limits_.drop(row);
-        }
-        limits_.reduce();
-        return true;
-    }
 
-    /// Writes Jᵀu for a waiting row to `step_`, and returns how fast the rows in it turn, in 1/s.
-    double combine_slopes(Index row) {
-        step_.setZero(size());
-        double turning = 0;
-        for (Index i = 0; i < count(); ++i) {
-            double square = 0;
-            for (Index j = 0; j < size() && rows_.share(row, i) != 0 && !is_void(i); ++j) {
-                const double slope =
-                    rows_.share(row, i) * jerks_[static_cast<std::size_t>(count() * (j + 1) + i)];
-                step_[j] += slope;
-                square += std::pow(slope * weights[j], 2);
-            }
-            turning += std::sqrt(square);
-        }
-        return turning;
-    }
 
-    Echelon rows_;
-    /// The same with the vanishing rows exchanged.
-    Echelon limits_;
-    AllowedMotions motions_;
-    Redundancy redundancy_;
-    bool is_delicate_ = false;
-    bool is_singular_ = false;
-    std::vector<double> jerks_;
-    std::vector<Index> exchanged_;
-    Flags chosen_;
+    
+    Polymorphic<Factorisation> factorisation_ = DenseFactorisation();
+Flags chosen_;
     Eigen::VectorXd none_;
     Eigen::VectorXd sizes_;
     Eigen::VectorXd start_;

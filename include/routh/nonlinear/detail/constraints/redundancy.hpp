@@ -2,7 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/numerics/echelon.hpp>
 
 #include <Eigen/Core>

@@ -7,7 +7,7 @@
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 
 #include <algorithm>
 #include <cmath>

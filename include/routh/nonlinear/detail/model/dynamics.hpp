@@ -1,21 +1,17 @@
 #pragma once
-
-#include <routh/core/detail/mass_failure.hpp>
-#include <routh/numerics/packed_ldlt.hpp>
-#include <routh/core/scalar.hpp>
+#include <routh/nonlinear/detail/model/outputs.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/expression/detail/evaluation.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
-
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <functional>
-#include <memory>
-#include <string>
-#include <utility>
-#include <vector>
+#include <routh/core/scalar.hpp>
+#include <routh/core/detail/lazy.hpp>
 
 namespace routh::detail {
+
+class ConstraintModel;
+class Dynamics;
+class Model;
+struct ContactState;
+struct Tape;
 
 /// A force that is computed in plain numbers.
 struct Callback {
@@ -25,122 +21,135 @@ struct Callback {
     std::function<void(const Point&, double*)> add_derivatives;
 };
 
-struct ContactState;
 
-/// What the copies of one `Lagrangian` share: a model with values for its parameters.
+/// Writes q'' from q, v and t, in the order of the arguments.
+using Accelerate = void (*)(const Dynamics&, const double*, const double*, double, double*);
+
+/// The `Accelerate` of a system without constraints, with its solve unrolled for N coordinates.
+template <int N>
+void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v, double time, double* result);
+
+/// routh::compiled holds that function for each size up to this, beyond which unrolling gains little.
+inline constexpr int most_unrolled_coordinates = 12;
+
+template <int N>
+inline constexpr int unrolled_size = N <= most_unrolled_coordinates ? N : Eigen::Dynamic;
+
+/// A model with values for its parameters.
 struct BoundModel {
     std::shared_ptr<const Model> model;
     std::vector<double> parameters;
     std::vector<std::string> names;
     std::vector<Callback> callbacks;
     std::vector<double> breakpoints;
+    /// The instance of `accelerate_unconstrained` for the system's compile-time size.
+    Accelerate unconstrained;
     /// In a simulation's own copy, which contacts are closed and which stick. Otherwise that is
     /// found from each state.
     std::shared_ptr<const ContactState> contacts = nullptr;
 };
 
-/// Evaluates a bound model.
+using SharedDynamics = std::shared_ptr<const Dynamics>;
+
+/// What the copies of one `Lagrangian` share: a bound model that can be evaluated. It is all that
+/// the public templates see of the engine.
 class Dynamics : public BoundModel {
 public:
-    explicit Dynamics(BoundModel bound)
-        : BoundModel(std::move(bound)), numbers_(model->dynamics.bind(parameters)),
-          restitutions_(model->constraints.checked_restitutions(parameters)) {
-        model->check(parameters);
-    }
+    /// Throws `Error` if the parameters make a mass or the like negative.
+    ROUTH_ENGINE
+    explicit Dynamics(BoundModel bound);
 
-    const ConstraintModel& constraints() const { return model->constraints; }
+    Index size() const { return size_; }
+    Index constraint_count() const { return std::ssize(restitutions_); }
     bool is_constrained() const { return !restitutions_.empty(); }
+    /// Whether there is friction or a one-sided constraint.
+    bool has_contacts() const { return has_contacts_; }
+    /// Whether the equations contain a kind of leaf. A callback may read any.
+    bool depends_on(Op leaf) const { return (inputs_ & input_bit(leaf)) != 0 || !callbacks.empty(); }
+    const ConstraintModel& constraints() const { return *constraints_; }
     double restitution(Index row) const { return restitutions_[static_cast<std::size_t>(row)]; }
-
+    ROUTH_ENGINE
+    const Description& description() const;
+    ROUTH_ENGINE
+    const std::vector<std::string>& parameter_names() const;
+    ROUTH_ENGINE
+    std::size_t parameter_index(const std::string& name) const;
     /// See `ConstraintModel::real_entries`.
-    const std::vector<char>& real_entries() const {
-        return real_entries_.get([this] {
-            return constraints().real_entries(model->recording.graph, model->description.size,
-                                              parameters);
-        });
-    }
+    ROUTH_ENGINE
+    const std::vector<char>& real_entries() const;
 
-    Index size() const { return static_cast<Index>(model->description.size); }
+    /// Writes q''.
+    void accelerate(const double* q, const double* v, double time, double* result) const { accelerate_(*this, q, v, time, result); }
 
     /// The outputs last until this thread evaluates anything else, a callback included.
-    double* run(Model::Outputs kind, const Point& point) const {
-        const Bound& bound = others_[static_cast<std::size_t>(kind)].get([&] {
-            return Bound{&model->tape(kind), model->tape(kind).bind(parameters)};
-        });
-        return bound.tape->run(bound.numbers, point, model->description.size);
-    }
+    ROUTH_ENGINE
+    double* run(Outputs kind, const Point& point) const;
 
-    /// F without the callbacks, then M.
-    EIGEN_ALWAYS_INLINE double* run_dynamics(const Point& point, Index count) const {
-        return model->dynamics.run(numbers_, point, static_cast<std::size_t>(count));
-    }
+    /// The same for F without the callbacks, then the lower triangle of M.
+    ROUTH_ENGINE
+    double* forces_and_mass(const Point& point) const;
 
-    /// What the parameters make of that tape's fixed numbers.
+    /// The tape behind that, and what the parameters make of its fixed numbers.
+    const Tape& tape() const { return *tape_; }
     const std::vector<double>& numbers() const { return numbers_; }
 
     void add_callbacks(const Point& point, double* sum) const {
-        for (const Callback& callback : callbacks) {
-            callback.add_force(point, sum);
-        }
+        for (const Callback& callback : callbacks) { callback.add_force(point, sum); }
     }
 
-    /// Overwrites a further force with the accelerations under it and the model's own forces.
-    template <int N>
-    void accelerate(const Point& point, double* result) const {
-        const Index count = N == Eigen::Dynamic ? size() : N;
-        double* const outputs = run_dynamics(point, count);
-        for (Index i = 0; i < count; ++i) {
-            outputs[i] += result[i];
-        }
-        const bool definite = solve_definite<N>(outputs + count, outputs, count);
-        double sum = 0;
-        for (Index i = 0; i < count; ++i) {
-            sum += outputs[i];
-        }
-        if (definite && is_finite(sum)) {
-            std::copy_n(outputs, count, result);
-        } else {
-            accelerate_with_care(point, result);
-        }
-    }
+    /// Adds each callback's [∂Q/∂q, ∂Q/∂v, ∂Q/∂t]. Throws `Error` if one has none.
+    ROUTH_ENGINE
+    void add_callback_derivatives(const Point& point, double* columns) const;
+
+    // Changed copies, for the members of `Lagrangian` that have like names.
+ROUTH_ENGINE
+SharedDynamics with_loads(const std::vector<Load>& loads) const;
+ROUTH_ENGINE
+SharedDynamics with_force(const std::vector<Expr>& force) const;
+ROUTH_ENGINE
+SharedDynamics with_constraints(ConstraintKind kind, const std::vector<Expr>& values, const Expr& restitution) const;
+ROUTH_ENGINE
+SharedDynamics with_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& friction) const;
+ROUTH_ENGINE
+SharedDynamics with_callback(Callback callback) const;
+ROUTH_ENGINE
+SharedDynamics with_breakpoints(const std::vector<double>& times) const;
+ROUTH_ENGINE
+SharedDynamics with_parameter(const std::string& name, double value) const;
+ROUTH_ENGINE
+SharedDynamics with_names(const std::vector<std::string>& given) const;
+
 
 private:
-    struct Bound {
+    struct BoundTape {
         const Tape* tape;
         std::vector<double> numbers;
     };
 
-    template <class Scalar>
-    EIGEN_DONT_INLINE void accelerate_with_care(const Point& point, Scalar* result) const {
-        const Scalar* const outputs = run_dynamics(point, size());
-        for (Index i = 0; i < size(); ++i) {
-            result[i] += outputs[i];
-        }
-        solve_mass_or_stop(outputs + size(), result, point.time, point.q, point.v, names);
-    }
+    ROUTH_ENGINE
+    SharedDynamics described_by(Description description) const;
 
+    const Tape* tape_;
+    const ConstraintModel* constraints_;
+    Index size_;
+    unsigned inputs_;
+    bool has_contacts_;
     std::vector<double> numbers_;
     std::vector<double> restitutions_;
-    std::array<Lazy<Bound>, Model::output_kinds> others_;
+    Accelerate accelerate_;
+    std::array<Lazy<BoundTape>, output_kinds> others_;
     Lazy<std::vector<char>> real_entries_;
 };
 
-/// The library's way into a `Lagrangian`.
-struct NonlinearAccess {
-    template <class System>
-    static const Dynamics& dynamics(const System& system) {
-        return *system.dynamics_;
-    }
+ROUTH_ENGINE
+SharedDynamics make_dynamics(BoundModel bound);
 
-    template <class System>
-    static auto& shared(System& system) {
-        return system.dynamics_;
-    }
-
-    template <class System>
-    static System make(BoundModel bound) {
-        return System(std::move(bound));
-    }
-};
+/// Records a description, at the values that its parameters were made with.
+ROUTH_ENGINE
+SharedDynamics record_dynamics(Description description, std::vector<std::string> names, Accelerate unconstrained);
 
 } // namespace routh::detail
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/nonlinear/detail/model/dynamics.ipp>
+#endif

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/detail/model/outputs.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -11,7 +12,7 @@
 #include <routh/expression/detail/tape.hpp>
 #include <routh/expression/detail/tape_compiler.hpp>
 #include <routh/nonlinear/detail/model/constraint_model.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/virtual_work.hpp>
 
 #include <array>
@@ -99,24 +100,6 @@ public:
         }
     }
 
-    /// What the optional outputs below compute.
-    enum class Outputs {
-        /// p, then ∂L/∂q + Q, then M.
-        canonical,
-        /// L, then ∂L/∂t, then p, then Q.
-        energies,
-        /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
-        by_state,
-        /// The columns ∂R/∂parameter.
-        by_parameter,
-        /// F, then M, then the constraints' `terms`.
-        constrained,
-        /// Their `laws_and_slopes`.
-        laws,
-        /// Their `jerks`.
-        jerks,
-    };
-    static constexpr std::size_t output_kinds = 7;
 
     const Tape& tape(Outputs kind) const {
         return tapes_[static_cast<std::size_t>(kind)].get([&] {

@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/detail/symmetry/directions.hpp>
 
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/evaluation.hpp>
@@ -14,16 +15,6 @@
 
 namespace routh::detail {
 
-/// Directions in the space of the coordinates. Each is 1 at a coordinate of its own, at which the
-/// others are 0.
-struct Directions {
-    Eigen::MatrixXd columns;
-    /// Those coordinates, ascending.
-    std::vector<Index> own;
-
-    Index count() const { return columns.cols(); }
-    bool is_one_coordinate(Index k) const { return (columns.col(k).array() != 0).count() == 1; }
-};
 
 /// The directions z with c·z = 0 for many measured rows c. The rounding is carried through the
 /// elimination, so that a weak condition counts however small it is, and noise never does.

@@ -1,4 +1,7 @@
 #pragma once
+#include <routh/numerics/dense.hpp>
+#include <routh/expression/detail/symbolic_ldlt.hpp>
+#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
@@ -7,9 +10,8 @@
 #include <routh/expression/expr.hpp>
 #include <routh/expression/detail/substitution.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/detail/symmetry/null_directions.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 
 #include <algorithm>
@@ -74,11 +76,12 @@ public:
                   substituted(law.static_coefficient.value_or(law.kinetic_coefficient), with_)}});
         }
         reduced.pinned = pinned_parameters();
+reduced.engine = model.description.engine;
         BoundModel bound{std::make_shared<Model>(std::move(reduced), recording_),
                          full_->parameters,
                          names(),
                          {},
-                         full_->breakpoints};
+                         full_->breakpoints, &accelerate_unconstrained<Eigen::Dynamic>};
         bound.parameters.resize(recording_.parameter_names.size());
         return bound;
     }
@@ -99,45 +102,35 @@ private:
 
     /// Returns the Routhian, and leaves the full rates in `with_`.
     Expr solve_for_rates() {
-        const auto count = static_cast<std::size_t>(symmetries_->count());
-        std::vector<Id> momenta;
-        momenta.reserve(count);
-        for (Index k = 0; k < symmetries_->count(); ++k) {
-            momenta.push_back(along({full_->model->lagrangian}, k)[0]);
-        }
-        std::vector<std::vector<Expr>> mass;
-        for (Index k = 0; k < symmetries_->count(); ++k) {
-            const std::vector<Id> row = along(momenta, k);
-            require_constant(row);
-            mass.push_back(substituted(recording_, row, with_));
-        }
-        std::vector<Expr> rest = substituted(recording_, momenta, with_);
-        Expr routhian = substituted(recording_, {full_->model->lagrangian}, with_)[0];
-        for (std::size_t k = 0; k < count; ++k) {
-            rest[k] =
-                parameter(recording_.parameter_names[full_->parameters.size() + k], 0) - rest[k];
-        }
-        // LDLᵀ, from the last direction to the first.
-        for (std::size_t k = count; k-- > 0;) {
-            routhian -= rest[k] * rest[k] / (2 * mass[k][k]);
-            for (std::size_t i = 0; i < k; ++i) {
-                rest[i] -= mass[k][i] / mass[k][k] * rest[k];
-                for (std::size_t j = 0; j <= i; ++j) {
-                    mass[i][j] -= mass[k][i] / mass[k][k] * mass[k][j];
-                }
-            }
-        }
-        for (std::size_t k = 0; k < count; ++k) {
-            for (std::size_t i = 0; i < k; ++i) {
-                rest[k] -= mass[k][i] * rates_[i];
-            }
-            rates_.push_back(rest[k] / mass[k][k]);
-            for (std::size_t j = 0; j < recording_.size; ++j) {
-                with_.v[j] +=
-                    symmetries_->columns(static_cast<Index>(j), static_cast<Index>(k)) * rates_[k];
-            }
-        }
-        return routhian;
+        Graph& g = recording_.graph;
+const Id lagrangian = full_->model->lagrangian;
+// The last direction is eliminated first, so the lists below run backward.
+std::vector<Id> momenta;
+std::vector<Id> excess;
+for (Index k = symmetries_->count(); k-- > 0;) {
+    momenta.push_back(along({lagrangian}, k)[0]);
+    excess.push_back(g.subtract(g.leaf(Op::parameter, full_->parameters.size() + static_cast<std::size_t>(k)), momenta.back()));
+}
+std::vector<Id> mass;
+for (Index k = symmetries_->count(); k-- > 0;) {
+    const std::vector<Id> column = along(momenta, k);
+    require_constant(column);
+    mass.insert(mass.end(), column.end() - k - 1, column.end());
+}
+const SymbolicLdlt solve(g, mass, excess);
+Id routhian = lagrangian;
+for (std::size_t j = 0; j < excess.size(); ++j) {
+    const Id load = solve.reduced_loads[j];
+    routhian = g.subtract(routhian, g.divide(g.multiply(load, load), g.scale(2, solve.pivots[j])));
+}
+Expr result = substituted(recording_, {routhian}, with_)[0];
+rates_ = substituted(recording_, {solve.solution.rbegin(), solve.solution.rend()}, with_);
+for (Index k = 0; k < symmetries_->count(); ++k) {
+    for (std::size_t j = 0; j < recording_.size; ++j) {
+        with_.v[j] += symmetries_->columns(static_cast<Index>(j), k) * rates_[static_cast<std::size_t>(k)];
+    }
+}
+return result;
     }
 
     void require_constant(const std::vector<Id>& masses) {
@@ -162,10 +155,9 @@ private:
                 value = value == 0 ? 0.37 : value * (0.9 - 0.3 / static_cast<double>(i + 2));
             }
             const Directions found = symmetries_of(changed, {});
-            const Eigen::MatrixXd& wanted = symmetries_->columns;
-            const Eigen::MatrixXd rebuilt =
-                found.columns.lazyProduct(wanted(found.own, Eigen::seqN(0, wanted.cols())));
-            return !((rebuilt - wanted).array().abs() <= 1e-12 * wanted.array().abs()).all();
+            const Dense<double>& wanted = symmetries_->columns;
+const Dense<double> rebuilt = product(found.columns, transposed(selected_columns(transposed(wanted), found.own)));
+return !std::equal(wanted.data(), wanted.data() + wanted.size(), rebuilt.data(), [](double own, double other) { return abs(other - own) <= 1e-12 * abs(own); });
         };
         std::vector<std::pair<std::size_t, double>> pinned = full_->model->description.pinned;
         const bool any_does = breaks(0, full_->parameters.size());

@@ -1,0 +1,115 @@
+#pragma once
+#include <routh/numerics/sample_block.hpp>
+#include <Eigen/Core>
+#include <routh/core/time_grid.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/occurrence.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/trajectory.hpp>
+
+namespace routh::detail {
+
+/// The observer that fills a trajectory.
+template <Real Scalar, int N>
+class Recorder {
+public:
+    Recorder(const TimeGrid<Scalar>& grid, Index coordinate_count) : path_(grid) {
+        const double bytes = 2.0 * static_cast<double>(grid.size()) *
+                             static_cast<double>(coordinate_count) * sizeof(Scalar);
+        if (bytes > static_cast<double>(max_trajectory_bytes)) {
+            refuse(bytes, "a trajectory holds at most 4 GiB");
+        }
+        try {
+            path_.samples_.resize(whole_blocks(static_cast<Index>(grid.size())),
+                                  2 * coordinate_count);
+        } catch (const std::bad_alloc&) {
+            refuse(bytes, "the memory is not there");
+        }
+    }
+
+    void operator()(const State<Scalar, N>& state, const Scalar& time) {
+        path_.last_time_ = time;
+        const auto row = static_cast<Index>(path_.size_++);
+        for (Index i = 0; i < state.q.size(); ++i) {
+            path_.samples_(row, i) = state.q[i];
+            path_.samples_(row, state.q.size() + i) = state.v[i];
+        }
+    }
+
+    void on_event(const Occurrence<Scalar>& occurrence) { path_.events_.push_back(occurrence); }
+
+    /// For methods that write whole blocks of rows themselves, and then `count` them.
+    Eigen::MatrixX<Scalar>& samples() { return path_.samples_; }
+    void count(std::size_t written) {
+        path_.size_ += written;
+        path_.last_time_ = path_.grid_.time(path_.size_ - 1);
+    }
+
+    /// A copy of the samples so far, in `double` and of dynamic size.
+    Trajectory<double> so_far() const {
+        Trajectory<double> copy{TimeGrid<double>(path_.grid_)};
+        copy.size_ = path_.size_;
+        copy.last_time_ = static_cast<double>(path_.last_time_);
+        copy.samples_ = in_double<Eigen::MatrixXd>(path_.samples_, static_cast<Index>(copy.size_));
+        const auto widened = [](const State<Scalar>& state) {
+            return State<double>{in_double<Eigen::VectorXd>(state.q, state.q.size()),
+                                 in_double<Eigen::VectorXd>(state.v, state.v.size())};
+        };
+        for (const auto& [time, kind, index, before, after] : path_.events_) {
+            copy.events_.push_back(
+                {static_cast<double>(time), kind, index, widened(before), widened(after)});
+        }
+        return copy;
+    }
+
+    Trajectory<Scalar, N> finish() { return std::move(path_); }
+
+/// The same samples under another compile-time size.
+template <int M>
+static Trajectory<Scalar, N> resized(Trajectory<Scalar, M> path) {
+    Trajectory<Scalar, N> same(path.grid_);
+    same.samples_.swap(path.samples_);
+    same.size_ = path.size_;
+    same.last_time_ = path.last_time_;
+    same.events_.swap(path.events_);
+    return same;
+}
+
+private:
+    template <class Target, class Plain>
+    static Target in_double(const Plain& matrix, Index rows) {
+        Target copy;
+        copy.resize(rows, matrix.cols());
+        for (Index j = 0; j < copy.cols(); ++j) {
+            for (Index i = 0; i < rows; ++i) {
+                copy(i, j) = static_cast<double>(matrix(i, j));
+            }
+        }
+        return copy;
+    }
+
+    [[noreturn]] void refuse(double bytes, const char* reason) const {
+        fail("the time grid is too large to store: its ", path_.grid_.size(), " samples need ",
+             ceil(bytes / (1U << 30U)), " GiB, and ", reason,
+             "; use a larger step or a shorter duration, or stream the samples to an observer");
+    }
+
+    Trajectory<Scalar, N> path_;
+};
+
+/// A path with each state, and those of its events, taken to `size` other coordinates.
+template <Real Scalar, int N, class Convert>
+Trajectory<Scalar> converted(const Trajectory<Scalar, N>& path, Index size,
+                             const Convert& convert) {
+    Recorder<Scalar, Eigen::Dynamic> recorder(path.grid(), size);
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        recorder(convert(path.state(i)), path.time(i));
+    }
+    for (const auto& [time, kind, index, before, after] : path.events()) {
+        recorder.on_event({time, kind, index, convert(before), convert(after)});
+    }
+    return recorder.finish();
+}
+
+} // namespace routh::detail

@@ -1,0 +1,261 @@
+#pragma once
+#include <routh/integrate/supervisor.hpp>
+#include <vector>
+#include <utility>
+#include <string>
+#include <functional>
+#include <cstddef>
+#include <algorithm>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/event.hpp>
+#include <routh/integrate/detail/crossings.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/simulation_error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/occurrence.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/stop.hpp>
+
+namespace routh::detail {
+
+/// Notices when the intervals between the resets of one event shrink toward nothing.
+template <Real Scalar>
+class Rhythm {
+public:
+    bool piles_up(const Scalar& elapsed) {
+        const Scalar interval = elapsed - last_;
+        shrinking_ = interval < interval_ ? shrinking_ + 1 : 0;
+        // An interval that has grown begins a new series.
+        longest_ = shrinking_ == 0 ? interval : longest_;
+        interval_ = interval;
+        last_ = elapsed;
+        return shrinking_ >= 2 &&
+               interval < std::max<Scalar>(static_cast<Scalar>(1e-6), 4 * sqrt(epsilon<Scalar>())) *
+                              longest_;
+    }
+
+private:
+    Scalar last_ = 0;
+    Scalar interval_ = 0;
+    Scalar longest_ = 0;
+    int shrinking_ = 0;
+};
+
+/// Drives a flow over a grid, keeps it to the system's rules, and acts on events.
+template <Real Scalar>
+class Supervisor {
+public:
+
+    Supervisor(Flow<Scalar> flow, Rules<Scalar> rules, std::vector<BasicEvent<Scalar>> events,
+               const TimeGrid<Scalar>& grid, std::vector<std::string> names, Outlet<Scalar> outlet)
+        : flow_(std::move(flow)), rules_(std::move(rules)), events_(std::move(events)), grid_(grid),
+          names_(std::move(names)), outlet_(std::move(outlet)), rhythms_(events_.size()),
+          crossings_([this](const Scalar& elapsed, Scalar* values) { evaluate(elapsed, values); },
+                     events_.size() + rules_.guard_count, events_.size()) {
+        for (std::size_t i = 0; i < events_.size(); ++i) {
+            if (!events_[i].when) {
+                fail("event ", i, " has no function; give it one as .when");
+            }
+        }
+    }
+
+    Supervisor(const Supervisor&) = delete;
+    Supervisor& operator=(const Supervisor&) = delete;
+
+    void run(const State<Scalar>& start) {
+        if (rules_.admit) {
+            rules_.admit(start, grid_.first(), "start");
+        }
+        outlet_.sample(start, grid_.first());
+        state_ = end_ = start;
+        resolve(0);
+        resume(0);
+        while (next_ < grid_.size()) {
+            end_time_ = flow_.step(elapsed_at(grid_, grid_.time(next_)));
+            fetch(end_time_, end_);
+            if (follow_step()) {
+                return;
+            }
+        }
+    }
+
+private:
+    void fetch(const Scalar& elapsed, State<Scalar>& state) {
+        flow_.read(elapsed, state);
+        require_finite_sample(state, time_at(grid_, elapsed), names_);
+        if (rules_.project) {
+            rules_.project(state, time_at(grid_, elapsed));
+        }
+    }
+
+    void read(const Scalar& elapsed) {
+        if (elapsed == end_time_) {
+            copy_state(end_, state_);
+        } else {
+            fetch(elapsed, state_);
+        }
+    }
+
+    void evaluate(const Scalar& elapsed, Scalar* values) {
+        read(elapsed);
+        const Scalar time = time_at(grid_, elapsed);
+        for (std::size_t i = 0; i < events_.size(); ++i) {
+            values[i] = events_[i].when(state_, time);
+            if (!is_finite(values[i])) {
+                give_up(time, text("the function of event ", i, " is ", values[i],
+                                   "; make it finite along the whole motion"));
+            }
+        }
+        if (rules_.guard_count > 0) {
+            rules_.guards(state_, time, values + events_.size());
+        }
+    }
+
+    /// Goes through the last step, up to a jump if there is one. Returns whether to stop.
+    bool follow_step() {
+        while (crossings_.search(end_time_, flow_.is_dense)) {
+            const Scalar elapsed = crossings_.reached();
+            send_samples(elapsed, false);
+            read(elapsed);
+            const auto [stops, jumps] = act(elapsed);
+            if (jumps) {
+                resolve(elapsed);
+            }
+            if (stops) {
+                outlet_.sample(state_, time_at(grid_, elapsed));
+                return true;
+            }
+            if (jumps) {
+                resume(elapsed);
+                return false;
+            }
+        }
+        send_samples(end_time_, true);
+        if (rules_.follow) {
+            rules_.follow(end_, time_at(grid_, end_time_));
+        }
+        if (rules_.project) {
+            flow_.resume(end_, end_time_, false);
+        }
+        return false;
+    }
+
+    void send_samples(const Scalar& until, bool inclusive) {
+        for (; next_ < grid_.size(); ++next_) {
+            const Scalar elapsed = elapsed_at(grid_, grid_.time(next_));
+            if (elapsed > until || (elapsed == until && !inclusive)) {
+                return;
+            }
+            read(elapsed);
+            outlet_.sample(state_, grid_.time(next_));
+            jumps_ = 0;
+        }
+    }
+
+    /// Whether what has just crossed stops the motion, and whether it breaks its equations.
+    std::pair<bool, bool> act(const Scalar& elapsed) {
+        bool stops = false;
+        bool jumps = false;
+        for (std::size_t i = 0; i < events_.size(); ++i) {
+            const BasicEvent<Scalar>& event = events_[i];
+            const int way = crossings_.crossed(i);
+            if (way == 0 || event.crossing == (way > 0 ? Crossing::falling : Crossing::rising)) {
+                continue;
+            }
+            Occurrence<Scalar> occurrence{time_at(grid_, elapsed), Happening::event, i, state_, {}};
+            if (event.reset) {
+                reset(i, elapsed);
+                jumps = true;
+            }
+            occurrence.after = state_;
+            outlet_.occurrence(occurrence);
+            stops = stops || event.stop;
+        }
+        for (std::size_t i = 0; i < rules_.guard_count; ++i) {
+            jumps = jumps || crossings_.crossed(events_.size() + i) != 0;
+        }
+        return {stops, jumps};
+    }
+
+    void reset(std::size_t i, const Scalar& elapsed) {
+        const Scalar time = time_at(grid_, elapsed);
+        if (rhythms_[i].piles_up(elapsed)) {
+            give_up(time, text("the resets of event ", i,
+                               " pile up, ever closer together; end the run "
+                               "before that, or model a bounce by with_one_sided, which settles"));
+        }
+        events_[i].reset(state_, time);
+        for (const Eigen::VectorX<Scalar>* half : {&state_.q, &state_.v}) {
+            if (half->size() != std::ssize(names_) || !all_finite(*half)) {
+                throw SimulationError(text("at t = ", time, ", the reset of event ", i,
+                                           " has left a state of another size, or one that is not "
+                                           "finite; give it finite numbers"),
+                                      static_cast<double>(time));
+            }
+        }
+        if (rules_.admit) {
+            rules_.admit(state_, time, "the state after a reset");
+        }
+    }
+
+    void resolve(const Scalar& elapsed) {
+        const Scalar time = time_at(grid_, elapsed);
+        if (++jumps_ > max_jumps_per_sample) {
+            give_up(time,
+                    text("more than ", max_jumps_per_sample,
+                         " resets, impacts or changes of contact have piled up since the last "
+                         "sample; if they are meant, use a finer grid"));
+        }
+        if (rules_.resolve) {
+            for (const Occurrence<Scalar>& occurrence : rules_.resolve(state_, time)) {
+                outlet_.occurrence(occurrence);
+            }
+        }
+    }
+
+    void resume(const Scalar& elapsed) {
+        copy_state(state_, end_);
+        end_time_ = elapsed;
+        flow_.resume(end_, elapsed, true);
+        crossings_.restart(elapsed);
+        send_samples(elapsed, true);
+    }
+
+    [[noreturn]] void give_up(const Scalar& time, const std::string& fault) const {
+        stop_with(time, state_.q.data(), state_.v.data(), names_, {}, fault);
+    }
+
+    Flow<Scalar> flow_;
+    Rules<Scalar> rules_;
+    std::vector<BasicEvent<Scalar>> events_;
+    TimeGrid<Scalar> grid_;
+    std::vector<std::string> names_;
+    Outlet<Scalar> outlet_;
+    std::vector<Rhythm<Scalar>> rhythms_;
+    Crossings<Scalar> crossings_;
+    /// What was read last.
+    State<Scalar> state_;
+    /// The end of the last step.
+    State<Scalar> end_;
+    Scalar end_time_ = 0;
+    /// The next sample.
+    std::size_t next_ = 1;
+    std::size_t jumps_ = 0;
+};
+
+/// A `Supervise` function.
+template <Real Scalar>
+void supervise(Flow<Scalar> flow, Rules<Scalar> rules, const std::vector<BasicEvent<Scalar>>& events, const TimeGrid<Scalar>& grid, const std::vector<std::string>& names, const State<Scalar>& start, const Outlet<Scalar>& outlet) {
+    Supervisor<Scalar>(std::move(flow), std::move(rules), events, grid, names, outlet).run(start);
+}
+
+} // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template void supervise(Flow<double>, Rules<double>, const std::vector<Event>&, const TimeGrid<double>&, const std::vector<std::string>&, const State<double>&, const Outlet<double>&);
+} // namespace routh::detail
+#endif

@@ -1,0 +1,109 @@
+#pragma once
+#include <routh/integrate/detail/event_loop.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_balance.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/constraint_engine.hpp>
+
+namespace routh::detail {
+
+/// Fills `columns` for a constrained system, in the contact state that it has at the point.
+ROUTH_ENGINE
+void differentiate_constrained(const Dynamics& dynamics, Outputs by,
+                                      const Point& point, Eigen::MatrixXd& columns) {
+    columns.setZero();
+    if (by == Outputs::by_state) {
+        dynamics.add_callback_derivatives(point, columns.data());
+    }
+    Solved& solved = solved_at(dynamics, point);
+    ConstrainedMotion& at = solved.motion;
+    if (!at.factor_coupling(*solved.contacts)) {
+        at.refuse_paradox();
+    }
+    Eigen::Map<Eigen::MatrixXd> residuals(
+        dynamics.run(
+            by, {at.q.data(), at.v.data(), at.time, at.x.data(), nullptr, at.multipliers.data()}),
+        dynamics.model->whole_size(), columns.cols());
+    residuals.topRows(at.size()) += columns;
+    Eigen::VectorXd change;
+    Eigen::VectorXd unused;
+    for (Index j = 0; j < columns.cols(); ++j) {
+        at.differentiate(*solved.contacts, &residuals(0, j), change, unused);
+        columns.col(j) = change;
+    }
+}
+
+
+ROUTH_ENGINE
+void accelerate_constrained(const Dynamics& dynamics, const double* q, const double* v, double time, double* result) {
+    std::fill_n(result, dynamics.size(), 0.0);
+    dynamics.add_callbacks({q, v, time}, result);
+    std::copy_n(solved_at(dynamics, {q, v, time}, result).motion.x.data(), dynamics.size(), result);
+}
+
+ROUTH_ENGINE
+Polymorphic<BalanceConstraints> constrained_balance(const Dynamics& dynamics, const Point& point, const std::vector<Index>& held) {
+    return ConstrainedBalance(dynamics, point, held);
+}
+
+/// The rules for one simulation. `dynamics` becomes a copy that obeys their contact state.
+ROUTH_ENGINE
+Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double first,
+                                      double last) {
+    const auto contacts = std::make_shared<ContactState>();
+    const bool has_contacts = dynamics->has_contacts();
+    if (has_contacts) {
+        if (last < first) {
+            fail("the time grid runs backward, and friction and impacts cannot be undone; simulate "
+                 "forward");
+        }
+        BoundModel bound = *dynamics;
+        bound.contacts = contacts;
+        dynamics = make_dynamics(std::move(bound));
+    }
+    const auto own = std::make_shared<ConstraintRules>(dynamics, contacts, first, last);
+    Rules<double> rules;
+    rules.project = [own](State<double>& state, double time) { own->project(state, time); };
+    rules.admit = [own](const State<double>& state, double time, const char* name) {
+        own->admit(state, time, name);
+    };
+    rules.resolve = [own](State<double>& state, double time) { return own->resolve(state, time); };
+    if (has_contacts) {
+        rules.follow = [own](const State<double>& state, double time) { own->follow(state, time); };
+        rules.guard_count = static_cast<std::size_t>(dynamics->constraints().size());
+        rules.guards = [own](const State<double>& state, double time, double* values) {
+            own->guards(state, time, values);
+        };
+    }
+    return rules;
+}
+
+
+ROUTH_ENGINE
+const ConstraintEngine& constraint_engine() {
+    static constexpr ConstraintEngine engine{&accelerate_constrained, &differentiate_constrained, &constraint_rules, &supervise<double>, &constrained_balance};
+    return engine;
+}
+
+ROUTH_ENGINE
+void Description::constrain(ConstraintKind kind, const std::vector<Expr>& values,
+                   const Expr& restitution ) {
+        for (const Expr& value : values) {
+            constraints.push_back({kind, value, restitution});
+engine = &constraint_engine();
+        }
+    }
+
+ROUTH_ENGINE
+void Description::add_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& law) {
+        if (slip.empty() || slip.size() > 3) {
+            fail("the slip has ", slip.size(), " components; give one to three, for one contact");
+        }
+        frictions.push_back({std::ssize(constraints), std::ssize(slip), normal, law});
+        constrain(ConstraintKind::slip, slip);
+    }
+
+} // namespace routh::detail

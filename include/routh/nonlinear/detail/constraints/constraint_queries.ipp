@@ -1,0 +1,66 @@
+#pragma once
+#include <routh/core/detail/coordinates.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
+
+namespace routh::detail {
+
+/// Moves a state onto the constraints, and out of every gap that it has sunk into.
+ROUTH_ENGINE
+void make_consistent(ConstrainedMotion& at) {
+    Flags holds = at.two_sided();
+    for (bool has_sunk = true; has_sunk;) {
+        at.project_positions(holds);
+        has_sunk = false;
+        for (Index i = 0; i < at.count(); ++i) {
+            if (at.kind(i) == ConstraintKind::one_sided && !holds[i] && at.gaps[i] < -at.noise(i)) {
+                holds[i] = has_sunk = true;
+            }
+        }
+    }
+    at.project_velocities(at.two_sided());
+    if (const std::string breach = at.breach(); !breach.empty()) {
+        fail("no consistent state was found near the guess: ", breach,
+             "; try another guess, hold fewer coordinates, or check that the constraints agree");
+    }
+}
+
+
+ROUTH_ENGINE
+Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, double time) {
+require_finite("time", time);
+const ConstrainedMotion& motion = solved_at(dynamics, {state.q.data(), state.v.data(), time}).motion;
+return {motion.multipliers, motion.gradients.lazyProduct(motion.multipliers), motion.factorisation().redundant_rows().empty()};
+}
+
+ROUTH_ENGINE
+Eigen::VectorXd residuals_at(const Dynamics& dynamics, const State<double>& state, double time) {
+require_finite("time", time);
+ConstraintTerms terms;
+terms.place(dynamics, state.q.data(), state.v.data(), time);
+terms.evaluate();
+for (Index i = 0; i < terms.count(); ++i) { terms.gaps[i] = checked_result("a constraint", binds_positions(terms.kind(i)) ? terms.gaps[i] : terms.speeds[i]); }
+return terms.gaps;
+}
+
+ROUTH_ENGINE
+State<double> projected_state(const Dynamics& dynamics, const State<double>& state, double time, const std::vector<Index>& held) {
+require_finite("time", time);
+for (const Index coordinate : held) { require_coordinate(coordinate, dynamics.size()); }
+ConstrainedMotion motion;
+motion.held = held;
+motion.begin(dynamics, {state.q.data(), state.v.data(), time});
+make_consistent(motion);
+return {motion.q, motion.v};
+}
+
+ROUTH_ENGINE
+void add_coupled_forces(const Dynamics& dynamics, const Point& point, double* sum) {
+if (!dynamics.constraints().used.empty()) {
+const ConstrainedMotion& motion = solved_at(dynamics, point).motion;
+for (Index i = 0; i < dynamics.size(); ++i) { sum[i] += motion.coupled_force(i); }
+}
+}
+
+} // namespace routh::detail

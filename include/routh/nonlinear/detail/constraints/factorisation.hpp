@@ -1,0 +1,62 @@
+#pragma once
+#include <Eigen/Core>
+#include <routh/core/scalar.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+
+namespace routh::detail {
+
+/// How the size of a correction is measured.
+enum class Metric {
+    /// By M, as nature does.
+    mass,
+    /// By the coordinates' weights, which works where M is singular too.
+    diagonal,
+};
+
+
+/// A scaled pivot below this may belong to a redundant row at a state that is off its constraint,
+/// or to a position at which the rows lose rank.
+inline constexpr double weak_pivot = 0.02;
+
+/// The linear algebra of the constraint solver: a factorisation of the saddle-point system
+///
+///     M x = load + Gᵀλ,    G x + bias = 0
+///
+/// for some rows of G, which may be redundant. The solver asks nothing else of M and G together, so
+/// another method, such as one that uses a tree of joints or sparsity, can take its place.
+class Factorisation {
+public:
+    virtual ~Factorisation() = default;
+
+    /// Factorises for the rows that hold. All members down to `free_coordinates` tell of this.
+    virtual void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) = 0;
+
+    /// Solves for x and the least λ. `is_motion` says that x is the acceleration.
+    virtual void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias, bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) = 0;
+
+    /// Whether there was a `weak_pivot`, so that the state must be projected before it is trusted.
+    virtual bool is_delicate() const = 0;
+
+    /// Whether the motion is passing a position at which the rows lose rank.
+    virtual bool is_singular() const = 0;
+
+    /// The rows that depend on the others.
+    virtual const std::vector<Index>& redundant_rows() const = 0;
+
+    /// The states of self-stress, Gᵀλ = 0, as a column for each redundant row.
+    virtual const Eigen::MatrixXd& self_stresses() const = 0;
+
+    /// A basis Z of G x = 0. Each column is 1 at one of the `free_coordinates`, and 0 at the others.
+    virtual const Eigen::MatrixXd& allowed_motions() const = 0;
+    virtual const std::vector<Index>& free_coordinates() const = 0;
+
+    /// For a projection of the positions, in place of `factor`: picks the independent rows whose
+    /// scaled pivots exceed the threshold. Returns the next pivot, or zero if there is none.
+    virtual double pick_rows(const ConstraintTerms& terms, const Flags& chosen, double threshold) = 0;
+    virtual const std::vector<Index>& picked_rows() const = 0;
+
+    /// The shortest δq in the diagonal metric with G δq + c = 0 in the picked rows.
+    virtual void closing_step(const ConstraintTerms& terms, Eigen::VectorXd& step) = 0;
+};
+
+} // namespace routh::detail

@@ -1,0 +1,28 @@
+#pragma once
+#include <Eigen/Core>
+#include <routh/nonlinear/detail/model/outputs.hpp>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/detail/polymorphic.hpp>
+
+namespace routh::detail {
+
+class BalanceConstraints;
+class Dynamics;
+
+/// All that the library does with constraints, as pointers that a description takes with its first
+/// constraint. A program without one therefore does not compile the constraint solver.
+struct ConstraintEngine {
+    /// An `Accelerate` function.
+    void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
+    /// `differentiate`, in the contact state that holds at the point.
+    void (*differentiate)(const Dynamics&, Outputs, const Point&, Eigen::MatrixXd&);
+    /// The rules of a simulation between two times. The system becomes a copy that obeys them.
+    Rules<double> (*rules)(std::shared_ptr<const Dynamics>&, double, double);
+    Supervise<double> supervise;
+    /// The constraints' part in a balance near a point, with some coordinates held.
+    Polymorphic<BalanceConstraints> (*balance)(const Dynamics&, const Point&, const std::vector<Index>&);
+};
+
+} // namespace routh::detail

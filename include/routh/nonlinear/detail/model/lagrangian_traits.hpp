@@ -1,0 +1,74 @@
+#pragma once
+#include <routh/core/time_grid.hpp>
+#include <routh/core/error.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/nonlinear/detail/model/model_derivatives.hpp>
+#include <routh/nonlinear/detail/model/constraint_engine.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+
+// How the rest of the library sees a `Lagrangian`. These specialisations come with the class, so
+// that what a method does cannot depend on which headers a file includes.
+
+namespace routh {
+
+template <int N>
+class Lagrangian;
+
+namespace detail {
+
+/// The library's way into a `Lagrangian`.
+struct NonlinearAccess {
+    template <class System>
+    static auto& shared(System& system) { return system.dynamics_; }
+
+    template <int N = Eigen::Dynamic>
+    static Lagrangian<N> make(SharedDynamics dynamics) { return Lagrangian<N>(std::move(dynamics)); }
+};
+
+template <int N>
+const Dynamics& dynamics_of(const Lagrangian<N>& system) { return *NonlinearAccess::shared(system); }
+
+/// The same system without its compile-time size.
+template <int N, int Size = Eigen::Dynamic>
+Lagrangian<Size> of_dynamic_size(const Lagrangian<N>& system) { return NonlinearAccess::make<Size>(NonlinearAccess::shared(system)); }
+
+template <int N>
+struct SimulatedAs<Lagrangian<N>> {
+    using Type = Lagrangian<Eigen::Dynamic>;
+    static auto of(const Lagrangian<N>& system) { return of_dynamic_size(system); }
+};
+
+template <int N>
+struct RulesOf<Lagrangian<N>> {
+    static Supervise<double> supervisor(const Lagrangian<N>& system) {
+        const ConstraintEngine* const engine = dynamics_of(system).description().engine;
+        return engine == nullptr ? nullptr : engine->supervise;
+    }
+
+    static Rules<double> adopt(Lagrangian<N>& system, const TimeGrid<double>& grid) {
+        const ConstraintEngine* const engine = dynamics_of(system).description().engine;
+        return engine == nullptr ? Rules<double>{} : engine->rules(NonlinearAccess::shared(system), grid.first(), grid.last());
+    }
+
+    static void require_smooth(const Lagrangian<N>& system) {
+        if (dynamics_of(system).has_contacts() && !dynamics_of(system).contacts) {
+            fail("the system has friction or one-sided constraints, whose sticking and impacts "
+                 "Odeint alone would miss; hand the stepper to simulate");
+        }
+    }
+};
+
+template <int N>
+struct StepperTerms<Lagrangian<N>> {
+    static void canonical(const Lagrangian<N>& system, const double* q, const double* v, double time, CanonicalTerms<double>& terms) {
+        canonical_terms(dynamics_of(system), {q, v, time}, terms);
+    }
+
+    static void slopes(const Lagrangian<N>& system, const double* q, const double* v, double time, const double* a, Slopes<double>& terms) {
+        differentiate(dynamics_of(system), Outputs::by_state, {q, v, time, a}, terms.mass, terms.columns);
+    }
+};
+
+} // namespace detail
+} // namespace routh
