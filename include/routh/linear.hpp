@@ -2,6 +2,8 @@
 
 // Linear systems: building, analysing, reducing and simulating them.
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/linear/assembly.hpp>
 #include <routh/linear/complex_modes.hpp>
 #include <routh/linear/condensation.hpp>
@@ -24,3 +26,5 @@
 #include <routh/linear/state_space.hpp>
 #include <routh/linear/symmetries.hpp>
 #include <routh/linear/truncation.hpp>
+
+#include <routh/detail/epilogue.hpp>

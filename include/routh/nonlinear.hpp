@@ -1,7 +1,8 @@
 #pragma once
-#include <routh/nonlinear/detail/compiled_methods.hpp>
 
 // Any Lagrangian: writing it down, printing its equations, and simulating it.
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/integrate/gauss_legendre.hpp>
 #include <routh/integrate/runge_kutta4.hpp>
@@ -9,6 +10,7 @@
 #include <routh/integrate/stiff.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/constraints.hpp>
+#include <routh/nonlinear/detail/compiled_methods.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>
 #include <routh/nonlinear/equations.hpp>
@@ -17,3 +19,5 @@
 #include <routh/nonlinear/reduction.hpp>
 #include <routh/nonlinear/symmetries.hpp>
 #include <routh/nonlinear/to_cpp.hpp>
+
+#include <routh/detail/epilogue.hpp>

@@ -2,6 +2,8 @@
 
 // Everything in routh that needs only Eigen and Boost.
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/continuation.hpp>
 #include <routh/analysis/equilibrium.hpp>
 #include <routh/analysis/floquet.hpp>
@@ -22,3 +24,5 @@
 #include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>
 #include <routh/nonlinear.hpp>
+
+#include <routh/detail/epilogue.hpp>

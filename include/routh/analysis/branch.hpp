@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/complex_modes.hpp>
@@ -44,3 +46,5 @@ struct Branch {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/branch.hpp>
-#include <routh/analysis/detail/balance/branch_follower.hpp>
+#include <routh/analysis/detail/balance/follow_balance.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
@@ -25,12 +27,12 @@ template <int N, std::same_as<double> Scalar, int M>
 Branch follow_steady_motion(const Lagrangian<N>& system, const State<Scalar, M>& guess,
                             const std::string& parameter, const ParameterRange& range,
                             const Balance& balance = {}) {
-    const State<double, N> at = detail::checked_state(system, guess, "guess.q", "guess.v");
+    const State<double> at = detail::dynamic_state(system, guess, "guess.q", "guess.v");
     const auto family = [&](double value) -> detail::Member {
         const Lagrangian<N> changed = system.with_parameter(parameter, value);
         return {detail::NonlinearAccess::shared(changed), at.v};
     };
-    return detail::BranchFollower<Scalar>(family, balance, at.q, range).follow();
+    return detail::follow_balance(family, balance, at.q, range);
 }
 
 /// The equilibria, as a named parameter goes through a range.
@@ -38,7 +40,7 @@ template <int N, class Derived>
 Branch follow_equilibrium(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& guess,
                           const std::string& parameter, const ParameterRange& range,
                           const Balance& balance = {}) {
-    const State<typename Derived::Scalar> rest{
+    const State<double> rest{
         detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()),
         Eigen::VectorXd::Zero(system.size())};
     return follow_steady_motion(system, rest, parameter, range, balance);
@@ -62,10 +64,11 @@ Branch follow_rate(const Lagrangian<N>& system, const Eigen::MatrixBase<Guess>& 
     const auto family = [&](double rate) -> detail::Member {
         return {detail::NonlinearAccess::shared(system), rate * unit};
     };
-    return detail::BranchFollower<typename Guess::Scalar>(
-               family, balance,
-               detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()), range)
-        .follow();
+    return detail::follow_balance(
+        family, balance,
+        detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()), range);
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

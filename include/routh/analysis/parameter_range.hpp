@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 
@@ -32,3 +34,5 @@ inline void require_range(const ParameterRange& range) {
 
 } // namespace detail
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/verdict.hpp>
 
-#include <algorithm>
 #include <concepts>
 #include <functional>
 #include <optional>
@@ -28,39 +29,15 @@ concept StabilityFunction = requires(const Function& function, double value) {
 namespace detail {
 
 /// Where something that holds at `low` and not at `high` last does, by bisection.
-inline double last_holding(const std::function<bool(double)>& holds, double low, double high) {
-    for (int halvings = 0; halvings < 50; ++halvings) {
-        const double middle = (low + high) / 2;
-        (holds(middle) ? low : high) = middle;
-    }
-    return low;
-}
+ROUTH_ENGINE
+double last_holding(const std::function<bool(double)>& holds, double low, double high);
 
 /// Adds the changes within one step, which goes from `step` to `step + 1`. The judge takes a share
 /// of the step. On a boundary rounding may give a third verdict over a `thin` share, in whose midst
 /// it then lies.
-inline void add_changes(const std::function<std::optional<Verdict>(double)>& judge, double step,
-                        Verdict first, Verdict last, double thin,
-                        std::vector<StabilityChange>& changes) {
-    double low = 0;
-    for (int count = 1; first != last; ++count) {
-        double edge = last_holding([&](double at) { return judge(at) == first; }, low, 1);
-        low = std::min(edge + thin, 1.0);
-        const Verdict next = count < 8 ? judge(low).value_or(last) : last;
-        if (judge(edge + 0x1p-49) != next) {
-            const double far =
-                last_holding([&](double at) { return judge(at) != next; }, edge, low);
-            edge = judge((edge + far) / 2) ? (edge + far) / 2 : edge;
-        }
-        if (changes.empty() || step + edge - changes.back().value > 2 * thin) {
-            changes.push_back({step + edge, first, next});
-        }
-        changes.back().after = first = next;
-        if (changes.back().before == next) {
-            changes.pop_back();
-        }
-    }
-}
+ROUTH_ENGINE
+void add_changes(const std::function<std::optional<Verdict>(double)>& judge, double step,
+                 Verdict first, Verdict last, double thin, std::vector<StabilityChange>& changes);
 
 } // namespace detail
 
@@ -84,3 +61,9 @@ std::vector<StabilityChange> stability_changes(const Judge& judge, const Paramet
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/analysis/detail/balance/stability_changes.ipp>
+#endif
+
+#include <routh/detail/epilogue.hpp>

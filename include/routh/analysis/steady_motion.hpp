@@ -1,6 +1,9 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/balance.hpp>
+#include <routh/analysis/detail/balance/find_balance.hpp>
 #include <routh/analysis/equilibrium.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
@@ -19,9 +22,8 @@ namespace routh {
 template <int N, std::same_as<double> Scalar, int M>
 State<double, N> steady_motion(const Lagrangian<N>& system, const State<Scalar, M>& guess,
                                const Balance& balance = {}) {
-    const State<double, N> at = detail::checked_state(system, guess, "guess.q", "guess.v");
-    return {detail::balanced_positions<Scalar>(detail::dynamics_of(system), balance, at.q, at.v),
-            at.v};
+    const State<double> at = detail::dynamic_state(system, guess, "guess.q", "guess.v");
+    return {detail::find_balance(detail::dynamics_of(system), balance, at.q, at.v), at.v};
 }
 
 /// The steady motion near the positions `guess` that has the given `conserved_momenta`, in kg m/s
@@ -38,3 +40,5 @@ State<double, N> steady_motion_with_momenta(const Lagrangian<N>& system,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/detail/sweep/lane_batches.hpp>
 #include <routh/analysis/detail/sweep/lane_sweeps.hpp>
 #include <routh/analysis/sweep.hpp>
@@ -24,6 +26,8 @@ concept TrialFunction = requires(const CaseResult<Function, List>& trial) {
     detail::as_system(trial.system);
     trial.start;
 };
+
+inline namespace ROUTH_DETAIL_THREADING {
 
 /// The fold of the motion that `simulate` gives for each `trial_of(case)`. No sample is stored.
 ///
@@ -91,4 +95,7 @@ SweepResult<VectorOf<System>> sweep_frequencies(const List& cases, const Functio
     }
 }
 
+} // namespace ROUTH_DETAIL_THREADING
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/analysis/cases.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
@@ -108,3 +110,5 @@ requires requires {
 Fold(Value, Step)->Fold<typename Value::PlainObject, Step>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

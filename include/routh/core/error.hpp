@@ -1,8 +1,9 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <initializer_list>
-#include <locale>
-#include <sstream>
+#include <ostream>
 #include <stdexcept>
 #include <string>
 
@@ -52,3 +53,5 @@ template <class... Parts>
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/core/detail/error.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
@@ -57,3 +59,5 @@ struct Occurrence {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

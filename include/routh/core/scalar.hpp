@@ -1,7 +1,8 @@
 #pragma once
+
+#include <routh/detail/prologue.hpp>
+
 #include <routh/detail/link_check.hpp>
-
-
 
 #include <Eigen/Core>
 
@@ -87,3 +88,5 @@ constexpr int twice(int size) {
 
 } // namespace detail
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
@@ -7,7 +9,6 @@
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -58,3 +59,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

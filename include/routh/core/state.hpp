@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 
@@ -38,6 +40,16 @@ void copy_state(const State<Scalar, From>& from, State<Scalar, To>& to) {
     }
 }
 
+/// Reads a row of samples, which has q and then v, into a state of that length.
+template <Real Scalar, int N>
+EIGEN_ALWAYS_INLINE void read_row(const Eigen::MatrixX<Scalar>& samples, Index row,
+                                  State<Scalar, N>& state) {
+    for (Index i = 0; i < state.q.size(); ++i) {
+        state.q[i] = samples(row, i);
+        state.v[i] = samples(row, state.q.size() + i);
+    }
+}
+
 } // namespace detail
 
 /// x = (q, v). Throws `Error` if q and v differ in length or are not finite.
@@ -66,3 +78,5 @@ to_state(const Eigen::MatrixBase<Derived>& x) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

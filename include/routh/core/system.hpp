@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/mass_failure.hpp>
 #include <routh/core/scalar.hpp>
@@ -10,7 +12,6 @@
 #include <algorithm>
 #include <concepts>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace routh {
@@ -76,9 +77,12 @@ StateOf<System> checked_state(const System& system, const State<typename System:
 
 /// The same at a dynamic size, as the engine takes it.
 template <MechanicalSystem System, int M>
-State<typename System::Scalar> dynamic_state(const System& system, const State<typename System::Scalar, M>& state, const char* q_name = "state.q", const char* v_name = "state.v") {
+State<typename System::Scalar>
+dynamic_state(const System& system, const State<typename System::Scalar, M>& state,
+              const char* q_name = "state.q", const char* v_name = "state.v") {
     using Scalar = typename System::Scalar;
-    return {checked_vector<Scalar, Eigen::Dynamic>(q_name, state.q, system.size()), checked_vector<Scalar, Eigen::Dynamic>(v_name, state.v, system.size())};
+    return {checked_vector<Scalar, Eigen::Dynamic>(q_name, state.q, system.size()),
+            checked_vector<Scalar, Eigen::Dynamic>(v_name, state.v, system.size())};
 }
 
 /// `accelerate` on three arrays of `system.size()` numbers.
@@ -112,3 +116,5 @@ VectorOf<System> accelerations(const System& system, const State<typename System
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -128,3 +130,5 @@ template <class First, class Last, class Spacing>
 TimeGrid(First, Last, Spacing) -> TimeGrid<detail::GridScalar<First, Last, Spacing>>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
@@ -9,8 +11,6 @@
 #include <Eigen/Core>
 
 #include <cstddef>
-#include <new>
-#include <utility>
 #include <vector>
 
 namespace routh {
@@ -22,8 +22,6 @@ namespace detail {
 
 template <Real Scalar, int N>
 class Recorder;
-
-
 
 } // namespace detail
 
@@ -57,10 +55,7 @@ public:
         State<Scalar, N> sample;
         sample.q.resize(count);
         sample.v.resize(count);
-        for (Eigen::Index i = 0; i < sample.q.size(); ++i) {
-            sample.q[i] = samples_(row, i);
-            sample.v[i] = samples_(row, count + i);
-        }
+        detail::read_row(samples_, row, sample);
         return sample;
     }
 
@@ -112,3 +107,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <ostream>
 #include <string>
 
@@ -62,3 +64,5 @@ inline std::ostream& operator<<(std::ostream& stream, Instability instability) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
 
@@ -69,3 +71,5 @@ typename Derived::PlainObject rate(const Eigen::MatrixBase<Derived>& x) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

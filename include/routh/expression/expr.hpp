@@ -1,9 +1,12 @@
 #pragma once
-#include <Eigen/Core>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/operation.hpp>
+
+#include <Eigen/Core>
 
 #include <array>
 #include <concepts>
@@ -13,7 +16,6 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace routh {
 namespace detail {
@@ -34,12 +36,12 @@ public:
     /// A constant.
     Expr(double value = 0) : value_(value) {}
 
-// Inlined, the counting of references would be most of the code of a model.
-EIGEN_DONT_INLINE Expr(const Expr&) = default;
-Expr(Expr&&) noexcept = default;
-EIGEN_DONT_INLINE Expr& operator=(const Expr&) = default;
-EIGEN_DONT_INLINE Expr& operator=(Expr&&) noexcept = default;
-EIGEN_DONT_INLINE ~Expr() = default;
+    // Inlined, the counting of references would be most of the code of a model.
+    EIGEN_DONT_INLINE Expr(const Expr&) = default;
+    Expr(Expr&&) noexcept = default;
+    EIGEN_DONT_INLINE Expr& operator=(const Expr&) = default;
+    EIGEN_DONT_INLINE Expr& operator=(Expr&&) noexcept = default;
+    EIGEN_DONT_INLINE ~Expr() = default;
 
     /// The number, if this is a constant.
     std::optional<double> constant() const {
@@ -62,7 +64,7 @@ struct Term {
     Term& operator=(const Term&) = delete;
 
     /// Frees by a loop, since recursion would overflow the stack on a sum of very many terms.
-ROUTH_DECL ~Term();
+    ROUTH_DECL ~Term();
 
     Op op;
     std::array<Expr, 3> operands;
@@ -75,8 +77,8 @@ ROUTH_DECL ~Term();
 struct ExprAccess {
     static const Term* term(const Expr& expr) { return expr.term_.get(); }
 
-ROUTH_ENGINE
-static Expr make(Op op, const std::array<Expr, 3>& operands, std::size_t index = 0,
+    ROUTH_ENGINE
+    static Expr make(Op op, const std::array<Expr, 3>& operands, std::size_t index = 0,
                      const std::string& name = {});
 };
 
@@ -197,3 +199,5 @@ inline Expr select(const Condition& condition, const Expr& when, const Expr& oth
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/expression/detail/expr.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

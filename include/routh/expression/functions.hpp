@@ -1,7 +1,9 @@
 #pragma once
 
-#include <routh/expression/expr.hpp>
+#include <routh/detail/prologue.hpp>
+
 #include <routh/expression/detail/operation.hpp>
+#include <routh/expression/expr.hpp>
 
 #include <numbers>
 
@@ -45,3 +47,5 @@ inline Expr sign(const Expr& x) { return detail::operation(detail::Op::sign, x);
 // clang-format on
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

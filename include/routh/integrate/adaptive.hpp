@@ -1,13 +1,12 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/integrate/stepping.hpp>
 
-
-#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <optional>
-#include <vector>
 
 namespace routh {
 
@@ -26,3 +25,5 @@ struct Adaptive {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

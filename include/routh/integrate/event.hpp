@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
@@ -65,3 +67,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,12 +1,14 @@
 #pragma once
-#include <routh/integrate/detail/gauss_tableau.hpp>
-#include <routh/core/detail/stop.hpp>
 
+#include <routh/detail/prologue.hpp>
+
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
-#include <routh/integrate/ode.hpp>
+#include <routh/integrate/detail/gauss_tableau.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/ode.hpp>
 
 #include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/stepper_categories.hpp>
@@ -179,3 +181,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,7 +1,8 @@
 #pragma once
+
+#include <routh/detail/prologue.hpp>
+
 #include <routh/integrate/detail/driver.hpp>
-
-
 
 namespace routh {
 
@@ -10,3 +11,5 @@ template <class Method>
 concept SimulationMethod = detail::Driver<Method>::is_method;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
@@ -10,7 +12,6 @@
 #include <boost/numeric/odeint/external/eigen/eigen_resize.hpp>
 
 #include <concepts>
-#include <cstddef>
 #include <type_traits>
 #include <utility>
 
@@ -110,3 +111,5 @@ requires(!std::is_reference_v<System>) Ode<std::remove_const_t<System>> ode(Syst
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

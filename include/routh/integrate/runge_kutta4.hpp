@@ -1,11 +1,13 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/detail/flow.hpp>
-#include <routh/integrate/method.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
+#include <routh/integrate/method.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
@@ -55,3 +57,5 @@ ROUTH_DETAIL_END_STEPPER_COPIES
 
 } // namespace detail
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,20 +1,20 @@
 #pragma once
-#include <routh/integrate/detail/simulation.hpp>
-#include <routh/core/detail/recorder.hpp>
 
+#include <routh/detail/prologue.hpp>
+
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/integrate/detail/simulation.hpp>
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/supervisor.hpp>
 
 #include <concepts>
-#include <utility>
-#include <vector>
 
 namespace routh {
 
@@ -24,7 +24,6 @@ template <class Observer, class System>
 concept SampleObserver = std::invocable < Observer&,
         const StateOf<System>
 &, const typename System::Scalar& > ;
-
 
 /// Streams the motion that is at `start` at `grid.first()` to `observer`, in constant memory.
 ///
@@ -39,16 +38,19 @@ template <MechanicalSystem System, SimulationMethod Method, SampleObserver<Syste
 void simulate(const System& system, const State<typename System::Scalar, M>& start,
               const TimeGrid<Time>& grid, const Method& method, Observer&& observer) {
     using Scalar = typename System::Scalar;
-const auto& simulated = detail::SimulatedAs<System>::of(system);
-const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
-using Simulation = detail::SimulationOf<System, Method>;
-if constexpr (Simulation::size == Eigen::Dynamic) {
-    Simulation::stream(simulated, first, TimeGrid<Scalar>(grid), method, detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
-} else {
-    // The drivers reuse the state that they show, so the observer must not change it.
-    const auto look = [&observer](const StateOf<System>& state, const Scalar& time) { observer(state, time); };
-    Simulation::run(simulated, first, TimeGrid<Scalar>(grid), method, look);
-}
+    const auto& simulated = detail::SimulatedAs<System>::of(system);
+    const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+    using Simulation = detail::SimulationOf<System, Method>;
+    if constexpr (Simulation::size == Eigen::Dynamic) {
+        Simulation::stream(simulated, first, TimeGrid<Scalar>(grid), method,
+                           detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
+    } else {
+        // The drivers reuse the state that they show, so the observer must not change it.
+        const auto look = [&observer](const StateOf<System>& state, const Scalar& time) {
+            observer(state, time);
+        };
+        Simulation::run(simulated, first, TimeGrid<Scalar>(grid), method, look);
+    }
 }
 
 /// Streams by the system's default method: `Exact` if it is linear, otherwise `Adaptive`.
@@ -69,9 +71,11 @@ Trajectory<typename System::Scalar, System::size_at_compile_time>
 simulate(const System& system, const State<typename System::Scalar, M>& start,
          const TimeGrid<Time>& grid, const Method& method = {}) {
     using Scalar = typename System::Scalar;
-const auto& simulated = detail::SimulatedAs<System>::of(system);
-const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
-return detail::Recorder<Scalar, System::size_at_compile_time>::resized(detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid), method));
+    const auto& simulated = detail::SimulatedAs<System>::of(system);
+    const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+    return detail::Recorder<Scalar, System::size_at_compile_time>::resized(
+        detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid),
+                                                     method));
 }
 
 /// Streams the motion while watching for events, which are located to the accuracy of the method.
@@ -83,9 +87,11 @@ void simulate(const System& system, const State<typename System::Scalar, M>& sta
               const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
               const Method& method, Observer&& observer) {
     using Scalar = typename System::Scalar;
-const auto& simulated = detail::SimulatedAs<System>::of(system);
-const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
-detail::SimulationOf<System, Method>::stream(simulated, first, TimeGrid<Scalar>(grid), events.all(), method, detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
+    const auto& simulated = detail::SimulatedAs<System>::of(system);
+    const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+    detail::SimulationOf<System, Method>::stream(
+        simulated, first, TimeGrid<Scalar>(grid), events.all(), method,
+        detail::outlet_of<Scalar, System::size_at_compile_time>(observer));
 }
 
 /// The same by the system's default method.
@@ -107,9 +113,13 @@ simulate(const System& system, const State<typename System::Scalar, M>& start,
          const TimeGrid<Time>& grid, const EventList<typename System::Scalar>& events,
          const Method& method = {}) {
     using Scalar = typename System::Scalar;
-const auto& simulated = detail::SimulatedAs<System>::of(system);
-const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
-return detail::Recorder<Scalar, System::size_at_compile_time>::resized(detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid), events.all(), method));
+    const auto& simulated = detail::SimulatedAs<System>::of(system);
+    const auto first = detail::checked_state(simulated, start, "start.q", "start.v");
+    return detail::Recorder<Scalar, System::size_at_compile_time>::resized(
+        detail::SimulationOf<System, Method>::record(simulated, first, TimeGrid<Scalar>(grid),
+                                                     events.all(), method));
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

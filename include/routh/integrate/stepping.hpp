@@ -1,12 +1,11 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/integrate/ode.hpp>
 
-
-#include <concepts>
 #include <cstddef>
 #include <limits>
-#include <utility>
 
 namespace routh {
 
@@ -38,3 +37,5 @@ template <OdeintStepper Stepper, class... Limits>
 Stepping(Stepper, Limits...) -> Stepping<Stepper>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

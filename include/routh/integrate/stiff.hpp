@@ -1,13 +1,15 @@
 #pragma once
-#include <routh/numerics/error_norm.hpp>
-#include <routh/integrate/detail/rodas.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
-#include <routh/integrate/ode.hpp>
+#include <routh/integrate/detail/rodas.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/ode.hpp>
+#include <routh/numerics/error_norm.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/LU>
@@ -30,12 +32,14 @@ template <class Scalar>
 struct detail::StepperFit<Stiff<Scalar>> {
     template <class System>
     static auto check() {
-        constexpr bool fits = requires { &StepperTerms<System>::slopes; };
-        static_assert(fits, "routh: Stiff needs the exact derivatives of a recorded Lagrangian; a linear system, however stiff, is best left to its default method");
+        constexpr bool fits = requires {
+            &StepperTerms<System>::slopes;
+        };
+        static_assert(fits, "routh: Stiff needs the exact derivatives of a recorded Lagrangian; a "
+                            "linear system, however stiff, is best left to its default method");
         return std::bool_constant<fits>{};
     }
 };
-
 
 /// An adaptive method for stiff systems, as an Odeint controlled stepper for x = (q, v): an
 /// L-stable Rosenbrock method of order 4, with the system's exact Jacobians. Write `Stiff{1e-8}`.
@@ -88,8 +92,8 @@ private:
     void compute(const Wrapped& wrapped, const X& x, Scalar time, Scalar step) {
         const auto& system = detail::unwrapped(wrapped);
         using System = std::remove_cvref_t<decltype(system)>;
-using Terms = detail::StepperTerms<System>;
-detail::StepperFit<Stiff>::template check<System>();
+        using Terms = detail::StepperTerms<System>;
+        detail::StepperFit<Stiff>::template check<System>();
         const Eigen::Index n = system.size();
         detail::require_length(x, 2 * n);
         const Scalar h = step * detail::time_direction<Scalar>(wrapped);
@@ -134,16 +138,20 @@ detail::StepperFit<Stiff>::template check<System>();
         k.head(n) = g * (load_.head(n) + k.tail(n));
     }
 
-/// The last stage is the difference from the embedded method of order 3.
-Scalar scaled_error(Scalar step) {
-    const Eigen::Index n = matrix_.rows();
-    for (Eigen::Index i = 0; i < n; ++i) { norm_.note(i, start_[i], start_[n + i]); }
-    return norm_(k_.back().data(), n, [&](Eigen::Index i) {
-        // Rates below the rounding of q over the step mean nothing.
-        const Scalar noise = i < n ? 0 : detail::rounding<Scalar>() * std::abs(start_[i - n] / step);
-        return std::max(std::abs(start_[i]), std::abs(next_[i])) + std::min(noise / norm_.tolerance(), 1.0);
-    });
-}
+    /// The last stage is the difference from the embedded method of order 3.
+    Scalar scaled_error(Scalar step) {
+        const Eigen::Index n = matrix_.rows();
+        for (Eigen::Index i = 0; i < n; ++i) {
+            norm_.note(i, start_[i], start_[n + i]);
+        }
+        return norm_(k_.back().data(), n, [&](Eigen::Index i) {
+            // Rates below the rounding of q over the step mean nothing.
+            const Scalar noise =
+                i < n ? 0 : detail::rounding<Scalar>() * std::abs(start_[i - n] / step);
+            return std::max(std::abs(start_[i]), std::abs(next_[i])) +
+                   std::min(noise / norm_.tolerance(), 1.0);
+        });
+    }
 
     detail::ErrorNorm<Scalar> norm_;
     detail::Slopes<Scalar> slopes_;
@@ -157,3 +165,5 @@ Scalar scaled_error(Scalar step) {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

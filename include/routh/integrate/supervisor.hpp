@@ -1,7 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/integrate/event.hpp>
 
+#include <cstddef>
 
 namespace routh {
 
@@ -10,3 +13,5 @@ namespace routh {
 inline constexpr std::size_t max_jumps_per_sample = 100'000;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

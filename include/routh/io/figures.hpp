@@ -1,9 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <Eigen/Core>
 #include <Eigen/Geometry>
 
-#include <cstddef>
 #include <string>
 #include <variant>
 #include <vector>
@@ -112,3 +113,5 @@ struct Page {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

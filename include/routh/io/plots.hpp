@@ -1,21 +1,24 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/coordinates.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/io/detail/svg/plot_data.hpp>
 #include <routh/io/figures.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <concepts>
 #include <cstddef>
 #include <iomanip>
+#include <iterator>
 #include <numbers>
 #include <string>
 #include <vector>
@@ -24,58 +27,6 @@
 // out of range, or the sizes of its arguments disagree.
 
 namespace routh {
-namespace detail {
-
-template <class System>
-void require_plotted_size(const System& system, Index size) {
-    if (size != system.size()) {
-        fail("what is to be drawn has ", size, " coordinates and the system ", system.size(),
-             "; give the system that made it, or lift a reduced path first");
-    }
-}
-
-/// t, q and v of one coordinate, as rows: the samples, and between them both sides of each event.
-template <Real Scalar, int N>
-Eigen::Matrix3Xd corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
-    Eigen::Matrix3Xd corners(3, path.size() + 2 * path.events().size());
-    Index count = 0;
-    const auto add = [&](const Scalar& time, const Scalar& q, const Scalar& v) {
-        corners.col(count++) << static_cast<double>(time), static_cast<double>(q),
-            static_cast<double>(v);
-    };
-    auto event = path.events().begin();
-    for (std::size_t i = 0; i < path.size(); ++i) {
-        const Scalar time = path.time(i);
-        for (; event != path.events().end() && (time - event->time) * path.grid().step() > 0;
-             ++event) {
-            add(event->time, event->before.q[coordinate], event->before.v[coordinate]);
-            add(event->time, event->after.q[coordinate], event->after.v[coordinate]);
-        }
-        const auto row = static_cast<Index>(i);
-        add(time, path.positions()(row, coordinate), path.velocities()(row, coordinate));
-    }
-    return corners.leftCols(count);
-}
-
-/// The columns of a response, against the frequency in Hz.
-template <class Value>
-Plot response_curves(Plot plot, const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
-                     const std::vector<std::string>& names, const Value& value) {
-    if (response.rows() != rates.size() ||
-        (!names.empty() && std::ssize(names) != response.cols())) {
-        fail("the response is ", response.rows(), " x ", response.cols(),
-             "; give a row for each of the ", rates.size(),
-             " frequencies, and a name for each column or for none");
-    }
-    plot.x = {"frequency", "Hz"};
-    for (Index j = 0; j < response.cols(); ++j) {
-        plot.curves.push_back({names.empty() ? "" : name_of(names, j),
-                               rates / (2 * std::numbers::pi), response.col(j).unaryExpr(value)});
-    }
-    return plot;
-}
-
-} // namespace detail
 
 /// Some coordinates against the time; all, if none is listed. The unit is theirs. The curves go
 /// through the samples and the `events()`, so that a bounce has its corner.
@@ -84,9 +35,7 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
                   const std::vector<Eigen::Index>& coordinates = {}, const std::string& unit = "") {
     detail::require_plotted_size(system, path.coordinate_count());
     Plot plot{"Time history", {"time", "s"}, {"coordinate", unit}};
-    for (const Eigen::Index i :
-         coordinates.empty() ? detail::other_coordinates({}, system.size()) : coordinates) {
-        detail::require_coordinate(i, system.size());
+    for (const Eigen::Index i : detail::shown_coordinates(coordinates, system.size())) {
         const Eigen::Matrix3Xd corners = detail::corners_of(path, i);
         plot.curves.push_back({detail::name_of(system.names(), i), corners.row(0), corners.row(1)});
     }
@@ -98,11 +47,14 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
 template <MechanicalSystem System, int N>
 Plot phase_portrait(const System& system, const Trajectory<typename System::Scalar, N>& path,
                     Eigen::Index coordinate, const std::string& unit = "") {
-    const Curve history = time_history(system, path, {coordinate}).curves[0];
+    detail::require_plotted_size(system, path.coordinate_count());
+    detail::require_coordinate(coordinate, system.size());
+    const std::string name = detail::name_of(system.names(), coordinate);
+    const Eigen::Matrix3Xd corners = detail::corners_of(path, coordinate);
     return {"Phase portrait",
-            {history.name, unit},
-            {history.name + "'", unit.empty() ? "" : unit + "/s"},
-            {{"", history.y, detail::corners_of(path, coordinate).row(2)}}};
+            {name, unit},
+            {name + "'", unit.empty() ? "" : unit + "/s"},
+            {{"", corners.row(1), corners.row(2)}}};
 }
 
 /// The kinetic and the potential energy and their sum against the time, in J.
@@ -169,12 +121,11 @@ template <ModeSet Modes>
 Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4,
                      const std::vector<Eigen::Index>& coordinates = {}) {
     const Eigen::MatrixXd whole = modes.shapes().template cast<double>();
-    const std::vector<Eigen::Index> shown =
-        coordinates.empty() ? detail::other_coordinates({}, whole.rows()) : coordinates;
+    const std::vector<Eigen::Index> shown = detail::shown_coordinates(coordinates, whole.rows());
     Eigen::MatrixXd shapes(shown.size(), whole.cols());
     Eigen::VectorXd places(shown.size());
     for (Eigen::Index row = 0; const Eigen::Index i : shown) {
-        detail::require_coordinate(i, whole.rows());
+
         shapes.row(row) = whole.row(i);
         places[row++] = static_cast<double>(i);
     }
@@ -197,31 +148,14 @@ Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4,
 
 /// The amplitudes of a `frequency_response` at its angular frequencies (rad/s), against Hz and on a
 /// logarithmic axis. The names are its columns'.
-inline Plot amplitude_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
-                           const std::vector<std::string>& names = {},
-                           const std::string& unit = "") {
-    return detail::response_curves({"Frequency response", {}, {"amplitude", unit, true}}, rates,
-                                   response, names,
-                                   [](const std::complex<double>& x) { return std::abs(x); });
-}
+ROUTH_DECL Plot amplitude_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
+                               const std::vector<std::string>& names = {},
+                               const std::string& unit = "");
 
 /// Its lags behind the force, in degrees. Each curve begins between −90 and 270, and has no jump of
 /// a whole turn.
-inline Plot phase_lag_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
-                           const std::vector<std::string>& names = {}) {
-    Plot plot = detail::response_curves(
-        {"Phase lag", {}, {"lag", "degrees"}}, rates, response, names,
-        [](const std::complex<double>& x) { return -std::arg(x) * 180 / std::numbers::pi; });
-    for (Curve& curve : plot.curves) {
-        double near = 90;
-        for (double& lag : curve.y) {
-            lag += 360 * std::round((near - lag) / 360);
-            // An undamped resonance turns by exactly half, and counts as a lag.
-            near = std::isfinite(lag) ? lag + 0.001 : near;
-        }
-    }
-    return plot;
-}
+ROUTH_DECL Plot phase_lag_plot(const Eigen::VectorXd& rates, const Eigen::MatrixXcd& response,
+                               const std::vector<std::string>& names = {});
 
 /// A function of (state, t) that gives a mechanism's points in a plane.
 template <class Function, class State>
@@ -250,3 +184,9 @@ Animation animation(const Trajectory<Scalar, N>& path, const Function& points_of
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/io/detail/svg/plots.ipp>
+#endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,36 +1,22 @@
 #pragma once
 
-#include <routh/io/figures.hpp>
-#include <routh/io/detail/svg/svg_animation.hpp>
-#include <routh/io/detail/svg/svg_map.hpp>
-#include <routh/io/detail/svg/svg_plot.hpp>
-#include <routh/io/detail/svg/svg_text.hpp>
+#include <routh/detail/prologue.hpp>
 
-#include <sstream>
+#include <routh/io/figures.hpp>
+
 #include <string>
-#include <variant>
 
 namespace routh {
-namespace detail {
-
-inline std::string svg_of(const Note& note) {
-    std::istringstream lines(note.text);
-    std::string body;
-    double y = 30;
-    for (std::string line; std::getline(lines, line);) {
-        body += svg_label(12, y += 19, line, "start",
-                          R"( font-family="monospace" font-size="13" xml:space="preserve")");
-    }
-    return svg_document(note.title, figure_width, y + 14, body);
-}
-
-} // namespace detail
 
 /// A figure as an SVG document that needs no other file, and no script. A long curve or a fine map
 /// is thinned to what can be seen, with its peaks. Throws `Error` if the figure's sizes, indices or
 /// order do not fit together.
-inline std::string to_svg(const Figure& figure) {
-    return std::visit([](const auto& own) { return detail::svg_of(own); }, figure);
-}
+ROUTH_DECL std::string to_svg(const Figure& figure);
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/io/detail/svg/svg.ipp>
+#endif
+
+#include <routh/detail/epilogue.hpp>

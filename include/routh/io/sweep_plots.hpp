@@ -1,7 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/verdict.hpp>
+#include <routh/io/detail/svg/sweep_cells.hpp>
 #include <routh/io/figures.hpp>
 
 #include <Eigen/Core>
@@ -12,7 +15,6 @@
 #include <cstddef>
 #include <limits>
 #include <string>
-#include <vector>
 
 // Figures of a `SweepResult` over its `Cases`. A value is a number, a `Verdict`, or anything with a
 // `verdict`. Each function throws `Error` if the cases have too few names, are not the result's,
@@ -41,57 +43,6 @@ concept NamedCases = requires(const List& cases, std::size_t index) {
     { cases.names()[index] } -> std::convertible_to<std::string>;
     { cases[index][index] } -> std::convertible_to<double>;
 };
-
-namespace detail {
-
-template <class List, class Result>
-Eigen::VectorXd swept_axis(const List& cases, const Result& result, std::size_t place) {
-    Eigen::VectorXd values(result.size());
-    if (place >= cases.names().size()) {
-        fail("the cases have ", cases.names().size(), " names; this figure needs ", place + 1);
-    }
-    if (result.size() > 0 && result.failures().size() == result.size()) {
-        fail("there is nothing to draw, as every case has failed; the first: ",
-             result.failures()[0].message);
-    }
-    for (std::size_t i = 0; i < result.size(); ++i) {
-        values[static_cast<Eigen::Index>(i)] = cases[result.first() + i][place];
-    }
-    return values;
-}
-
-template <class Result>
-double swept_number(const Result& result, Eigen::Index place) {
-    const std::size_t index = result.first() + static_cast<std::size_t>(place);
-    if (!result.has(index)) {
-        return std::numeric_limits<double>::quiet_NaN();
-    }
-    if constexpr (requires { result[index].verdict; }) {
-        return static_cast<double>(result[index].verdict);
-    } else {
-        return static_cast<double>(result[index]);
-    }
-}
-
-/// The different values of a grid's axis. Scattered ones get even bins, with about eight in a cell.
-inline Eigen::VectorXd cell_centres(Eigen::VectorXd values) {
-    std::sort(values.begin(), values.end());
-    const Eigen::Index count = std::unique(values.begin(), values.end()) - values.begin();
-    if (count > 20 && 2 * count > values.size()) {
-        return Eigen::VectorXd::LinSpaced(
-            static_cast<Eigen::Index>(2 + std::sqrt(static_cast<double>(count) / 8)), values[0],
-            values[count - 1]);
-    }
-    return values.head(count);
-}
-
-inline Eigen::Index nearest_centre(const Eigen::VectorXd& centres, double value) {
-    const Eigen::Index above =
-        std::lower_bound(centres.begin(), centres.end() - 1, value) - centres.begin();
-    return above > 0 && value - centres[above - 1] < centres[above] - value ? above - 1 : above;
-}
-
-} // namespace detail
 
 /// The values against the cases' first name: as a line if that is the only one, otherwise as
 /// points.
@@ -133,3 +84,5 @@ requires SweptNumbers<Result> || SweptVerdicts<Result>
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

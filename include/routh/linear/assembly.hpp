@@ -1,17 +1,20 @@
 #pragma once
-#include <routh/core/detail/missing_build.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
-#include <routh/core/error.hpp>
+#include <routh/core/detail/missing_build.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
 #include <concepts>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -189,3 +192,5 @@ template <std::convertible_to<std::string>... Names>
 Assembly(const Names&...) -> Assembly<double, static_cast<int>(sizeof...(Names))>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/scalar.hpp>
-#include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/detail/modes/pencil.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/poles.hpp>
 
 #include <Eigen/Core>
@@ -43,3 +45,11 @@ std::vector<ComplexMode<Scalar>> complex_modes(const LinearLagrangian<Scalar, N>
 }
 
 } // namespace routh
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh {
+extern template std::vector<ComplexMode<double>> complex_modes(const LinearLagrangian<double>&);
+} // namespace routh
+#endif
+
+#include <routh/detail/epilogue.hpp>

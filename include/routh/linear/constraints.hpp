@@ -1,19 +1,22 @@
 #pragma once
-#include <routh/core/detail/recorder.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/linear/detail/reduction/constraint_split.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -202,3 +205,5 @@ constrain(const Source& source, const Eigen::MatrixBase<Derived>& matrix,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

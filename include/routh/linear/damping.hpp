@@ -1,12 +1,14 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_system.hpp>
-#include <routh/numerics/matrix_symmetry.hpp>
 #include <routh/linear/normal_modes.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/matrix_symmetry.hpp>
 
 #include <Eigen/Core>
 
@@ -86,3 +88,5 @@ Eigen::MatrixX<Scalar> modal_damping(const LinearLagrangian<Scalar, N>& system,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
@@ -62,3 +64,5 @@ Eigen::Vector<Scalar, N> momenta(const LinearLagrangian<Scalar, N>& system,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 
 #include <Eigen/Core>
 
@@ -71,3 +73,5 @@ Eigen::Vector<Scalar, N> equilibrium(const LinearLagrangian<Scalar, N>& system) 
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,25 +1,29 @@
 #pragma once
-#include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/core/detail/stop.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
-#include <routh/integrate/ode.hpp>
+#include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/linear/detail/coefficients.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/detail/exact/propagator.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/stepper_categories.hpp>
 
+#include <concepts>
 #include <limits>
 #include <memory>
 #include <optional>
+#include <type_traits>
 
 namespace routh {
 
@@ -99,4 +103,17 @@ private:
     detail::Column<Scalar> after_;
 };
 
+template <Real Scalar, int N>
+struct detail::StepperFit<ExactStepper<Scalar, N>> {
+    template <class System>
+    static auto check() {
+        constexpr bool fits = std::derived_from<System, LinearLagrangian<Scalar, N>>;
+        static_assert(fits, "routh: an ExactStepper is for a LinearLagrangian of its own size; "
+                            "write ExactStepper(system), or leave the method out");
+        return std::bool_constant<fits>{};
+    }
+};
+
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,67 +1,24 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
+#include <routh/linear/detail/harmonic_solver.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/linear_system.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
-#include <Eigen/LU>
 
 #include <complex>
 #include <concepts>
+#include <iterator>
 #include <vector>
 
 namespace routh {
-namespace detail {
-
-template <Real Scalar>
-[[noreturn]] void refuse_resonance(const Scalar& rate) {
-    fail("the response at ", rate, " rad/s is infinite, or beyond the digits of the matrices; ",
-         rate == 0 ? "the system is free, so begin above 0"
-                   : "damp the mode of that frequency, or leave the frequency out");
-}
-
-/// Specialised for each kind of linear system: solves for the amplitudes at one frequency.
-template <class System>
-class HarmonicSolver;
-
-template <std::floating_point Scalar, int N>
-class HarmonicSolver<LinearLagrangian<Scalar, N>> {
-public:
-    using Complex = std::complex<Scalar>;
-
-    explicit HarmonicSolver(const LinearLagrangian<Scalar, N>& system)
-        : mass_(system.mass()), damping_(system.damping() + system.gyroscopic()),
-          stiffness_(terms_of(system).restoring()) {}
-
-    Eigen::VectorX<Complex> solve(Scalar rate, const Column<Scalar>& force) const {
-        // Scaled by its own terms, so that no coordinate's unit decides a pivot.
-        Column<Scalar> scales = stiffness_.diagonal().cwiseAbs() + rate * rate * mass_.diagonal() +
-                                abs(rate) * damping_.diagonal().cwiseAbs();
-        scales = (scales.array() > 0).select(scales, mass_.diagonal()).cwiseSqrt().cwiseInverse();
-        Eigen::MatrixX<Complex> matrix(mass_.rows(), mass_.rows());
-        matrix.real() =
-            scales.asDiagonal() * (stiffness_ - rate * rate * mass_) * scales.asDiagonal();
-        matrix.imag() = scales.asDiagonal() * (rate * damping_) * scales.asDiagonal();
-        const Eigen::VectorX<Complex> load = force.cwiseProduct(scales).template cast<Complex>();
-        const Eigen::VectorX<Complex> x = matrix.partialPivLu().solve(load);
-        if (!(x.norm() * rounding<Scalar>() <= load.norm())) {
-            refuse_resonance(rate);
-        }
-        return x.cwiseProduct(scales);
-    }
-
-private:
-    Dense<Scalar> mass_;
-    Dense<Scalar> damping_;
-    Dense<Scalar> stiffness_;
-};
-
-} // namespace detail
 
 /// The steady amplitudes X in q = Re(X e^(iωt)) under the force `pattern` · cos ωt, from
 /// (K + N − ω² M + iω (C + G)) X = pattern. There is a row for each ω, in rad/s, and a column for
@@ -101,3 +58,5 @@ frequency_response(const System& system, Eigen::Index input, Eigen::Index output
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
-#include <routh/integrate/ode.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/integrate/ode.hpp>
 #include <routh/linear/detail/coefficients.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
 
 #include <Eigen/Core>
@@ -297,6 +299,12 @@ from_second_order(const Eigen::EigenBase<Mass>& mass, const Eigen::EigenBase<D>&
 
 namespace detail {
 
+/// A `LinearLagrangian`, or a class derived from one.
+template <class System>
+concept DenseLinear =
+    std::derived_from<System,
+                      LinearLagrangian<typename System::Scalar, System::size_at_compile_time>>;
+
 template <Real Scalar, int N>
 const Coefficients<Scalar, N>& terms_of(const LinearLagrangian<Scalar, N>& system) {
     return *LinearAccess::shared(system);
@@ -304,3 +312,11 @@ const Coefficients<Scalar, N>& terms_of(const LinearLagrangian<Scalar, N>& syste
 
 } // namespace detail
 } // namespace routh
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh {
+extern template class LinearLagrangian<double>;
+} // namespace routh
+#endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 
+#include <utility>
 #include <vector>
 
 namespace routh {
@@ -66,3 +69,5 @@ System base_excited(const System& system, const Eigen::MatrixBase<Derived>& dire
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/linear_system.hpp>
+#include <routh/linear/normal_modes.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/jacobi.hpp>
-#include <routh/linear/linear_system.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
-#include <routh/linear/normal_modes.hpp>
 
 #include <Eigen/Core>
 
@@ -127,3 +129,5 @@ frequency_derivatives(const NormalModes<Scalar, N>& modes,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

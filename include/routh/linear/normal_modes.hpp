@@ -1,13 +1,15 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/jacobi.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
-#include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/jacobi.hpp>
 
 #include <Eigen/Core>
 
@@ -177,3 +179,12 @@ NormalModes<Scalar> normal_modes(const LinearLagrangian<Scalar, N>& system, Eige
 }
 
 } // namespace routh
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh {
+extern template class NormalModes<double>;
+extern template NormalModes<double> normal_modes(const LinearLagrangian<double>&);
+} // namespace routh
+#endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,20 +1,22 @@
 #pragma once
-#include <routh/core/detail/recorder.hpp>
-#include <routh/core/detail/stop.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/detail/recorder.hpp>
+#include <routh/core/detail/stop.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/numerics/dense.hpp>
+#include <routh/linear/detail/reduction/coordinate_split.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/detail/reduction/coordinate_split.hpp>
 #include <routh/linear/symmetries.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
@@ -172,3 +174,5 @@ LinearReduction<Scalar, N> reduce(const LinearLagrangian<Scalar, N>& system,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

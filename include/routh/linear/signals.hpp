@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -84,3 +86,5 @@ template <class Times, class Values>
 SampledSignal(const Times&, const Values&) -> SampledSignal<typename Times::Scalar>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

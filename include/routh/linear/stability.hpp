@@ -1,231 +1,29 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/complex_modes.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
+#include <routh/linear/detail/modes/linear_findings.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/detail/reduction/coordinate_split.hpp>
-#include <routh/linear/detail/modes/spectrum.hpp>
+#include <routh/linear/stability_report.hpp>
 
-#include <Eigen/Core>
-
-#include <complex>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace routh {
-
-/// A verdict with its evidence. Made by `stability`.
-template <Real Scalar = double>
-struct Stability {
-    Verdict verdict = Verdict::unstable;
-    Instability instability = Instability::none;
-    /// False where terms beyond the linear ones decide, and may overturn the verdict.
-    bool is_conclusive = true;
-    /// The grounds, as a sentence.
-    std::string reason;
-    /// As `poles` gives them, in 1/s. A real part that is only rounding is exactly zero.
-    std::vector<std::complex<Scalar>> poles;
-    /// The one that grows fastest, if the verdict is `unstable`.
-    std::optional<ComplexMode<Scalar>> unstable_mode;
-    /// The variables that the verdict is about: first those of the Hessians' rows, such as "alpha"
-    /// and "beta - psi", and then the rates, such as "beta'".
-    std::vector<std::string> covers;
-    /// The coordinates that it is not about, because a free direction moves them.
-    std::vector<std::string> drifting;
-    /// Those directions, as columns.
-    Eigen::MatrixX<Scalar> free_directions;
-    /// The second derivatives of the potential, in J per unit of the variables squared. About a
-    /// steady motion it is the potential of the frame that moves with it: Chetaev's E − ω·p.
-    Eigen::MatrixX<Scalar> hessian;
-    /// The same with the conserved momenta fixed instead of their rates, which is Routh's sharper
-    /// test: `hessian` + GᵀZ (ZᵀM Z)⁻¹ZᵀG for the symmetries Z.
-    Eigen::MatrixX<Scalar> amended_hessian;
-};
-
-namespace detail {
-
-/// The variables that some directions leave unchanged: one for each coordinate that is `kept`.
-template <Real Scalar>
-struct Invariants {
-    Invariants(const Dense<Scalar>& directions, const std::vector<std::string>& names) {
-        // Of equal entries the last is given up, as `symmetries` does.
-        const Elimination<Scalar> found(
-            transposed(directions), Column<Scalar>::Ones(directions.cols()),
-            Column<Scalar>::NullaryExpr(directions.rows(), [](Index i) { return Scalar(i + 1); }));
-        kept = found.free_columns();
-        const Dense<Scalar> forms = found.null_space();
-        for (const Index coordinate : kept) {
-            const Index k = std::ssize(texts);
-            texts.push_back(name_of(names, coordinate));
-            for (const Index other : found.pivot_columns()) {
-                append_term(texts.back(), static_cast<double>(forms(other, k)),
-                            name_of(names, other));
-            }
-        }
-    }
-
-    std::vector<Index> kept;
-    std::vector<std::string> texts;
-};
-
-/// Says which variables a verdict covers, given the free directions, and returns the coordinates
-/// that stand for them.
-template <Real Scalar>
-std::vector<Index> list_variables(const Dense<Scalar>& directions,
-                                  const std::vector<std::string>& names,
-                                  Stability<Scalar>& report) {
-    const Invariants<Scalar> invariants(directions, names);
-    report.free_directions = directions;
-    report.covers = invariants.texts;
-    report.drifting.clear();
-    for (Index i = 0; i < directions.rows(); ++i) {
-        report.covers.push_back(name_of(names, i) + "'");
-        if (directions.cols() > 0 && (directions.row(i).array() != 0).any()) {
-            report.drifting.push_back(name_of(names, i));
-        }
-    }
-    return invariants.kept;
-}
-
-enum class Sign { indefinite, semidefinite, definite };
-
-/// Whether a symmetric matrix is positive, in any units.
-template <Real Scalar>
-Sign sign_of(const Dense<Scalar>& matrix, const Dense<Scalar>& mass) {
-    if (all_zero(matrix)) {
-        return matrix.size() == 0 ? Sign::definite : Sign::semidefinite;
-    }
-    const Scalar least =
-        normal_form(terms_of(LinearLagrangian<Scalar>(mass, matrix))).eigenvalues.minCoeff();
-    if (least == 0) {
-        return Sign::semidefinite;
-    }
-    return least > 0 ? Sign::definite : Sign::indefinite;
-}
-
-/// The verdict on a linear system, with the findings that a nonlinear one needs as well.
-template <Real Scalar>
-struct LinearFindings {
-    /// If `shifts` is given, that many last coordinates may drift, and no others.
-    template <int N>
-    explicit LinearFindings(const LinearLagrangian<Scalar, N>& given,
-                            std::optional<Index> shifts = std::nullopt) {
-        if (given.size() == 0) {
-            report.verdict = Verdict::stable;
-            report.reason = "nothing can move";
-            return;
-        }
-        const auto system = LinearLagrangian<Scalar>(dense(given.mass()), dense(given.stiffness()))
-                                .with_damping(dense(given.damping()))
-                                .with_gyroscopic(dense(given.gyroscopic()))
-                                .with_circulatory(dense(given.circulatory()));
-        const Dense<Scalar> free =
-            shifts ? Dense<Scalar>(identity<Scalar>(system.size()).rightCols(*shifts))
-                   : free_directions(system);
-        const std::vector<Index> kept = list_variables(free, given.names(), report);
-        find_hessians(system, kept, shifts.has_value());
-        weigh_energy(system, kept);
-        const Pencil<Scalar> pencil(terms_of(system));
-        report.poles = poles(system);
-        const Spectrum<Scalar> spectrum(pencil, report.poles,
-                                        at_fixed_rates != Sign::indefinite ||
-                                            at_fixed_momenta == Sign::definite);
-        zero_count = spectrum.zero_count;
-        decays = true;
-        if (damping != Sign::definite || at_fixed_rates != Sign::definite) {
-            report.poles = spectrum.poles;
-            decays = spectrum.decays();
-        }
-        const auto [pole, kind] = spectrum.culprit();
-        report.instability = kind;
-        if (kind == Instability::none) {
-            judge_bounded();
-            return;
-        }
-        report.unstable_mode = {pole, pencil.shape(pencil.null_space(pole).col(0))};
-        report.reason = kind == Instability::secular
-                            ? text("a repeated pole at ", pole.imag(),
-                                   " rad/s lacks a mode, so a disturbance grows as a power of time")
-                            : text("a mode grows by ", kind, ", at ", pole.real(), "/s");
-    }
-
-    Stability<Scalar> report;
-    /// The signs of the two Hessians; indefinite too if the energy can grow.
-    Sign at_fixed_rates = Sign::definite;
-    Sign at_fixed_momenta = Sign::definite;
-    Sign damping = Sign::definite;
-    Index momentum_count = 0;
-    Index zero_count = 0;
-    /// Whether there are poles, and all but those at zero decay.
-    bool decays = false;
-
-private:
-    void find_hessians(const LinearLagrangian<Scalar>& system, const std::vector<Index>& kept,
-                       bool are_kept_held) {
-        SymmetryConditions<Scalar> conditions(terms_of(system));
-        for (const Index coordinate : are_kept_held ? kept : std::vector<Index>{}) {
-            conditions.add(Column<Scalar>::Unit(system.size(), coordinate));
-        }
-        const Dense<Scalar> z = commuting_symmetries(conditions, system.gyroscopic()).null_space();
-        const Dense<Scalar> link = clean_product(transposed(z), system.gyroscopic());
-        const Dense<Scalar> added =
-            mirrored_part(sandwich(link, inverse_of_mass(sandwich(z, system.mass(), z)), link),
-                          Mirror::symmetric);
-        momentum_count = z.cols();
-        report.hessian = system.stiffness()(kept, kept);
-        report.amended_hessian =
-            without_rounding(plus(system.stiffness(), added), absolute(added))(kept, kept);
-        is_amended_ = !all_zero(link) && all_zero(clean_product(link, report.free_directions));
-    }
-
-    void weigh_energy(const LinearLagrangian<Scalar>& system, const std::vector<Index>& kept) {
-        damping = sign_of(system.damping(), system.mass());
-        at_fixed_rates = at_fixed_momenta = Sign::indefinite;
-        if (damping != Sign::indefinite && all_zero(system.circulatory())) {
-            const Dense<Scalar> mass = system.mass()(kept, kept);
-            at_fixed_rates = sign_of(report.hessian, mass);
-            at_fixed_momenta = is_amended_ ? sign_of(report.amended_hessian, mass) : at_fixed_rates;
-        }
-    }
-
-    void judge_bounded() {
-        const bool is_proved = at_fixed_momenta == Sign::definite;
-        if (decays && zero_count == 0) {
-            report.verdict = Verdict::asymptotically_stable;
-            report.reason = "every mode decays";
-        } else if (!is_proved && !decays) {
-            report.verdict = Verdict::linearly_stable;
-            report.reason = "no pole grows, but no definite energy holds the motion, and the "
-                            "slightest damping may set it free";
-        } else if (report.free_directions.cols() > 0) {
-            report.verdict = Verdict::neutral;
-            report.reason = text("nothing restores the free directions; apart from them ",
-                                 is_proved ? "the energy is definite" : "every mode decays");
-        } else {
-            report.verdict = Verdict::stable;
-            report.reason = "the energy is definite, and cannot grow";
-        }
-    }
-
-    /// Whether the momenta add to the Hessian, and only in the variables that it covers.
-    bool is_amended_ = false;
-};
-
-} // namespace detail
 
 /// The stability of M q'' + (C + G) q' + (K + N) q = 0, and so of every motion under any force.
 /// Throws as `poles` does.
 template <Real Scalar, int N>
 Stability<Scalar> stability(const LinearLagrangian<Scalar, N>& system) {
-    return detail::LinearFindings<Scalar>(system).report;
+    return detail::findings_of(detail::unloaded(system), std::nullopt).report;
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/scalar.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 
@@ -32,3 +34,5 @@ StateSpace<Scalar, N> state_space(const LinearLagrangian<Scalar, N>& system) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/coordinates.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/linear_system.hpp>
 #include <routh/linear/normal_modes.hpp>
 #include <routh/linear/projection.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
+#include <iterator>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -135,3 +137,5 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

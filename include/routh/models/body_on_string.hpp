@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
@@ -27,7 +29,6 @@ struct BodyOnStringParameters {
     double gravity = 9.81;
 };
 
-
 /// The body in the paper's angles (alpha, beta, phi, psi, theta): the string's tilt from the
 /// downward vertical and its azimuth, the same of the axis, and the spin. With r the centre,
 ///
@@ -41,10 +42,12 @@ ROUTH_DECL Lagrangian<> body_on_string(const BodyOnStringParameters& parameters 
 /// x and y belong to a frame that turns about the vertical at the parameter "omega", in rad/s, so
 /// that a steady rotation at that rate is an equilibrium.
 ROUTH_DECL Lagrangian<> body_on_string_near_vertical(const BodyOnStringParameters& parameters = {},
-                                                 double frame_rate = 0);
+                                                     double frame_rate = 0);
 
 } // namespace routh
 
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/models/detail/body_on_string.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

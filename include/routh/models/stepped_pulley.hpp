@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -161,3 +163,5 @@ PulleyGains<Scalar> pulley_gains(const PulleyParameters<Scalar>& parameters = {}
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
 
 #include <Eigen/Core>
 
 #include <concepts>
-#include <cstddef>
-#include <functional>
-#include <type_traits>
-#include <utility>
 
 namespace routh {
 
@@ -18,3 +15,5 @@ concept Numeric = std::copy_constructible<Function> && std::invocable < const Fu
 &, const Eigen::Vector<double, N>&, double > ;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

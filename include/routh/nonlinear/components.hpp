@@ -1,9 +1,11 @@
 #pragma once
-#include <routh/nonlinear/detail/model/arguments.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
@@ -51,3 +53,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

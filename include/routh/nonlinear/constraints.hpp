@@ -1,16 +1,16 @@
 #pragma once
-#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
 
-#include <cstddef>
-#include <string>
 #include <vector>
 
 // Each function takes the time in s, and throws as `accelerations` does. Which contacts are closed
@@ -24,28 +24,35 @@ namespace routh {
 template <int N, int M = N>
 Eigen::VectorXd multipliers(const Lagrangian<N>& system, const State<double, M>& state,
                             double time = 0) {
-    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state), time).multipliers;
+    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state),
+                                time)
+        .multipliers;
 }
 
 /// Whether no other multipliers exert the same force, that is, no constraint is redundant here.
 template <int N, int M = N>
 bool has_unique_multipliers(const Lagrangian<N>& system, const State<double, M>& state,
                             double time = 0) {
-    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state), time).is_unique;
+    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state),
+                                time)
+        .is_unique;
 }
 
 /// The generalized force Σ λ ∂c/∂q of all constraints, friction included, in N or N m.
 template <int N, int M = N>
 Eigen::Vector<double, N> constraint_forces(const Lagrangian<N>& system,
                                            const State<double, M>& state, double time = 0) {
-    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state), time).forces;
+    return detail::reactions_at(detail::dynamics_of(system), detail::dynamic_state(system, state),
+                                time)
+        .forces;
 }
 
 /// Each constraint's c: what is left of an equation, the width of a gap, or the speed of a slip.
 template <int N, int M = N>
 Eigen::VectorXd constraint_residuals(const Lagrangian<N>& system, const State<double, M>& state,
                                      double time = 0) {
-    return detail::residuals_at(detail::dynamics_of(system), detail::dynamic_state(system, state), time);
+    return detail::residuals_at(detail::dynamics_of(system), detail::dynamic_state(system, state),
+                                time);
 }
 
 /// The `multipliers` along a path, with a row for each sample.
@@ -79,8 +86,12 @@ Eigen::MatrixXd constraint_residuals(const Lagrangian<N>& system,
 template <int N, int M = N>
 State<double, N> consistent_state(const Lagrangian<N>& system, const State<double, M>& guess,
                                   double time = 0, const std::vector<Eigen::Index>& held = {}) {
-    const State<double> found = detail::projected_state(detail::dynamics_of(system), detail::dynamic_state(system, guess, "guess.q", "guess.v"), time, held);
-return {found.q, found.v};
+    const State<double> found = detail::projected_state(
+        detail::dynamics_of(system), detail::dynamic_state(system, guess, "guess.q", "guess.v"),
+        time, held);
+    return {found.q, found.v};
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

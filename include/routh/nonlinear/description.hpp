@@ -1,11 +1,10 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/expression/expr.hpp>
 
-#include <cstddef>
 #include <optional>
-#include <utility>
-#include <vector>
 
 namespace routh {
 
@@ -20,3 +19,5 @@ struct Friction {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

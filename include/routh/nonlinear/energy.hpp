@@ -1,10 +1,12 @@
 #pragma once
-#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
-#include <routh/nonlinear/detail/model/energy_terms.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
+#include <routh/nonlinear/detail/model/energy_terms.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
@@ -20,7 +22,6 @@ namespace routh {
 template <class System>
 concept NonlinearSystem =
     GeneratedSystem<System> || std::derived_from<System, Lagrangian<System::size_at_compile_time>>;
-
 
 /// L, in J.
 template <NonlinearSystem System, int M = System::size_at_compile_time>
@@ -81,3 +82,5 @@ double power(const Lagrangian<N>& system, const State<double, M>& state, double 
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

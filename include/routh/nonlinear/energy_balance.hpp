@@ -1,6 +1,8 @@
 #pragma once
-#include <routh/core/detail/recorder.hpp>
 
+#include <routh/detail/prologue.hpp>
+
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
@@ -12,11 +14,6 @@
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
-
-#include <cmath>
-#include <cstddef>
-#include <string>
-#include <vector>
 
 namespace routh {
 
@@ -34,7 +31,6 @@ struct EnergyBalance {
     Eigen::VectorXd error;
 };
 
-
 namespace detail {
 
 ROUTH_ENGINE
@@ -46,7 +42,8 @@ EnergyBalance metered_balance(const Lagrangian<>& system, const Trajectory<doubl
 /// the next, so it is as good on a coarse grid as on a fine one. Throws as `simulate` does.
 template <int N, int M>
 EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
-    return detail::metered_balance(detail::of_dynamic_size(system), detail::Recorder<double, Eigen::Dynamic>::resized(path));
+    return detail::metered_balance(detail::of_dynamic_size(system),
+                                   detail::Recorder<double, Eigen::Dynamic>::resized(path));
 }
 
 } // namespace routh
@@ -54,3 +51,5 @@ EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<doubl
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/nonlinear/detail/model/energy_balance.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,12 @@
 #pragma once
-#include <routh/nonlinear/detail/export/equation_writer.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/error.hpp>
+#include <routh/nonlinear/detail/export/equation_writer.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <string>
-#include <vector>
 
 namespace routh {
 
@@ -32,3 +31,5 @@ std::string equations_latex(const Lagrangian<N>& system) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

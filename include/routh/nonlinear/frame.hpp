@@ -1,13 +1,13 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
 
 #include <Eigen/Core>
-
-#include <cmath>
 
 namespace routh {
 
@@ -22,14 +22,18 @@ public:
     /// About z in the plane, and about each of the frame's own axes in space.
     using Spin = Eigen::Vector<Expr, Dimension == 2 ? 1 : 3>;
 
-    Frame() = default;
+    Frame() {
+        for (int i = 0; i < Dimension; ++i) {
+            rotation_(i, i) = 1;
+        }
+    }
 
     /// In the plane, at `origin` and turned by `angle`.
-Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2);
+    Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2);
 
     /// In space, at `origin`, with the columns of `rotation` as axes. Throws `Error` if they are
     /// not orthonormal.
-Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3);
+    Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3);
 
     /// The origin, in the fixed frame.
     Vector origin() const { return origin_; }
@@ -41,15 +45,15 @@ Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3);
     Spin angular_velocity() const { return spin_; }
 
     /// A direction that is given in this frame, in the fixed one.
-Vector direction(const Vector& local) const;
+    Vector direction(const Vector& local) const;
     /// A point that is given in this frame, in the fixed one.
-Vector point(const Vector& local) const;
+    Vector point(const Vector& local) const;
 
     /// The velocity of the frame's material at a point, both in the fixed frame.
-Vector velocity_at(const Vector& point) const;
+    Vector velocity_at(const Vector& point) const;
 
     /// This frame, moved along its own axes.
-[[nodiscard]] Frame translated(const Vector& offset) const;
+    [[nodiscard]] Frame translated(const Vector& offset) const;
 
     /// This frame, turned about its origin.
     [[nodiscard]] Frame rotated(const Expr& angle) const requires(Dimension == 2) {
@@ -58,7 +62,7 @@ Vector velocity_at(const Vector& point) const;
 
     /// This frame, turned about a constant axis that is given in it. Throws `Error` if the axis is
     /// zero or not finite.
-[[nodiscard]] Frame rotated(const Eigen::Vector<double, Dimension>& axis,
+    [[nodiscard]] Frame rotated(const Eigen::Vector<double, Dimension>& axis,
                                 const Expr& angle) const requires(Dimension == 3);
 
     /// This frame, turned about its own x, y or z axis.
@@ -73,11 +77,11 @@ Vector velocity_at(const Vector& point) const;
     }
 
     /// A frame that is given relative to this one, in the fixed frame.
-Frame operator*(const Frame& relative) const;
+    Frame operator*(const Frame& relative) const;
 
 private:
     Vector origin_;
-    Rotation rotation_ = Rotation::Identity();
+    Rotation rotation_;
     Spin spin_;
     Expr angle_;
 };
@@ -87,3 +91,5 @@ private:
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/nonlinear/detail/geometry/frame.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

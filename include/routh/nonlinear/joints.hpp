@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
@@ -7,14 +9,7 @@
 #include <routh/nonlinear/description.hpp>
 #include <routh/nonlinear/frame.hpp>
 
-#include <Eigen/Core>
-
-#include <algorithm>
-#include <cstddef>
 #include <optional>
-#include <vector>
-
-
 
 namespace routh {
 
@@ -26,3 +21,5 @@ struct Contact {
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,28 +1,29 @@
 #pragma once
-#include <routh/numerics/packed_ldlt.hpp>
-#include <routh/nonlinear/detail/model/lagrangian_traits.hpp>
-#include <routh/nonlinear/detail/model/numeric_forces.hpp>
-#include <routh/nonlinear/detail/model/arguments.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/integrate/ode.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/callbacks.hpp>
 #include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/lagrangian_traits.hpp>
+#include <routh/nonlinear/detail/model/numeric_forces.hpp>
 #include <routh/nonlinear/variables.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -71,8 +72,8 @@ public:
     template <RecordableOfPositions<N> Constraint>
     [[nodiscard]] Lagrangian with_holonomic(const Constraint& constraint) const {
         const detail::Variables<N> at(size());
-        return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::holonomic,
-                                detail::as_expressions(constraint(at.q, at.t)), 0));
+        return Lagrangian(dynamics_->with_constraints(
+            detail::ConstraintKind::holonomic, detail::as_expressions(constraint(at.q, at.t)), 0));
     }
 
     /// A copy with the constraints c(q, v, t) = 0, for a number or a vector `constraint(q, v, t)`.
@@ -80,8 +81,9 @@ public:
     template <Recordable<N> Constraint>
     [[nodiscard]] Lagrangian with_nonholonomic(const Constraint& constraint) const {
         const detail::Variables<N> at(size());
-        return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::nonholonomic,
-                                detail::as_expressions(constraint(at.q, at.v, at.t)), 0));
+        return Lagrangian(
+            dynamics_->with_constraints(detail::ConstraintKind::nonholonomic,
+                                        detail::as_expressions(constraint(at.q, at.v, at.t)), 0));
     }
 
     /// A copy with the constraints c(q, t) ≥ 0, for a number or a vector `gap(q, t)`. Each exerts
@@ -91,7 +93,8 @@ public:
     [[nodiscard]] Lagrangian with_one_sided(const Gap& gap, const Expr& restitution = 0) const {
         const detail::Variables<N> at(size());
         return Lagrangian(dynamics_->with_constraints(detail::ConstraintKind::one_sided,
-                                detail::as_expressions(gap(at.q, at.t)), restitution));
+                                                      detail::as_expressions(gap(at.q, at.t)),
+                                                      restitution));
     }
 
     /// A copy with Coulomb friction at one contact. `slip(q, v, t)` is the speed of one surface
@@ -115,7 +118,8 @@ public:
     [[nodiscard]] Lagrangian with_friction(const Slip& slip, const Expr& normal,
                                            const Friction& friction) const {
         const detail::Variables<N> at(size());
-        return Lagrangian(dynamics_->with_friction(detail::as_expressions(slip(at.q, at.v, at.t)), normal, friction));
+        return Lagrangian(dynamics_->with_friction(detail::as_expressions(slip(at.q, at.v, at.t)),
+                                                   normal, friction));
     }
 
     /// A copy with the further force −∂R/∂v of Rayleigh's function `dissipation(q, v, t)`, in W.
@@ -183,9 +187,7 @@ public:
     bool depends_on_time() const { return dynamics_->depends_on(detail::Op::time); }
 
     /// The parameters' names, in the order in which they were first used.
-    const std::vector<std::string>& parameter_names() const {
-        return dynamics_->parameter_names();
-    }
+    const std::vector<std::string>& parameter_names() const { return dynamics_->parameter_names(); }
 
     /// A parameter's place in `parameter_names`. Throws `Error` if there is none of that name.
     std::size_t parameter_index(const std::string& name) const {
@@ -222,14 +224,8 @@ private:
 
     explicit Lagrangian(detail::SharedDynamics dynamics) : dynamics_(std::move(dynamics)) {}
 
-
-
-
-
-
     detail::SharedDynamics dynamics_;
 };
-
 
 /// The system of `size` coordinates whose Lagrangian is `function(q, v, t)`, in J. The function is
 /// called once, with Eigen vectors of `Expr` and an `Expr`. Throws `Error` if the size is not
@@ -238,7 +234,9 @@ template <int N = Eigen::Dynamic, Recordable<N> Function>
 Lagrangian<N> lagrangian(Eigen::Index size, const Function& function) {
     const detail::Variables<N> at(size);
     const Expr value = detail::as_expression("the Lagrangian", function(at.q, at.v, at.t));
-    return detail::NonlinearAccess::make<N>(detail::record_dynamics({static_cast<std::size_t>(size), value}, detail::default_names(size), &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
+    return detail::NonlinearAccess::make<N>(detail::record_dynamics(
+        {static_cast<std::size_t>(size), value}, detail::default_names(size),
+        &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
 }
 
 /// The same for N coordinates.
@@ -252,3 +250,5 @@ requires(N > 0) Lagrangian<N> lagrangian(const Function& function) {
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/nonlinear/detail/constraints/constraint_engine.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

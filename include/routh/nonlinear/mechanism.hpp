@@ -1,19 +1,21 @@
 #pragma once
-#include <routh/nonlinear/detail/model/model_description.hpp>
-#include <routh/nonlinear/detail/geometry/strings.hpp>
-#include <routh/nonlinear/detail/geometry/joint_equations.hpp>
-#include <routh/nonlinear/detail/geometry/vectors.hpp>
-#include <routh/nonlinear/detail/model/mechanism_recording.hpp>
-#include <routh/nonlinear/detail/model/arguments.hpp>
-#include <routh/core/detail/missing_build.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
-#include <routh/core/error.hpp>
+#include <routh/core/detail/missing_build.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/components.hpp>
 #include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/geometry/joint_equations.hpp>
+#include <routh/nonlinear/detail/geometry/strings.hpp>
+#include <routh/nonlinear/detail/geometry/vectors.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/nonlinear/detail/model/mechanism_recording.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
@@ -22,9 +24,9 @@
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -286,7 +288,8 @@ public:
     template <class Derived>
     Mechanism& add_string(const std::vector<Waypoint>& route,
                           const Eigen::MatrixBase<Derived>& taut_at) {
-        return hold(detail::string_constraints(route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size())));
+        return hold(detail::string_constraints(
+            route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size())));
     }
 
     /// The same from a list of numbers.
@@ -323,7 +326,9 @@ public:
     /// The system of the parts so far. Throws `Error` if a part is bad, a coordinate moves no mass
     /// and is in no constraint, or gravity has a z component and all masses are planar.
     Lagrangian<N> build() const {
-        return detail::NonlinearAccess::make<N>(detail::record_mechanism(description_, masses_, gravity_, names_, &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
+        return detail::NonlinearAccess::make<N>(
+            detail::record_mechanism(description_, masses_, gravity_, names_,
+                                     &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
     }
 
 private:
@@ -348,3 +353,5 @@ template <std::convertible_to<std::string>... Names>
 Mechanism(const Names&...) -> Mechanism<static_cast<int>(sizeof...(Names))>;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

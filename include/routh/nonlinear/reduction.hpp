@@ -1,23 +1,22 @@
 #pragma once
-#include <routh/nonlinear/detail/symmetry/reduced_model.hpp>
-#include <routh/core/detail/recorder.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/simulate.hpp>
+#include <routh/nonlinear/detail/symmetry/reduced_model.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
 #include <utility>
 #include <vector>
 
@@ -41,20 +40,21 @@ public:
     /// The indices in q of the coordinates z, ascending.
     std::vector<Eigen::Index> removed() const { return model_.symmetries.own; }
     /// Z, with a column for each removed coordinate.
-    Eigen::Matrix<double, N, Eigen::Dynamic> directions() const { return model_.symmetries.columns; }
+    Eigen::Matrix<double, N, Eigen::Dynamic> directions() const {
+        return model_.symmetries.columns;
+    }
 
     /// p = Zᵀ ∂L/∂v, in kg m/s or kg m²/s.
-    Eigen::VectorXd momenta() const {
-        return model_.momenta();
-    }
+    Eigen::VectorXd momenta() const { return model_.momenta(); }
 
     /// The reduction at other momenta, from the same positions and the same y'. Throws `Error`
     /// unless there is a finite number for each removed coordinate.
     template <class Derived>
     [[nodiscard]] Reduction with_momenta(const Eigen::MatrixBase<Derived>& momenta) const {
         Reduction other = *this;
-other.model_.set_momenta(detail::checked_vector<double, Eigen::Dynamic>("momenta", momenta, model_.symmetries.count()));
-return other;
+        other.model_.set_momenta(detail::checked_vector<double, Eigen::Dynamic>(
+            "momenta", momenta, model_.symmetries.count()));
+        return other;
     }
 
     /// The amended potential U + ½ pᵀM_zz⁻¹ p at y and a time (s), in J. Its stationary points are
@@ -76,7 +76,7 @@ return other;
     template <int M = Eigen::Dynamic>
     State<double, N> lift(const State<double, M>& state, double time = 0) const {
         const State<double> all = model_.lift(detail::dynamic_state(model_.reduced, state), time);
-return {all.q, all.v};
+        return {all.q, all.v};
     }
 
     /// The motion of all coordinates, with z integrated from where it was at the start. Between
@@ -85,13 +85,14 @@ return {all.q, all.v};
     /// event.
     template <int M>
     Trajectory<double, N> lift(const Trajectory<double, M>& path) const {
-        return detail::Recorder<double, N>::resized(model_.lift(detail::Recorder<double, Eigen::Dynamic>::resized(path)));
+        return detail::Recorder<double, N>::resized(
+            model_.lift(detail::Recorder<double, Eigen::Dynamic>::resized(path)));
     }
 
 private:
     friend struct detail::ReductionAccess;
 
-explicit Reduction(detail::ReducedModel model) : model_(std::move(model)) {}
+    explicit Reduction(detail::ReducedModel model) : model_(std::move(model)) {}
 
     template <class Derived>
     State<double> at_rest(const Eigen::MatrixBase<Derived>& y) const {
@@ -99,12 +100,8 @@ explicit Reduction(detail::ReducedModel model) : model_(std::move(model)) {}
                 Eigen::VectorXd::Zero(model_.reduced.size())};
     }
 
-
-
-
     detail::ReducedModel model_;
 };
-
 
 /// Removes the system's `symmetries`, fixing their momenta at their values in `start` at a time
 /// (s). Those that would move one of the `untouched` coordinates are left in. Throws as
@@ -112,7 +109,11 @@ explicit Reduction(detail::ReducedModel model) : model_(std::move(model)) {}
 template <int N, int M = N>
 Reduction<N> reduce(const Lagrangian<N>& system, const State<double, M>& start, double time = 0,
                     const std::vector<Eigen::Index>& untouched = {}) {
-    return detail::ReductionAccess::make<Reduction<N>>(detail::ReducedModel(detail::of_dynamic_size(system), detail::dynamic_state(system, start, "start.q", "start.v"), time, untouched));
+    return detail::ReductionAccess::make<Reduction<N>>(detail::ReducedModel(
+        detail::of_dynamic_size(system), detail::dynamic_state(system, start, "start.q", "start.v"),
+        time, untouched));
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

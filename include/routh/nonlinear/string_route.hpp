@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
@@ -7,11 +9,7 @@
 
 #include <Eigen/Core>
 
-#include <cmath>
-#include <cstddef>
-#include <limits>
 #include <utility>
-#include <vector>
 
 namespace routh {
 
@@ -49,3 +47,5 @@ private:
 };
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

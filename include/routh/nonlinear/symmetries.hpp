@@ -1,19 +1,20 @@
 #pragma once
-#include <routh/nonlinear/detail/model/arguments.hpp>
+
+#include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/expression/detail/evaluation.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -78,13 +79,12 @@ private:
     std::vector<double> parameters_;
 };
 
-
 namespace detail {
 
 struct ChargeAccess {
     /// For the change δq = ξ, δt = τ, under which L dt changes by d(gauge).
-ROUTH_ENGINE
-static Charge make(const Dynamics& dynamics, const std::vector<Expr>& shift, double delay,
+    ROUTH_ENGINE
+    static Charge make(const Dynamics& dynamics, const std::vector<Expr>& shift, double delay,
                        const Expr& gauge);
 };
 
@@ -128,3 +128,5 @@ double jacobi_integral(const Lagrangian<N>& system, const State<double, M>& stat
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/nonlinear/detail/symmetry/noether.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,22 +1,18 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <map>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 namespace routh {
 
 /// The most operations in a generated function; a compiler takes minutes over so many.
 inline constexpr std::size_t max_generated_operations = 50'000;
-
 
 namespace detail {
 
@@ -40,3 +36,5 @@ std::string to_cpp(const Lagrangian<N>& system, const std::string& class_name) {
 #ifndef ROUTH_SEPARATE_COMPILATION
 #include <routh/nonlinear/detail/export/header_writer.ipp>
 #endif
+
+#include <routh/detail/epilogue.hpp>

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/expression/eigen_support.hpp>
 #include <routh/expression/expr.hpp>
 
 #include <Eigen/Core>
 
 #include <concepts>
-#include <type_traits>
-#include <vector>
 
 namespace routh {
 
@@ -30,3 +30,5 @@ concept RecordableWithMultipliers = std::invocable < const Function&,
 &, const Eigen::Vector<Expr, N>&, const Expr&, const Eigen::VectorX<Expr>& > ;
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -92,7 +93,8 @@ Dense<Scalar> selected_columns(const Dense<Scalar>& matrix, const std::vector<In
 template <Real Scalar>
 Column<Scalar> selected_entries(const Column<Scalar>& vector, const std::vector<Index>& places) {
     Column<Scalar> selection = zeros<Scalar>(std::ssize(places));
-    std::transform(places.begin(), places.end(), selection.data(), [&vector](Index i) { return vector[i]; });
+    std::transform(places.begin(), places.end(), selection.data(),
+                   [&vector](Index i) { return vector[i]; });
     return selection;
 }
 
@@ -133,6 +135,18 @@ Dense<Scalar> plus(Dense<Scalar> sum, const Dense<Scalar>& matrix) {
     return sum;
 }
 
+/// x + factor · step, for plain vectors or matrices.
+template <class Plain>
+Plain moved(Plain x, const typename Plain::Scalar& factor, const Plain& step) {
+    add_scaled(factor, step.data(), x.size(), x.data());
+    return x;
+}
+
+template <Real Scalar>
+Scalar dot(const Column<Scalar>& a, const Column<Scalar>& b) {
+    return std::inner_product(a.data(), a.data() + a.size(), b.data(), Scalar(0));
+}
+
 template <Real Scalar>
 Dense<Scalar> scaled(const Scalar& factor, const Dense<Scalar>& matrix) {
     Dense<Scalar> result = zeros<Scalar>(matrix.rows(), matrix.cols());
@@ -170,6 +184,14 @@ Dense<Scalar> product(const Dense<Scalar>& left, const Dense<Scalar>& right) {
     return result;
 }
 
+/// matrix · x.
+template <Real Scalar>
+Column<Scalar> times_vector(const Dense<Scalar>& matrix, const Column<Scalar>& x) {
+    Column<Scalar> result = zeros<Scalar>(matrix.rows());
+    add_product(matrix, x.data(), result.data());
+    return result;
+}
+
 template <Real Scalar>
 Dense<Scalar> transposed(const Dense<Scalar>& matrix) {
     Dense<Scalar> result = zeros<Scalar>(matrix.cols(), matrix.rows());
@@ -179,6 +201,11 @@ Dense<Scalar> transposed(const Dense<Scalar>& matrix) {
         }
     }
     return result;
+}
+
+template <Real Scalar>
+Dense<Scalar> selected_rows(const Dense<Scalar>& matrix, const std::vector<Index>& rows) {
+    return transposed(selected_columns(transposed(matrix), rows));
 }
 
 template <Real Scalar>
@@ -240,6 +267,7 @@ typename Plain::Scalar one_norm(const Plain& matrix) {
 namespace routh::detail {
 extern template Dense<double> product(const Dense<double>&, const Dense<double>&);
 extern template Dense<double> clean_product(const Dense<double>&, const Dense<double>&);
-extern template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&, const Dense<double>&);
+extern template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&,
+                                             const Dense<double>&);
 } // namespace routh::detail
 #endif

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -52,10 +53,11 @@ public:
 
     /// The x that is 0 at the free columns and meets A x = b in the pivot rows.
     Column<Scalar> solve(const Column<Scalar>& b) const {
-        Column<Scalar> x = Column<Scalar>::Zero(right_.rows());
+        Column<Scalar> x = zeros<Scalar>(right_.rows());
         for (const Index column : pivot_columns()) {
             const Index row = pivot_rows_[static_cast<std::size_t>(column)];
-            x += right_.col(column) * Scalar(left_.col(row).dot(b) / rest_(row, column));
+            add_scaled<Scalar>(combined(row, b) / rest_(row, column), column_of(right_, column),
+                               x.size(), x.data());
         }
         return x;
     }
@@ -66,7 +68,7 @@ public:
         find_reach(solve(b).data(), reach);
         reach += b.cwiseAbs();
         for (const Index row : free_rows_) {
-            const Scalar residual = left_.col(row).dot(b);
+            const Scalar residual = combined(row, b);
             if (!is_noise(residual, row, reach)) {
                 return left_.col(row) * Scalar(residual > 0 ? 1 : -1);
             }
@@ -79,6 +81,11 @@ private:
         Index row;
         Index column;
     };
+
+    /// What the row operations have made of an entry of the right side b.
+    Scalar combined(Index row, const Column<Scalar>& b) const {
+        return std::inner_product(b.data(), b.data() + b.size(), column_of(left_, row), Scalar(0));
+    }
 
     static void remove(std::vector<Index>& ascending, Index index) {
         ascending.erase(std::lower_bound(ascending.begin(), ascending.end(), index));

@@ -1,5 +1,12 @@
 #pragma once
+
 #include <routh/core/scalar.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -13,7 +20,8 @@ template <Real Scalar>
 class ErrorNorm {
 public:
     /// `weights` has √M_ii for each coordinate. Without it all weigh the same.
-    explicit ErrorNorm(const Scalar& tolerance, std::vector<Scalar> weights = {}) : tolerance_(tolerance), weights_(std::move(weights)) {}
+    explicit ErrorNorm(const Scalar& tolerance, std::vector<Scalar> weights = {})
+        : tolerance_(tolerance), weights_(std::move(weights)) {}
 
     const Scalar& tolerance() const { return tolerance_; }
 
@@ -28,7 +36,8 @@ public:
     Scalar operator()(const Scalar* error, Index count, const Size& size_of) const {
         Scalar worst = 0;
         for (Index i = 0; i < 2 * count; ++i) {
-            const Scalar floor = i < count ? positions_.floor(weight(i)) : rates_.floor(weight(i - count));
+            const Scalar floor =
+                i < count ? positions_.floor(weight(i)) : rates_.floor(weight(i - count));
             const Scalar share = abs(error[i]) / (size_of(i) + floor);
             worst = share >= 0 ? std::max(worst, share) : std::numeric_limits<Scalar>::infinity();
         }
@@ -52,8 +61,9 @@ private:
         Scalar weighted = 0;
     };
 
-
-    Scalar weight(Index coordinate) const { return weights_.empty() ? Scalar(1) : weights_[static_cast<std::size_t>(coordinate)]; }
+    Scalar weight(Index coordinate) const {
+        return weights_.empty() ? Scalar(1) : weights_[static_cast<std::size_t>(coordinate)];
+    }
 
     Scalar tolerance_;
     std::vector<Scalar> weights_;

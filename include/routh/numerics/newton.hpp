@@ -1,5 +1,12 @@
 #pragma once
 
+#include <routh/numerics/dense.hpp>
+
+#include <cmath>
+#include <concepts>
+#include <optional>
+#include <utility>
+
 namespace routh::detail {
 
 /// Equations r(x) = 0, with the rules by which `newton` is to solve them. An `Iterate` holds the
@@ -28,13 +35,17 @@ bool newton_step(Problem& problem, typename Problem::Iterate& at) {
     const auto step = problem.correction(at);
     for (int halvings = 0; step && halvings < most_halvings; ++halvings) {
         const double share = std::ldexp(1.0, -halvings);
-        typename Problem::Iterate trial = problem.evaluate(at.x + share * *step);
+        typename Problem::Iterate trial = problem.evaluate(moved(at.x, share, *step));
         Judgement judgement = Judgement::take;
         if constexpr (requires { problem.judge(at, *step, share, trial); }) {
             judgement = problem.judge(at, *step, share, trial);
         }
-        if (judgement == Judgement::take) { at = std::move(trial); }
-        if (judgement != Judgement::halve) { return judgement == Judgement::take; }
+        if (judgement == Judgement::take) {
+            at = std::move(trial);
+        }
+        if (judgement != Judgement::halve) {
+            return judgement == Judgement::take;
+        }
     }
     return false;
 }
@@ -45,8 +56,12 @@ template <NewtonProblem Problem>
 bool newton(Problem& problem, typename Problem::Iterate& at, int& steps_left) {
     while (steps_left > 0) {
         --steps_left;
-        if (problem.is_root(at)) { return true; }
-        if (!newton_step(problem, at)) { return false; }
+        if (problem.is_root(at)) {
+            return true;
+        }
+        if (!newton_step(problem, at)) {
+            return false;
+        }
     }
     return false;
 }

@@ -4,8 +4,6 @@
 
 #include <Eigen/Core>
 
-#include <vector>
-
 // Solving M x = b for a mass matrix that changes at every step. M is symmetric, and stored as its
 // lower triangle, column after column.
 
@@ -21,16 +19,21 @@ template <int N, class Body>
 [[gnu::flatten]] EIGEN_ALWAYS_INLINE void repeat(Index count, const Body& body) {
     if constexpr (N != Eigen::Dynamic) {
 #pragma GCC unroll 10
-        for (Index k = 0; k < count; ++k) { body(k); }
-        } else {
-for (Index k = 0; k < count; ++k) { body(k); }
-}
+        for (Index k = 0; k < count; ++k) {
+            body(k);
+        }
+    } else {
+        for (Index k = 0; k < count; ++k) {
+            body(k);
+        }
+    }
 }
 
 /// Overwrites b with x, and M with its LDLᵀ factors, and shows `look` each pivot with its diagonal
 /// entry. Eigen's LLT takes twice as long at the sizes of most mechanisms, and has no lanes.
 template <int N, class Scalar, class Look>
-EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_size, const Look& look) {
+EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_size,
+                                          const Look& look) {
     const Index size = N == Eigen::Dynamic ? given_size : N;
     // The address from which column j is indexed by row.
     const auto column = [=](Index j) { return mass + j * size - triangle_size(j); };
@@ -41,7 +44,9 @@ EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_s
         repeat<N>(j, [&](Index k) {
             const Scalar* const earlier = column(k);
             const Scalar factor = earlier[j] * earlier[k];
-            for (Index i = j; i < size; ++i) { own[i] -= factor * earlier[i]; }
+            for (Index i = j; i < size; ++i) {
+                own[i] -= factor * earlier[i];
+            }
             load -= factor * b[k];
         });
         look(own[j], diagonal);
@@ -51,7 +56,9 @@ EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_s
     repeat<N>(size, [&](Index done) {
         const Index j = size - 1 - done;
         Scalar load = b[j];
-        for (Index i = size - 1; i > j; --i) { load -= column(j)[i] * b[i]; }
+        for (Index i = size - 1; i > j; --i) {
+            load -= column(j)[i] * b[i];
+        }
         b[j] = load * column(j)[j];
     });
 }
@@ -76,6 +83,5 @@ Eigen::MatrixX<Scalar> from_triangle(const Scalar* lower, Index size) {
     }
     return matrix;
 }
-
 
 } // namespace routh::detail

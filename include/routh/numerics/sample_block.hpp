@@ -11,7 +11,9 @@ namespace routh::detail {
 /// that vector stores are aligned and need no remainder loop.
 inline constexpr Index sample_block = 16;
 
-constexpr Index whole_blocks(Index samples) { return (samples + sample_block - 1) / sample_block * sample_block; }
+constexpr Index whole_blocks(Index samples) {
+    return (samples + sample_block - 1) / sample_block * sample_block;
+}
 
 /// A sum for each of `sample_block` successive samples, which stays in vector registers.
 template <Real Scalar>

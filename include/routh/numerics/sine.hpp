@@ -1,6 +1,11 @@
 #pragma once
-#include <Eigen/Core>
+
 #include <routh/core/scalar.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <type_traits>
 
 namespace routh::detail {
 
@@ -56,7 +61,8 @@ EIGEN_ALWAYS_INLINE SineAndCosine<double> sine_and_cosine(double angle) {
 
 /// The same for each entry of an Eigen array.
 template <int Count>
-inline SineAndCosine<Eigen::Array<double, Count, 1>> sine_and_cosine(const Eigen::Array<double, Count, 1>& angles) {
+inline SineAndCosine<Eigen::Array<double, Count, 1>>
+sine_and_cosine(const Eigen::Array<double, Count, 1>& angles) {
     auto result = plain_sine_and_cosine(angles);
     if (!(angles.abs().sum() < largest_plain_angle)) {
         for (Index lane = 0; lane < Count; ++lane) {

@@ -2,6 +2,8 @@
 
 // Needs SuiteSparse's CHOLMOD; link to routh::cholmod.
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
@@ -68,3 +70,5 @@ inline SparseLagrangian with_cholmod(const SparseLagrangian& system) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/linear/normal_modes.hpp>
 #include <routh/sparse/detail/mode_search.hpp>
@@ -38,3 +40,5 @@ inline NormalModes<double> normal_modes(const SparseLagrangian& system, Eigen::I
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/lazy.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/integrate/detail/segments.hpp>
 #include <routh/linear/detail/forcing.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/sparse/detail/symmetric_checks.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
-#include <routh/sparse/elimination_tree.hpp>
+#include <routh/sparse/detail/supernodal_tree.hpp>
+#include <routh/sparse/detail/symmetric_checks.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
@@ -248,3 +250,5 @@ inline double energy(const SparseLagrangian& system, const State<double>& state,
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/detail/prologue.hpp>
+
 #include <routh/core/error.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/stability.hpp>
@@ -9,7 +11,6 @@
 
 #include <Eigen/Core>
 
-#include <cmath>
 #include <vector>
 
 namespace routh {
@@ -62,3 +63,5 @@ inline Stability<double> stability(const SparseLagrangian& system) {
 }
 
 } // namespace routh
+
+#include <routh/detail/epilogue.hpp>

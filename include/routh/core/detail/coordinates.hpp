@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 
 #include <Eigen/Core>

@@ -1,5 +1,11 @@
 #pragma once
+
 #include <routh/core/error.hpp>
+
+#include <initializer_list>
+#include <locale>
+#include <sstream>
+#include <string>
 
 namespace routh::detail {
 

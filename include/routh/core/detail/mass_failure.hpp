@@ -1,14 +1,13 @@
 #pragma once
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/regular_solve.hpp>
-#include <routh/core/detail/stop.hpp>
 
-#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/regular_solve.hpp>
 
-#include <Eigen/Core>
-
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -24,8 +23,8 @@ void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, cons
                         const Scalar* v, const std::vector<std::string>& names) {
     const Index size = std::ssize(names);
     std::vector<Scalar> row_sums(names.size(), Scalar(0));
-const std::vector<Scalar> ones(names.size(), Scalar(1));
-add_product(from_triangle(lower, size), ones.data(), row_sums.data());
+    const std::vector<Scalar> ones(names.size(), Scalar(1));
+    add_product(from_triangle(lower, size), ones.data(), row_sums.data());
     std::vector<Index> culprits = non_finite<Scalar>(b, row_sums.data(), size);
     if (culprits.empty()) {
         culprits = solve_regular(lower, b, size);
@@ -45,6 +44,7 @@ add_product(from_triangle(lower, size), ones.data(), row_sums.data());
 
 #ifdef ROUTH_SEPARATE_COMPILATION
 namespace routh::detail {
-extern template void solve_mass_or_stop(const double*, double*, const double&, const double*, const double*, const std::vector<std::string>&);
+extern template void solve_mass_or_stop(const double*, double*, const double&, const double*,
+                                        const double*, const std::vector<std::string>&);
 } // namespace routh::detail
 #endif

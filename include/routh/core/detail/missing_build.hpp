@@ -1,5 +1,9 @@
 #pragma once
 
+#include <exception>
+#include <initializer_list>
+#include <utility>
+
 // An overload of each verb for a `Mechanism` or an `Assembly`, which tells the user to call
 // `build()`. It has the result type of the real verb, so that this is the compiler's only error.
 
@@ -7,11 +11,15 @@ namespace routh {
 namespace detail {
 
 template <class Parts>
-concept Builder = requires(const Parts& parts) { typename Parts::Coordinates; parts.build(); };
+concept Builder = requires(const Parts& parts) {
+    typename Parts::Coordinates;
+    parts.build();
+};
 
 template <class Parts>
 [[noreturn]] void refuse_unbuilt() {
-    static_assert(!Builder<Parts>, "routh: these are the parts of a system, not the system; call .build() on the Mechanism or the Assembly first");
+    static_assert(!Builder<Parts>, "routh: these are the parts of a system, not the system; call "
+                                   ".build() on the Mechanism or the Assembly first");
     std::terminate();
 }
 
@@ -23,18 +31,21 @@ struct AnyArgument {
 
 } // namespace detail
 
-#define ROUTH_DETAIL_NEEDS_BUILD(verb) \
-    template <detail::Builder Parts, class... Rest> \
-    auto verb(const Parts& parts, Rest&&... rest)->decltype(verb(parts.build(), std::forward<Rest>(rest)...)) { \
-        detail::refuse_unbuilt<Parts>(); \
-    } \
-    template <detail::Builder Parts> \
-    auto verb(const Parts& parts, std::initializer_list<double> list)->decltype(verb(parts.build(), list)) { \
-        detail::refuse_unbuilt<Parts>(); \
-    } \
-    template <detail::Builder Parts> \
-    void verb(const Parts&, detail::AnyArgument, detail::AnyArgument = {}, detail::AnyArgument = {}, detail::AnyArgument = {}, ...) { \
-        detail::refuse_unbuilt<Parts>(); \
+#define ROUTH_DETAIL_NEEDS_BUILD(verb)                                                             \
+    template <detail::Builder Parts, class... Rest>                                                \
+    auto verb(const Parts& parts, Rest&&... rest)                                                  \
+        ->decltype(verb(parts.build(), std::forward<Rest>(rest)...)) {                             \
+        detail::refuse_unbuilt<Parts>();                                                           \
+    }                                                                                              \
+    template <detail::Builder Parts>                                                               \
+    auto verb(const Parts& parts, std::initializer_list<double> list)                              \
+        ->decltype(verb(parts.build(), list)) {                                                    \
+        detail::refuse_unbuilt<Parts>();                                                           \
+    }                                                                                              \
+    template <detail::Builder Parts>                                                               \
+    void verb(const Parts&, detail::AnyArgument, detail::AnyArgument = {},                         \
+              detail::AnyArgument = {}, detail::AnyArgument = {}, ...) {                           \
+        detail::refuse_unbuilt<Parts>();                                                           \
     }
 
 // NOLINTBEGIN(readability-named-parameter, modernize-avoid-variadic-functions): none is ever run

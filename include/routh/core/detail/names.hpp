@@ -3,12 +3,8 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <iomanip>
-#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace routh::detail {

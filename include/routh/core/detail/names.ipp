@@ -1,5 +1,14 @@
 #pragma once
+
 #include <routh/core/detail/names.hpp>
+
+#include <cstddef>
+#include <iomanip>
+#include <iterator>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace routh::detail {
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <concepts>
+#include <memory>
+#include <utility>
+
 namespace routh::detail {
 
 /// An object of any class derived from `Base`, held and copied as a value. It may be empty.
@@ -9,9 +13,14 @@ public:
     Polymorphic() = default;
 
     template <std::derived_from<Base> Derived>
-    Polymorphic(Derived object) : object_(std::make_unique<Derived>(std::move(object))), copy_([](const Base& original) -> std::unique_ptr<Base> { return std::make_unique<Derived>(static_cast<const Derived&>(original)); }) {}
+    Polymorphic(Derived object)
+        : object_(std::make_unique<Derived>(std::move(object))),
+          copy_([](const Base& original) -> std::unique_ptr<Base> {
+              return std::make_unique<Derived>(static_cast<const Derived&>(original));
+          }) {}
 
-    Polymorphic(const Polymorphic& other) : object_(other ? other.copy_(*other) : nullptr), copy_(other.copy_) {}
+    Polymorphic(const Polymorphic& other)
+        : object_(other ? other.copy_(*other) : nullptr), copy_(other.copy_) {}
     Polymorphic(Polymorphic&&) noexcept = default;
     ~Polymorphic() = default;
 

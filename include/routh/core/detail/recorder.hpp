@@ -1,12 +1,18 @@
 #pragma once
-#include <routh/numerics/sample_block.hpp>
-#include <Eigen/Core>
-#include <routh/core/time_grid.hpp>
-#include <routh/core/state.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/occurrence.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/core/occurrence.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/numerics/sample_block.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <new>
+#include <utility>
 
 namespace routh::detail {
 
@@ -65,16 +71,16 @@ public:
 
     Trajectory<Scalar, N> finish() { return std::move(path_); }
 
-/// The same samples under another compile-time size.
-template <int M>
-static Trajectory<Scalar, N> resized(Trajectory<Scalar, M> path) {
-    Trajectory<Scalar, N> same(path.grid_);
-    same.samples_.swap(path.samples_);
-    same.size_ = path.size_;
-    same.last_time_ = path.last_time_;
-    same.events_.swap(path.events_);
-    return same;
-}
+    /// The same samples under another compile-time size.
+    template <int M>
+    static Trajectory<Scalar, N> resized(Trajectory<Scalar, M> path) {
+        Trajectory<Scalar, N> same(path.grid_);
+        same.samples_.swap(path.samples_);
+        same.size_ = path.size_;
+        same.last_time_ = path.last_time_;
+        same.events_.swap(path.events_);
+        return same;
+    }
 
 private:
     template <class Target, class Plain>

@@ -1,9 +1,14 @@
 #pragma once
-#include <routh/core/state.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/error.hpp>
+
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
+#include <routh/core/state.hpp>
+
+#include <iterator>
+#include <string>
+#include <vector>
 
 // How a motion that cannot go on throws `SimulationError`.
 
@@ -12,12 +17,12 @@ namespace routh::detail {
 /// "x = 1, x' = 0, …", for the culprits or, in a small system, for all coordinates.
 ROUTH_ENGINE
 std::string describe_state(const State<double>& state, const std::vector<std::string>& names,
-                                  const std::vector<Index>& culprits);
+                           const std::vector<Index>& culprits);
 
 /// "x, y".
 ROUTH_ENGINE
 std::string list_names(const std::vector<std::string>& names,
-                              const std::vector<Index>& coordinates);
+                       const std::vector<Index>& coordinates);
 
 /// Throws "at t = …, where …, <message>".
 template <Real Scalar>

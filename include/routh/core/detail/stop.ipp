@@ -1,11 +1,16 @@
 #pragma once
+
 #include <routh/core/detail/stop.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
 
 namespace routh::detail {
 
 ROUTH_ENGINE
 std::string describe_state(const State<double>& state, const std::vector<std::string>& names,
-                                  const std::vector<Index>& culprits) {
+                           const std::vector<Index>& culprits) {
     constexpr Index most = 6;
     std::string values;
     Index shown = 0;
@@ -21,7 +26,7 @@ std::string describe_state(const State<double>& state, const std::vector<std::st
 
 ROUTH_ENGINE
 std::string list_names(const std::vector<std::string>& names,
-                              const std::vector<Index>& coordinates) {
+                       const std::vector<Index>& coordinates) {
     std::string list;
     for (const Index coordinate : coordinates) {
         list += (list.empty() ? "" : ", ") + name_of(names, coordinate);

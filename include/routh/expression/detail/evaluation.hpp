@@ -1,12 +1,9 @@
 #pragma once
+
 #include <routh/detail/config.hpp>
 #include <routh/expression/detail/node.hpp>
-
 #include <routh/expression/detail/operation.hpp>
 
-#include <array>
-#include <cmath>
-#include <cstddef>
 #include <vector>
 
 namespace routh::detail {
@@ -41,17 +38,16 @@ struct Measured {
     double magnitude = 0;
 };
 
-
 /// Evaluates chosen outputs node by node, as they were written. For speed there is `Tape`.
 class Evaluator {
 public:
     Evaluator() = default;
 
-ROUTH_ENGINE
-Evaluator(const Graph& graph, const std::vector<Id>& outputs);
+    ROUTH_ENGINE
+    Evaluator(const Graph& graph, const std::vector<Id>& outputs);
 
-ROUTH_ENGINE
-std::vector<Measured> operator()(const Point& point) const;
+    ROUTH_ENGINE
+    std::vector<Measured> operator()(const Point& point) const;
 
 private:
     std::vector<Node> nodes_;

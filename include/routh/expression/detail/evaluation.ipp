@@ -1,6 +1,12 @@
 #pragma once
-#include <routh/expression/detail/graph.hpp>
+
 #include <routh/expression/detail/evaluation.hpp>
+#include <routh/expression/detail/graph.hpp>
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <vector>
 
 namespace routh::detail {
 
@@ -33,36 +39,36 @@ inline Measured measure(const Node& node, const std::array<Measured, 3>& operand
 
 ROUTH_ENGINE
 Evaluator::Evaluator(const Graph& graph, const std::vector<Id>& outputs) {
-        std::vector<Id> places(graph.size());
-        for (const Id id : graph.needed_by(outputs)) {
-            places[id] = static_cast<Id>(nodes_.size());
-            nodes_.push_back(graph[id]);
-            for (Id& operand : nodes_.back().operands) {
-                operand = places[operand];
-            }
-        }
-        for (const Id output : outputs) {
-            outputs_.push_back(places[output]);
+    std::vector<Id> places(graph.size());
+    for (const Id id : graph.needed_by(outputs)) {
+        places[id] = static_cast<Id>(nodes_.size());
+        nodes_.push_back(graph[id]);
+        for (Id& operand : nodes_.back().operands) {
+            operand = places[operand];
         }
     }
+    for (const Id output : outputs) {
+        outputs_.push_back(places[output]);
+    }
+}
 
 ROUTH_ENGINE
 std::vector<Measured> Evaluator::operator()(const Point& point) const {
-        std::vector<Measured> values(nodes_.size());
-        for (std::size_t i = 0; i < nodes_.size(); ++i) {
-            const Node& node = nodes_[i];
-            const auto [a, b, c] = node.operands;
-            if (operand_count(node.op) == 0) {
-                values[i] = {point.value_of(node), std::abs(point.value_of(node))};
-            } else {
-                values[i] = measure(node, {values[a], values[b], values[c]});
-            }
+    std::vector<Measured> values(nodes_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        const Node& node = nodes_[i];
+        const auto [a, b, c] = node.operands;
+        if (operand_count(node.op) == 0) {
+            values[i] = {point.value_of(node), std::abs(point.value_of(node))};
+        } else {
+            values[i] = measure(node, {values[a], values[b], values[c]});
         }
-        std::vector<Measured> results(outputs_.size());
-        for (std::size_t i = 0; i < results.size(); ++i) {
-            results[i] = values[outputs_[i]];
-        }
-        return results;
     }
+    std::vector<Measured> results(outputs_.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        results[i] = values[outputs_[i]];
+    }
+    return results;
+}
 
 } // namespace routh::detail

@@ -1,49 +1,57 @@
 #pragma once
-#include <routh/expression/detail/operation.hpp>
+
 #include <routh/core/detail/checks.hpp>
+#include <routh/expression/detail/operation.hpp>
 #include <routh/expression/expr.hpp>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace routh {
 namespace detail {
 
 ROUTH_DECL Term::~Term() {
-        thread_local std::vector<std::shared_ptr<Term>>* waiting = nullptr;
-        std::vector<std::shared_ptr<Term>> own;
-        const bool outermost = waiting == nullptr;
-        if (outermost) {
-            waiting = &own;
-        }
-        for (Expr& operand : operands) {
-            if (operand.term_) {
-                waiting->push_back(std::move(operand.term_));
-            }
-        }
-        while (!own.empty()) {
-            const std::shared_ptr<Term> last = std::move(own.back());
-            own.pop_back();
-        }
-        if (outermost) {
-            waiting = nullptr;
+    thread_local std::vector<std::shared_ptr<Term>>* waiting = nullptr;
+    std::vector<std::shared_ptr<Term>> own;
+    const bool outermost = waiting == nullptr;
+    if (outermost) {
+        waiting = &own;
+    }
+    for (Expr& operand : operands) {
+        if (operand.term_) {
+            waiting->push_back(std::move(operand.term_));
         }
     }
-
-ROUTH_ENGINE
-Expr ExprAccess::make(Op op, const std::array<Expr, 3>& operands, std::size_t index ,
-                     const std::string& name ) {
-        Expr made;
-        made.term_ = std::make_shared<Term>(op, operands);
-        made.term_->index = index;
-        made.term_->name = name;
-        return made;
+    while (!own.empty()) {
+        const std::shared_ptr<Term> last = std::move(own.back());
+        own.pop_back();
     }
+    if (outermost) {
+        waiting = nullptr;
+    }
+}
 
 ROUTH_ENGINE
-Expr variable(Op kind, Index index ) {
+Expr ExprAccess::make(Op op, const std::array<Expr, 3>& operands, std::size_t index,
+                      const std::string& name) {
+    Expr made;
+    made.term_ = std::make_shared<Term>(op, operands);
+    made.term_->index = index;
+    made.term_->name = name;
+    return made;
+}
+
+ROUTH_ENGINE
+Expr variable(Op kind, Index index) {
     return ExprAccess::make(kind, {}, static_cast<std::size_t>(index));
 }
 
 ROUTH_ENGINE
-Expr operation(Op op, const Expr& a, const Expr& b , const Expr& c ) {
+Expr operation(Op op, const Expr& a, const Expr& b, const Expr& c) {
     if (a.constant() && b.constant() && c.constant()) {
         return apply(op, *a.constant(), *b.constant(), *c.constant());
     }

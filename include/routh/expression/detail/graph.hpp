@@ -1,6 +1,6 @@
 #pragma once
-#include <routh/expression/detail/node.hpp>
 
+#include <routh/expression/detail/node.hpp>
 #include <routh/expression/detail/operation.hpp>
 
 #include <algorithm>
@@ -13,10 +13,6 @@
 #include <vector>
 
 namespace routh::detail {
-
-
-
-
 
 /// Expressions in which equal subexpressions are one node. Constants are folded, and numerical
 /// factors move outward, where they merge and like terms meet.

@@ -1,5 +1,10 @@
 #pragma once
+
 #include <routh/expression/detail/operation.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
 
 namespace routh::detail {
 

@@ -2,7 +2,6 @@
 
 #include <routh/expression/expr.hpp>
 
-
 namespace routh::detail {
 
 /// An expression's value at a point of no special kind, for checking an identity. It may be NaN.

@@ -1,13 +1,15 @@
 #pragma once
-#include <routh/expression/detail/probe.hpp>
-#include <vector>
-#include <limits>
-#include <cstddef>
-#include <cmath>
-#include <routh/expression/detail/recording.hpp>
-#include <routh/expression/detail/graph.hpp>
-#include <routh/expression/expr.hpp>
+
 #include <routh/expression/detail/evaluation.hpp>
+#include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/probe.hpp>
+#include <routh/expression/detail/recording.hpp>
+#include <routh/expression/expr.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
 
 namespace routh::detail {
 

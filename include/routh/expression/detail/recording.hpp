@@ -2,12 +2,11 @@
 
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/derivatives.hpp>
-#include <routh/expression/expr.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/expr.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <string>
 #include <unordered_map>

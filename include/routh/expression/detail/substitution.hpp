@@ -1,9 +1,10 @@
 #pragma once
-#include <Eigen/Core>
 
-#include <routh/expression/expr.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
+#include <routh/expression/expr.hpp>
+
+#include <Eigen/Core>
 
 #include <cstddef>
 #include <limits>
@@ -59,8 +60,8 @@ inline Expr substituted(const Expr& expr, const Substitutes& with) {
 
 /// An expression at rest at given positions, at t = 0.
 inline Expr at_positions(const Expr& expr, const Eigen::VectorXd& q) {
-const std::vector<Expr> positions(q.data(), q.data() + q.size());
-return substituted(expr, {positions, std::vector<Expr>(positions.size()), 0});
+    const std::vector<Expr> positions(q.data(), q.data() + q.size());
+    return substituted(expr, {positions, std::vector<Expr>(positions.size()), 0});
 }
 
 } // namespace routh::detail

@@ -1,14 +1,13 @@
 #pragma once
-#include <routh/numerics/sine.hpp>
 
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/operation.hpp>
+#include <routh/numerics/sine.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -21,9 +20,13 @@ using Slot = std::uint32_t;
 /// `apply` on each entry of Eigen arrays.
 template <class Array>
 Array apply(Op op, const Array& a, const Array& b, const Array& c) {
-    if (op == Op::reciprocal) { return a.inverse(); }
+    if (op == Op::reciprocal) {
+        return a.inverse();
+    }
     Array result;
-    for (Index lane = 0; lane < result.size(); ++lane) { result[lane] = apply(op, a[lane], b[lane], c[lane]); }
+    for (Index lane = 0; lane < result.size(); ++lane) {
+        result[lane] = apply(op, a[lane], b[lane], c[lane]);
+    }
     return result;
 }
 

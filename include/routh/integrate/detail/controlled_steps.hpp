@@ -1,15 +1,15 @@
 #pragma once
-#include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/ode.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/integrate/detail/stepper_state.hpp>
+#include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <boost/numeric/odeint/stepper/controlled_step_result.hpp>

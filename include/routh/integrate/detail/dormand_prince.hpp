@@ -1,17 +1,17 @@
 #pragma once
-#include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/numerics/error_norm.hpp>
-#include <routh/integrate/adaptive.hpp>
-#include <routh/core/detail/recorder.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
+#include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
+#include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/stepping.hpp>
+#include <routh/numerics/error_norm.hpp>
 
 #include <boost/numeric/odeint/stepper/controlled_runge_kutta.hpp>
 #include <boost/numeric/odeint/stepper/dense_output_runge_kutta.hpp>
@@ -19,8 +19,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
-#include <optional>
 #include <vector>
 
 namespace routh::detail {
@@ -30,37 +28,47 @@ template <Real Scalar>
 class MotionScaledError {
 public:
     template <MechanicalSystem System>
-    MotionScaledError(const Adaptive& method, const System& system, const StateOf<System>& start, const TimeGrid<Scalar>& grid)
-        : norm_(checked_tolerance(method), weights_of(system, start, grid.first())), duration_(abs(grid.last() - grid.first())) {}
+    MotionScaledError(const Adaptive& method, const System& system, const StateOf<System>& start,
+                      const TimeGrid<Scalar>& grid)
+        : norm_(checked_tolerance(method), weights_of(system, start, grid.first())),
+          duration_(abs(grid.last() - grid.first())) {}
 
     template <class Algebra, class X>
-    Scalar error(Algebra& /*algebra*/, const X& x, const X& rate, const X& error, const Scalar& step) {
+    Scalar error(Algebra& /*algebra*/, const X& x, const X& rate, const X& error,
+                 const Scalar& step) {
         const Index size = x.size() / 2;
         for (Index i = 0; i < size; ++i) {
             // At an equilibrium the rates are rounding noise, so they borrow a scale from q.
             norm_.note(i, x[i], std::max<Scalar>(abs(x[size + i]), abs(x[i] / duration_)));
         }
-        return norm_(error.data(), size, [&](Index i) -> Scalar { return abs(x[i]) + abs(step * rate[i]); });
+        return norm_(error.data(), size,
+                     [&](Index i) -> Scalar { return abs(x[i]) + abs(step * rate[i]); });
     }
 
 private:
     static Scalar checked_tolerance(const Adaptive& method) {
-        Scalar tolerance = method.tolerance ? static_cast<Scalar>(*method.tolerance) : std::max<Scalar>(static_cast<Scalar>(1e-10), 10 * epsilon<Scalar>());
+        Scalar tolerance =
+            method.tolerance ? static_cast<Scalar>(*method.tolerance)
+                             : std::max<Scalar>(static_cast<Scalar>(1e-10), 10 * epsilon<Scalar>());
         require_positive("tolerance", tolerance);
         if (tolerance < epsilon<Scalar>()) {
-            fail("tolerance is ", tolerance, ", below the rounding of the scalar type; give ", epsilon<Scalar>(), " or more, or use a wider type");
+            fail("tolerance is ", tolerance, ", below the rounding of the scalar type; give ",
+                 epsilon<Scalar>(), " or more, or use a wider type");
         }
         return tolerance;
     }
 
     /// √M_ii at the start, if the system tells its mass.
     template <MechanicalSystem System>
-    static std::vector<Scalar> weights_of(const System& system, const StateOf<System>& start, const Scalar& time) {
+    static std::vector<Scalar> weights_of(const System& system, const StateOf<System>& start,
+                                          const Scalar& time) {
         std::vector<Scalar> weights;
         if constexpr (requires { system.mass(start, time); }) {
             const auto mass = system.mass(start, time);
             weights.reserve(static_cast<std::size_t>(system.size()));
-            for (Index i = 0; i < system.size(); ++i) { weights.push_back(sqrt(abs(mass(i, i)))); }
+            for (Index i = 0; i < system.size(); ++i) {
+                weights.push_back(sqrt(abs(mass(i, i))));
+            }
         }
         return weights;
     }

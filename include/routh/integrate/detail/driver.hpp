@@ -1,19 +1,21 @@
 #pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/detail/controlled_steps.hpp>
+#include <routh/integrate/detail/dormand_prince.hpp>
+#include <routh/integrate/detail/fixed_steps.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
-#include <routh/integrate/detail/dormand_prince.hpp>
-#include <type_traits>
-#include <concepts>
 #include <routh/integrate/stepping.hpp>
-#include <routh/integrate/detail/stepper_copies.hpp>
-#include <routh/integrate/detail/flow.hpp>
-#include <routh/integrate/detail/fixed_steps.hpp>
-#include <routh/integrate/detail/controlled_steps.hpp>
-#include <routh/integrate/adaptive.hpp>
-#include <routh/core/time_grid.hpp>
-#include <routh/core/system.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/error.hpp>
+
+#include <concepts>
+#include <type_traits>
 
 namespace routh::detail {
 
@@ -45,22 +47,28 @@ ROUTH_DETAIL_BEGIN_STEPPER_COPIES
 
 template <OdeintStepper Stepper>
 struct Driver<Stepping<Stepper>> {
-static constexpr bool is_method = true;
-static constexpr bool is_selective = true;
+    static constexpr bool is_method = true;
+    static constexpr bool is_selective = true;
 
-template <class System>
-static auto check() {
-    constexpr bool has_scalar = std::same_as<typename Stepper::time_type, typename System::Scalar>;
-    constexpr bool is_implicit = requires { typename Stepper::matrix_type; };
-    static_assert(has_scalar, "routh: give the stepper the system's scalar as its value type, as in runge_kutta4<PhaseVector<float>, float>");
-    static_assert(!has_scalar || !is_implicit, "routh: Odeint's implicit steppers take only uBLAS states and lose their order under forcing; for a stiff linear system use the default, exact method");
-    if constexpr (has_scalar && !is_implicit) {
-        return decltype(StepperFit<Stepper>::template check<System>()){};
-    } else {
-        return std::false_type{};
+    template <class System>
+    static auto check() {
+        constexpr bool has_scalar =
+            std::same_as<typename Stepper::time_type, typename System::Scalar>;
+        constexpr bool is_implicit = requires {
+            typename Stepper::matrix_type;
+        };
+        static_assert(has_scalar, "routh: give the stepper the system's scalar as its value type, "
+                                  "as in runge_kutta4<PhaseVector<float>, float>");
+        static_assert(
+            !has_scalar || !is_implicit,
+            "routh: Odeint's implicit steppers take only uBLAS states and lose their order under "
+            "forcing; for a stiff linear system use the default, exact method");
+        if constexpr (has_scalar && !is_implicit) {
+            return decltype(StepperFit<Stepper>::template check<System>()){};
+        } else {
+            return std::false_type{};
+        }
     }
-}
-
 
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Stepping<Stepper>& method, const System& system,
@@ -91,8 +99,8 @@ static auto check() {
     }
 
     template <MechanicalSystem System>
-static void require_suitable(const Stepping<Stepper>& method, const System& system) {
-        
+    static void require_suitable(const Stepping<Stepper>& method, const System& system) {
+
         if (!(method.max_step > 0)) {
             fail("max_step is ", method.max_step, "; give a positive number");
         }

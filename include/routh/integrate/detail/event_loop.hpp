@@ -1,23 +1,25 @@
 #pragma once
-#include <routh/integrate/supervisor.hpp>
-#include <vector>
-#include <utility>
-#include <string>
-#include <functional>
-#include <cstddef>
-#include <algorithm>
-#include <routh/integrate/detail/rules.hpp>
-#include <routh/integrate/detail/flow.hpp>
-#include <routh/integrate/event.hpp>
-#include <routh/integrate/detail/crossings.hpp>
-#include <routh/core/time_grid.hpp>
-#include <routh/core/state.hpp>
-#include <routh/core/simulation_error.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/occurrence.hpp>
-#include <routh/core/error.hpp>
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/stop.hpp>
+#include <routh/core/error.hpp>
+#include <routh/core/occurrence.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/crossings.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/integrate/event.hpp>
+#include <routh/integrate/supervisor.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -48,7 +50,6 @@ private:
 template <Real Scalar>
 class Supervisor {
 public:
-
     Supervisor(Flow<Scalar> flow, Rules<Scalar> rules, std::vector<BasicEvent<Scalar>> events,
                const TimeGrid<Scalar>& grid, std::vector<std::string> names, Outlet<Scalar> outlet)
         : flow_(std::move(flow)), rules_(std::move(rules)), events_(std::move(events)), grid_(grid),
@@ -248,7 +249,10 @@ private:
 
 /// A `Supervise` function.
 template <Real Scalar>
-void supervise(Flow<Scalar> flow, Rules<Scalar> rules, const std::vector<BasicEvent<Scalar>>& events, const TimeGrid<Scalar>& grid, const std::vector<std::string>& names, const State<Scalar>& start, const Outlet<Scalar>& outlet) {
+void supervise(Flow<Scalar> flow, Rules<Scalar> rules,
+               const std::vector<BasicEvent<Scalar>>& events, const TimeGrid<Scalar>& grid,
+               const std::vector<std::string>& names, const State<Scalar>& start,
+               const Outlet<Scalar>& outlet) {
     Supervisor<Scalar>(std::move(flow), std::move(rules), events, grid, names, outlet).run(start);
 }
 
@@ -256,6 +260,8 @@ void supervise(Flow<Scalar> flow, Rules<Scalar> rules, const std::vector<BasicEv
 
 #ifdef ROUTH_SEPARATE_COMPILATION
 namespace routh::detail {
-extern template void supervise(Flow<double>, Rules<double>, const std::vector<Event>&, const TimeGrid<double>&, const std::vector<std::string>&, const State<double>&, const Outlet<double>&);
+extern template void supervise(Flow<double>, Rules<double>, const std::vector<Event>&,
+                               const TimeGrid<double>&, const std::vector<std::string>&,
+                               const State<double>&, const Outlet<double>&);
 } // namespace routh::detail
 #endif

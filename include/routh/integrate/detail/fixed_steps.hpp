@@ -1,14 +1,14 @@
 #pragma once
-#include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/core/detail/stop.hpp>
 
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/ode.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/integrate/detail/stepper_state.hpp>
+#include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <algorithm>

@@ -1,5 +1,9 @@
 #pragma once
+
 #include <routh/core/scalar.hpp>
+
+#include <array>
+#include <cstddef>
 
 namespace routh::detail {
 

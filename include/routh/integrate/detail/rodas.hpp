@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 namespace routh::detail {
 
 /// The coefficients of RODAS (Hairer and Wanner, Solving Ordinary Differential Equations II). Stage

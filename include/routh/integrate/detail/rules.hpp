@@ -1,14 +1,15 @@
 #pragma once
-#include <routh/integrate/event.hpp>
-#include <routh/integrate/detail/flow.hpp>
-#include <routh/core/time_grid.hpp>
 
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/event.hpp>
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace routh::detail {
@@ -38,7 +39,9 @@ struct Outlet {
 
 /// Runs a flow from a start over a grid, under rules and events, for coordinates of these names.
 template <Real Scalar>
-using Supervise = void (*)(Flow<Scalar>, Rules<Scalar>, const std::vector<BasicEvent<Scalar>>&, const TimeGrid<Scalar>&, const std::vector<std::string>&, const State<Scalar>&, const Outlet<Scalar>&);
+using Supervise = void (*)(Flow<Scalar>, Rules<Scalar>, const std::vector<BasicEvent<Scalar>>&,
+                           const TimeGrid<Scalar>&, const std::vector<std::string>&,
+                           const State<Scalar>&, const Outlet<Scalar>&);
 
 /// Specialised for systems that may have rules, with
 ///

@@ -1,19 +1,20 @@
 #pragma once
+
+#include <routh/core/detail/recorder.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/simulation_error.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/core/trajectory.hpp>
 #include <routh/integrate/detail/driver.hpp>
 #include <routh/integrate/detail/event_loop.hpp>
-#include <vector>
-#include <utility>
-#include <concepts>
 #include <routh/integrate/detail/rules.hpp>
-#include <routh/integrate/method.hpp>
 #include <routh/integrate/event.hpp>
-#include <routh/core/trajectory.hpp>
-#include <routh/core/time_grid.hpp>
-#include <routh/core/system.hpp>
-#include <routh/core/state.hpp>
-#include <routh/core/simulation_error.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/detail/recorder.hpp>
+#include <routh/integrate/method.hpp>
+
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -30,7 +31,9 @@ Outlet<Scalar> outlet_of(Observer& observer) {
         }
     };
     const auto tell = [&](const Occurrence<Scalar>& occurrence) {
-        if constexpr (requires { observer.on_event(occurrence); }) { observer.on_event(occurrence); }
+        if constexpr (requires { observer.on_event(occurrence); }) {
+            observer.on_event(occurrence);
+        }
     };
     return {sample, tell};
 }
@@ -46,27 +49,39 @@ struct Simulation {
     using Events = std::vector<BasicEvent<Scalar>>;
     using Path = Trajectory<Scalar, size>;
 
-    static void stream(const System& system, const Start& start, const Grid& grid, const Method& method, const Outlet<Scalar>& outlet);
-    static void stream(const System& system, const Start& start, const Grid& grid, const Events& events, const Method& method, const Outlet<Scalar>& outlet);
-    static Path record(const System& system, const Start& start, const Grid& grid, const Method& method);
-    static Path record(const System& system, const Start& start, const Grid& grid, const Events& events, const Method& method);
+    static void stream(const System& system, const Start& start, const Grid& grid,
+                       const Method& method, const Outlet<Scalar>& outlet);
+    static void stream(const System& system, const Start& start, const Grid& grid,
+                       const Events& events, const Method& method, const Outlet<Scalar>& outlet);
+    static Path record(const System& system, const Start& start, const Grid& grid,
+                       const Method& method);
+    static Path record(const System& system, const Start& start, const Grid& grid,
+                       const Events& events, const Method& method);
 
     static constexpr bool may_have_rules = requires { &RulesOf<System>::supervisor; };
 
     /// The method's own loop, without events or rules, with the observer inlined.
     template <class Observer>
-    static void run(const System& system, const Start& start, const Grid& grid, const Method& method, Observer& observer) {
-        if constexpr (method_fits<Method, System>()) { Driver<Method>::run(method, system, start, grid, observer); }
+    static void run(const System& system, const Start& start, const Grid& grid,
+                    const Method& method, Observer& observer) {
+        if constexpr (method_fits<Method, System>()) {
+            Driver<Method>::run(method, system, start, grid, observer);
+        }
     }
 
 private:
-    static void run_supervised(Supervise<Scalar> supervisor, System system, const Start& start, const Grid& grid, const Events& events, const Method& method, const Outlet<Scalar>& outlet) {
+    static void run_supervised(Supervise<Scalar> supervisor, System system, const Start& start,
+                               const Grid& grid, const Events& events, const Method& method,
+                               const Outlet<Scalar>& outlet) {
         Rules<Scalar> rules;
-        if constexpr (may_have_rules) { rules = RulesOf<System>::adopt(system, grid); }
+        if constexpr (may_have_rules) {
+            rules = RulesOf<System>::adopt(system, grid);
+        }
         State<Scalar> first;
         copy_state(start, first);
         if constexpr (method_fits<Method, System>()) {
-            supervisor(Driver<Method>::flow(method, system, start, grid), std::move(rules), events, grid, system.names(), first, outlet);
+            supervisor(Driver<Method>::flow(method, system, start, grid), std::move(rules), events,
+                       grid, system.names(), first, outlet);
         }
     }
 
@@ -74,13 +89,18 @@ private:
     template <class Fill>
     static Path recorded(const System& system, const Grid& grid, const Fill& fill) {
         Recorder<Scalar, size> recorder(grid, system.size());
-        try { fill(recorder); } catch (const SimulationError& error) { throw error.with_path(recorder.so_far()); }
+        try {
+            fill(recorder);
+        } catch (const SimulationError& error) {
+            throw error.with_path(recorder.so_far());
+        }
         return recorder.finish();
     }
 };
 
 template <MechanicalSystem System, SimulationMethod Method>
-void Simulation<System, Method>::stream(const System& system, const Start& start, const Grid& grid, const Method& method, const Outlet<Scalar>& outlet) {
+void Simulation<System, Method>::stream(const System& system, const Start& start, const Grid& grid,
+                                        const Method& method, const Outlet<Scalar>& outlet) {
     if constexpr (may_have_rules) {
         if (const Supervise<Scalar> supervisor = RulesOf<System>::supervisor(system)) {
             run_supervised(supervisor, system, start, grid, {}, method, outlet);
@@ -91,12 +111,15 @@ void Simulation<System, Method>::stream(const System& system, const Start& start
 }
 
 template <MechanicalSystem System, SimulationMethod Method>
-void Simulation<System, Method>::stream(const System& system, const Start& start, const Grid& grid, const Events& events, const Method& method, const Outlet<Scalar>& outlet) {
+void Simulation<System, Method>::stream(const System& system, const Start& start, const Grid& grid,
+                                        const Events& events, const Method& method,
+                                        const Outlet<Scalar>& outlet) {
     run_supervised(&supervise<Scalar>, system, start, grid, events, method, outlet);
 }
 
 template <MechanicalSystem System, SimulationMethod Method>
-auto Simulation<System, Method>::record(const System& system, const Start& start, const Grid& grid, const Method& method) -> Path {
+auto Simulation<System, Method>::record(const System& system, const Start& start, const Grid& grid,
+                                        const Method& method) -> Path {
     return recorded(system, grid, [&](Recorder<Scalar, size>& recorder) {
         if constexpr (may_have_rules) {
             stream(system, start, grid, method, outlet_of<Scalar, size>(recorder));
@@ -107,13 +130,15 @@ auto Simulation<System, Method>::record(const System& system, const Start& start
 }
 
 template <MechanicalSystem System, SimulationMethod Method>
-auto Simulation<System, Method>::record(const System& system, const Start& start, const Grid& grid, const Events& events, const Method& method) -> Path {
-    return recorded(system, grid, [&](Recorder<Scalar, size>& recorder) { stream(system, start, grid, events, method, outlet_of<Scalar, size>(recorder)); });
+auto Simulation<System, Method>::record(const System& system, const Start& start, const Grid& grid,
+                                        const Events& events, const Method& method) -> Path {
+    return recorded(system, grid, [&](Recorder<Scalar, size>& recorder) {
+        stream(system, start, grid, events, method, outlet_of<Scalar, size>(recorder));
+    });
 }
 
 /// The `Simulation` that serves a user's system.
 template <class System, class Method>
 using SimulationOf = Simulation<typename SimulatedAs<System>::Type, Method>;
-
 
 } // namespace routh::detail

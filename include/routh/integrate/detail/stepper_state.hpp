@@ -1,10 +1,15 @@
 #pragma once
-#include <boost/numeric/odeint/stepper/stepper_categories.hpp>
-#include <routh/integrate/ode.hpp>
-#include <routh/core/state.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
+#include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
+
+#include <boost/numeric/odeint/stepper/stepper_categories.hpp>
+
+#include <concepts>
+#include <utility>
 
 // The kinds of Odeint's steppers, and how their states and histories are handled.
 

@@ -2,15 +2,15 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/mass_failure.hpp>
-#include <routh/numerics/packed_ldlt.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
-#include <cstddef>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 // What routh's own steppers ask of a system beyond its accelerations.
@@ -43,13 +43,16 @@ public:
         }
     }
 
-/// The same for each column of a matrix.
-void solve_columns(Eigen::MatrixX<Scalar>& columns, const Scalar& time, const Scalar* q, const Scalar* v, const std::vector<std::string>& names) {
-    for (Index j = 0; j < columns.cols(); ++j) { solve(columns.data() + j * size_, time, q, v, names); }
-}
+    /// The same for each column of a matrix.
+    void solve_columns(Eigen::MatrixX<Scalar>& columns, const Scalar& time, const Scalar* q,
+                       const Scalar* v, const std::vector<std::string>& names) {
+        for (Index j = 0; j < columns.cols(); ++j) {
+            solve(columns.data() + j * size_, time, q, v, names);
+        }
+    }
 
 private:
-Index size_ = 0;
+    Index size_ = 0;
     /// Empty for the identity.
     std::vector<Scalar> lower_;
     std::vector<Scalar> factors_;

@@ -3,8 +3,8 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/detail/forcing.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 

@@ -1,20 +1,20 @@
 #pragma once
-#include <routh/nonlinear/mechanism.hpp>
-#include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/frame.hpp>
-#include <routh/expression/expr.hpp>
-#include <routh/core/error.hpp>
+
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/error.hpp>
+#include <routh/expression/expr.hpp>
 #include <routh/models/body_on_string.hpp>
+#include <routh/nonlinear/frame.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+#include <routh/nonlinear/mechanism.hpp>
 
 namespace routh {
 namespace detail {
 
-
 /// The string and the body hang along the −z axes of two frames.
 ROUTH_ENGINE
 Lagrangian<> hang_body(const BodyOnStringParameters& given, Mechanism<> parts,
-                              const Frame<3>& string, const Frame<3>& attitude) {
+                       const Frame<3>& string, const Frame<3>& attitude) {
     require_positive("mass", given.mass);
     require_positive("string_length", given.string_length);
     require_non_negative("knot_distance", given.knot_distance);
@@ -33,24 +33,22 @@ Lagrangian<> hang_body(const BodyOnStringParameters& given, Mechanism<> parts,
     return parts.set_gravity({0, 0, -parameter("g", given.gravity)}).build();
 }
 
-
 } // namespace detail
 
-ROUTH_DECL Lagrangian<> body_on_string(const BodyOnStringParameters& parameters ) {
+ROUTH_DECL Lagrangian<> body_on_string(const BodyOnStringParameters& parameters) {
     const Mechanism<> parts{"alpha", "beta", "phi", "psi", "theta"};
     const auto q = parts.coordinates();
     return detail::hang_body(parameters, parts, Frame<3>().rotated_z(q[1]).rotated_x(q[0]),
                              Frame<3>().rotated_z(q[3]).rotated_x(q[2]));
 }
 
-ROUTH_DECL Lagrangian<> body_on_string_near_vertical(const BodyOnStringParameters& parameters ,
-                                                 double frame_rate ) {
+ROUTH_DECL Lagrangian<> body_on_string_near_vertical(const BodyOnStringParameters& parameters,
+                                                     double frame_rate) {
     const Mechanism<> parts{"alpha_x", "alpha_y", "phi_x", "phi_y", "theta"};
     const auto q = parts.coordinates();
     const Frame<3> turning = Frame<3>().rotated_z(parameter("omega", frame_rate) * parts.time());
     return detail::hang_body(parameters, parts, turning.rotated_x(q[0]).rotated_y(q[1]),
                              turning.rotated_x(q[2]).rotated_y(q[3]));
 }
-
 
 } // namespace routh

@@ -1,9 +1,10 @@
 #pragma once
-#include <routh/integrate/gauss_legendre.hpp>
-#include <routh/integrate/stiff.hpp>
-#include <routh/integrate/runge_kutta4.hpp>
+
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/detail/simulation.hpp>
+#include <routh/integrate/gauss_legendre.hpp>
+#include <routh/integrate/runge_kutta4.hpp>
+#include <routh/integrate/stiff.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 // routh::compiled holds each of routh's own methods for a `Lagrangian`, of any size.

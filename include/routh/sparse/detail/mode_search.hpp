@@ -2,8 +2,8 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
+#include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>
@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <random>
 #include <utility>
 #include <vector>

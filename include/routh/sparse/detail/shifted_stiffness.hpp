@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
@@ -9,8 +9,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
+#include <iterator>
 #include <utility>
 #include <vector>
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <routh/sparse/elimination_tree.hpp>
 #include <routh/sparse/detail/sparse_ldlt.hpp>
+#include <routh/sparse/detail/supernodal_tree.hpp>
 
 #include <Eigen/Core>
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>

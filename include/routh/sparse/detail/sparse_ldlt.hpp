@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
-#include <routh/sparse/elimination_tree.hpp>
+#include <routh/sparse/detail/supernodal_tree.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>

@@ -3,7 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
-#include <routh/sparse/elimination_tree.hpp>
+#include <routh/sparse/detail/supernodal_tree.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>

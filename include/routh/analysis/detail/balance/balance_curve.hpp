@@ -1,34 +1,27 @@
 #pragma once
-#include <routh/nonlinear/detail/model/model.hpp>
 
-#include <routh/analysis/balance.hpp>
-#include <routh/nonlinear/detail/model/forces.hpp>
-#include <routh/analysis/linearize.hpp>
+#include <routh/analysis/detail/balance/balance_equations.hpp>
+#include <routh/analysis/detail/balance/family.hpp>
+#include <routh/analysis/detail/balance/linear_model.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
+#include <routh/numerics/newton.hpp>
 
 #include <algorithm>
-#include <cstddef>
-#include <functional>
-#include <memory>
+#include <optional>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
-
-/// A system and its steady rates, at one value of a parameter.
-struct Member {
-    std::shared_ptr<const Dynamics> dynamics;
-    Eigen::VectorXd v;
-};
-
-using Family = std::function<Member(double)>;
 
 /// The curve of a family's balances, by pseudo-arclength continuation. A point u of it has the
 /// unknowns of `BalanceEquations`, and then the parameter.
@@ -99,35 +92,59 @@ public:
     }
 
     /// The point of the curve in the plane through u. Throws if Newton's method does not close in.
-    Vector corrected(Vector u, const Vector& normal) {
-        Scalar stride = 1;
-        for (int iteration = 0; iteration < 20; ++iteration) {
-            const Forces<Scalar> forces = forces_at(u);
-            u.head(last()) = equations_.with_positions(u.head(last()), forces.q);
-            if (!all_finite(forces.values.col(0))) {
-                fail(forces.breach.empty() ? "a force is not finite" : forces.breach);
-            }
-            if (equations_.unbalanced(forces, rounding<Scalar>(), 0).empty() || stride < 1e-15) {
-                if (BalanceEquations<Scalar>(equations_).mend(u.head(last()))) {
-                    fail("a contact opens, closes or slips");
-                }
-                return u;
-            }
-            const Vector step = solve(u, forces, normal, 0);
-            if (!(length(step) < std::max(0.7 * stride, 1e-13))) {
-                break;
-            }
-            stride = length(step);
-            u += step;
-            for (Index k = 0; k < last(); ++k) {
-                // A root at zero never comes within rounding of itself.
-                u[k] = abs(u[k]) * weights_[k] < 1e-14 * reach_ ? 0 : u[k];
-            }
+    Vector corrected(const Vector& u, const Vector& normal) {
+        Corrector corrector{this, &normal};
+        auto at = corrector.evaluate(u);
+        if (int steps = 20; !newton(corrector, at, steps)) {
+            fail("no balance was found beyond it");
         }
-        fail("no balance was found beyond it");
+        if (BalanceEquations<Scalar>(equations_).mend(at.x.head(last()))) {
+            fail("a contact opens, closes or slips");
+        }
+        return at.x;
     }
 
 private:
+    /// The `NewtonProblem` of the balance within one plane. Each step must be well shorter than the
+    /// last, or the guess is too far from the curve to be sure of its branch.
+    struct Corrector {
+        struct Iterate {
+            Vector x;
+            Forces<Scalar> forces;
+        };
+
+        Iterate evaluate(Vector u) const {
+            const Index last = curve->last();
+            for (Index k = 0; k < last; ++k) {
+                // A root at zero never comes within rounding of itself.
+                u[k] = abs(u[k]) * curve->weights_[k] < 1e-14 * curve->reach_ ? 0 : u[k];
+            }
+            Forces<Scalar> forces = curve->forces_at(u);
+            u.head(last) = curve->equations_.with_positions(u.head(last), forces.q);
+            if (!all_finite(forces.values.col(0))) {
+                fail(forces.breach.empty() ? "a force is not finite" : forces.breach);
+            }
+            return {std::move(u), std::move(forces)};
+        }
+
+        bool is_root(const Iterate& at) const {
+            return curve->equations_.unbalanced(at.forces, rounding<Scalar>(), 0).empty() ||
+                   stride < 1e-15;
+        }
+
+        std::optional<Vector> correction(const Iterate& at) {
+            Vector step = curve->solve(at.x, at.forces, *normal, 0);
+            const Scalar before = std::exchange(stride, curve->length(step));
+            return stride < std::max(0.7 * before, 1e-13) ? std::optional(std::move(step))
+                                                          : std::nullopt;
+        }
+
+        BalanceCurve* curve;
+        const Vector* normal;
+        /// The length of the last step.
+        Scalar stride = 1;
+    };
+
     /// Along a shift there is a line of balances, of which one will do.
     Balance without_shifts(Balance balance, const ParameterRange& range) const {
         std::vector<Index> still = balance.held;
@@ -163,7 +180,7 @@ private:
         for (Index l = 0; l < count; ++l) {
             moves.col(l).head(last()) = equations_.expanded(forces, Vector::Unit(count, l));
         }
-        moves.col(count) << equations_.with_positions(Vector::Zero(last()), there.q - forces.q) /
+        moves.col(count) << equations_.with_positions(zeros<Scalar>(last()), there.q - forces.q) /
                                 nudge,
             1;
         Dense<Scalar> matrix(count + 1, count + 1);

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <routh/analysis/balance.hpp>
+#include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
+#include <routh/numerics/newton.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <utility>
 
 namespace routh::detail {
@@ -28,137 +29,181 @@ enum class Tactic {
 /// Newton's method for a balance. Where its step leads nowhere, as on a slack spring, the search
 /// slides along the force instead.
 template <Real Scalar>
-class NewtonSearch {
+class BalanceSearch {
 public:
     using Vector = Column<Scalar>;
 
-    NewtonSearch(const BalanceEquations<Scalar>& equations, Tactic tactic)
-        : equations_(&equations), tactic_(tactic), z_(equations.start()), forces_(at(z_)),
-          weights_(z_), reach_(z_.cwiseAbs()) {
-        for (Index k = 0; k < z_.size(); ++k) {
+    /// The unknowns, and the forces there.
+    struct Iterate {
+        Vector x;
+        Forces<Scalar> forces;
+    };
+
+    BalanceSearch(const BalanceEquations<Scalar>& equations, Tactic tactic)
+        : equations_(&equations), tactic_(tactic), at_(evaluate(equations.start())),
+          weights_(at_.x), reach_(at_.x) {
+        for (Index k = 0; k < at_.x.size(); ++k) {
             const Index i = equations.coordinate(k);
-            const Scalar mass = abs(forces_(i, forces_.mass_column(i)));
+            const Scalar mass = abs(at_.forces(i, at_.forces.mass_column(i)));
             weights_[k] = mass > 0 && is_finite(mass) ? 1 / sqrt(mass) : 1;
         }
-        z_ = equations.with_positions(z_, forces_.q);
+        at_.x = equations.with_positions(at_.x, at_.forces.q);
     }
 
     /// Whether a balance was found. Either way `unknowns` is where the search ended.
     bool run() {
-        int slides = 0;
-        for (int step = 0;
-             step < 300 && growing_steps_ < 30 && all_finite(equations_->residual(forces_));
-             ++step) {
-            if (is_balanced(forces_)) {
-                // One more step takes out the error that the test allows.
-                if (step > 0) {
-                    polish();
-                }
-                return true;
-            }
-            if (((tactic_ == Tactic::downhill && step == 0) || !newton_step()) &&
-                (++slides > 20 || !slide())) {
-                break;
-            }
-            if (snap_to_zero()) {
-                return true;
+        int steps_left = 300;
+        for (int slides = 0; !newton(*this, at_, steps_left); ++slides) {
+            if (steps_left == 0 || !may_go_on(at_) || slides == 20 || !slide()) {
+                return false;
             }
         }
-        return false;
+        if (has_moved_ && !has_snapped_) {
+            polish();
+        }
+        return true;
     }
 
-    const Vector& unknowns() const { return z_; }
+    const Vector& unknowns() const { return at_.x; }
+
+    // These make a `NewtonProblem`.
+    Iterate evaluate(const Vector& z) const {
+        return {z, equations_->forces(z, equations_->time())};
+    }
+
+    bool is_root(const Iterate& at) const { return may_go_on(at) && is_balanced(at.forces); }
+
+    std::optional<Vector> correction(const Iterate& at) {
+        if (!may_go_on(at) || (tactic_ == Tactic::downhill && !has_moved_)) {
+            return std::nullopt;
+        }
+
+        Vector step = whole_step(at);
+        return is_lost_in_rounding(at.x, step, 1) ? std::nullopt : std::optional(std::move(step));
+    }
+
+    /// A careful step must pass the natural monotonicity test: what the forces differ from their
+    /// linear prediction may call for a correction of less than half of the step.
+    Judgement judge(const Iterate& at, const Vector& step, Scalar share, Iterate& trial) {
+        if (is_lost_in_rounding(at.x, step, share)) {
+            return Judgement::give_up;
+        }
+        const auto is_straight = [&](Scalar part, const Iterate& there) {
+            const Vector bend = moved(equations_->residual(there.forces), part - 1,
+                                      equations_->residual(at.forces));
+            return all_finite(bend) && length(solve(at.forces, bend)) <= 0.45 * part * length(step);
+        };
+        // A long step may land well by luck, on another period, so points on the way count too.
+        const auto is_straight_at = [&](Scalar part) {
+            return is_straight(part, evaluate(moved(at.x, part, step)));
+        };
+        const bool is_taken = tactic_ == Tactic::bold
+                                  ? all_finite(equations_->residual(trial.forces))
+                                  : is_balanced(trial.forces) || (is_straight(share, trial) &&
+                                                                  is_straight_at(0.382 * share) &&
+                                                                  is_straight_at(0.146 * share));
+        if (is_taken) {
+            arrive(at, trial, share == 1);
+        }
+        return is_taken ? Judgement::take : Judgement::halve;
+    }
 
 private:
-    Forces<Scalar> at(const Vector& z) const { return equations_->forces(z, equations_->time()); }
-
     bool is_balanced(const Forces<Scalar>& forces) const {
         return equations_->unbalanced(forces, rounding<Scalar>(), 0).empty();
     }
 
-    Scalar length(const Vector& step) const { return step.cwiseQuotient(weights_).stableNorm(); }
-
-    void move_to(const Vector& z, Forces<Scalar> forces, bool is_whole = false) {
-        reach_ = reach_.cwiseMax(z.cwiseAbs());
-        // Whole steps that do not shrink are on their way to infinity.
-        const Scalar stride = length(z - z_);
-        growing_steps_ = is_whole && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
-        last_stride_ = stride;
-        z_ = equations_->with_positions(z, forces.q);
-        forces_ = std::move(forces);
+    bool may_go_on(const Iterate& at) const {
+        return growing_steps_ < 30 && all_finite(equations_->residual(at.forces));
     }
 
-    void polish() {
-        const Vector z = z_ - solve(factorised(), equations_->residual(forces_));
-        if (Forces<Scalar> forces = at(z); is_balanced(forces)) {
-            move_to(z, std::move(forces));
+    /// In the norm of the masses.
+    Scalar length(const Vector& step) const {
+        Scalar sum = 0;
+        for (Index k = 0; k < step.size(); ++k) {
+            sum = hypot(sum, step[k] / weights_[k]);
         }
-        snap_to_zero();
+        return sum;
     }
 
-    Elimination<Scalar> factorised() const {
-        Dense<Scalar> jacobian = equations_->jacobian(forces_);
+    /// Whether a share of a step changes the unknowns that it moves by no more than their rounding.
+    bool is_lost_in_rounding(const Vector& z, const Vector& step, Scalar share) const {
+        Vector change = step;
+        Vector moving = z;
+        for (Index k = 0; k < z.size(); ++k) {
+            change[k] = (z[k] + share * step[k]) - z[k];
+            moving[k] = step[k] == 0 ? 0 : z[k];
+        }
+        return !(length(change) > 4 * epsilon<Scalar>() * length(moving));
+    }
+
+    /// Takes note of a move, and puts its end on the constraints, and at zero if that balances.
+    void arrive(const Iterate& from, Iterate& to, bool is_whole_step = false) {
+        for (Index k = 0; k < reach_.size(); ++k) {
+            reach_[k] = std::max(abs(reach_[k]), abs(to.x[k]));
+        }
+        // Whole steps that do not shrink are on their way to infinity.
+        const Scalar stride = length(moved(to.x, -1, from.x));
+        growing_steps_ = is_whole_step && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
+        last_stride_ = stride;
+        has_moved_ = true;
+        to.x = equations_->with_positions(to.x, to.forces.q);
+        snap_to_zero(to);
+    }
+
+    /// One more step takes out the error that the test of convergence allows.
+    void polish() {
+
+        if (Iterate trial = evaluate(moved(at_.x, 1, whole_step(at_))); is_balanced(trial.forces)) {
+            arrive(at_, trial);
+            at_ = std::move(trial);
+        }
+    }
+
+    Elimination<Scalar> factorised(const Forces<Scalar>& forces) const {
+        Dense<Scalar> jacobian = equations_->jacobian(forces);
         for (Index i = 0; i < jacobian.size(); ++i) {
             jacobian(i) = is_finite(jacobian(i)) ? jacobian(i) : 0;
         }
         Vector weights(jacobian.cols());
         for (Index k = 0, l = 0; l < weights.size(); ++k) {
-            if (equations_->coordinate(k) == forces_.free[static_cast<std::size_t>(l)]) {
+            if (equations_->coordinate(k) == forces.free[static_cast<std::size_t>(l)]) {
                 weights[l++] = weights_[k];
             }
         }
         return {jacobian, weights, weights};
     }
 
-    Vector solve(const Elimination<Scalar>& factors, const Vector& force) const {
-        return equations_->expanded(forces_, factors.solve(equations_->reduced(forces_, force)));
+    /// −J⁻¹ R. It leaves the factors of J for `solve`.
+    Vector whole_step(const Iterate& at) {
+        factors_.emplace(factorised(at.forces));
+        return moved(zeros<Scalar>(at.x.size()), -1,
+                     solve(at.forces, equations_->residual(at.forces)));
     }
 
-    bool newton_step() {
-        const Elimination<Scalar> factors = factorised();
-        const Vector residual = equations_->residual(forces_);
-        const Vector step = -solve(factors, residual);
-        for (int halvings = 0; halvings < 30; ++halvings) {
-            const Scalar share = std::ldexp(1.0, -halvings);
-            const Vector z = z_ + share * step;
-            if (!(length(z - z_) >
-                  4 * epsilon<Scalar>() * length(z_.cwiseProduct(step.cwiseSign())))) {
-                return false;
-            }
-            Forces<Scalar> forces = at(z);
-            // A long step may land well by luck, on another period, so points on the way count too.
-            const auto is_straight = [&](Scalar part, const Forces<Scalar>& there) {
-                const Vector bend = equations_->residual(there) - (1 - part) * residual;
-                return all_finite(bend) &&
-                       length(solve(factors, bend)) <= 0.45 * part * length(step);
-            };
-            const auto is_straight_at = [&](Scalar part) {
-                return is_straight(part, at(z_ + part * step));
-            };
-            const bool is_taken = tactic_ == Tactic::bold
-                                      ? all_finite(equations_->residual(forces))
-                                      : is_balanced(forces) || (is_straight(share, forces) &&
-                                                                is_straight_at(0.382 * share) &&
-                                                                is_straight_at(0.146 * share));
-            if (is_taken) {
-                move_to(z, std::move(forces), halvings == 0);
-                return true;
-            }
-        }
-        return false;
+    /// J⁻¹ force, with the factors of the Jacobian at `forces`.
+    Vector solve(const Forces<Scalar>& forces, const Vector& force) const {
+        return equations_->expanded(forces, factors_->solve(equations_->reduced(forces, force)));
     }
 
     /// Goes along the force, in growing strides, until it turns round; then closes in on that
     /// place.
     bool slide() {
-        Vector direction =
-            equations_->residual(forces_).cwiseProduct(weights_).cwiseProduct(weights_);
-        direction /= direction.cwiseAbs().maxCoeff();
+        Vector direction = equations_->residual(at_.forces);
+        Scalar largest = 0;
+        for (Index k = 0; k < direction.size(); ++k) {
+            direction[k] *= weights_[k] * weights_[k];
+            largest = std::max(largest, abs(direction[k]));
+        }
+        for (Index k = 0; k < direction.size(); ++k) {
+            direction[k] /= largest;
+        }
         const auto still_pushes = [&](Scalar distance) {
-            return equations_->residual(at(z_ + distance * direction)).dot(direction) > 0;
+            return dot(equations_->residual(evaluate(moved(at_.x, distance, direction)).forces),
+                       direction) > 0;
         };
         Scalar near = 0;
-        Scalar far = 1e-6 * (all_zero(z_) ? 1 : one_norm(z_));
+        Scalar far = 1e-6 * (all_zero(at_.x) ? 1 : one_norm(at_.x));
         while (still_pushes(far)) {
             near = far;
             far = 1.3 * far + 1e-30;
@@ -170,31 +215,40 @@ private:
             const Scalar middle = (near + far) / 2;
             (still_pushes(middle) ? near : far) = middle;
         }
-        const Vector z = z_ + far * direction;
-        move_to(z, at(z));
+        Iterate end = evaluate(moved(at_.x, far, direction));
+        arrive(at_, end);
+        at_ = std::move(end);
         return true;
     }
 
     /// A root at zero never comes within rounding of itself, so unknowns that have all but vanished
     /// are tried at exactly zero.
-    bool snap_to_zero() {
+    void snap_to_zero(Iterate& at) {
         const Scalar tiny = 1e-12 * length(reach_);
-        const Vector z = (z_.cwiseQuotient(weights_).array().abs() <= tiny).select(0, z_);
-        if (z == z_) {
-            return false;
+        Vector z = at.x;
+        bool has_changed = false;
+        for (Index k = 0; k < z.size(); ++k) {
+            if (z[k] != 0 && abs(z[k] / weights_[k]) <= tiny) {
+                z[k] = 0;
+                has_changed = true;
+            }
         }
-        Forces<Scalar> forces = at(z);
-        if (!is_balanced(forces)) {
-            return false;
+        if (!has_changed) {
+            return;
         }
-        move_to(z, std::move(forces));
-        return true;
+        if (Iterate snapped = evaluate(z); is_balanced(snapped.forces)) {
+            at = {equations_->with_positions(z, snapped.forces.q), std::move(snapped.forces)};
+            has_snapped_ = true;
+            growing_steps_ = 0;
+        }
     }
 
     const BalanceEquations<Scalar>* equations_;
     Tactic tactic_;
-    Vector z_;
-    Forces<Scalar> forces_;
+    Iterate at_;
+    std::optional<Elimination<Scalar>> factors_;
+    bool has_moved_ = false;
+    bool has_snapped_ = false;
     /// 1/√M_ii.
     Vector weights_;
     /// The largest that each unknown has been.
@@ -209,7 +263,7 @@ std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar
                                                    std::initializer_list<Tactic> tactics) {
     Column<Scalar> first_end;
     for (const Tactic tactic : tactics) {
-        NewtonSearch<Scalar> search(equations, tactic);
+        BalanceSearch<Scalar> search(equations, tactic);
         if (search.run()) {
             return {true, search.unknowns()};
         }

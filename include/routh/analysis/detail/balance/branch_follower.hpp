@@ -1,19 +1,18 @@
 #pragma once
 
-#include <routh/analysis/balance.hpp>
-#include <routh/analysis/detail/balance/balance_curve.hpp>
 #include <routh/analysis/branch.hpp>
-#include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/detail/balance/balance_curve.hpp>
+#include <routh/analysis/detail/balance/balance_equations.hpp>
+#include <routh/analysis/detail/balance/balance_judge.hpp>
+#include <routh/analysis/detail/balance/balanced_positions.hpp>
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/parameter_range.hpp>
-#include <routh/analysis/stability.hpp>
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <iterator>
 #include <map>
 #include <optional>

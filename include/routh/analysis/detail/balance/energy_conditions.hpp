@@ -1,21 +1,22 @@
 #pragma once
-#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 
-#include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/derivatives.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/identities.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {

@@ -4,8 +4,10 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
-#include <routh/numerics/dense.hpp>
+#include <routh/nonlinear/detail/compiled_methods.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
@@ -94,7 +96,7 @@ public:
         const Index n = dynamics_->size();
         const State<Scalar> first = outcome.path.front();
         const auto end_after = [&](const Column<Scalar>& change) {
-            return to_phase_vector(simulate(NonlinearAccess::make<Lagrangian<>>(*dynamics_),
+            return to_phase_vector(simulate(NonlinearAccess::make(make_dynamics(*dynamics_)),
                                             State<Scalar>{first.q.head(n) + change.head(n),
                                                           first.v.head(n) + change.tail(n)},
                                             outcome.path.grid(), Adaptive{.tolerance = 1e-13})

@@ -1,20 +1,23 @@
 #pragma once
 
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/simulate.hpp>
+#include <routh/nonlinear/acceleration_derivatives.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
-#include <routh/nonlinear/acceleration_derivatives.hpp>
-#include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
 
+#include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -37,7 +40,7 @@ public:
     };
 
     Variations(const Dynamics& dynamics, const State<Scalar>& start, Scalar time)
-        : system_(NonlinearAccess::make<Lagrangian<>>(dynamics)), start_(start), time_(time),
+        : system_(NonlinearAccess::make(make_dynamics(dynamics))), start_(start), time_(time),
           n_(dynamics.size()), names_(dynamics.names) {
         if (dynamics.has_contacts()) {
             fail("the system has friction or one-sided constraints, across whose changes a "
@@ -79,7 +82,7 @@ public:
     Dense<Scalar> slopes(const Scalar* q, const Scalar* v, Scalar time) const {
         Dense<Scalar> all(n_, 2 * n_ + 2);
         detail::accelerate(system_, q, v, time, all.data());
-        differentiate(system_, Outputs::by_state, {q, v, time, all.data()}, solver_,
+        differentiate(dynamics_of(system_), Outputs::by_state, {q, v, time, all.data()}, solver_,
                       columns_);
         set_columns(all, 1, columns_);
         return all;

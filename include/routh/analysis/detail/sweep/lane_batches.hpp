@@ -52,6 +52,8 @@ bool keep_only(Batch<Input>& batch, const Keeps& keeps) {
     return has_dropped;
 }
 
+inline namespace ROUTH_DETAIL_THREADING {
+
 /// Makes each case's input, and offers a batch of them to `together(batch, results)`. What that
 /// leaves without a result goes to `alone(input)`.
 template <class Value, class List, class Make, class Together, class Alone>
@@ -93,4 +95,5 @@ SweepResult<Value> sweep_in_lanes(const List& cases, const Make& make, const Tog
     });
 }
 
+} // namespace ROUTH_DETAIL_THREADING
 } // namespace routh::detail

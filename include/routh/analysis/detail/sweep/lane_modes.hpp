@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/numerics/lanes.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/lanes.hpp>
 
 #include <Eigen/Core>
 
@@ -18,6 +18,8 @@ inline constexpr int most_lane_coordinates = 12;
 template <int Rows, int Columns = 1>
 class LaneTable {
 public:
+    using Lanes = LanesFor<Rows>;
+
     Lanes& operator()(Index i, Index j = 0) { return entries_[place(i, j)]; }
     const Lanes& operator()(Index i, Index j = 0) const { return entries_[place(i, j)]; }
 
@@ -32,6 +34,8 @@ private:
 template <int N>
 class LaneModes {
 public:
+    using Lanes = LanesFor<N>;
+
     using Matrix = Eigen::Matrix<double, N, N>;
 
     /// The coordinates without a spring go first, which makes their modes exactly rigid.

@@ -1,11 +1,11 @@
 #pragma once
-#include <routh/numerics/sine.hpp>
 
-#include <routh/numerics/lanes.hpp>
+#include <routh/analysis/detail/sweep/lane_modes.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/analysis/detail/sweep/lane_modes.hpp>
+#include <routh/numerics/lanes.hpp>
+#include <routh/numerics/sine.hpp>
 
 #include <Eigen/Core>
 
@@ -17,6 +17,7 @@
 namespace routh::detail {
 
 /// `Swing` for ω² ≥ 0, in lanes.
+template <class Lanes>
 struct LaneSwing {
     static LaneSwing over(const Lanes& square, double time) {
         const Lanes frequency = square.max(1e-200).sqrt();
@@ -41,6 +42,8 @@ struct LaneSwing {
 template <int N>
 class LaneMotion {
 public:
+    using Lanes = LanesFor<N>;
+
     using Vector = Eigen::Vector<double, N>;
     using Matrix = Eigen::Matrix<double, N, N>;
 
@@ -131,7 +134,7 @@ public:
 private:
     static constexpr std::size_t mode_count = N;
     static constexpr std::size_t block = 24;
-    using Swings = std::array<LaneSwing, mode_count>;
+    using Swings = std::array<LaneSwing<Lanes>, mode_count>;
     using Table = std::array<Swings, block>;
 
     struct Modal {
@@ -149,7 +152,7 @@ private:
     Swings swings_over(double time) const {
         Swings swings;
         for (std::size_t j = 0; j < mode_count; ++j) {
-            swings[j] = LaneSwing::over(square(j), time);
+            swings[j] = LaneSwing<Lanes>::over(square(j), time);
         }
         return swings;
     }
@@ -213,7 +216,7 @@ private:
                     double velocity = 0;
 #pragma GCC unroll 12
                     for (Index j = 0; j < N; ++j) {
-                        const LaneSwing& swing = table[k][static_cast<std::size_t>(j)];
+                        const LaneSwing<Lanes>& swing = table[k][static_cast<std::size_t>(j)];
                         const double shape = shapes_(i, j).data()[lane];
                         const double rate = shape * now.rates(j).data()[lane];
                         const double push = shape * now.accelerations(j).data()[lane];

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <routh/numerics/lanes.hpp>
-#include <routh/numerics/packed_ldlt.hpp>
 #include <routh/core/state.hpp>
 #include <routh/expression/detail/tape.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/numerics/lanes.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 
 #include <Eigen/Core>
 
@@ -18,6 +18,8 @@ namespace routh::detail {
 template <int N>
 class LaneSteps {
 public:
+    using Lanes = LanesFor<N>;
+
     explicit LaneSteps(const Dynamics& dynamics)
         : tape_(&dynamics.tape()), size_(dynamics.size()),
           slots_(tape_->slot_count + tape_->outputs.size(), Lanes::Zero()),

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <routh/analysis/detail/sweep/lane_batches.hpp>
+#include <routh/analysis/detail/sweep/lane_modes.hpp>
+#include <routh/analysis/detail/sweep/lane_motion.hpp>
+#include <routh/analysis/detail/sweep/lane_steps.hpp>
 #include <routh/analysis/trial.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/detail/fixed_steps.hpp>
 #include <routh/integrate/runge_kutta4.hpp>
 #include <routh/linear/exact.hpp>
-#include <routh/analysis/detail/sweep/lane_modes.hpp>
-#include <routh/analysis/detail/sweep/lane_motion.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
-#include <routh/analysis/detail/sweep/lane_steps.hpp>
 
-#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -54,7 +53,7 @@ void frequencies_in_lanes(Batch<System> batch, BatchResults<Eigen::Vector<double
     modes.solve();
     for (Index pass = 1; pass < N; ++pass) {
         for (Index j = pass; j > 0; --j) {
-            const Lanes lower = modes.squares(j - 1).min(modes.squares(j));
+            const LanesFor<N> lower = modes.squares(j - 1).min(modes.squares(j));
             modes.squares(j) = modes.squares(j - 1).max(modes.squares(j));
             modes.squares(j - 1) = lower;
         }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <routh/expression/detail/printing/atoms.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/operation.hpp>
+#include <routh/expression/detail/printing/atoms.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
 
 #include <cstddef>

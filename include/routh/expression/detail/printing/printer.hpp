@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/expression/detail/printing/expansion.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/printing/expansion.hpp>
 #include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
 

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/figures.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
+#include <routh/io/figures.hpp>
 
 #include <Eigen/Core>
-#include <Eigen/Geometry>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <complex>
 #include <cstddef>
 #include <iomanip>
 #include <string>
@@ -19,24 +20,34 @@ namespace routh::detail {
 /// Draws an animation in SVG's own terms, so that it moves without a script.
 class AnimationWriter {
 public:
-    explicit AnimationWriter(const Animation& animation)
-        : animation_(&animation), box_(animation.view) {
+    explicit AnimationWriter(const Animation& animation) : animation_(&animation) {
         require_sound();
-        for (const Eigen::Matrix2Xd& frame : animation.frames) {
+        const Eigen::Vector2d& low = animation.view.min();
+        const Eigen::Vector2d& high = animation.view.max();
+        std::array<double, 2> xs{low[0], high[0]};
+        std::array<double, 2> ys{low[1], high[1]};
+        const auto include = [&](const Point& point, double reach) {
+            xs = {std::min(xs[0], point.real() - reach), std::max(xs[1], point.real() + reach)};
+            ys = {std::min(ys[0], point.imag() - reach), std::max(ys[1], point.imag() + reach)};
+        };
+        for (std::size_t frame = 0; frame < animation.frames.size(); ++frame) {
             for (const Link& link : animation.links) {
-                const Point from = frame.col(link.from);
-                const Point reach = Point::Constant(
-                    link.kind == Link::wheel ? (frame.col(link.to) - from).norm() : 0);
-                box_.extend(from - reach).extend(from + reach).extend(frame.col(link.to));
+                const Point from = point_at(frame, link.from);
+                const Point to = point_at(frame, link.to);
+                include(from, link.kind == Link::wheel ? std::abs(to - from) : 0);
+                include(to, 0);
             }
         }
-        if (box_.isEmpty()) {
-            box_.extend(Point::Zero());
+        if (xs[0] > xs[1] || ys[0] > ys[1]) {
+            include(0, 0);
         }
-        const Point sizes = box_.sizes().cwiseMax(1e-290);
-        zoom_ = std::min((figure_width - 2 * margin) / sizes.x(), 420 / sizes.y());
-        width_ = std::max(340.0, zoom_ * box_.sizes().x() + 2 * margin);
-        height_ = zoom_ * box_.sizes().y() + 2 * margin + 20;
+        const double across = xs[1] - xs[0];
+        const double up = ys[1] - ys[0];
+        centre_ = {(xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2};
+        zoom_ = std::min((figure_width - 2 * margin) / std::max(across, 1e-290),
+                         420 / std::max(up, 1e-290));
+        width_ = std::max(340.0, zoom_ * across + 2 * margin);
+        height_ = zoom_ * up + 2 * margin + 20;
     }
 
     std::string svg() const {
@@ -50,8 +61,8 @@ public:
         }
         for (const Link& link : animation_->links) {
             const auto place = [&](const Point& a, const Point& b) {
-                const Point beside = link.kind == Link::wheel ? Point(b) : Point((a + b) / 2);
-                return pixels(beside.x() + 17, beside.y() + 5);
+                const Point beside = link.kind == Link::wheel ? b : (a + b) / 2.0;
+                return pixels(beside.real() + 17, beside.imag() + 5);
             };
             if (!link.name.empty()) {
                 body +=
@@ -70,10 +81,15 @@ public:
     double playing_time() const { return std::clamp(std::abs(span()), 2.0, 30.0); }
 
 private:
-    using Point = Eigen::Vector2d;
+    /// x + i y.
+    using Point = std::complex<double>;
     static constexpr double margin = 44;
 
     double span() const { return animation_->times.back() - animation_->times.front(); }
+
+    Point point_at(std::size_t frame, Eigen::Index point) const {
+        return {animation_->frames[frame](0, point), animation_->frames[frame](1, point)};
+    }
 
     void require_sound() const {
         const auto& [title, links, times, frames, view] = *animation_;
@@ -82,8 +98,9 @@ private:
                  " times; give a frame for each time");
         }
         for (std::size_t k = 0; k < frames.size(); ++k) {
-            if (!(frames[k].array().abs() < 1e150).all() || !std::isfinite(times[k]) ||
-                (k > 0 && !((times[k] - times[k - 1]) / span() > 0))) {
+            if (!std::all_of(frames[k].data(), frames[k].data() + frames[k].size(),
+                             [](double x) { return std::abs(x) < 1e150; }) ||
+                !std::isfinite(times[k]) || (k > 0 && !((times[k] - times[k - 1]) / span() > 0))) {
                 fail("the animation's frame at ", times[k],
                      " s is not finite or is out of order; correct it");
             }
@@ -100,8 +117,8 @@ private:
     template <class Write>
     std::string at(const Link& link, std::size_t frame, const Write& write) const {
         const auto pixel = [&](Eigen::Index point) {
-            const Point offset = zoom_ * (animation_->frames[frame].col(point) - box_.center());
-            return Point(width_ / 2 + offset.x(), (height_ + 20) / 2 - offset.y());
+            const Point offset = zoom_ * (point_at(frame, point) - centre_);
+            return Point(width_ / 2 + offset.real(), (height_ + 20) / 2 - offset.imag());
         };
         return write(pixel(link.from), pixel(link.to));
     }
@@ -128,27 +145,27 @@ private:
 
     static std::string circle(const Point& centre, double radius) {
         const std::string arc = 'a' + pixels(radius, radius) + " 0 1 0 ";
-        return 'M' + pixels(centre.x() - radius, centre.y()) + arc + pixels(2 * radius, 0) + arc +
-               pixels(-2 * radius, 0);
+        return 'M' + pixels(centre.real() - radius, centre.imag()) + arc + pixels(2 * radius, 0) +
+               arc + pixels(-2 * radius, 0);
     }
 
     static std::string outline_of(Link::Kind kind, const Point& a, const Point& b) {
-        std::string line = 'M' + pixels(a.x(), a.y());
+        std::string line = 'M' + pixels(a.real(), a.imag());
         if (kind == Link::mass) {
             return circle(a, 11);
         }
         if (kind == Link::support) {
             return line + "m-22 0h44m-38 0l6 -8m4 8l6 -8m4 8l6 -8m4 8l6 -8";
         }
-        const Point side = 8 * Point(a.y() - b.y(), b.x() - a.x()).normalized();
+        const Point side = a == b ? 0 : Point(0, 8) * (b - a) / std::abs(b - a);
         for (int k = 0; k <= 11 && kind == Link::spring; ++k) {
             const bool is_end = k == 0 || k == 11;
             const Point corner = a + (0.1 + 0.08 * std::clamp(k - 0.5, 0.0, 10.0)) * (b - a) +
-                                 (is_end ? 0 : 2 * (k % 2) - 1) * side;
-            line += ' ' + pixels(corner.x(), corner.y());
+                                 (is_end ? 0.0 : 2 * (k % 2) - 1) * side;
+            line += ' ' + pixels(corner.real(), corner.imag());
         }
-        return (kind == Link::wheel ? circle(a, (b - a).norm()) : "") + line + ' ' +
-               pixels(b.x(), b.y());
+        return (kind == Link::wheel ? circle(a, std::abs(b - a)) : "") + line + ' ' +
+               pixels(b.real(), b.imag());
     }
 
     static const char* style_of(Link::Kind kind) {
@@ -163,7 +180,7 @@ private:
     }
 
     const Animation* animation_;
-    Eigen::AlignedBox2d box_;
+    Point centre_;
     double zoom_;
     double width_;
     double height_;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/figures.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
+#include <routh/io/figures.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/figures.hpp>
 #include <routh/io/detail/svg/svg_axes.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
+#include <routh/io/figures.hpp>
 
 #include <Eigen/Core>
 
@@ -12,8 +12,11 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <map>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -22,14 +25,16 @@ inline constexpr int shade_count = 64;
 
 /// From dark blue through green to yellow, ever lighter, so that it reads in grey too.
 inline std::string shade(int level) {
-    const Eigen::Matrix<double, 5, 3> stops{
-        {48, 18, 92}, {52, 86, 142}, {33, 145, 140}, {104, 200, 96}, {250, 230, 50}};
+    constexpr std::array<std::array<double, 3>, 5> stops{
+        {{48, 18, 92}, {52, 86, 142}, {33, 145, 140}, {104, 200, 96}, {250, 230, 50}}};
     const double place = 4 * (level + 0.5) / shade_count;
-    const auto below = static_cast<Eigen::Index>(place);
-    const Eigen::Vector3i mix =
-        (stops.row(below) + (place - std::floor(place)) * (stops.row(below + 1) - stops.row(below)))
-            .cast<int>();
-    return text("rgb(", mix[0], ',', mix[1], ',', mix[2], ')');
+    const auto below = static_cast<std::size_t>(place);
+    const auto mixed = [&](std::size_t part) {
+        return static_cast<int>(stops[below][part] +
+                                (place - std::floor(place)) *
+                                    (stops[below + 1][part] - stops[below][part]));
+    };
+    return text("rgb(", mixed(0), ',', mixed(1), ',', mixed(2), ')');
 }
 
 /// They suit the five verdicts, in their order.
@@ -51,7 +56,7 @@ inline std::vector<double> borders_of(const Eigen::VectorXd& centres, const Scal
 
 /// Where there are more cells than can be seen, a block of them shows its highest level. Like
 /// blocks above each other are one rectangle.
-inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXi& levels,
+inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXd& levels,
                                                     const std::vector<double>& xs,
                                                     const std::vector<double>& ys) {
     const Eigen::Index across = (levels.rows() + 199) / 200;
@@ -62,9 +67,13 @@ inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXi& level
     std::map<int, std::string> outlines;
     for (Eigen::Index i = 0; i < levels.rows(); i += across) {
         const auto level_at = [&](Eigen::Index j) {
-            return levels
-                .block(i, j, std::min(across, levels.rows() - i), std::min(up, levels.cols() - j))
-                .maxCoeff();
+            double highest = -1;
+            for (Eigen::Index k = j; k < std::min(j + up, levels.cols()); ++k) {
+                const double* const first = levels.data() + k * levels.rows() + i;
+                highest = std::max(
+                    highest, *std::max_element(first, first + std::min(across, levels.rows() - i)));
+            }
+            return static_cast<int>(highest);
         };
         for (Eigen::Index j = 0, end = 0; j < levels.cols(); j = end) {
             while (end < levels.cols() && level_at(end) == level_at(j)) {
@@ -96,10 +105,11 @@ inline std::string colour_bar(const Scale& scale, double left) {
     return body + upright_label(figure_width - 14, scale);
 }
 
-inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& centres,
+inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& given,
                               Eigen::Index count) {
     Scale scale(axis);
-    if (centres.size() != count ||
+    const std::span<const double> centres(given.data(), static_cast<std::size_t>(given.size()));
+    if (given.size() != count ||
         !std::all_of(centres.begin(), centres.end(), [&](double x) { return scale.shows(x); }) ||
         std::adjacent_find(centres.begin(), centres.end(), std::greater_equal<>()) !=
             centres.end()) {
@@ -117,22 +127,26 @@ inline std::string svg_of(const ColourMap& map) {
     Axes axes{scale_of_centres(map.x, map.xs, map.values.rows()),
               scale_of_centres(map.y, map.ys, map.values.cols())};
     Scale scale(map.value);
-    for (const double value : map.values.reshaped()) {
+    const std::span<const double> values(map.values.data(),
+                                         static_cast<std::size_t>(map.values.size()));
+    for (const double value : values) {
         scale.include(value);
     }
     scale.settle(0, 6);
     const bool has_bar = map.categories.empty();
-    const Eigen::MatrixXi levels = map.values.unaryExpr([&](double value) {
-        if (!scale.shows(value)) {
-            return -1;
-        }
-        if (!has_bar && !(value >= 0 && value < static_cast<double>(map.categories.size()))) {
-            fail("the map has the value ", value, "; give an index into its ",
-                 map.categories.size(), " categories");
-        }
-        return static_cast<int>(
-            has_bar ? std::min(shade_count * scale.share(value), shade_count - 1.0) : value);
-    });
+    Eigen::MatrixXd levels = map.values;
+    const double* const last_level =
+        std::transform(values.begin(), values.end(), levels.data(), [&](double value) {
+            if (!scale.shows(value)) {
+                return -1;
+            }
+            if (!has_bar && !(value >= 0 && value < static_cast<double>(map.categories.size()))) {
+                fail("the map has the value ", value, "; give an index into its ",
+                     map.categories.size(), " categories");
+            }
+            return static_cast<int>(
+                has_bar ? std::min(shade_count * scale.share(value), shade_count - 1.0) : value);
+        });
     const auto colour_of = [&](int level) -> std::string {
         if (level < 0) {
             return "#f2f2f2";
@@ -141,7 +155,7 @@ inline std::string svg_of(const ColourMap& map) {
     };
     Legend legend;
     for (int level = -1; level < std::ssize(map.categories); ++level) {
-        if ((levels.array() == level).any()) {
+        if (std::find(std::as_const(levels).data(), last_level, level) != last_level) {
             legend.add(level < 0 ? "no value" : map.categories[static_cast<std::size_t>(level)],
                        [&](double x, double y) {
                            return filled_with(rectangle(x + 6, y - 7, x + 26, y + 7),

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/figures.hpp>
 #include <routh/io/detail/svg/svg_axes.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/detail/svg/thinning.hpp>
+#include <routh/io/figures.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -70,7 +70,7 @@ inline std::string svg_of(const Plot& plot) {
             axes.y.include(curve.y[i]);
         }
         reaches_ends = reaches_ends && curve.stroke < Stroke::points &&
-                       std::is_sorted(curve.x.begin(), curve.x.end());
+                       std::is_sorted(curve.x.data(), curve.x.data() + curve.x.size());
         legend.add(curve.name, [&](double x, double y) {
             return drawn({{x + 2, y, false}, {x + 24, y, true}}, curve.stroke, colour_of(curve));
         });

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
-#include <routh/io/text_file.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -2,12 +2,13 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/io/detail/text/cells.hpp>
-#include <routh/io/matrix_entries.hpp>
+#include <routh/io/detail/text/entry_list.hpp>
+#include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
-#include <routh/io/text_file.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <string_view>
 #include <vector>

@@ -2,12 +2,12 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/io/detail/text/cells.hpp>
-#include <routh/io/matrix_entries.hpp>
+#include <routh/io/detail/text/entry_list.hpp>
+#include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
-#include <routh/io/text_file.hpp>
 
-#include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <string>
@@ -88,7 +88,7 @@ private:
 
     Index whole_number(std::string_view word) const {
         const std::optional<Index> value =
-            from_whole_text<Index>(word.substr(word.starts_with('+') ? 1 : 0));
+            to_whole_number(word.substr(word.starts_with('+') ? 1 : 0));
         if (!value || *value < 0) {
             file_->refuse_here(excerpt(word),
                                " is no size or index; write a whole number within the limit");

@@ -1,11 +1,15 @@
 #pragma once
 
-#include <routh/io/text_file.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/io/detail/text/line_reader.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
+#include <iterator>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,18 +21,39 @@ inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-template <class Number>
-std::optional<Number> from_whole_text(std::string_view word) {
-    Number value{};
+/// A whole number in decimal digits, perhaps after a minus.
+inline std::optional<Index> to_whole_number(std::string_view word) {
+    Index value = 0;
     const char* const first = word.data();
     const auto [end, error] = std::from_chars(first, first + word.size(), value);
     return error == std::errc{} && end == first + word.size() ? std::optional(value) : std::nullopt;
 }
 
+/// A finite number of the form -1.5e3, correctly rounded. libc++ before 20 has no `from_chars` for
+/// that. `strtod` would look for the locale's decimal mark, so it is given -15e2 instead.
+inline std::optional<double> to_plain_number(std::string_view word) {
+    const std::size_t letter = std::min(word.find_first_of("eE"), word.size());
+    std::string_view power = letter < word.size() ? word.substr(letter + 1) : "0";
+    power.remove_prefix(power.size() > 1 && power[0] == '+' && is_digit(power[1]) ? 1 : 0);
+    const std::optional<Index> exponent = to_whole_number(power);
+    std::string digits(word.substr(0, letter));
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    const Index decimals = std::ssize(digits.erase(point, 1)) - static_cast<Index>(point);
+    const auto first = digits.begin() + (word.starts_with('-') ? 1 : 0);
+    if (!exponent || *exponent < -std::numeric_limits<int>::max() || first == digits.end() ||
+        !std::all_of(first, digits.end(), is_digit)) {
+        return std::nullopt;
+    }
+    const double value =
+        std::strtod((digits + 'e' + std::to_string(*exponent - decimals)).c_str(), nullptr);
+    const bool underflows = value == 0 && digits.find_first_not_of("-0") != std::string::npos;
+    return std::isfinite(value) && !underflows ? std::optional(value) : std::nullopt;
+}
+
 /// A finite number. It may have a plus or a typeset minus, a decimal comma if that is allowed, and
 /// Fortran's exponents: 1.5D3, and 1.5-100 where three digits leave no room for the letter.
 inline std::optional<double> to_number(std::string_view word, bool allow_comma = true) {
-    std::optional<double> value = from_whole_text<double>(word);
+    std::optional<double> value = to_plain_number(word);
     if (!value && word.size() > 1 && word.back() != ',') {
         std::string plain(word);
         if (plain.starts_with("\xE2\x88\x92")) {
@@ -45,9 +70,9 @@ inline std::optional<double> to_number(std::string_view word, bool allow_comma =
             is_digit(plain[sign - 1]) && plain[sign + 1] != '0') {
             plain.insert(sign, 1, 'e');
         }
-        value = from_whole_text<double>(plain);
+        value = to_plain_number(plain);
     }
-    return value && std::isfinite(*value) ? value : std::nullopt;
+    return value;
 }
 
 /// Whether a spreadsheet has written this in place of a value.

@@ -2,66 +2,20 @@
 
 #include <routh/core/error.hpp>
 
-#include <cerrno>
-#include <chrono>
 #include <filesystem>
-#include <fstream>
-#include <string>
-#include <system_error>
+#include <functional>
+#include <ostream>
 
 namespace routh::detail {
-
-[[noreturn]] inline void refuse_file(const std::filesystem::path& file, std::error_code cause) {
-    fail("cannot write the file \"", file.string(), "\": ", cause.message(),
-         "; give a file in a folder that exists, is writable and has room");
-}
-
-/// Opens `target`, calls `write(stream)` and closes it. An error names `file`.
-template <class Write>
-void write_through(const std::filesystem::path& target, std::ios::openmode mode,
-                   const std::filesystem::path& file, const Write& write) {
-    errno = 0;
-    std::ofstream stream(target, mode | std::ios::binary);
-    if (stream) {
-        write(stream);
-        stream.close();
-    }
-    if (!stream) {
-        refuse_file(file, {errno == 0 ? EIO : errno, std::generic_category()});
-    }
-}
 
 /// Calls `write(stream)` for a draft that then takes the file's place, so that a failure leaves an
 /// earlier file whole. A link, a pipe or a device is written through, since it must stay what it
 /// is.
-template <class Write>
-void write_file(const std::filesystem::path& file, const Write& write) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    const fs::file_status earlier = fs::symlink_status(file, error);
-    if (!file.has_filename() || (fs::exists(earlier) && !fs::is_regular_file(earlier))) {
-        write_through(file, std::ios::trunc, file, write);
-        return;
-    }
-    if (fs::exists(earlier)) {
-        // Renaming would replace a file that is protected against writing.
-        write_through(file, std::ios::app, file, [](std::ostream& /*stream*/) {});
-    }
-    fs::path draft = file;
-    draft += text(".", std::chrono::steady_clock::now().time_since_epoch().count(), ".part");
-    try {
-        write_through(draft, std::ios::trunc, file, write);
-        if (fs::exists(earlier)) {
-            fs::permissions(draft, earlier.permissions(), error);
-        }
-        fs::rename(draft, file, error);
-        if (error) {
-            refuse_file(file, error);
-        }
-    } catch (...) {
-        fs::remove(draft, error);
-        throw;
-    }
-}
+ROUTH_ENGINE
+void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
 } // namespace routh::detail
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/io/detail/text/output_file.ipp>
+#endif

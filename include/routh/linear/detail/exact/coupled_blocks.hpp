@@ -1,14 +1,14 @@
 #pragma once
-#include <routh/core/detail/recorder.hpp>
 
+#include <routh/core/detail/recorder.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/detail/exact/propagator.hpp>
-#include <routh/numerics/sample_block.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/numerics/matrix_exponential.hpp>
+#include <routh/numerics/sample_block.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -93,10 +93,7 @@ std::size_t stream_blocks(Propagator<Scalar>& propagator, Column<Scalar>& x, Sta
             break;
         }
         for (Index row = first == 0 ? 1 : 0; row < sample_block; ++row) {
-            for (Index i = 0; i < size; ++i) {
-                state.q[i] = samples(row, i);
-                state.v[i] = samples(row, size + i);
-            }
+            read_row(samples, row, state);
             observer(state, grid.time(first + static_cast<std::size_t>(row)));
         }
     }

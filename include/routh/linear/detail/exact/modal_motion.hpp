@@ -3,8 +3,8 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/numerics/sample_block.hpp>
 
 #include <Eigen/Core>

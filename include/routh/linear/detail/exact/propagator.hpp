@@ -4,16 +4,15 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/integrate/detail/segments.hpp>
 #include <routh/linear/detail/coefficients.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/detail/exact/modal_motion.hpp>
-#include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/detail/exact/signal_fit.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/numerics/dense.hpp>
 #include <routh/numerics/matrix_exponential.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <limits>
-#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -234,3 +233,9 @@ private:
 };
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template class Propagator<double>;
+} // namespace routh::detail
+#endif

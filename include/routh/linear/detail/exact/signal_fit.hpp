@@ -2,8 +2,8 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/integrate/detail/segments.hpp>
-#include <routh/numerics/dense.hpp>
 #include <routh/linear/detail/forcing.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <algorithm>
 #include <limits>

@@ -4,16 +4,17 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
 #include <routh/numerics/jacobi.hpp>
-#include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
+#include <routh/numerics/symmetric_qr.hpp>
 
 #include <Eigen/Core>
-#include <Eigen/Eigenvalues>
 
 #include <concepts>
+#include <iterator>
 #include <type_traits>
 #include <vector>
 
@@ -126,23 +127,32 @@ void finish(NormalForm<Scalar>& form, const Dense<Scalar>& mass, const Dense<Sca
     }
 }
 
-template <Real Scalar, int N>
-NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
-    const Dense<Scalar> mass = dense(terms.mass);
-    const Dense<Scalar> stiffness = dense(terms.stiffness);
-    NormalForm<Scalar> form = graded_basis(mass, terms.restoring());
-    // In a large system Eigen's solver leaves Jacobi's rotations little to do. It is slow to
-    // compile, so systems of fixed size go without, and Boost 1.74's numbers do not suit it.
-    if constexpr (N == Eigen::Dynamic && std::floating_point<Scalar>) {
-        if (mass.rows() - form.rigid_count > 32) {
-            turn_flexible(form, stiffness, [](const Dense<Scalar>& matrix) -> Dense<Scalar> {
-                return Eigen::SelfAdjointEigenSolver<Dense<Scalar>>(matrix).eigenvectors();
-            });
-        }
+/// A function that gives the eigenvectors of a symmetric matrix, as columns.
+template <Real Scalar>
+using Eigenvectors = Dense<Scalar> (*)(Dense<Scalar>);
+
+/// The normal form for M, K and K + N. In a large system a `rough` solver, if there is one, leaves
+/// Jacobi's rotations little to do.
+template <Real Scalar>
+NormalForm<Scalar> normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
+                               const Dense<Scalar>& restoring, Eigenvectors<Scalar> rough) {
+    NormalForm<Scalar> form = graded_basis(mass, restoring);
+    if (rough != nullptr && mass.rows() - form.rigid_count > 32) {
+        turn_flexible(form, stiffness, rough);
     }
     turn_flexible(form, stiffness, &jacobi_vectors<Scalar>);
     finish(form, mass, stiffness);
     return form;
+}
+
+template <Real Scalar, int N>
+NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
+    // Systems of fixed size are spared compiling it, and Boost 1.74's numbers do not suit it.
+    Eigenvectors<Scalar> rough = nullptr;
+    if constexpr (N == Eigen::Dynamic && std::floating_point<Scalar>) {
+        rough = &qr_vectors<Scalar>;
+    }
+    return normal_form(dense(terms.mass), dense(terms.stiffness), terms.restoring(), rough);
 }
 
 /// η'' + damping η' + stiffness η = 0: all the terms, in normal coordinates.
@@ -171,3 +181,10 @@ ModalMatrices<Scalar> modal_matrices(const Coefficients<Scalar, N>& terms,
 }
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template NormalForm<double> normal_form(const Dense<double>&, const Dense<double>&,
+                                               const Dense<double>&, Eigenvectors<double>);
+} // namespace routh::detail
+#endif

@@ -2,15 +2,14 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/coefficients.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/cholesky.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/poles.hpp>
+#include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/LU>
 
-#include <algorithm>
 #include <complex>
 
 namespace routh::detail {
@@ -144,3 +143,9 @@ Scalar distance(const std::complex<Scalar>& a, const std::complex<Scalar>& b) {
 }
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template class Pencil<double>;
+} // namespace routh::detail
+#endif

@@ -2,17 +2,17 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/core/verdict.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
 #include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/poles.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <utility>
-#include <vector>
 
 namespace routh::detail {
 

@@ -1,20 +1,21 @@
 #pragma once
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/assembly.hpp>
 #include <routh/linear/detail/coefficients.hpp>
-#include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
 
 #include <Eigen/Core>
 
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <vector>
 

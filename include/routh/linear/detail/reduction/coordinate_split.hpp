@@ -4,12 +4,12 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/symmetries.hpp>
+#include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
-#include <routh/linear/linear_lagrangian.hpp>
-#include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
-#include <routh/linear/symmetries.hpp>
 
 #include <string>
 #include <vector>

@@ -1,23 +1,22 @@
 #pragma once
-#include <routh/nonlinear/detail/constraints/factorisation.hpp>
-#include <routh/numerics/regular_solve.hpp>
-#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+#include <routh/nonlinear/detail/constraints/factorisation.hpp>
 #include <routh/numerics/echelon.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/regular_solve.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <vector>
 
 namespace routh::detail {
-
 
 /// The motions Z y that some constraints allow, with their mass ZᵀM Z.
 class AllowedMotions {

@@ -1,24 +1,24 @@
 #pragma once
-#include <routh/nonlinear/detail/model/balance_constraints.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 
-#include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/evaluation.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/model/balance_constraints.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/forces.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <Eigen/Core>
 
-#include <algorithm>
-#include <cmath>
+#include <concepts>
 #include <string>
 #include <vector>
 
 namespace routh::detail {
 
 /// `BalanceConstraints` by the constraint solver.
+template <std::same_as<ConstrainedMotion> Motion>
 class ConstrainedBalance final : public BalanceConstraints {
 public:
     /// Begins with the contacts closed that touch, and the frictions stuck that do not slip.
@@ -30,7 +30,8 @@ public:
         contacts_.reset(dynamics.model->description);
         const Margins margins = at_.margins_for_a_user();
         for (Index i = 0; i < at_.count(); ++i) {
-            contacts_.holds[i] = at_.kind(i) != ConstraintKind::one_sided || at_.touches(i, margins);
+            contacts_.holds[i] =
+                at_.kind(i) != ConstraintKind::one_sided || at_.touches(i, margins);
         }
         for (FrictionState& friction : contacts_.frictions) {
             if (friction.part(at_.speeds).norm() >
@@ -42,25 +43,26 @@ public:
         was_closed_ = contacts_.holds;
     }
 
-const double* multipliers() const override { return at_.multipliers.data(); }
+    const double* multipliers() const override { return at_.multipliers.data(); }
 
-void rebind(const Dynamics& dynamics, const Point& point) override {
+    void rebind(const Dynamics& dynamics, const Point& point) override {
         at_.begin(dynamics, point);
         is_moving_ = !all_zero(at_.v);
     }
 
-std::string breach_at(const Point& point, double tolerance) override {
+    std::string breach_at(const Point& point, double tolerance) override {
         at_.begin(*at_.dynamics, point);
         return breach(tolerance);
     }
 
-std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) override {
+    std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) override {
         at_.begin(*at_.dynamics, point, further.data());
         at_.load = at_.force + further -
                    at_.mass.lazyProduct(Eigen::Map<const Eigen::VectorXd>(point.a, at_.size()));
         at_.bias = at_.biases * (is_moving_ ? 1 : 0);
         at_.factor(contacts_.holds, exact || is_moving_ ? Metric::mass : Metric::diagonal);
-        const bool is_solved = at_.solve(contacts_, Problem::balance) && at_.factor_coupling(contacts_);
+        const bool is_solved =
+            at_.solve(contacts_, Problem::balance) && at_.factor_coupling(contacts_);
         at_.share_grips(contacts_, Problem::balance);
         for (Index i = 0; i < at_.count(); ++i) {
             at_.multipliers[i] = unless_rounding(at_.multipliers[i], typical_multiplier(i));
@@ -69,13 +71,13 @@ std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact
                          : "no multipliers agree with the forces that depend on them";
     }
 
-void project(const Point& point, Eigen::VectorXd& q) override {
+    void project(const Point& point, Eigen::VectorXd& q) override {
         at_.begin(*at_.dynamics, point);
         at_.project_positions(contacts_.holds);
         q = at_.q;
     }
 
-void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
+    void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
         const Index n = at_.size();
         for (Index i = 0; i < at_.count(); ++i) {
             forces.magnitudes.col(0) +=
@@ -117,11 +119,11 @@ void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
         forces.free = at_.factorisation().free_coordinates();
     }
 
-bool mend() override {
+    bool mend() override {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&
                 (contacts_.holds[i] ? at_.multipliers[i] < -1e-9 * typical_multiplier(i)
-                                : at_.gaps[i] < -start_tolerance * at_.extents[i])) {
+                                    : at_.gaps[i] < -start_tolerance * at_.extents[i])) {
                 contacts_.holds[i] = !contacts_.holds[i];
                 return true;
             }
@@ -137,10 +139,11 @@ bool mend() override {
         return false;
     }
 
-bool close_another() override {
+    bool close_another() override {
         Index nearest = -1;
         for (Index i = 0; i < at_.count(); ++i) {
-            if (!was_closed_[i] && !contacts_.holds[i] && at_.kind(i) == ConstraintKind::one_sided &&
+            if (!was_closed_[i] && !contacts_.holds[i] &&
+                at_.kind(i) == ConstraintKind::one_sided &&
                 (nearest < 0 ||
                  at_.gaps[i] / at_.row_sizes[i] < at_.gaps[nearest] / at_.row_sizes[nearest])) {
                 nearest = i;
@@ -166,7 +169,7 @@ private:
         return at_.breach_of(contacts_.holds, moving, tolerance);
     }
 
-    ConstrainedMotion at_;
+    Motion at_;
     ContactState contacts_;
     Flags was_closed_;
     bool is_moving_ = false;

@@ -1,16 +1,16 @@
 #pragma once
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/core/detail/stop.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
-#include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
+#include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 
 #include <Eigen/Core>
 
@@ -95,7 +95,9 @@ public:
             }
         }
         pose();
-        if (!ContactSearch(*this, contacts, undecided, Problem::motion, margins.force).run()) {
+        if (!ContactSearch<ConstraintSolver>(*this, contacts, undecided, Problem::motion,
+                                             margins.force)
+                 .run()) {
             refuse_paradox();
         }
         for (FrictionState& friction : contacts.frictions) {
@@ -229,6 +231,5 @@ inline Solved& solved_at(const Dynamics& dynamics, const Point& point) {
     dynamics.add_callbacks(point, further.data());
     return solved_at(dynamics, point, further.data());
 }
-
 
 } // namespace routh::detail

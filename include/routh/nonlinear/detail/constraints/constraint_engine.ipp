@@ -1,19 +1,42 @@
 #pragma once
+
 #include <routh/integrate/detail/event_loop.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_balance.hpp>
-#include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
+ROUTH_ENGINE
+void record_constraints(const Description& description, Recording& recording, Importer& import_expr,
+                        ConstraintModel& constraints) {
+    constraints.record(description, recording, import_expr);
+}
+
+ROUTH_ENGINE
+std::vector<Id> derive_for_constraints(const Model& model, Graph& g, Outputs kind) {
+    if (kind == Outputs::constrained) {
+        return concatenated(model.quick_terms, model.constraints.terms(g));
+    }
+    return kind == Outputs::laws ? model.constraints.laws_and_slopes(g)
+                                 : model.constraints.jerks(g, model.description.size);
+}
+
 /// Fills `columns` for a constrained system, in the contact state that it has at the point.
 ROUTH_ENGINE
-void differentiate_constrained(const Dynamics& dynamics, Outputs by,
-                                      const Point& point, Eigen::MatrixXd& columns) {
+void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point& point,
+                               Eigen::MatrixXd& columns) {
     columns.setZero();
     if (by == Outputs::by_state) {
         dynamics.add_callback_derivatives(point, columns.data());
@@ -36,23 +59,24 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by,
     }
 }
 
-
 ROUTH_ENGINE
-void accelerate_constrained(const Dynamics& dynamics, const double* q, const double* v, double time, double* result) {
+void accelerate_constrained(const Dynamics& dynamics, const double* q, const double* v, double time,
+                            double* result) {
     std::fill_n(result, dynamics.size(), 0.0);
     dynamics.add_callbacks({q, v, time}, result);
     std::copy_n(solved_at(dynamics, {q, v, time}, result).motion.x.data(), dynamics.size(), result);
 }
 
 ROUTH_ENGINE
-Polymorphic<BalanceConstraints> constrained_balance(const Dynamics& dynamics, const Point& point, const std::vector<Index>& held) {
-    return ConstrainedBalance(dynamics, point, held);
+Polymorphic<BalanceConstraints> constrained_balance(const Dynamics& dynamics, const Point& point,
+                                                    const std::vector<Index>& held) {
+    return ConstrainedBalance<ConstrainedMotion>(dynamics, point, held);
 }
 
 /// The rules for one simulation. `dynamics` becomes a copy that obeys their contact state.
 ROUTH_ENGINE
 Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double first,
-                                      double last) {
+                               double last) {
     const auto contacts = std::make_shared<ContactState>();
     const bool has_contacts = dynamics->has_contacts();
     if (has_contacts) {
@@ -64,7 +88,8 @@ Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double
         bound.contacts = contacts;
         dynamics = make_dynamics(std::move(bound));
     }
-    const auto own = std::make_shared<ConstraintRules>(dynamics, contacts, first, last);
+    const auto own =
+        std::make_shared<ConstraintRules<ConstrainedMotion>>(dynamics, contacts, first, last);
     Rules<double> rules;
     rules.project = [own](State<double>& state, double time) { own->project(state, time); };
     rules.admit = [own](const State<double>& state, double time, const char* name) {
@@ -81,29 +106,32 @@ Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double
     return rules;
 }
 
-
 ROUTH_ENGINE
 const ConstraintEngine& constraint_engine() {
-    static constexpr ConstraintEngine engine{&accelerate_constrained, &differentiate_constrained, &constraint_rules, &supervise<double>, &constrained_balance};
+    static constexpr ConstraintEngine engine{&record_constraints,     &derive_for_constraints,
+                                             &accelerate_constrained, &differentiate_constrained,
+                                             &constraint_rules,       &supervise<double>,
+                                             &constrained_balance};
     return engine;
 }
 
 ROUTH_ENGINE
 void Description::constrain(ConstraintKind kind, const std::vector<Expr>& values,
-                   const Expr& restitution ) {
-        for (const Expr& value : values) {
-            constraints.push_back({kind, value, restitution});
-engine = &constraint_engine();
-        }
+                            const Expr& restitution) {
+    for (const Expr& value : values) {
+        constraints.push_back({kind, value, restitution});
+        engine = &constraint_engine();
     }
+}
 
 ROUTH_ENGINE
-void Description::add_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& law) {
-        if (slip.empty() || slip.size() > 3) {
-            fail("the slip has ", slip.size(), " components; give one to three, for one contact");
-        }
-        frictions.push_back({std::ssize(constraints), std::ssize(slip), normal, law});
-        constrain(ConstraintKind::slip, slip);
+void Description::add_friction(const std::vector<Expr>& slip, const Expr& normal,
+                               const Friction& law) {
+    if (slip.empty() || slip.size() > 3) {
+        fail("the slip has ", slip.size(), " components; give one to three, for one contact");
     }
+    frictions.push_back({std::ssize(constraints), std::ssize(slip), normal, law});
+    constrain(ConstraintKind::slip, slip);
+}
 
 } // namespace routh::detail

@@ -1,8 +1,13 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/core/trajectory.hpp>
+
 #include <routh/core/state.hpp>
+#include <routh/core/trajectory.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <vector>
 
 namespace routh::detail {
 
@@ -20,7 +25,9 @@ struct Reactions {
 template <int M, class Function>
 Eigen::MatrixXd along(const Trajectory<double, M>& path, Index columns, const Function& function) {
     Eigen::MatrixXd table(path.size(), columns);
-    for (std::size_t i = 0; i < path.size(); ++i) { table.row(static_cast<Index>(i)) = function(path.state(i), path.time(i)); }
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        table.row(static_cast<Index>(i)) = function(path.state(i), path.time(i));
+    }
     return table;
 }
 
@@ -34,7 +41,8 @@ Eigen::VectorXd residuals_at(const Dynamics& dynamics, const State<double>& stat
 
 /// See `consistent_state`.
 ROUTH_ENGINE
-State<double> projected_state(const Dynamics& dynamics, const State<double>& state, double time, const std::vector<Index>& held);
+State<double> projected_state(const Dynamics& dynamics, const State<double>& state, double time,
+                              const std::vector<Index>& held);
 
 /// Adds to Q the forces that depend on multipliers.
 ROUTH_ENGINE

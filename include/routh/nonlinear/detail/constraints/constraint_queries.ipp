@@ -1,8 +1,12 @@
 #pragma once
-#include <routh/core/detail/coordinates.hpp>
+
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/coordinates.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
+
+#include <string>
+#include <vector>
 
 namespace routh::detail {
 
@@ -26,41 +30,50 @@ void make_consistent(ConstrainedMotion& at) {
     }
 }
 
-
 ROUTH_ENGINE
 Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, double time) {
-require_finite("time", time);
-const ConstrainedMotion& motion = solved_at(dynamics, {state.q.data(), state.v.data(), time}).motion;
-return {motion.multipliers, motion.gradients.lazyProduct(motion.multipliers), motion.factorisation().redundant_rows().empty()};
+    require_finite("time", time);
+    const ConstrainedMotion& motion =
+        solved_at(dynamics, {state.q.data(), state.v.data(), time}).motion;
+    return {motion.multipliers, motion.gradients.lazyProduct(motion.multipliers),
+            motion.factorisation().redundant_rows().empty()};
 }
 
 ROUTH_ENGINE
 Eigen::VectorXd residuals_at(const Dynamics& dynamics, const State<double>& state, double time) {
-require_finite("time", time);
-ConstraintTerms terms;
-terms.place(dynamics, state.q.data(), state.v.data(), time);
-terms.evaluate();
-for (Index i = 0; i < terms.count(); ++i) { terms.gaps[i] = checked_result("a constraint", binds_positions(terms.kind(i)) ? terms.gaps[i] : terms.speeds[i]); }
-return terms.gaps;
+    require_finite("time", time);
+    ConstraintTerms terms;
+    terms.place(dynamics, state.q.data(), state.v.data(), time);
+    terms.evaluate();
+    for (Index i = 0; i < terms.count(); ++i) {
+        terms.gaps[i] = checked_result(
+            "a constraint", binds_positions(terms.kind(i)) ? terms.gaps[i] : terms.speeds[i]);
+    }
+    return terms.gaps;
 }
 
 ROUTH_ENGINE
-State<double> projected_state(const Dynamics& dynamics, const State<double>& state, double time, const std::vector<Index>& held) {
-require_finite("time", time);
-for (const Index coordinate : held) { require_coordinate(coordinate, dynamics.size()); }
-ConstrainedMotion motion;
-motion.held = held;
-motion.begin(dynamics, {state.q.data(), state.v.data(), time});
-make_consistent(motion);
-return {motion.q, motion.v};
+State<double> projected_state(const Dynamics& dynamics, const State<double>& state, double time,
+                              const std::vector<Index>& held) {
+    require_finite("time", time);
+    for (const Index coordinate : held) {
+        require_coordinate(coordinate, dynamics.size());
+    }
+    ConstrainedMotion motion;
+    motion.held = held;
+    motion.begin(dynamics, {state.q.data(), state.v.data(), time});
+    make_consistent(motion);
+    return {motion.q, motion.v};
 }
 
 ROUTH_ENGINE
 void add_coupled_forces(const Dynamics& dynamics, const Point& point, double* sum) {
-if (!dynamics.constraints().used.empty()) {
-const ConstrainedMotion& motion = solved_at(dynamics, point).motion;
-for (Index i = 0; i < dynamics.size(); ++i) { sum[i] += motion.coupled_force(i); }
-}
+    if (!dynamics.constraints().used.empty()) {
+        const ConstrainedMotion& motion = solved_at(dynamics, point).motion;
+        for (Index i = 0; i < dynamics.size(); ++i) {
+            sum[i] += motion.coupled_force(i);
+        }
+    }
 }
 
 } // namespace routh::detail

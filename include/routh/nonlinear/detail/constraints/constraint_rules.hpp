@@ -1,20 +1,21 @@
 #pragma once
-#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <routh/core/error.hpp>
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/detail/rules.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
-#include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
+#include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -23,12 +24,13 @@
 
 namespace routh::detail {
 
-/// Keeps one simulation on its constraints, and changes its contact state. See `Rules`. States may have
-/// further entries after the system's own.
+/// Keeps one simulation on its constraints, and changes its contact state. See `Rules`. States may
+/// have further entries after the system's own.
+template <std::same_as<ConstrainedMotion> Motion>
 class ConstraintRules {
 public:
-    ConstraintRules(std::shared_ptr<const Dynamics> dynamics, std::shared_ptr<ContactState> contacts,
-                    double first_time, double last_time)
+    ConstraintRules(std::shared_ptr<const Dynamics> dynamics,
+                    std::shared_ptr<ContactState> contacts, double first_time, double last_time)
         : dynamics_(std::move(dynamics)), contacts_(std::move(contacts)), first_time_(first_time),
           duration_(last_time - first_time) {
         contacts_->reset(dynamics_->model->description);
@@ -154,7 +156,8 @@ private:
     void require_met() const {
         // At a loss of rank, the velocity across a vanishing row is not projected.
         const Flags rows = at_.two_sided();
-        if (const std::string breach = at_.breach_of(rows, rows, at_.factorisation().is_singular() ? 1e-3 : 1e-7);
+        if (const std::string breach =
+                at_.breach_of(rows, rows, at_.factorisation().is_singular() ? 1e-3 : 1e-7);
             !breach.empty()) {
             at_.give_up(
                 "the constraints cannot all be met: " + breach +
@@ -222,7 +225,9 @@ private:
                 friction.part(contacts.directions) = friction.part(at_.speeds).normalized();
             }
         }
-        if (!ContactSearch(at_, contacts, undecided, Problem::impact, at_.speed_scale()).run()) {
+        if (!ContactSearch<ConstraintSolver>(at_, contacts, undecided, Problem::impact,
+                                             at_.speed_scale())
+                 .run()) {
             at_.refuse_paradox();
         }
         at_.v += at_.x;
@@ -282,8 +287,10 @@ private:
 
     void note_changes(const ContactState& earlier) {
         for (Index i = 0; i < at_.count(); ++i) {
-            if (at_.kind(i) == ConstraintKind::one_sided && contacts_->holds[i] != earlier.holds[i]) {
-                changes_.emplace_back(contacts_->holds[i] ? Happening::closes : Happening::opens, i);
+            if (at_.kind(i) == ConstraintKind::one_sided &&
+                contacts_->holds[i] != earlier.holds[i]) {
+                changes_.emplace_back(contacts_->holds[i] ? Happening::closes : Happening::opens,
+                                      i);
             }
         }
         const auto holds = [](Grip grip) { return grip == Grip::stuck || grip == Grip::straining; };
@@ -300,7 +307,7 @@ private:
     std::shared_ptr<ContactState> contacts_;
     double first_time_;
     double duration_;
-    ConstrainedMotion at_;
+    Motion at_;
     Eigen::VectorXd further_;
     double last_change_ = 0;
     /// The changes in a row that have not moved the time on.
@@ -314,6 +321,5 @@ private:
     Eigen::VectorXd sunk_;
     std::vector<std::pair<Happening, Index>> changes_;
 };
-
 
 } // namespace routh::detail

@@ -2,17 +2,19 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/numerics/echelon.hpp>
+#include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/grip_sharing.hpp>
 #include <routh/nonlinear/detail/constraints/manifold.hpp>
-#include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/numerics/echelon.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -71,7 +73,8 @@ public:
             }
         }
         if (is_needed) {
-            GripSharing(*this, factorisation().self_stresses(), std::move(holds)).share(multipliers);
+            GripSharing(*this, factorisation().self_stresses(), std::move(holds))
+                .share(multipliers);
         }
         return is_needed;
     }
@@ -124,8 +127,8 @@ public:
 
     /// The changes of x and λ for a change of the model's `whole_residuals`. `total()` is then the
     /// change of all forces but those of the rows that hold.
-    void differentiate(const ContactState& contacts, const double* residuals, Eigen::VectorXd& x_change,
-                       Eigen::VectorXd& multiplier_change) {
+    void differentiate(const ContactState& contacts, const double* residuals,
+                       Eigen::VectorXd& x_change, Eigen::VectorXd& multiplier_change) {
         const std::vector<Index>& used = dynamics->constraints().used;
         const Index block = std::ssize(dynamics->constraints().laws);
         const double* const slips = residuals + block + count();
@@ -140,8 +143,8 @@ public:
         for (const Index j : used) {
             next_ += change_[j] * laws_.segment(start += block, block);
         }
-        pass(contacts, next_.data(), no_load_, residuals + block, false, x_change, multiplier_change,
-             slips);
+        pass(contacts, next_.data(), no_load_, residuals + block, false, x_change,
+             multiplier_change, slips);
     }
 
     const Eigen::VectorXd& total() const { return total_; }
@@ -178,8 +181,8 @@ private:
         const Index block = std::ssize(model.laws);
         laws_.setZero(block * (std::ssize(model.used) + 1));
         if (!model.used.empty() || model.has_contacts) {
-            std::copy_n(dynamics->run(Outputs::laws, {q.data(), v.data(), time, nullptr,
-                                                             nullptr, multipliers.data()}),
+            std::copy_n(dynamics->run(Outputs::laws, {q.data(), v.data(), time, nullptr, nullptr,
+                                                      multipliers.data()}),
                         laws_.size(), laws_.data());
         }
         if (problem == Problem::impact) {

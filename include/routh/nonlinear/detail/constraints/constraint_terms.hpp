@@ -2,8 +2,8 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 
 #include <Eigen/Core>
 

@@ -2,13 +2,14 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <limits>
 #include <random>
@@ -16,15 +17,16 @@
 
 namespace routh::detail {
 
-/// Finds the contact state in which no contact pulls or sinks in, and no friction exceeds its limit or
-/// drives its slip. It mends the first fault at a time (Murty's rule), and since with friction
+/// Finds the contact state in which no contact pulls or sinks in, and no friction exceeds its limit
+/// or drives its slip. It mends the first fault at a time (Murty's rule), and since with friction
 /// that can go round in circles, later one at random.
+template <std::derived_from<ConstraintSolver> Solver>
 class ContactSearch {
 public:
     /// The solver has its load and bias. `undecided` marks the one-sided rows that touch and the
     /// first rows of the frictions that may stick. `scale` is that of the load.
-    ContactSearch(ConstraintSolver& solver, ContactState& contacts, const Flags& undecided, Problem problem,
-               double scale)
+    ContactSearch(Solver& solver, ContactState& contacts, const Flags& undecided, Problem problem,
+                  double scale)
         : solver_(&solver), contacts_(&contacts), problem_(problem), tolerance_(1e-12 * scale),
           is_released_(Flags::Constant(undecided.size(), problem == Problem::impact)) {
         for (Index i = 0; i < undecided.size(); ++i) {
@@ -147,8 +149,8 @@ private:
         if (friction == nullptr) {
             const double size = solver_->row_sizes[row];
             return contacts_->holds[row] ? solver_->multipliers[row] * size < -tolerance_ ||
-                                           std::abs(solver_->response(row)) > overruled * size
-                                     : solver_->response(row) < -10 * tolerance_ * size;
+                                               std::abs(solver_->response(row)) > overruled * size
+                                         : solver_->response(row) < -10 * tolerance_ * size;
         }
         if (solver_->is_airborne(*contacts_, *friction)) {
             return friction->grip == Grip::stuck;
@@ -159,7 +161,8 @@ private:
             return (friction->part(solver_->multipliers).norm() - limit) * size > tolerance_ ||
                    slip_of(*friction).norm() > overruled * size;
         }
-        return slip_of(*friction).dot(friction->part(contacts_->directions)) < -10 * tolerance_ * size;
+        return slip_of(*friction).dot(friction->part(contacts_->directions)) <
+               -10 * tolerance_ * size;
     }
 
     void flip(Index row, bool is_solved, bool coin) {
@@ -199,7 +202,8 @@ private:
         const double size = size_of(friction);
         Index column = 0;
         for (const Index free : factors.free_coordinates()) {
-            const Eigen::VectorXd motion = factors.allowed_motions().col(column++) * solver_->weights[free];
+            const Eigen::VectorXd motion =
+                factors.allowed_motions().col(column++) * solver_->weights[free];
             for (Index k = 0; k < friction.count; ++k) {
                 if (std::abs(solver_->along(friction.first + k, motion)) > 1e-8 * size) {
                     return true;
@@ -209,7 +213,7 @@ private:
         return slip_of(friction).norm() > 1e4 * tolerance_ * size;
     }
 
-    ConstraintSolver* solver_;
+    Solver* solver_;
     ContactState* contacts_;
     Problem problem_;
     double tolerance_;

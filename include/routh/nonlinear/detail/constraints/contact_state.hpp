@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
+#include <iterator>
 #include <vector>
 
 namespace routh::detail {
@@ -25,37 +25,37 @@ enum class Grip {
 };
 
 /// One friction within a `ContactState`.
-    struct FrictionState {
-        Index index;
-        /// Its rows.
-        Index first;
-        Index count;
-        Grip grip = Grip::stuck;
-        /// Below this speed the direction follows the slip by degrees, since to follow it at once
-        /// would take endlessly short steps. If it is infinite, it does not follow at all.
-        double crawl = 0;
+struct FrictionState {
+    Index index;
+    /// Its rows.
+    Index first;
+    Index count;
+    Grip grip = Grip::stuck;
+    /// Below this speed the direction follows the slip by degrees, since to follow it at once
+    /// would take endlessly short steps. If it is infinite, it does not follow at all.
+    double crawl = 0;
 
-        template <class Vector>
-        auto part(Vector& all) const {
-            return all.segment(first, count);
+    template <class Vector>
+    auto part(Vector& all) const {
+        return all.segment(first, count);
+    }
+
+    /// Turns its direction toward its slip, but not round. Returns the turn per sideways slip.
+    double steer(const Eigen::VectorXd& speeds, Eigen::VectorXd& all_directions) const {
+        auto direction = part(all_directions);
+        const double ahead = part(speeds).dot(direction);
+        const double reach = ahead < -crawl ? ahead : std::max(ahead, crawl);
+        if (reach == 0 || std::isinf(reach)) {
+            return 0;
         }
+        direction += (part(speeds) - ahead * direction) / reach;
+        const double length = direction.norm();
+        direction /= length;
+        return 1 / (reach * length);
+    }
 
-        /// Turns its direction toward its slip, but not round. Returns the turn per sideways slip.
-        double steer(const Eigen::VectorXd& speeds, Eigen::VectorXd& all_directions) const {
-            auto direction = part(all_directions);
-            const double ahead = part(speeds).dot(direction);
-            const double reach = ahead < -crawl ? ahead : std::max(ahead, crawl);
-            if (reach == 0 || std::isinf(reach)) {
-                return 0;
-            }
-            direction += (part(speeds) - ahead * direction) / reach;
-            const double length = direction.norm();
-            direction /= length;
-            return 1 / (reach * length);
-        }
-
-        bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }
-    };
+    bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }
+};
 
 /// The equations that hold between two changes of contact.
 struct ContactState {
@@ -69,7 +69,6 @@ struct ContactState {
             frictions.push_back({std::ssize(frictions), law.first, law.count});
         }
     }
-
 
     void set(FrictionState& friction, Grip grip) {
         friction.grip = grip;

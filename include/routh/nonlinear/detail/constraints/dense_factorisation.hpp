@@ -1,13 +1,19 @@
 #pragma once
+
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/nonlinear/detail/constraints/allowed_motions.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
-#include <Eigen/Core>
 #include <routh/nonlinear/detail/constraints/redundancy.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/numerics/echelon.hpp>
-#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
-#include <routh/nonlinear/detail/constraints/allowed_motions.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/detail/checks.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <cstddef>
+#include <vector>
 
 namespace routh::detail {
 
@@ -24,7 +30,8 @@ public:
         redundancy_.set(terms, rows_);
     }
 
-    void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias, bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
+    void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias,
+               bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
         (is_singular_ ? limits_ : rows_).solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
         motions_.complete(terms, load, x);
         rows_.solve_transposed(motions_.reaction(), multipliers);
@@ -58,8 +65,8 @@ private:
     /// motion stands in, which also keeps the motion on its branch. Returns whether one does.
     bool take_limits(const ConstraintTerms& terms) {
         none_.setZero(terms.size());
-        const double* const outputs =
-            terms.dynamics->run(Outputs::jerks, {terms.q.data(), terms.v.data(), terms.time, none_.data()});
+        const double* const outputs = terms.dynamics->run(
+            Outputs::jerks, {terms.q.data(), terms.v.data(), terms.time, none_.data()});
         jerks_.assign(outputs, outputs + terms.count() * (terms.size() + 1));
         limits_ = rows_;
         exchanged_.clear();
@@ -96,9 +103,10 @@ private:
         double turning = 0;
         for (Index i = 0; i < terms.count(); ++i) {
             double square = 0;
-            for (Index j = 0; j < terms.size() && rows_.share(row, i) != 0 && !terms.is_void(i); ++j) {
-                const double slope =
-                    rows_.share(row, i) * jerks_[static_cast<std::size_t>(terms.count() * (j + 1) + i)];
+            for (Index j = 0; j < terms.size() && rows_.share(row, i) != 0 && !terms.is_void(i);
+                 ++j) {
+                const double slope = rows_.share(row, i) *
+                                     jerks_[static_cast<std::size_t>(terms.count() * (j + 1) + i)];
                 step_[j] += slope;
                 square += std::pow(slope * terms.weights[j], 2);
             }
@@ -107,7 +115,7 @@ private:
         return turning;
     }
 
-Echelon rows_;
+    Echelon rows_;
     /// The same with the vanishing rows exchanged.
     Echelon limits_;
     AllowedMotions motions_;
@@ -116,8 +124,8 @@ Echelon rows_;
     bool is_singular_ = false;
     std::vector<double> jerks_;
     std::vector<Index> exchanged_;
-Eigen::VectorXd none_;
-Eigen::VectorXd step_;
+    Eigen::VectorXd none_;
+    Eigen::VectorXd step_;
 };
 
 } // namespace routh::detail

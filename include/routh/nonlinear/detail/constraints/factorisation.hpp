@@ -1,7 +1,11 @@
 #pragma once
-#include <Eigen/Core>
+
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+
+#include <Eigen/Core>
+
+#include <vector>
 
 namespace routh::detail {
 
@@ -12,7 +16,6 @@ enum class Metric {
     /// By the coordinates' weights, which works where M is singular too.
     diagonal,
 };
-
 
 /// A scaled pivot below this may belong to a redundant row at a state that is off its constraint,
 /// or to a position at which the rows lose rank.
@@ -32,7 +35,9 @@ public:
     virtual void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) = 0;
 
     /// Solves for x and the least λ. `is_motion` says that x is the acceleration.
-    virtual void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias, bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) = 0;
+    virtual void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load,
+                       const double* bias, bool is_motion, Eigen::VectorXd& x,
+                       Eigen::VectorXd& multipliers) = 0;
 
     /// Whether there was a `weak_pivot`, so that the state must be projected before it is trusted.
     virtual bool is_delicate() const = 0;
@@ -46,13 +51,15 @@ public:
     /// The states of self-stress, Gᵀλ = 0, as a column for each redundant row.
     virtual const Eigen::MatrixXd& self_stresses() const = 0;
 
-    /// A basis Z of G x = 0. Each column is 1 at one of the `free_coordinates`, and 0 at the others.
+    /// A basis Z of G x = 0. Each column is 1 at one of the `free_coordinates`, and 0 at the
+    /// others.
     virtual const Eigen::MatrixXd& allowed_motions() const = 0;
     virtual const std::vector<Index>& free_coordinates() const = 0;
 
     /// For a projection of the positions, in place of `factor`: picks the independent rows whose
     /// scaled pivots exceed the threshold. Returns the next pivot, or zero if there is none.
-    virtual double pick_rows(const ConstraintTerms& terms, const Flags& chosen, double threshold) = 0;
+    virtual double pick_rows(const ConstraintTerms& terms, const Flags& chosen,
+                             double threshold) = 0;
     virtual const std::vector<Index>& picked_rows() const = 0;
 
     /// The shortest δq in the diagonal metric with G δq + c = 0 in the picked rows.

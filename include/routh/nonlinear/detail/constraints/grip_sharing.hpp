@@ -1,15 +1,16 @@
 #pragma once
 
-#include <routh/numerics/packed_ldlt.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <utility>
 #include <vector>
 

@@ -1,17 +1,18 @@
 #pragma once
-#include <routh/core/detail/polymorphic.hpp>
-#include <routh/nonlinear/detail/constraints/factorisation.hpp>
-#include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/polymorphic.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+#include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
+#include <routh/nonlinear/detail/constraints/factorisation.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -20,15 +21,17 @@ namespace routh::detail {
 /// response to a force there.
 class Manifold : public ConstraintTerms {
 public:
+    /// Puts another method in the place of the dense one.
+    void use(Polymorphic<Factorisation> factorisation) {
+        factorisation_ = std::move(factorisation);
+    }
 
-/// Puts another method in the place of the dense one.
-void use(Polymorphic<Factorisation> factorisation) { factorisation_ = std::move(factorisation); }
+    const Factorisation& factorisation() const { return *factorisation_; }
 
-const Factorisation& factorisation() const { return *factorisation_; }
-
-/// Prepares `respond` for the rows that hold.
-void factor(const Flags& holds, Metric metric = Metric::mass) { factorisation_->factor(*this, holds, metric); }
-
+    /// Prepares `respond` for the rows that hold.
+    void factor(const Flags& holds, Metric metric = Metric::mass) {
+        factorisation_->factor(*this, holds, metric);
+    }
 
     /// Solves M x = load + Gᵀλ and G x + bias = 0. `is_motion` says that x is the acceleration.
     void respond(const Eigen::VectorXd& load, const double* bias, bool is_motion,
@@ -97,7 +100,7 @@ private:
     /// Returns false if the solved rows are met, or come no closer.
     bool step_toward_gaps() {
         const std::vector<Index>& rows = factorisation_->picked_rows();
-sizes_ = row_sizes;
+        sizes_ = row_sizes;
         const auto misfit = [&] {
             double sum = 0;
             for (const Index i : rows) {
@@ -109,9 +112,9 @@ sizes_ = row_sizes;
         if (!(before > 0)) {
             return false;
         }
-        const bool is_close =
-            std::all_of(rows.begin(), rows.end(),
-                        [this](Index i) { return std::abs(gaps[i]) < 1e4 * noise(i); });
+        const bool is_close = std::all_of(rows.begin(), rows.end(), [this](Index i) {
+            return std::abs(gaps[i]) < 1e4 * noise(i);
+        });
         factorisation_->closing_step(*this, step_);
         start_ = q;
         for (int halvings = 0; halvings < (is_close ? 1 : 30); ++halvings) {
@@ -126,11 +129,8 @@ sizes_ = row_sizes;
         return false;
     }
 
-
-
-    
     Polymorphic<Factorisation> factorisation_ = DenseFactorisation();
-Flags chosen_;
+    Flags chosen_;
     Eigen::VectorXd none_;
     Eigen::VectorXd sizes_;
     Eigen::VectorXd start_;

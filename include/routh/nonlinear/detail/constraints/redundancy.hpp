@@ -7,8 +7,8 @@
 
 #include <Eigen/Core>
 
-#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace routh::detail {
 

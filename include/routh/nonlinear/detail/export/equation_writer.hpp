@@ -1,5 +1,8 @@
 #pragma once
+
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+
+#include <string>
 
 namespace routh::detail {
 

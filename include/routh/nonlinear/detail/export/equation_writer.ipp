@@ -1,21 +1,28 @@
 #pragma once
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/expression/detail/printing/printer.hpp>
-#include <routh/expression/detail/printing/polynomial.hpp>
-#include <routh/expression/detail/printing/notation.hpp>
+
+#include <routh/core/error.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/printing/expansion.hpp>
-#include <routh/core/error.hpp>
+#include <routh/expression/detail/printing/notation.hpp>
+#include <routh/expression/detail/printing/polynomial.hpp>
+#include <routh/expression/detail/printing/printer.hpp>
 #include <routh/nonlinear/detail/export/equation_writer.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <string>
+#include <vector>
 
 namespace routh::detail {
 
 /// A line for each constraint, and for each friction's two laws.
 ROUTH_ENGINE
 void add_constraint_lines(const Dynamics& dynamics, const Expansion& expansion,
-                                 const Printer& printer, Notation notation,
-                                 std::vector<std::string>& lines) {
+                          const Printer& printer, Notation notation,
+                          std::vector<std::string>& lines) {
     const ConstraintModel& constraints = dynamics.constraints();
     const std::vector<FrictionLaw>& frictions = dynamics.model->description.frictions;
     const auto output = [&](Index i) {
@@ -112,11 +119,11 @@ std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notat
     return lines;
 }
 
-
 ROUTH_ENGINE
 std::string written_equations(const Dynamics& dynamics, bool is_latex) {
-const std::vector<std::string> lines = equation_lines(dynamics, {is_latex});
-return is_latex ? "\\begin{aligned}\n" + Notation::list(lines, " \\\\\n") + "\n\\end{aligned}\n" : Notation::list(lines, "\n") + "\n";
+    const std::vector<std::string> lines = equation_lines(dynamics, {is_latex});
+    return is_latex ? "\\begin{aligned}\n" + Notation::list(lines, " \\\\\n") + "\n\\end{aligned}\n"
+                    : Notation::list(lines, "\n") + "\n";
 }
 
 } // namespace routh::detail

@@ -1,17 +1,24 @@
 #pragma once
-#include <routh/expression/detail/symbolic_ldlt.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/detail/export/generated_class.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
+
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/printing/cpp_writer.hpp>
-#include <routh/core/scalar.hpp>
-#include <routh/core/error.hpp>
+#include <routh/expression/detail/symbolic_ldlt.hpp>
+#include <routh/nonlinear/detail/export/generated_class.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/to_cpp.hpp>
 
-namespace routh::detail {
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
 
+namespace routh::detail {
 
 template <class List, class Write>
 std::string joined_by(const char* separator, const List& list, const Write& write) {
@@ -60,13 +67,18 @@ private:
     }
 
     std::string accelerate() {
-        const SymbolicLdlt solve(graph_, model_->mass, {model_->quick_terms.begin(), model_->quick_terms.begin() + dynamics_->size()}, 40 * max_generated_operations);
-// All are positive if M is clearly definite.
-std::vector<Id> margins = solve.pivots;
-for (std::size_t j = 0; j < margins.size(); ++j) {
-    margins[j] = graph_.subtract(margins[j], graph_.scale(rounding<double>(), graph_.function(Op::abs, solve.diagonal[j])));
-}
-const std::vector<Id> outputs = concatenated(solve.solution, margins);
+        const SymbolicLdlt solve(
+            graph_, model_->mass,
+            {model_->quick_terms.begin(), model_->quick_terms.begin() + dynamics_->size()},
+            40 * max_generated_operations);
+        // All are positive if M is clearly definite.
+        std::vector<Id> margins = solve.pivots;
+        for (std::size_t j = 0; j < margins.size(); ++j) {
+            margins[j] = graph_.subtract(
+                margins[j],
+                graph_.scale(rounding<double>(), graph_.function(Op::abs, solve.diagonal[j])));
+        }
+        const std::vector<Id> outputs = concatenated(solve.solution, margins);
         if (is_too_long(outputs)) {
             fail("the accelerations take more than ", max_generated_operations,
                  " operations, too many to compile; use the recorded system");
@@ -83,7 +95,7 @@ const std::vector<Id> outputs = concatenated(solve.solution, margins);
     }
 
     std::string functions() {
-        
+
         std::string code = function("F, then the lower triangle of M by columns", "forces_and_mass",
                                     model_->quick_terms);
         code += function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
@@ -154,17 +166,17 @@ inline void require_cpp_name(const std::string& name) {
 ROUTH_ENGINE
 std::string generated_header(const Dynamics& dynamics, const std::string& class_name) {
     require_cpp_name(class_name);
-    
+
     if (dynamics.size() == 0) {
         fail("the system has no coordinates, so there is nothing to write");
     }
     if (dynamics.is_constrained()) {
         fail("the system has constraints, whose rank and contacts are decided as it moves; "
-                     "write it in independent coordinates, or use the recorded system");
+             "write it in independent coordinates, or use the recorded system");
     }
     if (!dynamics.callbacks.empty()) {
         fail("the system has a numeric force, which cannot be written out; record it by "
-                     "with_force");
+             "with_force");
     }
     const std::size_t colons = class_name.rfind("::");
     const bool is_nested = colons != std::string::npos;

@@ -1,98 +1,147 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/expression/detail/probe.hpp>
-#include <routh/expression/functions.hpp>
-#include <routh/expression/expr.hpp>
-#include <routh/expression/eigen_support.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/expression/detail/probe.hpp>
+#include <routh/expression/eigen_support.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
 #include <routh/nonlinear/frame.hpp>
 
+#include <Eigen/Core>
+
+#include <cmath>
+
 namespace routh {
+namespace detail {
 
-template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) Frame<Dimension>::Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2) 
-        : origin_(origin), rotation_{{cos(angle), -sin(angle)}, {sin(angle), cos(angle)}},
-          angle_(angle) {
-        spin_[0] = rate(angle);
-    }
-
-template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) Frame<Dimension>::Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3) 
-        : origin_(origin), rotation_(rotation) {
-        const Rotation overlaps = rotation.transpose() * rotation - Rotation::Identity();
-        if (detail::probe(overlaps.squaredNorm()) > 1e-12) {
-            detail::fail("the rotation's columns are not orthonormal; check its signs, or compose "
-                         "it by rotated");
-        }
-        // The entries of the skew matrix Rᵀ R'.
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int row = 0; row < 3; ++row) {
-                spin_[axis] += rotation(row, (axis + 2) % 3) * rate(rotation(row, (axis + 1) % 3));
-            }
+/// left · right, or leftᵀ · right, by entries. Eigen's products of `Expr` are slow to compile.
+template <int Size, int Columns>
+Eigen::Matrix<Expr, Size, Columns> turned(const Eigen::Matrix<Expr, Size, Size>& left,
+                                          const Eigen::Matrix<Expr, Size, Columns>& right,
+                                          bool is_transposed = false) {
+    Eigen::Matrix<Expr, Size, Columns> result;
+    for (int j = 0; j < Columns; ++j) {
+        for (int i = 0; i < Size; ++i) {
+            const auto part = [&](int k) {
+                return (is_transposed ? left(k, i) : left(i, k)) * right(k, j);
+            };
+            result(i, j) = part(0) + (Size == 2 ? part(1) : part(1) + part(Size - 1));
         }
     }
+    return result;
+}
+
+} // namespace detail
 
 template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::direction(const Vector& local) const -> Vector { return rotation_ * local; }
+requires(Dimension == 2 || Dimension == 3) Frame<Dimension>::Frame(const Vector& origin,
+                                                                   const Expr& angle)
+requires(Dimension == 2) : origin_(origin), angle_(angle) {
+    rotation_(0, 0) = rotation_(1, 1) = cos(angle);
+    rotation_(1, 0) = sin(angle);
+    rotation_(0, 1) = -sin(angle);
+    spin_[0] = rate(angle);
+}
 
 template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::point(const Vector& local) const -> Vector { return origin_ + direction(local); }
-
-template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::velocity_at(const Vector& point) const -> Vector {
-        const Vector arm = point - origin_;
-        if constexpr (Dimension == 2) {
-            return {rate(origin_[0]) - spin_[0] * arm[1], rate(origin_[1]) + spin_[0] * arm[0]};
-        } else {
-            const Vector spin = direction(spin_);
-            Vector velocity;
-            for (int i = 0; i < 3; ++i) {
-                velocity[i] = rate(origin_[i]) + spin[(i + 1) % 3] * arm[(i + 2) % 3] -
-                              spin[(i + 2) % 3] * arm[(i + 1) % 3];
-            }
-            return velocity;
+requires(Dimension == 2 || Dimension == 3) Frame<Dimension>::Frame(const Vector& origin,
+                                                                   const Rotation& rotation)
+requires(Dimension == 3) : origin_(origin), rotation_(rotation) {
+    const Rotation overlaps = detail::turned(rotation, rotation, true);
+    Expr misfit;
+    for (int k = 0; k < 9; ++k) {
+        misfit += pow(overlaps(k) - (k % 4 == 0 ? 1 : 0), 2);
+    }
+    if (detail::probe(misfit) > 1e-12) {
+        detail::fail("the rotation's columns are not orthonormal; check its signs, or compose "
+                     "it by rotated");
+    }
+    // The entries of the skew matrix Rᵀ R'.
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int row = 0; row < 3; ++row) {
+            spin_[axis] += rotation(row, (axis + 2) % 3) * rate(rotation(row, (axis + 1) % 3));
         }
     }
+}
 
 template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::translated(const Vector& offset) const -> Frame {
-        Frame moved = *this;
-        moved.origin_ = point(offset);
-        return moved;
+requires(Dimension == 2 ||
+         Dimension == 3) auto Frame<Dimension>::direction(const Vector& local) const -> Vector {
+    return detail::turned(rotation_, local);
+}
+
+template <int Dimension>
+requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::point(const Vector& local) const
+    -> Vector {
+    Vector sum = direction(local);
+    for (int i = 0; i < Dimension; ++i) {
+        sum[i] = origin_[i] + sum[i];
     }
+    return sum;
+}
 
 template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::rotated(const Eigen::Vector<double, Dimension>& axis,
-                                const Expr& angle) const -> Frame requires(Dimension == 3) {
-        const double length = std::hypot(axis[0], axis[1], axis[2]);
-        if (!(length > 0) || !std::isfinite(length)) {
-            detail::fail("the axis has the length ", length, "; give a direction");
-        }
-        // Rodrigues' formula.
-        Frame turn;
+requires(Dimension == 2 ||
+         Dimension == 3) auto Frame<Dimension>::velocity_at(const Vector& point) const -> Vector {
+    const Vector arm = point - origin_;
+    if constexpr (Dimension == 2) {
+        return {rate(origin_[0]) - spin_[0] * arm[1], rate(origin_[1]) + spin_[0] * arm[0]};
+    } else {
+        const Vector spin = direction(spin_);
+        Vector velocity;
         for (int i = 0; i < 3; ++i) {
-            for (int j = 0; j < 3; ++j) {
-                const double along = axis[i] / length * (axis[j] / length);
-                const double across =
-                    i == j ? 0 : axis[3 - i - j] / length * ((i + 1) % 3 == j ? -1 : 1);
-                turn.rotation_(i, j) =
-                    along + ((i == j ? 1 : 0) - along) * cos(angle) + across * sin(angle);
-            }
-            turn.spin_[i] = axis[i] / length * rate(angle);
+            velocity[i] = rate(origin_[i]) + spin[(i + 1) % 3] * arm[(i + 2) % 3] -
+                          spin[(i + 2) % 3] * arm[(i + 1) % 3];
         }
-        return *this * turn;
+        return velocity;
     }
+}
 
 template <int Dimension>
-requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::operator*(const Frame& relative) const -> Frame {
-        if constexpr (Dimension == 2) {
-            return {point(relative.origin_), angle_ + relative.angle_};
-        } else {
-            Frame combined = translated(relative.origin_);
-            combined.rotation_ = rotation_ * relative.rotation_;
-            combined.spin_ = relative.rotation_.transpose() * spin_ + relative.spin_;
-            return combined;
-        }
+requires(Dimension == 2 ||
+         Dimension == 3) auto Frame<Dimension>::translated(const Vector& offset) const -> Frame {
+    Frame moved = *this;
+    moved.origin_ = point(offset);
+    return moved;
+}
+
+template <int Dimension>
+requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::rotated(
+    const Eigen::Vector<double, Dimension>& axis, const Expr& angle) const -> Frame
+    requires(Dimension == 3) {
+    const double length = std::hypot(axis[0], axis[1], axis[2]);
+    if (!(length > 0) || !std::isfinite(length)) {
+        detail::fail("the axis has the length ", length, "; give a direction");
     }
+    // Rodrigues' formula.
+    Frame turn;
+    for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+            const double along = axis[i] / length * (axis[j] / length);
+            const double across =
+                i == j ? 0 : axis[3 - i - j] / length * ((i + 1) % 3 == j ? -1 : 1);
+            turn.rotation_(i, j) =
+                along + ((i == j ? 1 : 0) - along) * cos(angle) + across * sin(angle);
+        }
+        turn.spin_[i] = axis[i] / length * rate(angle);
+    }
+    return *this * turn;
+}
+
+template <int Dimension>
+requires(Dimension == 2 ||
+         Dimension == 3) auto Frame<Dimension>::operator*(const Frame& relative) const -> Frame {
+    if constexpr (Dimension == 2) {
+        return {point(relative.origin_), angle_ + relative.angle_};
+    } else {
+        Frame combined = translated(relative.origin_);
+        combined.rotation_ = detail::turned(rotation_, relative.rotation_);
+        combined.spin_ = detail::turned(relative.rotation_, spin_, true);
+        for (int i = 0; i < 3; ++i) {
+            combined.spin_[i] += relative.spin_[i];
+        }
+        return combined;
+    }
+}
 
 } // namespace routh

@@ -1,15 +1,20 @@
 #pragma once
-#include <routh/nonlinear/detail/geometry/vectors.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
-#include <Eigen/Core>
-#include <routh/nonlinear/frame.hpp>
-#include <routh/nonlinear/description.hpp>
-#include <routh/nonlinear/components.hpp>
-#include <routh/expression/functions.hpp>
-#include <routh/expression/expr.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
+#include <routh/nonlinear/components.hpp>
+#include <routh/nonlinear/description.hpp>
+#include <routh/nonlinear/detail/geometry/vectors.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/joints.hpp>
+
+#include <Eigen/Core>
+
+#include <iterator>
+#include <vector>
 
 // The geometry behind the joints of a `Mechanism`.
 
@@ -22,7 +27,6 @@ Eigen::Vector<Expr, Dimension> as_point(const Components& point) {
     }
     return Eigen::Map<const Eigen::Vector<Expr, Dimension>>(point.entries().data());
 }
-
 
 template <int Dimension>
 std::vector<Expr> local_point(const Frame<Dimension>& frame, const Components& point);

@@ -1,6 +1,12 @@
 #pragma once
-#include <routh/nonlinear/detail/model/arguments.hpp>
+
 #include <routh/nonlinear/detail/geometry/joint_equations.hpp>
+#include <routh/nonlinear/detail/model/arguments.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <vector>
 
 namespace routh::detail {
 

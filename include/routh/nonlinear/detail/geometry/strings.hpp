@@ -1,15 +1,17 @@
 #pragma once
-#include <Eigen/Core>
+
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/string_route.hpp>
 
-namespace routh::detail {
+#include <Eigen/Core>
 
+#include <vector>
+
+namespace routh::detail {
 
 /// For each stretch of string between two grips or ends, how much shorter it is than at q.
 ROUTH_ENGINE
-std::vector<Expr> string_constraints(const std::vector<Waypoint>& route,
-                                            const Eigen::VectorXd& q);
+std::vector<Expr> string_constraints(const std::vector<Waypoint>& route, const Eigen::VectorXd& q);
 
 } // namespace routh::detail
 

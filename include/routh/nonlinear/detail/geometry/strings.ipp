@@ -1,12 +1,18 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/nonlinear/frame.hpp>
-#include <routh/expression/detail/substitution.hpp>
-#include <routh/expression/detail/probe.hpp>
-#include <routh/expression/functions.hpp>
-#include <routh/expression/expr.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/expression/detail/probe.hpp>
+#include <routh/expression/detail/substitution.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
 #include <routh/nonlinear/detail/geometry/strings.hpp>
+#include <routh/nonlinear/frame.hpp>
+
+#include <Eigen/Core>
+
+#include <cstddef>
+#include <limits>
+#include <vector>
 
 namespace routh::detail {
 
@@ -34,8 +40,7 @@ Expr strand_length(const Waypoint& from, const Waypoint& to, const Eigen::Vector
 }
 
 ROUTH_ENGINE
-std::vector<Expr> string_constraints(const std::vector<Waypoint>& route,
-                                            const Eigen::VectorXd& q) {
+std::vector<Expr> string_constraints(const std::vector<Waypoint>& route, const Eigen::VectorXd& q) {
     if (route.size() < 2) {
         fail("the string's route has ", route.size(), " waypoints; give at least its two ends");
     }

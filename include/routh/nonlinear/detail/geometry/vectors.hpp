@@ -1,8 +1,12 @@
 #pragma once
-#include <routh/expression/functions.hpp>
-#include <routh/expression/expr.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/expression/functions.hpp>
 #include <routh/nonlinear/components.hpp>
+
+#include <cstddef>
+#include <vector>
 
 namespace routh::detail {
 
@@ -14,8 +18,7 @@ bool has_component(const Components& vector, std::size_t axis);
 
 /// One number has a direction only on a line.
 ROUTH_ENGINE
-void require_direction(const char* name, const Components& vector,
-                              const Components& position);
+void require_direction(const char* name, const Components& vector, const Components& position);
 
 ROUTH_ENGINE
 std::vector<Expr> given_entries(const Components& vector);

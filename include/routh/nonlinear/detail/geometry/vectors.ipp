@@ -1,5 +1,10 @@
 #pragma once
+
 #include <routh/nonlinear/detail/geometry/vectors.hpp>
+
+#include <cstddef>
+#include <iterator>
+#include <vector>
 
 namespace routh::detail {
 
@@ -15,8 +20,7 @@ bool has_component(const Components& vector, std::size_t axis) {
 }
 
 ROUTH_ENGINE
-void require_direction(const char* name, const Components& vector,
-                              const Components& position) {
+void require_direction(const char* name, const Components& vector, const Components& position) {
     if (vector.is_number() && has_component(vector, 0) && !position.is_number()) {
         fail(name, " is one number, where the position has several; give its components, as in {0, "
                    "-9.81}");

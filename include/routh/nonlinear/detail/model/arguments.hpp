@@ -1,9 +1,13 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/expression/expr.hpp>
-#include <routh/expression/eigen_support.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/expression/eigen_support.hpp>
+#include <routh/expression/expr.hpp>
+
+#include <Eigen/Core>
+
+#include <vector>
 
 // The arguments and results of a user's function while it is recorded.
 

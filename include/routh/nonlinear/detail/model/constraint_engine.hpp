@@ -1,19 +1,34 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/nonlinear/detail/model/outputs.hpp>
-#include <routh/integrate/detail/rules.hpp>
-#include <routh/expression/detail/evaluation.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/detail/polymorphic.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/integrate/detail/rules.hpp>
+#include <routh/nonlinear/detail/model/outputs.hpp>
+
+#include <Eigen/Core>
+
+#include <memory>
+#include <vector>
 
 namespace routh::detail {
 
 class BalanceConstraints;
+class ConstraintModel;
 class Dynamics;
+class Graph;
+class Importer;
+class Model;
+struct Description;
+struct Recording;
 
 /// All that the library does with constraints, as pointers that a description takes with its first
 /// constraint. A program without one therefore does not compile the constraint solver.
 struct ConstraintEngine {
+    /// `ConstraintModel::record`.
+    void (*record)(const Description&, Recording&, Importer&, ConstraintModel&);
+    /// `Model::derive`, for the outputs that only the constraint solver reads.
+    std::vector<Id> (*derive)(const Model&, Graph&, Outputs);
     /// An `Accelerate` function.
     void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
     /// `differentiate`, in the contact state that holds at the point.
@@ -22,7 +37,8 @@ struct ConstraintEngine {
     Rules<double> (*rules)(std::shared_ptr<const Dynamics>&, double, double);
     Supervise<double> supervise;
     /// The constraints' part in a balance near a point, with some coordinates held.
-    Polymorphic<BalanceConstraints> (*balance)(const Dynamics&, const Point&, const std::vector<Index>&);
+    Polymorphic<BalanceConstraints> (*balance)(const Dynamics&, const Point&,
+                                               const std::vector<Index>&);
 };
 
 } // namespace routh::detail

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <vector>
 
 namespace routh::detail {
@@ -57,12 +58,9 @@ public:
         Id value;
     };
 
-    ConstraintModel() = default;
-
-    /// `coupled` is the generalized force that depends on multipliers.
-    ConstraintModel(const Description& description, Recording& recording, Importer& import_expr,
-                    const std::vector<Id>& coupled)
-        : laws(coupled) {
+    /// Fills an empty model, whose `laws` are so far the generalized force that depends on
+    /// multipliers.
+    void record(const Description& description, Recording& recording, Importer& import_expr) {
         Graph& g = recording.graph;
         std::vector<Id> checked;
         for (const Constraint& constraint : description.constraints) {

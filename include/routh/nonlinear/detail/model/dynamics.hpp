@@ -1,9 +1,18 @@
 #pragma once
-#include <routh/nonlinear/detail/model/outputs.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
-#include <routh/expression/detail/evaluation.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/detail/lazy.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/outputs.hpp>
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace routh::detail {
 
@@ -21,15 +30,16 @@ struct Callback {
     std::function<void(const Point&, double*)> add_derivatives;
 };
 
-
 /// Writes q'' from q, v and t, in the order of the arguments.
 using Accelerate = void (*)(const Dynamics&, const double*, const double*, double, double*);
 
 /// The `Accelerate` of a system without constraints, with its solve unrolled for N coordinates.
 template <int N>
-void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v, double time, double* result);
+void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v,
+                              double time, double* result);
 
-/// routh::compiled holds that function for each size up to this, beyond which unrolling gains little.
+/// routh::compiled holds that function for each size up to this, beyond which unrolling gains
+/// little.
 inline constexpr int most_unrolled_coordinates = 12;
 
 template <int N>
@@ -65,7 +75,9 @@ public:
     /// Whether there is friction or a one-sided constraint.
     bool has_contacts() const { return has_contacts_; }
     /// Whether the equations contain a kind of leaf. A callback may read any.
-    bool depends_on(Op leaf) const { return (inputs_ & input_bit(leaf)) != 0 || !callbacks.empty(); }
+    bool depends_on(Op leaf) const {
+        return (inputs_ & input_bit(leaf)) != 0 || !callbacks.empty();
+    }
     const ConstraintModel& constraints() const { return *constraints_; }
     double restitution(Index row) const { return restitutions_[static_cast<std::size_t>(row)]; }
     ROUTH_ENGINE
@@ -79,7 +91,9 @@ public:
     const std::vector<char>& real_entries() const;
 
     /// Writes q''.
-    void accelerate(const double* q, const double* v, double time, double* result) const { accelerate_(*this, q, v, time, result); }
+    void accelerate(const double* q, const double* v, double time, double* result) const {
+        accelerate_(*this, q, v, time, result);
+    }
 
     /// The outputs last until this thread evaluates anything else, a callback included.
     ROUTH_ENGINE
@@ -94,7 +108,9 @@ public:
     const std::vector<double>& numbers() const { return numbers_; }
 
     void add_callbacks(const Point& point, double* sum) const {
-        for (const Callback& callback : callbacks) { callback.add_force(point, sum); }
+        for (const Callback& callback : callbacks) {
+            callback.add_force(point, sum);
+        }
     }
 
     /// Adds each callback's [∂Q/∂q, ∂Q/∂v, ∂Q/∂t]. Throws `Error` if one has none.
@@ -102,23 +118,24 @@ public:
     void add_callback_derivatives(const Point& point, double* columns) const;
 
     // Changed copies, for the members of `Lagrangian` that have like names.
-ROUTH_ENGINE
-SharedDynamics with_loads(const std::vector<Load>& loads) const;
-ROUTH_ENGINE
-SharedDynamics with_force(const std::vector<Expr>& force) const;
-ROUTH_ENGINE
-SharedDynamics with_constraints(ConstraintKind kind, const std::vector<Expr>& values, const Expr& restitution) const;
-ROUTH_ENGINE
-SharedDynamics with_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& friction) const;
-ROUTH_ENGINE
-SharedDynamics with_callback(Callback callback) const;
-ROUTH_ENGINE
-SharedDynamics with_breakpoints(const std::vector<double>& times) const;
-ROUTH_ENGINE
-SharedDynamics with_parameter(const std::string& name, double value) const;
-ROUTH_ENGINE
-SharedDynamics with_names(const std::vector<std::string>& given) const;
-
+    ROUTH_ENGINE
+    SharedDynamics with_loads(const std::vector<Load>& loads) const;
+    ROUTH_ENGINE
+    SharedDynamics with_force(const std::vector<Expr>& force) const;
+    ROUTH_ENGINE
+    SharedDynamics with_constraints(ConstraintKind kind, const std::vector<Expr>& values,
+                                    const Expr& restitution) const;
+    ROUTH_ENGINE
+    SharedDynamics with_friction(const std::vector<Expr>& slip, const Expr& normal,
+                                 const Friction& friction) const;
+    ROUTH_ENGINE
+    SharedDynamics with_callback(Callback callback) const;
+    ROUTH_ENGINE
+    SharedDynamics with_breakpoints(const std::vector<double>& times) const;
+    ROUTH_ENGINE
+    SharedDynamics with_parameter(const std::string& name, double value) const;
+    ROUTH_ENGINE
+    SharedDynamics with_names(const std::vector<std::string>& given) const;
 
 private:
     struct BoundTape {
@@ -146,7 +163,8 @@ SharedDynamics make_dynamics(BoundModel bound);
 
 /// Records a description, at the values that its parameters were made with.
 ROUTH_ENGINE
-SharedDynamics record_dynamics(Description description, std::vector<std::string> names, Accelerate unconstrained);
+SharedDynamics record_dynamics(Description description, std::vector<std::string> names,
+                               Accelerate unconstrained);
 
 } // namespace routh::detail
 

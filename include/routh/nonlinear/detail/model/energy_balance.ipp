@@ -1,16 +1,23 @@
 #pragma once
-#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
-#include <Eigen/Core>
-#include <routh/nonlinear/lagrangian.hpp>
-#include <routh/nonlinear/energy.hpp>
-#include <routh/nonlinear/constraints.hpp>
-#include <routh/integrate/simulate.hpp>
-#include <routh/integrate/adaptive.hpp>
-#include <routh/core/trajectory.hpp>
-#include <routh/core/time_grid.hpp>
-#include <routh/core/system.hpp>
+
 #include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/simulate.hpp>
+#include <routh/nonlinear/constraints.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <vector>
 
 namespace routh::detail {
 
@@ -39,7 +46,8 @@ struct Metered {
         result[count] = power(system, state, time);
         result[count + 1] = -EnergyTerms<N>(system, state, time).by_time;
         if (system.constraint_count() > 0) {
-            const ConstrainedMotion& at = solved_at(dynamics_of(system), {state.q.data(), state.v.data(), time}).motion;
+            const ConstrainedMotion& at =
+                solved_at(dynamics_of(system), {state.q.data(), state.v.data(), time}).motion;
             for (Index i = 0; i < at.count(); ++i) {
                 result[count + (at.kind(i) == ConstraintKind::slip ? 0 : 1)] +=
                     at.multipliers[i] * at.along(i, at.v);
@@ -67,7 +75,7 @@ struct Metered {
 template <int N>
 struct RulesOf<Metered<N>> {
     static Supervise<double> supervisor(const Metered<N>& metered) {
-return RulesOf<Lagrangian<N>>::supervisor(metered.system);
+        return RulesOf<Lagrangian<N>>::supervisor(metered.system);
     }
 
     static Rules<double> adopt(Metered<N>& metered, const TimeGrid<double>& grid) {

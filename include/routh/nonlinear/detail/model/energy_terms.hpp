@@ -1,9 +1,11 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/nonlinear/lagrangian.hpp>
-#include <routh/core/system.hpp>
-#include <routh/core/state.hpp>
+
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/state.hpp>
+#include <routh/core/system.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
 
 namespace routh::detail {
 
@@ -17,8 +19,7 @@ struct EnergyTerms {
         if constexpr (GeneratedSystem<System>) {
             take(system.energy_terms(at.q.data(), at.v.data(), time).data());
         } else {
-            take(dynamics_of(system).run(Outputs::energies,
-                                         {at.q.data(), at.v.data(), time}));
+            take(dynamics_of(system).run(Outputs::energies, {at.q.data(), at.v.data(), time}));
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include <Eigen/Core>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -28,8 +29,8 @@ struct Forces {
     }
 
     /// Entry (k, l) of ZᵀA Z and its magnitude, for the block A that begins at the column `first`.
-    Eigen::Vector2<Scalar> reduced(Index k, Index l, Index first) const {
-        Eigen::Vector2<Scalar> sum(0, 0);
+    std::array<Scalar, 2> reduced(Index k, Index l, Index first) const {
+        std::array<Scalar, 2> sum{};
         for (Index j = 0; j < size(); ++j) {
             for (Index i = 0; i < size() && basis(j, l) != 0; ++i) {
                 if (const Scalar weight = basis(i, k) * basis(j, l); weight != 0) {

@@ -1,11 +1,14 @@
 #pragma once
-#include <routh/core/time_grid.hpp>
+
 #include <routh/core/error.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/core/time_grid.hpp>
 #include <routh/integrate/detail/rules.hpp>
-#include <routh/nonlinear/detail/model/model_derivatives.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model_derivatives.hpp>
+
+#include <utility>
 
 // How the rest of the library sees a `Lagrangian`. These specialisations come with the class, so
 // that what a method does cannot depend on which headers a file includes.
@@ -20,18 +23,26 @@ namespace detail {
 /// The library's way into a `Lagrangian`.
 struct NonlinearAccess {
     template <class System>
-    static auto& shared(System& system) { return system.dynamics_; }
+    static auto& shared(System& system) {
+        return system.dynamics_;
+    }
 
     template <int N = Eigen::Dynamic>
-    static Lagrangian<N> make(SharedDynamics dynamics) { return Lagrangian<N>(std::move(dynamics)); }
+    static Lagrangian<N> make(SharedDynamics dynamics) {
+        return Lagrangian<N>(std::move(dynamics));
+    }
 };
 
 template <int N>
-const Dynamics& dynamics_of(const Lagrangian<N>& system) { return *NonlinearAccess::shared(system); }
+const Dynamics& dynamics_of(const Lagrangian<N>& system) {
+    return *NonlinearAccess::shared(system);
+}
 
 /// The same system without its compile-time size.
 template <int N, int Size = Eigen::Dynamic>
-Lagrangian<Size> of_dynamic_size(const Lagrangian<N>& system) { return NonlinearAccess::make<Size>(NonlinearAccess::shared(system)); }
+Lagrangian<Size> of_dynamic_size(const Lagrangian<N>& system) {
+    return NonlinearAccess::make<Size>(NonlinearAccess::shared(system));
+}
 
 template <int N>
 struct SimulatedAs<Lagrangian<N>> {
@@ -48,7 +59,9 @@ struct RulesOf<Lagrangian<N>> {
 
     static Rules<double> adopt(Lagrangian<N>& system, const TimeGrid<double>& grid) {
         const ConstraintEngine* const engine = dynamics_of(system).description().engine;
-        return engine == nullptr ? Rules<double>{} : engine->rules(NonlinearAccess::shared(system), grid.first(), grid.last());
+        return engine == nullptr
+                   ? Rules<double>{}
+                   : engine->rules(NonlinearAccess::shared(system), grid.first(), grid.last());
     }
 
     static void require_smooth(const Lagrangian<N>& system) {
@@ -61,12 +74,15 @@ struct RulesOf<Lagrangian<N>> {
 
 template <int N>
 struct StepperTerms<Lagrangian<N>> {
-    static void canonical(const Lagrangian<N>& system, const double* q, const double* v, double time, CanonicalTerms<double>& terms) {
+    static void canonical(const Lagrangian<N>& system, const double* q, const double* v,
+                          double time, CanonicalTerms<double>& terms) {
         canonical_terms(dynamics_of(system), {q, v, time}, terms);
     }
 
-    static void slopes(const Lagrangian<N>& system, const double* q, const double* v, double time, const double* a, Slopes<double>& terms) {
-        differentiate(dynamics_of(system), Outputs::by_state, {q, v, time, a}, terms.mass, terms.columns);
+    static void slopes(const Lagrangian<N>& system, const double* q, const double* v, double time,
+                       const double* a, Slopes<double>& terms) {
+        differentiate(dynamics_of(system), Outputs::by_state, {q, v, time, a}, terms.mass,
+                      terms.columns);
     }
 };
 

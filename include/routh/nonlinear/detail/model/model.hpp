@@ -1,23 +1,24 @@
 #pragma once
-#include <routh/nonlinear/detail/model/outputs.hpp>
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/error.hpp>
 #include <routh/core/detail/lazy.hpp>
+#include <routh/core/error.hpp>
 #include <routh/expression/detail/derivatives.hpp>
 #include <routh/expression/detail/evaluation.hpp>
-#include <routh/expression/expr.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
 #include <routh/expression/detail/tape.hpp>
 #include <routh/expression/detail/tape_compiler.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/constraint_model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/outputs.hpp>
 #include <routh/nonlinear/detail/model/virtual_work.hpp>
 
 #include <array>
 #include <cstddef>
-#include <string>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -52,8 +53,10 @@ public:
             speeds[side].push_back(speed);
             pushes[side].push_back(push);
         }
-        constraints = ConstraintModel(description, recording, import_expr,
-                                      gradient(g, speeds[1], pushes[1], Op::velocity, size));
+        constraints.laws = gradient(g, speeds[1], pushes[1], Op::velocity, size);
+        if (description.engine != nullptr) {
+            description.engine->record(description, recording, import_expr, constraints);
+        }
         for (const NonNegative& limit : description.limits) {
             const Id value = import_expr(limit.value);
             limited.push_back((g[value].inputs & moving_inputs) == 0 ? value : Graph::zero);
@@ -99,7 +102,6 @@ public:
             require_non_negative(description.limits[i].name, values[i].value);
         }
     }
-
 
     const Tape& tape(Outputs kind) const {
         return tapes_[static_cast<std::size_t>(kind)].get([&] {
@@ -155,14 +157,10 @@ public:
                 concatenated({lagrangian, ForwardSweeps(g, {lagrangian}).by(Op::time)[0]}, momenta),
                 applied);
         }
-        if (kind == Outputs::constrained) {
-            return concatenated(quick_terms, constraints.terms(g));
-        }
-        if (kind == Outputs::laws) {
-            return constraints.laws_and_slopes(g);
-        }
-        if (kind == Outputs::jerks) {
-            return constraints.jerks(g, description.size);
+        if (kind != Outputs::by_state && kind != Outputs::by_parameter) {
+            // Without constraints the solver, if it is asked at all, reads only F and M.
+            return description.engine == nullptr ? quick_terms
+                                                 : description.engine->derive(*this, g, kind);
         }
         ForwardSweeps sweeps(g, whole_residuals(g));
         std::vector<Id> columns;

@@ -1,19 +1,23 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/integrate/detail/stepper_terms.hpp>
+
 #include <routh/core/state.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+
+#include <Eigen/Core>
 
 namespace routh::detail {
 
 /// Fills `columns`, which has the right size, with the derivatives of q'' by the state or by the
 /// parameters: M⁻¹ ∂(F − M a)/∂… if there are no constraints. The point has its a.
 ROUTH_ENGINE
-void differentiate(const Dynamics& dynamics, Outputs by, const Point& point, MassSolver<double>& solver, Eigen::MatrixXd& columns);
+void differentiate(const Dynamics& dynamics, Outputs by, const Point& point,
+                   MassSolver<double>& solver, Eigen::MatrixXd& columns);
 
 /// The same at a state, as a matrix of `count` columns.
 ROUTH_ENGINE
-Eigen::MatrixXd derivatives_at(const Dynamics& dynamics, const State<double>& state, double time, Outputs by, Index count);
+Eigen::MatrixXd derivatives_at(const Dynamics& dynamics, const State<double>& state, double time,
+                               Outputs by, Index count);
 
 /// The momenta p, their rates and ∂p/∂v, for a symplectic method. Under constraints it gives v and
 /// q'' instead: the constraints' rates are integrals of the motion in (q, v), which p would hide.

@@ -1,47 +1,54 @@
 #pragma once
+
 #include <routh/core/detail/checks.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
 
+#include <algorithm>
+
 namespace routh::detail {
 
 ROUTH_ENGINE
-void differentiate(const Dynamics& dynamics, Outputs by, const Point& point, MassSolver<double>& solver, Eigen::MatrixXd& columns) {
-if (dynamics.is_constrained()) {
-dynamics.description().engine->differentiate(dynamics, by, point, columns);
-return;
-}
-std::copy_n(dynamics.run(by, point), columns.size(), columns.data());
-if (by == Outputs::by_state) { dynamics.add_callback_derivatives(point, columns.data()); }
-solver.set(dynamics.forces_and_mass(point) + dynamics.size(), dynamics.size());
-solver.solve_columns(columns, point.time, point.q, point.v, dynamics.names);
+void differentiate(const Dynamics& dynamics, Outputs by, const Point& point,
+                   MassSolver<double>& solver, Eigen::MatrixXd& columns) {
+    if (dynamics.is_constrained()) {
+        dynamics.description().engine->differentiate(dynamics, by, point, columns);
+        return;
+    }
+    std::copy_n(dynamics.run(by, point), columns.size(), columns.data());
+    if (by == Outputs::by_state) {
+        dynamics.add_callback_derivatives(point, columns.data());
+    }
+    solver.set(dynamics.forces_and_mass(point) + dynamics.size(), dynamics.size());
+    solver.solve_columns(columns, point.time, point.q, point.v, dynamics.names);
 }
 
 ROUTH_ENGINE
-Eigen::MatrixXd derivatives_at(const Dynamics& dynamics, const State<double>& state, double time, Outputs by, Index count) {
-require_finite("time", time);
-Eigen::VectorXd a(dynamics.size());
-dynamics.accelerate(state.q.data(), state.v.data(), time, a.data());
-Eigen::MatrixXd columns(dynamics.size(), count);
-MassSolver<double> solver;
-differentiate(dynamics, by, {state.q.data(), state.v.data(), time, a.data()}, solver, columns);
-return columns;
+Eigen::MatrixXd derivatives_at(const Dynamics& dynamics, const State<double>& state, double time,
+                               Outputs by, Index count) {
+    require_finite("time", time);
+    Eigen::VectorXd a(dynamics.size());
+    dynamics.accelerate(state.q.data(), state.v.data(), time, a.data());
+    Eigen::MatrixXd columns(dynamics.size(), count);
+    MassSolver<double> solver;
+    differentiate(dynamics, by, {state.q.data(), state.v.data(), time, a.data()}, solver, columns);
+    return columns;
 }
 
 ROUTH_ENGINE
 void canonical_terms(const Dynamics& dynamics, const Point& point, CanonicalTerms<double>& terms) {
-const Index size = dynamics.size();
-if (dynamics.is_constrained()) {
-std::copy_n(point.v, size, terms.momenta.data());
-dynamics.accelerate(point.q, point.v, point.time, terms.forces.data());
-terms.mass.set(nullptr, 0);
-return;
-}
-const double* const outputs = dynamics.run(Outputs::canonical, point);
-std::copy_n(outputs, size, terms.momenta.data());
-std::copy_n(outputs + size, size, terms.forces.data());
-terms.mass.set(outputs + 2 * size, size);
-dynamics.add_callbacks(point, terms.forces.data());
+    const Index size = dynamics.size();
+    if (dynamics.is_constrained()) {
+        std::copy_n(point.v, size, terms.momenta.data());
+        dynamics.accelerate(point.q, point.v, point.time, terms.forces.data());
+        terms.mass.set(nullptr, 0);
+        return;
+    }
+    const double* const outputs = dynamics.run(Outputs::canonical, point);
+    std::copy_n(outputs, size, terms.momenta.data());
+    std::copy_n(outputs + size, size, terms.forces.data());
+    terms.mass.set(outputs + 2 * size, size);
+    dynamics.add_callbacks(point, terms.forces.data());
 }
 
 } // namespace routh::detail

@@ -1,8 +1,13 @@
 #pragma once
-#include <routh/expression/expr.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/expression/expr.hpp>
 #include <routh/nonlinear/description.hpp>
+
+#include <cstddef>
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -52,12 +57,12 @@ struct FrictionLaw {
 
 /// What the user wrote.
 struct Description {
-ROUTH_ENGINE
-void constrain(ConstraintKind kind, const std::vector<Expr>& values,
+    ROUTH_ENGINE
+    void constrain(ConstraintKind kind, const std::vector<Expr>& values,
                    const Expr& restitution = 0);
 
-ROUTH_ENGINE
-void add_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& law);
+    ROUTH_ENGINE
+    void add_friction(const std::vector<Expr>& slip, const Expr& normal, const Friction& law);
 
     std::size_t size = 0;
     Expr lagrangian;
@@ -67,8 +72,8 @@ void add_friction(const std::vector<Expr>& slip, const Expr& normal, const Frict
     std::vector<FrictionLaw> frictions = {};
     /// Parameters that must keep a value, by their places.
     std::vector<std::pair<std::size_t, double>> pinned = {};
-/// Set with the first constraint.
-const ConstraintEngine* engine = nullptr;
+    /// Set with the first constraint.
+    const ConstraintEngine* engine = nullptr;
 };
 
 } // namespace routh::detail

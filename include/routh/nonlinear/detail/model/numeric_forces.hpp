@@ -1,8 +1,16 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/expression/detail/evaluation.hpp>
-#include <routh/core/scalar.hpp>
+
 #include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/expression/detail/evaluation.hpp>
+
+#include <Eigen/Core>
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+#include <utility>
 
 // A user's function of plain numbers, as a `Callback` calls it.
 

@@ -1,24 +1,26 @@
 #pragma once
 
+#include <cstddef>
+
 namespace routh::detail {
 
 /// The tapes that a `Model` compiles on first use.
-    enum class Outputs {
-        /// p, then ∂L/∂q + Q, then M.
-        canonical,
-        /// L, then ∂L/∂t, then p, then Q.
-        energies,
-        /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
-        by_state,
-        /// The columns ∂R/∂parameter.
-        by_parameter,
-        /// F, then M, then the constraints' `terms`.
-        constrained,
-        /// Their `laws_and_slopes`.
-        laws,
-        /// Their `jerks`.
-        jerks,
-    };
+enum class Outputs {
+    /// p, then ∂L/∂q + Q, then M.
+    canonical,
+    /// L, then ∂L/∂t, then p, then Q.
+    energies,
+    /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
+    by_state,
+    /// The columns ∂R/∂parameter.
+    by_parameter,
+    /// F, then M, then the constraints' `terms`.
+    constrained,
+    /// Their `laws_and_slopes`.
+    laws,
+    /// Their `jerks`.
+    jerks,
+};
 
 inline constexpr std::size_t output_kinds = 7;
 

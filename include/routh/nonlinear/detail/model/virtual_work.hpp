@@ -1,9 +1,9 @@
 #pragma once
 
 #include <routh/expression/detail/derivatives.hpp>
-#include <routh/expression/expr.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
+#include <routh/expression/expr.hpp>
 
 #include <cstddef>
 #include <vector>
@@ -36,14 +36,17 @@ inline std::vector<Id> with_real_rates(Graph& g, std::vector<Id> outputs,
 ///
 /// Where L holds the rate u of a position r(q, t), two of Lagrange's terms cancel, and what is left
 /// is −(d/dt ∂L/∂u) ∂r/∂q. The graph cannot see that, and would work out both.
-/// Gives nothing if L has no such rate, or a `select` has one, since its position may be NaN where it is not
-/// chosen.
+/// Gives nothing if L has no such rate, or a `select` has one, since its position may be NaN where
+/// it is not chosen.
 inline std::vector<Id> forces_by_virtual_work(Recording& recording, const Expr& lagrangian) {
     Graph& g = recording.graph;
     std::vector<HeldRate> held;
     const Id value = Importer(recording, &held)(lagrangian);
-    if (held.empty()) { return {}; }
-for (const Id id : g.needed_by({value})) { if (g[id].op == Op::select && (g[id].inputs & input_bit(Op::acceleration)) != 0) {
+    if (held.empty()) {
+        return {};
+    }
+    for (const Id id : g.needed_by({value})) {
+        if (g[id].op == Op::select && (g[id].inputs & input_bit(Op::acceleration)) != 0) {
             return {};
         }
     }

@@ -1,6 +1,11 @@
 #pragma once
-#include <Eigen/Core>
+
 #include <routh/core/scalar.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <vector>
 
 namespace routh::detail {
 
@@ -12,7 +17,10 @@ struct Directions {
     std::vector<Index> own;
 
     Index count() const { return columns.cols(); }
-    bool is_one_coordinate(Index k) const { return (columns.col(k).array() != 0).count() == 1; }
+    bool is_one_coordinate(Index k) const {
+        const double* const first = columns.data() + k * columns.rows();
+        return std::count(first, first + columns.rows(), 0.0) + 1 == columns.rows();
+    }
 };
 
 } // namespace routh::detail

@@ -1,20 +1,18 @@
 #pragma once
-#include <routh/nonlinear/detail/symmetry/directions.hpp>
 
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/identities.hpp>
-
-#include <Eigen/Core>
+#include <routh/nonlinear/detail/symmetry/directions.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
-
 
 /// The directions z with c·z = 0 for many measured rows c. The rounding is carried through the
 /// elimination, so that a weak condition counts however small it is, and noise never does.
@@ -43,7 +41,7 @@ public:
     /// With the last coordinates as their own.
     Directions directions() {
         std::vector<std::size_t> waiting = left_;
-        Directions found{Eigen::MatrixXd::Zero(static_cast<Index>(size_), std::ssize(left_)), {}};
+        Directions found{{}, {}};
         std::vector<std::size_t> order;
         for (std::size_t i = size_; i-- > 0;) {
             if (const std::size_t column = surest_entry(i, i + 1, waiting).second;
@@ -54,7 +52,7 @@ public:
                 found.own.insert(found.own.begin(), static_cast<Index>(i));
             }
         }
-        found.columns.conservativeResize(Eigen::NoChange, std::ssize(order));
+        found.columns.resize(static_cast<Index>(size_), std::ssize(order));
         for (std::size_t k = 0; k < order.size(); ++k) {
             const Measured unit = rows_[static_cast<std::size_t>(found.own[k])][order[k]];
             for (std::size_t i = 0; i < size_; ++i) {

@@ -1,10 +1,15 @@
 #pragma once
-#include <Eigen/Core>
-#include <routh/expression/detail/evaluation.hpp>
-#include <routh/core/trajectory.hpp>
+
 #include <routh/core/state.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/expression/detail/evaluation.hpp>
 #include <routh/nonlinear/detail/symmetry/directions.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
+
+#include <Eigen/Core>
+
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -14,7 +19,8 @@ class RouthianWriter;
 class ReducedModel {
 public:
     ROUTH_ENGINE
-    ReducedModel(const Lagrangian<>& full, const State<double>& first, double time, const std::vector<Index>& untouched);
+    ReducedModel(const Lagrangian<>& full, const State<double>& first, double time,
+                 const std::vector<Index>& untouched);
 
     ROUTH_ENGINE
     Eigen::VectorXd momenta() const;
@@ -38,7 +44,8 @@ private:
     void record(RouthianWriter writer);
     /// Outputs of the reduced state. Throws `Error`, with `name`, if one is not finite.
     ROUTH_ENGINE
-    Eigen::VectorXd evaluate(const Evaluator& outputs, const State<double>& state, double time, const char* name) const;
+    Eigen::VectorXd evaluate(const Evaluator& outputs, const State<double>& state, double time,
+                             const char* name) const;
     /// q = Z z + y, and its rate.
     ROUTH_ENGINE
     State<double> joined(const State<double>& y, const Eigen::VectorXd& z, double time) const;
@@ -58,7 +65,9 @@ private:
 /// The library's way to make a `Reduction`.
 struct ReductionAccess {
     template <class Reduction>
-    static Reduction make(ReducedModel model) { return Reduction(std::move(model)); }
+    static Reduction make(ReducedModel model) {
+        return Reduction(std::move(model));
+    }
 };
 
 } // namespace routh::detail

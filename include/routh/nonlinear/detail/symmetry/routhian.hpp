@@ -1,18 +1,18 @@
 #pragma once
-#include <routh/numerics/dense.hpp>
-#include <routh/expression/detail/symbolic_ldlt.hpp>
-#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 
-#include <routh/core/error.hpp>
 #include <routh/core/detail/names.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/derivatives.hpp>
-#include <routh/expression/expr.hpp>
 #include <routh/expression/detail/substitution.hpp>
+#include <routh/expression/detail/symbolic_ldlt.hpp>
+#include <routh/expression/expr.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -76,12 +76,13 @@ public:
                   substituted(law.static_coefficient.value_or(law.kinetic_coefficient), with_)}});
         }
         reduced.pinned = pinned_parameters();
-reduced.engine = model.description.engine;
+        reduced.engine = model.description.engine;
         BoundModel bound{std::make_shared<Model>(std::move(reduced), recording_),
                          full_->parameters,
                          names(),
                          {},
-                         full_->breakpoints, &accelerate_unconstrained<Eigen::Dynamic>};
+                         full_->breakpoints,
+                         &accelerate_unconstrained<Eigen::Dynamic>};
         bound.parameters.resize(recording_.parameter_names.size());
         return bound;
     }
@@ -103,34 +104,38 @@ private:
     /// Returns the Routhian, and leaves the full rates in `with_`.
     Expr solve_for_rates() {
         Graph& g = recording_.graph;
-const Id lagrangian = full_->model->lagrangian;
-// The last direction is eliminated first, so the lists below run backward.
-std::vector<Id> momenta;
-std::vector<Id> excess;
-for (Index k = symmetries_->count(); k-- > 0;) {
-    momenta.push_back(along({lagrangian}, k)[0]);
-    excess.push_back(g.subtract(g.leaf(Op::parameter, full_->parameters.size() + static_cast<std::size_t>(k)), momenta.back()));
-}
-std::vector<Id> mass;
-for (Index k = symmetries_->count(); k-- > 0;) {
-    const std::vector<Id> column = along(momenta, k);
-    require_constant(column);
-    mass.insert(mass.end(), column.end() - k - 1, column.end());
-}
-const SymbolicLdlt solve(g, mass, excess);
-Id routhian = lagrangian;
-for (std::size_t j = 0; j < excess.size(); ++j) {
-    const Id load = solve.reduced_loads[j];
-    routhian = g.subtract(routhian, g.divide(g.multiply(load, load), g.scale(2, solve.pivots[j])));
-}
-Expr result = substituted(recording_, {routhian}, with_)[0];
-rates_ = substituted(recording_, {solve.solution.rbegin(), solve.solution.rend()}, with_);
-for (Index k = 0; k < symmetries_->count(); ++k) {
-    for (std::size_t j = 0; j < recording_.size; ++j) {
-        with_.v[j] += symmetries_->columns(static_cast<Index>(j), k) * rates_[static_cast<std::size_t>(k)];
-    }
-}
-return result;
+        const Id lagrangian = full_->model->lagrangian;
+        // The last direction is eliminated first, so the lists below run backward.
+        std::vector<Id> momenta;
+        std::vector<Id> excess;
+        for (Index k = symmetries_->count(); k-- > 0;) {
+            momenta.push_back(along({lagrangian}, k)[0]);
+            excess.push_back(g.subtract(
+                g.leaf(Op::parameter, full_->parameters.size() + static_cast<std::size_t>(k)),
+                momenta.back()));
+        }
+        std::vector<Id> mass;
+        for (Index k = symmetries_->count(); k-- > 0;) {
+            const std::vector<Id> column = along(momenta, k);
+            require_constant(column);
+            mass.insert(mass.end(), column.end() - k - 1, column.end());
+        }
+        const SymbolicLdlt solve(g, mass, excess);
+        Id routhian = lagrangian;
+        for (std::size_t j = 0; j < excess.size(); ++j) {
+            const Id load = solve.reduced_loads[j];
+            routhian =
+                g.subtract(routhian, g.divide(g.multiply(load, load), g.scale(2, solve.pivots[j])));
+        }
+        Expr result = substituted(recording_, {routhian}, with_)[0];
+        rates_ = substituted(recording_, {solve.solution.rbegin(), solve.solution.rend()}, with_);
+        for (Index k = 0; k < symmetries_->count(); ++k) {
+            for (std::size_t j = 0; j < recording_.size; ++j) {
+                with_.v[j] += symmetries_->columns(static_cast<Index>(j), k) *
+                              rates_[static_cast<std::size_t>(k)];
+            }
+        }
+        return result;
     }
 
     void require_constant(const std::vector<Id>& masses) {
@@ -156,8 +161,10 @@ return result;
             }
             const Directions found = symmetries_of(changed, {});
             const Dense<double>& wanted = symmetries_->columns;
-const Dense<double> rebuilt = product(found.columns, transposed(selected_columns(transposed(wanted), found.own)));
-return !std::equal(wanted.data(), wanted.data() + wanted.size(), rebuilt.data(), [](double own, double other) { return abs(other - own) <= 1e-12 * abs(own); });
+            const Dense<double> rebuilt = product(found.columns, selected_rows(wanted, found.own));
+            return !std::equal(
+                wanted.data(), wanted.data() + wanted.size(), rebuilt.data(),
+                [](double own, double other) { return abs(other - own) <= 1e-12 * abs(own); });
         };
         std::vector<std::pair<std::size_t, double>> pinned = full_->model->description.pinned;
         const bool any_does = breaks(0, full_->parameters.size());
@@ -172,7 +179,7 @@ return !std::equal(wanted.data(), wanted.data() + wanted.size(), rebuilt.data(),
     std::vector<std::string> names() const {
         std::vector<std::string> result;
         for (const Index j : kept_) {
-            const bool is_relative = (symmetries_->columns.row(j).array() != 0).any();
+            const bool is_relative = !all_zero(selected_rows(symmetries_->columns, {j}));
             result.push_back(name_of(full_->names, j) + (is_relative ? "_rel" : ""));
         }
         return result;

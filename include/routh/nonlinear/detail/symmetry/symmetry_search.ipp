@@ -1,13 +1,19 @@
 #pragma once
-#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
-#include <routh/nonlinear/detail/symmetry/null_directions.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/expression/detail/identities.hpp>
-#include <routh/expression/detail/graph.hpp>
-#include <routh/expression/detail/derivatives.hpp>
+
 #include <routh/core/scalar.hpp>
+#include <routh/expression/detail/derivatives.hpp>
+#include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/identities.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/symmetry/null_directions.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
+#include <routh/nonlinear/detail/symmetry/test_benches.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -15,7 +21,7 @@ namespace routh::detail {
 /// that leave the `still` coordinates where they are.
 ROUTH_ENGINE
 Directions directions_across(const TestBench& bench, const std::vector<Id>& entries,
-                                    std::size_t size, const std::vector<Index>& still) {
+                             std::size_t size, const std::vector<Index>& still) {
     std::vector<NullDirections::Row> rows;
     const auto forbid = [&](std::size_t coordinate) {
         rows.emplace_back(size)[coordinate] = {1, 1};
@@ -49,7 +55,7 @@ Directions directions_across(const TestBench& bench, const std::vector<Id>& entr
 /// Appends ∂output/∂leaf for each output.
 ROUTH_ENGINE
 void add_gradients(Graph& g, const std::vector<Id>& outputs, Op leaf, std::size_t size,
-                          std::vector<Id>& entries) {
+                   std::vector<Id>& entries) {
     for (const Id output : outputs) {
         if ((g[output].inputs & input_bit(leaf)) != 0) {
             entries =
@@ -59,7 +65,7 @@ void add_gradients(Graph& g, const std::vector<Id>& outputs, Op leaf, std::size_
 }
 
 ROUTH_ENGINE
-Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still ) {
+Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still) {
     const Model& model = *dynamics.model;
     const std::size_t size = model.description.size;
     if (!dynamics.callbacks.empty()) {
@@ -91,7 +97,7 @@ Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& s
 }
 
 ROUTH_ENGINE
-Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still ) {
+Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still) {
     const std::size_t size = dynamics.model->description.size;
     if (!dynamics.callbacks.empty()) {
         return {Eigen::MatrixXd(size, 0), {}};

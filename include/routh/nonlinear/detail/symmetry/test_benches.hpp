@@ -1,8 +1,11 @@
 #pragma once
+
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/identities.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+
+#include <vector>
 
 namespace routh::detail {
 

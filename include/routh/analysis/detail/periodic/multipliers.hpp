@@ -1,0 +1,56 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/core/verdict.hpp>
+#include <routh/linear/detail/modes/companion.hpp>
+#include <routh/numerics/dense.hpp>
+
+#include <algorithm>
+#include <complex>
+
+// Floquet multipliers, and what they say of stability.
+
+namespace routh::detail {
+
+/// Largest first. The variables are rescaled until each row is as large as its column.
+template <Real Scalar>
+Poles<Scalar> multipliers_of(Dense<Scalar> matrix) {
+    for (Index turn = 0; turn < 8 * matrix.rows(); ++turn) {
+        const Index i = turn % matrix.rows();
+        const Scalar factor = sqrt(matrix.row(i).norm() / matrix.col(i).norm());
+        if (factor > 0 && is_finite(factor)) {
+            matrix.row(i) /= factor;
+            matrix.col(i) *= factor;
+        }
+    }
+    Poles<Scalar> values = matrix.size() == 0 ? Poles<Scalar>{} : eigenvalues_of(matrix);
+    std::reverse(values.begin(), values.end());
+    return values;
+}
+
+/// Each multiplier's error is taken from a `rough` one, of a coarser integration. A free cycle has
+/// multipliers of exactly 1, for which those within `blur` of it stand; otherwise that is 0.
+template <Real Scalar>
+Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough, Scalar blur) {
+    int on_circle = 0;
+    for (const std::complex<Scalar>& value : multipliers) {
+        Scalar error = abs(value);
+        for (const std::complex<Scalar>& other : rough) {
+            error = std::min(error, abs(value - other));
+        }
+        // Rounding splits a double one by its root.
+        const auto is_close = [&](const auto& other) { return abs(value - other) < 1e-6; };
+        error += std::count_if(multipliers.begin(), multipliers.end(), is_close) > 1 ? 1e-6 : 1e-11;
+        error = abs(value - Scalar(1)) <= blur ? std::max(error, blur) : error;
+        if (abs(value) > 1 + error) {
+            return Verdict::unstable;
+        }
+        on_circle += abs(value) >= 1 - error ? 1 : 0;
+    }
+    if (on_circle == 0) {
+        return Verdict::asymptotically_stable;
+    }
+    return on_circle == 1 && blur > 0 ? Verdict::neutral : Verdict::linearly_stable;
+}
+
+} // namespace routh::detail

@@ -1,0 +1,17 @@
+// The part of routh::compiled that finds, judges and follows balances and periodic motions.
+
+#include <routh/analysis/detail/balance/find_balance.ipp>
+#include <routh/analysis/detail/balance/follow_balance.ipp>
+#include <routh/analysis/detail/balance/judge_balance.ipp>
+#include <routh/analysis/detail/balance/linearize_balance.ipp>
+#include <routh/analysis/detail/balance/mode_matching.hpp>
+#include <routh/analysis/detail/balance/stability_changes.ipp>
+#include <routh/analysis/detail/periodic/floquet.ipp>
+#include <routh/analysis/detail/sweep/cases.ipp>
+
+namespace routh::detail {
+
+template std::vector<ComplexMode<double>> modes_after(const std::vector<ComplexMode<double>>&,
+                                                      const LinearLagrangian<double>&);
+
+} // namespace routh::detail

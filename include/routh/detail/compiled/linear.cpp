@@ -1,0 +1,59 @@
+// The part of routh::compiled that holds the numerics and the linear systems, for double.
+
+#include <routh/core/detail/mass_failure.hpp>
+#include <routh/linear/complex_modes.hpp>
+#include <routh/linear/detail/exact/propagator.hpp>
+#include <routh/linear/detail/modes/companion.hpp>
+#include <routh/linear/detail/modes/linear_findings.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
+#include <routh/linear/detail/modes/pencil.hpp>
+#include <routh/linear/detail/reduction/static_condensation.hpp>
+#include <routh/linear/exact.hpp>
+#include <routh/linear/linear_lagrangian.hpp>
+#include <routh/linear/normal_modes.hpp>
+#include <routh/linear/poles.hpp>
+#include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/elimination.hpp>
+#include <routh/numerics/matrix_exponential.hpp>
+#include <routh/numerics/regular_solve.hpp>
+#include <routh/numerics/symmetric_qr.hpp>
+
+namespace routh {
+
+template std::vector<ComplexMode<double>> complex_modes(const LinearLagrangian<double>&);
+template class LinearLagrangian<double>;
+template class NormalModes<double>;
+template NormalModes<double> normal_modes(const LinearLagrangian<double>&);
+template std::vector<std::complex<double>> poles(const LinearLagrangian<double>&);
+
+} // namespace routh
+
+namespace routh::detail {
+
+template void solve_mass_or_stop(const double*, double*, const double&, const double*,
+                                 const double*, const std::vector<std::string>&);
+template class Propagator<double>;
+template Poles<double> eigenvalues_of(const Dense<double>&);
+template Poles<double> nonzero_poles(Dense<double>);
+template Dense<double> balanced_companion(const ModalMatrices<double>&, Index);
+template LinearFindings<double> findings_of(const LinearLagrangian<double>&, std::optional<Index>);
+template NormalForm<double> normal_form(const Dense<double>&, const Dense<double>&,
+                                        const Dense<double>&, Eigenvectors<double>);
+template class Pencil<double>;
+template Projection<double> condensed(const Dense<double>&, const Dense<double>&,
+                                      const Dense<double>&, const Column<double>&,
+                                      const std::vector<std::string>&);
+template struct Simulation<LinearLagrangian<double>, Exact>;
+template struct Simulation<LinearLagrangian<double>, Adaptive>;
+template Dense<double> inverse_of_mass(const Dense<double>&);
+template Dense<double> product(const Dense<double>&, const Dense<double>&);
+template Dense<double> clean_product(const Dense<double>&, const Dense<double>&);
+template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&,
+                                      const Dense<double>&);
+template class Elimination<double>;
+template class Transition<double>;
+template std::vector<Index> solve_regular(const double*, double*, Index);
+template Dense<double> qr_vectors(Dense<double>);
+
+} // namespace routh::detail

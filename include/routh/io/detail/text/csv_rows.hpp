@@ -1,0 +1,80 @@
+#pragma once
+
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/io/detail/text/output_file.hpp>
+
+#include <array>
+#include <charconv>
+#include <concepts>
+#include <cstddef>
+#include <iomanip>
+#include <limits>
+#include <ostream>
+#include <string>
+
+namespace routh::detail {
+
+/// A name as one field that stays text: a spreadsheet would run "=…" as a formula.
+ROUTH_ENGINE
+std::string csv_text(std::string name);
+
+/// Appends digits that read back as the same number, in any locale, and a comma.
+template <Real Scalar>
+void append_number(std::string& line, const Scalar& value) {
+    if constexpr (std::floating_point<Scalar>) {
+        std::array<char, 64> digits{};
+        line.append(digits.data(),
+                    std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+    } else {
+        line += text(std::setprecision(std::numeric_limits<Scalar>::max_digits10), value);
+    }
+    line += ',';
+}
+
+ROUTH_ENGINE
+void require_written(std::ostream& stream);
+
+/// Stops at the stream's first failure, and leaves reporting it to the caller.
+template <SystemWithEnergy System, int N>
+void write_rows(std::ostream& stream, const System& system,
+                const Trajectory<typename System::Scalar, N>& path) {
+    using Scalar = typename System::Scalar;
+    if (path.coordinate_count() != system.size()) {
+        fail("path has ", path.coordinate_count(), " coordinates and the system ", system.size(),
+             "; give the system that made the path, or lift a reduced path first");
+    }
+    std::string line = "t,";
+    for (const char* suffix : {"", "_rate"}) {
+        for (const std::string& name : system.names()) {
+            line += csv_text(name + suffix) + ",";
+        }
+    }
+    stream << line << "kinetic_energy,potential_energy,energy\n";
+    for (std::size_t i = 0; i < path.size() && stream; ++i) {
+        const StateOf<System> state = checked_state(system, path.state(i));
+        line.clear();
+        const Scalar time = path.time(i);
+        append_number(line, time);
+        for (const VectorOf<System>* half : {&state.q, &state.v}) {
+            for (const Scalar& value : *half) {
+                append_number(line, value);
+            }
+        }
+        const Scalar kinetic = kinetic_energy(system, state, time);
+        const Scalar potential = potential_energy(system, state, time);
+        append_number(line, kinetic);
+        append_number(line, potential);
+        append_number<Scalar>(line, kinetic + potential);
+        line.back() = '\n';
+        stream << line;
+    }
+}
+
+} // namespace routh::detail
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/io/detail/text/csv_rows.ipp>
+#endif
