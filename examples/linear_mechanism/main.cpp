@@ -1,4 +1,4 @@
-// Modes, stability and responses of a mechanism from files. See docs/matrix-files.md.
+// Modes, stability and responses of a mechanism from files. See docs/structures/matrix-files.md.
 
 #include "../command_line.hpp"
 #include "page.hpp"

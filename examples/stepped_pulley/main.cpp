@@ -1,4 +1,4 @@
-// The stepped pulley on the command line. See docs/stepped-pulley.md.
+// The stepped pulley on the command line. See docs/examples/stepped-pulley.md.
 
 #include "../command_line.hpp"
 #include "page.hpp"

@@ -1,4 +1,4 @@
-// The steady rotations of a body on a string. See docs/body-on-a-string.md.
+// The steady rotations of a body on a string. See docs/examples/body-on-a-string.md.
 
 #include "../command_line.hpp"
 #include "page.hpp"

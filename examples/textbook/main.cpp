@@ -1,4 +1,4 @@
-// Solves the textbook's problems. See docs/textbook.md.
+// Solves the textbook's problems. See docs/examples/textbook.md.
 
 #include "../command_line.hpp"
 #include "problems.hpp"
