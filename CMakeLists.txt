@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21...3.31)
-project(routh VERSION 0.1.0 DESCRIPTION "Lagrangian multibody models" LANGUAGES CXX)
+file(STRINGS include/routh/version.hpp routh_version REGEX "^#define ROUTH_VERSION_[A-Z]+ [0-9]+$")
+string(REGEX MATCHALL "[0-9]+" routh_version "${routh_version}")
+list(JOIN routh_version . routh_version)
+project(routh VERSION ${routh_version} DESCRIPTION "Lagrangian multibody models" LANGUAGES CXX)
 
 include(GNUInstallDirs)
 include(cmake/routh-dependencies.cmake)
@@ -14,6 +17,8 @@ target_link_libraries(routh INTERFACE Eigen3::Eigen Boost::headers)
 target_include_directories(routh INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set(routh_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include)
+include(cmake/routh-compiled.cmake)
 include(cmake/routh-generate.cmake)
 include(cmake/routh-sparse.cmake)
 
@@ -23,6 +28,7 @@ if(ROUTH_INSTALL)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/run.cmake)
     include(cmake/development.cmake)
     # The tests come first, so that the longest compilation starts first.
     if(ROUTH_BUILD_TESTS)

@@ -6,6 +6,12 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-unin
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+option(ROUTH_BENCHMARK_COMPILED "Time routh::compiled instead of the headers alone" OFF)
+set(library routh::routh)
+if(ROUTH_BENCHMARK_COMPILED)
+    set(library routh::compiled)
+endif()
+
 set(python_with_scipy "")
 foreach(python ${ROUTH_PEERS_DIR}/bin/python /usr/bin/python3 python3)
     execute_process(COMMAND ${python} -c "import scipy" RESULT_VARIABLE status ERROR_QUIET)
@@ -16,27 +22,18 @@ foreach(python ${ROUTH_PEERS_DIR}/bin/python /usr/bin/python3 python3)
 endforeach()
 add_compile_definitions(SOURCE_ROOT="${PROJECT_SOURCE_DIR}" PYTHON="${python_with_scipy}")
 
-add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
-    compile_time.cpp)
+add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp)
 routh_generate(generated_links HEADER generated_links.hpp SOURCES generate_links.cpp
-    LIBRARIES benchmark::benchmark)
-target_compile_options(generated_links_generator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-target_link_libraries(routh_benchmarks PRIVATE routh::routh benchmark::benchmark generated_links
+    LIBRARIES ${library} benchmark::benchmark)
+target_compile_options(generated_links_generator PRIVATE ${unoptimised})
+target_link_libraries(routh_benchmarks PRIVATE ${library} benchmark::benchmark generated_links
     $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-
-# The command with which compile_time.cpp times this build's compiler.
-set(folders "$<TARGET_PROPERTY:routh_benchmarks,INCLUDE_DIRECTORIES>")
-file(GENERATE OUTPUT compile.rsp CONTENT
-    "-std=c++20 ${CMAKE_CXX_FLAGS_RELEASE} -w -I\"$<JOIN:${folders},\" -I\">\" -c -o /dev/null")
-target_compile_definitions(routh_benchmarks PRIVATE
-    COMPILER="${CMAKE_CXX_COMPILER}"
-    COMPILER_OPTIONS="${CMAKE_CURRENT_BINARY_DIR}/compile.rsp")
 
 add_subdirectory(peers)
 
 if(TARGET routh::sparse)
     add_executable(sparse_benchmark lattice.cpp)
-    target_link_libraries(sparse_benchmark PRIVATE routh::sparse)
+    target_link_libraries(sparse_benchmark PRIVATE ${library} routh::sparse)
 endif()
 
 # Never run; a target only so that the linter knows its flags.

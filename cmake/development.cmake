@@ -15,8 +15,13 @@ message(STATUS "routh: examples ${ROUTH_BUILD_EXAMPLES} (need CLI11), "
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+    set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
     if(ROUTH_WARNINGS_AS_ERRORS)
-        add_compile_options(-Werror)
+        list(APPEND warnings -Werror)
     endif()
+    add_compile_options(${warnings})
+    target_compile_options(routh_compiled PRIVATE ${warnings})
 endif()
+
+# The flag for programs whose time goes into routh::compiled, or that run in no time.
+set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

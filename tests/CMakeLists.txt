@@ -1,77 +1,83 @@
 find_package(doctest REQUIRED)
 find_package(Threads REQUIRED)
 
-# Its sources are compiled as one file, so that they share their template instantiations.
-function(routh_test_program name)
-    add_executable(test_${name} ${ARGN})
-    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    target_link_libraries(test_${name} PRIVATE test_support)
-endfunction()
-
-function(routh_test_group name)
-    routh_test_program(${name} ${ARGN})
-    add_test(NAME ${name} COMMAND test_${name})
-    add_dependencies(short_tests test_${name})
-endfunction()
-
-# All that the tests without the label "long" need.
+# All that the tests without the label "long" or "packaging" need.
 add_custom_target(short_tests)
-
-include(library.cmake)
 
 add_library(test_support STATIC support/main.cpp support/oracle.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(test_support PUBLIC routh::routh doctest::doctest Threads::Threads)
+target_link_libraries(test_support PUBLIC routh::compiled doctest::doctest Threads::Threads)
 
-# These two need files of their own: one for its compile time, one for what it includes.
-routh_test_group(scalar_types linear/scalar_types.cpp)
-routh_test_group(odeint_eigen_header integrate/odeint_eigen_header.cpp)
+# Runs a program as a test.
+function(routh_test name program)
+    add_test(NAME ${name} COMMAND ${program} ${ARGN})
+    add_dependencies(short_tests ${program})
+endfunction()
 
-routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp)
+# The program test_<folder>, from the folder's files and any further ones. They are compiled as one
+# file, so that they share their template instantiations.
+function(routh_test_folder folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT TARGET routh::cholmod)
+        list(FILTER sources EXCLUDE REGEX "cholmod.cpp$")
+    endif()
+    add_executable(test_${folder} ${sources})
+    set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_link_libraries(test_${folder} PRIVATE test_support ${ARGN})
+    routh_test(${folder} test_${folder})
+endfunction()
+
+foreach(folder linear nonlinear analysis integrate expression io models core numerics scalars)
+    routh_test_folder(${folder})
+    target_compile_options(test_${folder} PRIVATE ${unoptimised})
+endforeach()
+
+routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp
+    LIBRARIES routh::compiled)
 target_include_directories(generated_models_generator PRIVATE .)
-file(GLOB sweeps CONFIGURE_DEPENDS sweeps/*.cpp)
-routh_test_group(sweeps ${sweeps})
-target_link_libraries(test_sweeps PRIVATE generated_models $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_compile_options(generated_models_generator PRIVATE ${unoptimised})
+routh_test_folder(sweeps generated_models $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 add_executable(generated_alone programs/generated_alone.cpp)
 target_link_libraries(generated_alone PRIVATE generated_models)
 set_target_properties(generated_alone PROPERTIES CXX_STANDARD 17)
-add_test(NAME generated_alone COMMAND generated_alone)
-add_dependencies(short_tests generated_alone)
+routh_test(generated_alone generated_alone)
+
+if(TARGET routh::sparse)
+    routh_test_folder(sparse routh::sparse $<TARGET_NAME_IF_EXISTS:routh::cholmod>)
+    if(ROUTH_DATA_DIR)
+        add_test(NAME public_data COMMAND test_sparse --no-skip --test-suite=public_data)
+        set_tests_properties(public_data PROPERTIES ENVIRONMENT ROUTH_DATA_DIR=${ROUTH_DATA_DIR} LABELS long)
+    else()
+        add_test(NAME public_data COMMAND ${CMAKE_COMMAND} -E echo "Skipped: set ROUTH_DATA_DIR")
+        set_tests_properties(public_data PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+    endif()
+endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
+    # Header-only, so that the readers themselves are instrumented.
     add_executable(fuzz_read_matrix fuzz/read_matrix.cpp)
     target_link_libraries(fuzz_read_matrix PRIVATE routh::routh -fsanitize=fuzzer)
-    target_compile_options(fuzz_read_matrix PRIVATE -O1 -fsanitize=fuzzer)
+    target_compile_options(fuzz_read_matrix PRIVATE -fsanitize=fuzzer)
     add_dependencies(short_tests fuzz_read_matrix)
 endif()
 
-include(programs/docs.cmake)
-# These run in no time, and optimising them would take minutes.
-foreach(target test_scalar_types test_odeint_eigen_header docs_examples readme_example
-        generated_models_generator)
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-endforeach()
-include(programs/headers.cmake)
+include(builds/tests.cmake)
+include(manual/tests.cmake)
 include(packaging/tests.cmake)
-
-add_executable(misuses EXCLUDE_FROM_ALL programs/misuses.cpp)
-target_link_libraries(misuses PRIVATE routh::routh)
-target_compile_definitions(misuses PRIVATE MISUSE)
-set_target_properties(misuses PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_test(NAME misuses_do_not_compile
-    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target misuses)
-set_tests_properties(misuses_do_not_compile PROPERTIES PASS_REGULAR_EXPRESSION
-    "error[^\n]*routh::select.*error[^\n]*write a - b;error[^\n]*write a - b.*error[^\n]*routh::select")
+include(released/tests.cmake)
+include(programs/headers.cmake)
 
 if(ROUTH_BUILD_EXAMPLES)
-    routh_test_group(textbook programs/textbook.cpp)
-    target_link_libraries(test_textbook PRIVATE textbook_problems)
+    add_executable(test_textbook programs/textbook.cpp)
+    target_link_libraries(test_textbook PRIVATE test_support textbook_problems)
+    target_compile_options(test_textbook PRIVATE ${unoptimised})
+    routh_test(textbook test_textbook)
     set(short_programs stepped_pulley bicycle)
     if(TARGET routh::sparse)
         list(APPEND short_programs linear_mechanism)
     endif()
-    # Without optimisation these would take minutes.
+    # Under the sanitizers these would take minutes.
     set(long_programs textbook string_body kapitza pulley_map pendulum_chart)
     foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}

@@ -31,8 +31,8 @@ inline void print_poles(const routh::Stability<>& report, Eigen::Index count) {
 }
 
 template <class System>
-void print_modes(const System& system, const routh::NormalModes<double>& modes) {
-    const Eigen::VectorXd squares = modes.squared_angular_frequencies();
+void print_modes(const System& system, const routh::NormalModes<double>& modes, Eigen::Index count) {
+const Eigen::VectorXd squares = modes.squared_angular_frequencies().head(count);
     const bool has_ratios = system.depends_on_velocity() && squares[0] >= 0;
     const Eigen::VectorXd ratios =
         has_ratios ? routh::damping_ratios(system, modes) : Eigen::VectorXd(0 * squares);
@@ -92,8 +92,7 @@ inline void warn_of_rounding(const Model& model) {
     if (digits < 5 || digits > 14 || (model.dense && model.dense->size() == 0)) {
         return;
     }
-    const routh::NormalModes<double> modes =
-        model.dense ? routh::normal_modes(*model.dense) : model.modes();
+    const routh::NormalModes<double>& modes = model.dense ? model.dense_modes() : model.modes();
     const Eigen::MatrixXd sizes =
         (model.dense ? Eigen::MatrixXd(model.condensed->basis() * modes.shapes()) : modes.shapes())
             .cwiseAbs();
@@ -139,7 +138,7 @@ inline void print_dense(const Model& model, const Input& input, Eigen::Index cou
         return routh::stability(system);
     }();
     if (model.sparse && !system.depends_on_velocity() && system.size() > 0) {
-        print_modes(system, routh::normal_modes(system, std::min(count, system.size())));
+        print_modes(system, model.dense_modes(), std::min(count, system.size()));
     } else {
         print_poles(report, count);
     }
@@ -153,7 +152,7 @@ inline void print_sparse(const Model& model) {
     const routh::SparseLagrangian& system = *model.sparse;
     std::printf("%td coordinates, sparse\n", system.size());
     const routh::NormalModes<double>& modes = model.modes();
-    print_modes(system, modes);
+    print_modes(system, modes, modes.shapes().cols());
     warn_of_coupling(system, modes.shapes());
     // The cyclic directions are the rigid modes that no damper or force acts on.
     const Eigen::VectorXd squares = modes.squared_angular_frequencies();

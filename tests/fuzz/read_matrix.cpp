@@ -1,4 +1,4 @@
-// A target for libFuzzer; see docs/building.md. Any bytes give a finite matrix or routh::Error.
+// A target for libFuzzer; see docs/contributing.md. Any bytes give a finite matrix or routh::Error.
 
 #include <routh/io/read_matrix.hpp>
 

@@ -17,6 +17,8 @@ if(ROUTE STREQUAL "conda")
         -DBoost_NO_BOOST_CMAKE=ON -DEXPECT_RECENT=ON)
 else()
     list(APPEND options -DEigen3_DIR=${EIGEN} -DBoost_DIR=${BOOST})
+    set(ENV{CMAKE_CXX_COMPILER_LAUNCHER}
+        "${CMAKE_COMMAND};-DOBJECTS=${OBJECTS};-P;${CMAKE_CURRENT_LIST_DIR}/reuse_objects.cmake;--")
 endif()
 
 if(ROUTE STREQUAL "subdirectory")

@@ -4,7 +4,7 @@ function(add_packaging_test route)
     add_test(NAME package_${route} COMMAND ${CMAKE_COMMAND} -DROUTE=${route}
         -DROUTH=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package_${route}
         -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-        -DEIGEN=${Eigen3_DIR} -DBOOST=${Boost_DIR} ${ARGN}
+        -DOBJECTS=$<JOIN:$<TARGET_OBJECTS:routh_compiled>,|> -DEIGEN=${Eigen3_DIR} -DBOOST=${Boost_DIR} ${ARGN}
         -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/consume.cmake)
     set_tests_properties(package_${route} PROPERTIES LABELS packaging)
 endfunction()
@@ -21,3 +21,11 @@ find_program(MICROMAMBA micromamba)
 if(MICROMAMBA)
     add_packaging_test(conda -DMICROMAMBA=${MICROMAMBA})
 endif()
+
+find_program(PKG_CONFIG pkg-config)
+add_test(NAME package_files COMMAND ${CMAKE_COMMAND} -DROUTH=${PROJECT_SOURCE_DIR}
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package_files -DGENERATOR=${CMAKE_GENERATOR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} -DVERSION=${PROJECT_VERSION} -DPKG_CONFIG=${PKG_CONFIG}
+    -DCHOLMOD=$<$<TARGET_EXISTS:routh::cholmod>:${ROUTH_CHOLMOD_LIBRARY}>
+    -P ${CMAKE_CURRENT_LIST_DIR}/package_files.cmake)
+set_tests_properties(package_files PROPERTIES LABELS packaging)

@@ -3,6 +3,7 @@
 
 set(include_root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_root} ${include_root}/*.hpp)
+list(FILTER headers EXCLUDE REGEX "(prologue|epilogue).hpp$")
 set(library routh::cholmod)
 if(NOT TARGET routh::cholmod)
     set(library routh::routh)
@@ -44,7 +45,8 @@ function(compile_alone target)
 endfunction()
 
 add_custom_target(check_headers)
-foreach(base nonlinear/lagrangian linear/linear_lagrangian core/mass_failure core/scalar)
+foreach(base nonlinear/lagrangian nonlinear/detail/model/dynamics linear/linear_lagrangian
+        integrate/ode core/scalar)
     cmake_path(GET base FILENAME name)
     take_includers(routh/${base}.hpp includers)
     compile_alone(headers_after_${name} ${includers})
@@ -53,4 +55,5 @@ endforeach()
 compile_alone(other_headers ${headers})
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DHEADERS=${include_root}/routh
+    -DRELEASED=${CMAKE_CURRENT_SOURCE_DIR}/released/headers.txt
     -P ${CMAKE_CURRENT_LIST_DIR}/layers.cmake)

@@ -1,5 +1,7 @@
 #include "support/checks.hpp"
 
+#include <routh/numerics/split_mix.hpp>
+
 #include <atomic>
 #include <numeric>
 #include <stdexcept>

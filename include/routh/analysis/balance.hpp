@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/nonlinear/acceleration_derivatives.hpp>
 
 #include <routh/detail/prologue.hpp>
 

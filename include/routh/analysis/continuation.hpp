@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/stability.hpp>
 
 #include <routh/detail/prologue.hpp>
 

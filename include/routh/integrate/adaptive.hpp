@@ -10,8 +10,8 @@
 
 namespace routh {
 
-/// A method for `simulate`: Odeint's Dormand-Prince 5(4) with dense output, and nothing to set up.
-/// `simulate` throws `Error` if the tolerance is not positive or is below the scalar's epsilon.
+/// A method for `simulate`: Dormand and Prince's pair 5(4) with dense output, and nothing to set
+/// up. `simulate` throws `Error` if the tolerance is not positive or is below the scalar's epsilon.
 struct Adaptive {
     /// The error allowed in one step, as a fraction of |x_i| + s_i. Here s_i is the size of the
     /// whole motion so far, converted by the masses into x_i's unit, and at most 1; so a motion of

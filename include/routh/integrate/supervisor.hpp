@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/simulation_error.hpp>
 
 #include <routh/detail/prologue.hpp>
 

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/io/text_file.hpp>
+#include <routh/core/scalar.hpp>
 
 #include <routh/detail/prologue.hpp>
 

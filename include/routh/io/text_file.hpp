@@ -1,4 +1,5 @@
 #pragma once
+#include <routh/core/error.hpp>
 
 #include <routh/detail/prologue.hpp>
 

@@ -1,4 +1,6 @@
 #pragma once
+#include <routh/core/scalar.hpp>
+#include <routh/core/error.hpp>
 
 #include <routh/detail/prologue.hpp>
 

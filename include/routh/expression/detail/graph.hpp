@@ -147,7 +147,8 @@ public:
                 }
             }
         }
-        return {order.rbegin(), order.rend()};
+        std::reverse(order.begin(), order.end());
+        return order;
     }
 
     /// The kinds of leaf on which any of the outputs depends.

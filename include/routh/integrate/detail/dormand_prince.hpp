@@ -8,42 +8,117 @@
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
-#include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/numerics/error_norm.hpp>
 
-#include <boost/numeric/odeint/stepper/controlled_runge_kutta.hpp>
-#include <boost/numeric/odeint/stepper/dense_output_runge_kutta.hpp>
-#include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
+#include <boost/numeric/odeint/stepper/stepper_categories.hpp>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
 namespace routh::detail {
 
-/// Odeint's ErrorChecker for `Adaptive::tolerance`.
+/// The coefficients of Dormand and Prince's pair 5(4) and of its continuous extension (Hairer,
+/// Nørsett and Wanner, Solving Ordinary Differential Equations I, II.5 and II.6).
 template <Real Scalar>
-class MotionScaledError {
-public:
-    template <MechanicalSystem System>
-    MotionScaledError(const Adaptive& method, const System& system, const StateOf<System>& start,
-                      const TimeGrid<Scalar>& grid)
-        : norm_(checked_tolerance(method), weights_of(system, start, grid.first())),
-          duration_(abs(grid.last() - grid.first())) {}
-
-    template <class Algebra, class X>
-    Scalar error(Algebra& /*algebra*/, const X& x, const X& rate, const X& error,
-                 const Scalar& step) {
-        const Index size = x.size() / 2;
-        for (Index i = 0; i < size; ++i) {
-            // At an equilibrium the rates are rounding noise, so they borrow a scale from q.
-            norm_.note(i, x[i], std::max<Scalar>(abs(x[size + i]), abs(x[i] / duration_)));
-        }
-        return norm_(error.data(), size,
-                     [&](Index i) -> Scalar { return abs(x[i]) + abs(step * rate[i]); });
+struct DormandPrinceTableau {
+    static Scalar over(long long numerator, long long denominator) {
+        return static_cast<Scalar>(numerator) / static_cast<Scalar>(denominator);
     }
+
+    using Weights = std::array<Scalar, 7>;
+    /// Stage i + 1 is taken at t + c_i h and x + h Σ a_ij k_j. The last is at the step's end.
+    std::array<Scalar, 6> c{over(1, 5), over(3, 10), over(4, 5), over(8, 9), 1, 1};
+    // clang-format off
+    std::array<Weights, 6> a{{
+        {over(1, 5)},
+        {over(3, 40), over(9, 40)},
+        {over(44, 45), over(-56, 15), over(32, 9)},
+        {over(19372, 6561), over(-25360, 2187), over(64448, 6561), over(-212, 729)},
+        {over(9017, 3168), over(-355, 33), over(46732, 5247), over(49, 176), over(-5103, 18656)},
+        {over(35, 384), 0, over(500, 1113), over(125, 192), over(-2187, 6784), over(11, 84)}}};
+    /// The weights of order 5 less those of order 4.
+    Weights error{over(71, 57600), 0, over(-71, 16695), over(71, 1920), over(-17253, 339200),
+                  over(22, 525), over(-1, 40)};
+    /// What the continuous extension adds to Hermite's cubic is θ²(1 − θ)² h Σ dense_j k_j.
+    Weights dense{over(-12715105075, 11282082432), 0, over(87487479700, 32700410799),
+                  over(-10690763975, 1880347072), over(701980252875, 199316789632),
+                  over(-1453857185, 822651844), over(69997945, 29380423)};
+    // clang-format on
+};
+
+/// The method `Adaptive`, as one of Odeint's dense-output steppers for x = (q, v). Odeint's own
+/// includes uBLAS, which would cost every linear program a quarter of its time to compile.
+template <Real Scalar, int N>
+class DormandPrince {
+public:
+    using state_type = PhaseVector<Scalar, N>;
+    using time_type = Scalar;
+    using stepper_category = odeint::dense_output_stepper_tag;
+
+    template <MechanicalSystem System>
+    DormandPrince(const Adaptive& method, const System& system, const StateOf<System>& start,
+                  const TimeGrid<Scalar>& grid)
+        : norm_(checked_tolerance(method), weights_of(system, start, grid.first())),
+          duration_(abs(grid.last() - grid.first())), x_(to_stepper_state<state_type>(start)),
+          before_(x_), trial_(x_), error_(x_), k_{x_, x_, x_, x_, x_, x_, x_} {}
+
+    void initialize(const state_type& x, const Scalar& time, const Scalar& step) {
+        x_ = x;
+        time_ = time;
+        step_ = step;
+        has_end_rate_ = false;
+    }
+
+    /// Takes one step, which is shortened until its error is allowed, or it is lost in the time.
+    template <class Equations>
+    void do_step(const Equations& equations) {
+        if (has_end_rate_) {
+            k_.front() = k_.back();
+        } else {
+            equations(x_, k_.front(), time_);
+        }
+        has_end_rate_ = false;
+        using std::pow;
+        Scalar error = try_step(equations);
+        for (; error > 1; error = try_step(equations)) {
+            step_ *= std::max<Scalar>(Scalar(9) / 10 * pow(error, Scalar(-1) / 3), Scalar(1) / 5);
+            if (!(time_ + step_ > time_)) {
+                return;
+            }
+        }
+        before_ = x_;
+        x_ = trial_;
+        began_ = time_;
+        time_ += step_;
+        has_end_rate_ = true;
+        if (2 * error < 1) {
+            step_ *=
+                Scalar(9) / 10 * pow(std::max<Scalar>(error, Scalar(1) / 3125), Scalar(-1) / 5);
+        }
+    }
+
+    /// x at a time within the last step, to order 4.
+    void calc_state(const Scalar& time, state_type& x) const {
+        const Scalar h = time_ - began_;
+        const Scalar part = (time - began_) / h;
+        const Scalar rest = 1 - part;
+        for (Index i = 0; i < x.size(); ++i) {
+            const Scalar change = x_[i] - before_[i];
+            const Scalar bend = h * k_.front()[i] - change;
+            const Scalar twist = change - h * k_.back()[i] - bend;
+            const Scalar quartic = h * weighted<7>(tableau_.dense, i);
+            x[i] = before_[i] + part * (change + rest * (bend + part * (twist + rest * quartic)));
+        }
+    }
+
+    const state_type& current_state() const { return x_; }
+    const Scalar& current_time() const { return time_; }
+    const Scalar& current_time_step() const { return step_; }
 
 private:
     static Scalar checked_tolerance(const Adaptive& method) {
@@ -73,22 +148,58 @@ private:
         return weights;
     }
 
+    /// Entry i of Σ weights_j k_j, over the first `Count` stages.
+    template <std::size_t Count>
+    Scalar weighted(const std::array<Scalar, 7>& weights, Index i) const {
+        Scalar sum = weights[0] * k_[0][i];
+        for (std::size_t j = 1; j < Count; ++j) {
+            sum += weights[j] * k_[j][i];
+        }
+        return sum;
+    }
+
+    template <std::size_t Stage = 1, class Equations>
+    void take_stages(const Equations& equations) {
+        for (Index i = 0; i < x_.size(); ++i) {
+            trial_[i] = x_[i] + step_ * weighted<Stage>(tableau_.a[Stage - 1], i);
+        }
+        equations(trial_, k_[Stage], Scalar(time_ + tableau_.c[Stage - 1] * step_));
+        if constexpr (Stage < 6) {
+            take_stages<Stage + 1>(equations);
+        }
+    }
+
+    /// Leaves the step's end in `trial_`, and returns its error as a share of what is allowed.
+    template <class Equations>
+    Scalar try_step(const Equations& equations) {
+        take_stages(equations);
+        const Index size = x_.size() / 2;
+        for (Index i = 0; i < x_.size(); ++i) {
+            error_[i] = step_ * weighted<7>(tableau_.error, i);
+        }
+        for (Index i = 0; i < size; ++i) {
+            // At an equilibrium the rates are rounding noise, so they borrow a scale from q.
+            norm_.note(i, x_[i], std::max<Scalar>(abs(x_[size + i]), abs(x_[i] / duration_)));
+        }
+        return norm_(error_.data(), size,
+                     [this](Index i) -> Scalar { return abs(x_[i]) + abs(step_ * k_[0][i]); });
+    }
+
+    DormandPrinceTableau<Scalar> tableau_;
     ErrorNorm<Scalar> norm_;
     Scalar duration_;
+    /// The end of the last step, and its start.
+    state_type x_;
+    state_type before_;
+    state_type trial_;
+    state_type error_;
+    /// x' at each stage.
+    std::array<state_type, 7> k_;
+    Scalar time_ = 0;
+    Scalar began_ = 0;
+    Scalar step_ = 0;
+    /// Whether the last stage is x' at `x_`, and so the next step's first.
+    bool has_end_rate_ = false;
 };
-
-ROUTH_DETAIL_BEGIN_STEPPER_COPIES
-
-template <int N, Real Scalar>
-auto dormand_prince(const Adaptive& method, const MotionScaledError<Scalar>& checker) {
-    // The algebra is named, because the default changes if a user includes Odeint's eigen.hpp.
-    using X = PhaseVector<Scalar, N>;
-    using Pair = odeint::runge_kutta_dopri5<X, Scalar, X, Scalar, odeint::range_algebra>;
-    using Controlled = odeint::controlled_runge_kutta<Pair, MotionScaledError<Scalar>>;
-    using Dense = odeint::dense_output_runge_kutta<Controlled>;
-    return Stepping<Dense>{Dense(Controlled(checker)), method.max_step, method.max_steps};
-}
-
-ROUTH_DETAIL_END_STEPPER_COPIES
 
 } // namespace routh::detail

@@ -131,22 +131,23 @@ template <>
 struct Driver<Adaptive> {
     static constexpr bool is_method = true;
 
+    template <class System>
+    using Steps = Stepping<DormandPrince<typename System::Scalar, System::size_at_compile_time>>;
+
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, Observer& observer) {
-        const auto stepping = dormand_prince<System::size_at_compile_time>(
-            method, MotionScaledError<Scalar>(method, system, start, grid));
-        Driver<std::remove_const_t<decltype(stepping)>>::run(stepping, system, start, grid,
-                                                             observer, first_step_divisor);
+        Driver<Steps<System>>::run(
+            {{method, system, start, grid}, method.max_step, method.max_steps}, system, start, grid,
+            observer, first_step_divisor);
     }
 
     template <MechanicalSystem System, Real Scalar>
     static Flow<Scalar> flow(const Adaptive& method, const System& system,
                              const StateOf<System>& start, const TimeGrid<Scalar>& grid) {
-        const auto stepping = dormand_prince<System::size_at_compile_time>(
-            method, MotionScaledError<Scalar>(method, system, start, grid));
-        return Driver<std::remove_const_t<decltype(stepping)>>::flow(stepping, system, start, grid,
-                                                                     first_step_divisor);
+        return Driver<Steps<System>>::flow(
+            {{method, system, start, grid}, method.max_step, method.max_steps}, system, start, grid,
+            first_step_divisor);
     }
 
     /// From rest the motion has no scale yet, so the first step is a short one.

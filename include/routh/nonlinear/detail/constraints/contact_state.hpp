@@ -41,7 +41,8 @@ struct FrictionState {
     }
 
     /// Turns its direction toward its slip, but not round. Returns the turn per sideways slip.
-    double steer(const Eigen::VectorXd& speeds, Eigen::VectorXd& all_directions) const {
+    template <class Vector>
+    double steer(const Vector& speeds, Vector& all_directions) const {
         auto direction = part(all_directions);
         const double ahead = part(speeds).dot(direction);
         const double reach = ahead < -crawl ? ahead : std::max(ahead, crawl);

@@ -1,0 +1,66 @@
+# The C++ in the manual is compiled and run. Each block of the README is a whole program of
+# examples/. On a page under docs/ the blocks are statements, which are joined into one function.
+
+# Sets <result>_1, <result>_2, … to a file's blocks, and <result> to all of them.
+function(read_cpp_blocks file result)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} rest)
+    set(code "")
+    set(count 0)
+    string(FIND "${rest}" "```cpp\n" start)
+    while(start GREATER_EQUAL 0)
+        math(EXPR start "${start} + 7")
+        math(EXPR count "${count} + 1")
+        string(SUBSTRING "${rest}" ${start} -1 rest)
+        string(FIND "${rest}" "```" length)
+        string(SUBSTRING "${rest}" 0 ${length} block)
+        string(APPEND code "${block}")
+        set(${result}_${count} "${block}" PARENT_SCOPE)
+        string(FIND "${rest}" "```cpp\n" start)
+    endwhile()
+    set(${result} "${code}" PARENT_SCOPE)
+endfunction()
+
+read_cpp_blocks(${PROJECT_SOURCE_DIR}/README.md readme)
+set(number 0)
+foreach(name two_masses cart_pendulum)
+    math(EXPR number "${number} + 1")
+    file(CONFIGURE OUTPUT readme_${name}.cpp CONTENT "@readme_${number}@" @ONLY)
+    add_test(NAME readme_shows_${name} COMMAND ${CMAKE_COMMAND} -E compare_files --ignore-eol
+        ${CMAKE_CURRENT_BINARY_DIR}/readme_${name}.cpp ${PROJECT_SOURCE_DIR}/examples/${name}.cpp)
+endforeach()
+
+# By hand: ω² = 150 ± 50 √3, and the state from the two modes.
+set(two_masses_prints "1.26723 +2.4481 Hz\n0.154965 0.280254 m")
+# By hand: 0.15 ω⁴ − 7.13445 ω² + 73.575 = 0; the tutorial works it out.
+set(cart_pendulum_prints "0.61882 0.906558")
+set(tutorial_prints "0 0: stable.*3.14159: unstable.*0.61882 0.906558 Hz")
+if(ROUTH_BUILD_EXAMPLES)
+    foreach(name two_masses cart_pendulum tutorial)
+        routh_test(${name} ${name})
+        set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${${name}_prints}")
+    endforeach()
+endif()
+
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+if(NOT TARGET routh::sparse)
+    list(FILTER pages EXCLUDE REGEX "sparse-systems.md$")
+endif()
+set(includes "#include <routh/routh.hpp>\n#include <iostream>\n")
+set(calls "")
+foreach(page IN LISTS pages)
+    read_cpp_blocks(${page} statements)
+    string(REGEX MATCHALL "#include [^\n]*\n" own_includes "${statements}")
+    string(REGEX REPLACE "#include [^\n]*\n" "" statements "${statements}")
+    string(APPEND includes ${own_includes})
+    string(APPEND calls "// ${page}\n[] {\n${statements}}();\n")
+endforeach()
+file(CONFIGURE OUTPUT docs_examples.cpp CONTENT "@includes@int main() {\n@calls@}\n" @ONLY)
+add_executable(docs_examples ${CMAKE_CURRENT_BINARY_DIR}/docs_examples.cpp)
+target_link_libraries(docs_examples PRIVATE routh::compiled $<TARGET_NAME_IF_EXISTS:routh::sparse>)
+target_compile_options(docs_examples PRIVATE ${unoptimised})
+set_target_properties(docs_examples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+routh_test(docs_examples docs_examples)
+
+add_test(NAME docs_links COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_LIST_DIR}/links.cmake)

@@ -1,0 +1,14 @@
+# A user's project for other compilers and standard libraries; see `check` beside this file.
+cmake_minimum_required(VERSION 3.21)
+project(toolchains LANGUAGES CXX)
+
+add_subdirectory(../.. routh)
+add_executable(program program.cpp)
+target_link_libraries(program PRIVATE routh::routh)
+target_compile_options(program PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+
+if(CMAKE_CROSSCOMPILING)
+    # A generator cannot run here, so a program of the host's stands in.
+    routh_generate(written HEADER written.hpp SOURCES program.cpp)
+    target_link_libraries(program PRIVATE written)
+endif()
