@@ -13,7 +13,7 @@ namespace routh::detail {
 
 /// Gauss-Jordan elimination with full pivoting on some rows of G x = r, scaled to be free of units.
 ///
-/// It can pause where the pivots turn weak, and rows can be exchanged there, which Eigen's
+/// It can pause at the first small pivot, and rows can be replaced there, which Eigen's
 /// decompositions cannot do. It allocates only when the sizes change.
 class Echelon {
 public:
@@ -41,7 +41,7 @@ public:
     }
 
     /// Eliminates while the pivots exceed the threshold. Returns the next pivot, or zero if the
-    /// rows that still wait depend on the others.
+    /// remaining rows depend on the others.
     double reduce(double threshold = 0) {
         while (!waiting_.empty()) {
             double best = 0;
@@ -57,7 +57,8 @@ public:
                     }
                 }
             }
-            // After a weak pivot, rounding in q leaves more in a row that should vanish.
+            // A small pivot amplifies the rounding left in a dependent row, so raise the threshold
+            // of rank.
             const double noise = std::min(1e-14 / (last_pivot_ * last_pivot_), 1e-2 * last_pivot_);
             if (best <= std::max(1e-9, noise)) {
                 return 0;
@@ -75,14 +76,14 @@ public:
     const std::vector<Index>& solved() const { return solved_; }
     const std::vector<Index>& waiting() const { return waiting_; }
 
-    /// How much of the given row `source` is in a row.
+    /// The coefficient of the original row `source` in the linear combination that `row` now is.
     double share(Index row, Index source) const { return work_(size_ + source, row); }
 
     /// The weighted length of what is left of a row.
     double remainder(Index row) const { return work_.col(row).head(size_).norm(); }
 
-    /// Exchanges a waiting row uᵀG for uᵀJ / scale, where `slopes` is Jᵀu. Its right side is from
-    /// now on uᵀ times the second right side of `solve`, over the scale.
+    /// Replaces an uneliminated row uᵀG by uᵀJ / scale, where `slopes` is Jᵀu. Its right side in
+    /// `solve` becomes uᵀ second / scale.
     void exchange(Index row, const Eigen::VectorXd& slopes, double scale) {
         width_ = size_ + 2 * count_;
         for (Index i = 0; i < count_; ++i) {
@@ -97,7 +98,7 @@ public:
         }
     }
 
-    /// Takes a waiting row over from an echelon of the same rows.
+    /// Copies an uneliminated row from another echelon form of the same rows.
     void copy_row(Index row, const Echelon& other) { work_.col(row) = other.work_.col(row); }
     void drop(Index row) { std::erase(waiting_, row); }
 
@@ -182,7 +183,8 @@ private:
     Index count_ = 0;
     Index width_ = 0;
     Eigen::VectorXd weights_;
-    /// A column for each row: what is left of it, and the shares of the two right sides.
+    /// The augmented matrix, transposed. Column i has row i of the reduced G, then its coefficients
+    /// for the right sides `right` and `second`.
     Eigen::MatrixXd work_;
     Eigen::VectorX<Index> pivots_;
     std::vector<Index> solved_;

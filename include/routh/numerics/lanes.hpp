@@ -4,7 +4,8 @@
 
 #include <Eigen/Core>
 
-// Arithmetic on several cases at once. What a lane gives never depends on the lanes beside it.
+// SIMD arithmetic on several cases at once, one in each lane. No lane's result depends on
+// another's.
 
 namespace routh::detail {
 

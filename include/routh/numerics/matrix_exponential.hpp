@@ -22,9 +22,9 @@ struct FirstOrder {
 
 /// The exact step x(h) = e^(A h) x(0) + Σ_k G_k c_k under the input u(τ) = Σ_k c_k (τ/h)^k.
 ///
-/// A Taylor series gives a short step, which is then doubled. Eigen's exponential squares e^(A h)
-/// itself, where a slow mode beside a fast one is lost in the 1 on the diagonal. Here that 1 is
-/// kept apart, until the entry has decayed and is better without it.
+/// It uses scaling and squaring of a Taylor series. Eigen's exponential squares e^(A h) itself,
+/// where a slow mode beside a fast one is lost in the rounding of the 1 on the diagonal. Here that
+/// 1 is stored separately, as in expm1, until the diagonal entry has decayed below 1/2.
 template <Real Scalar>
 class Transition {
 public:
@@ -51,7 +51,7 @@ public:
         add_advanced(x.data(), next.data());
     }
 
-    /// The same for a block of states, one in each row, under a constant input of 1.
+    /// `apply` for a block of states, one in each row, under a constant input of 1.
     void apply_to_block(const Dense<Scalar>& x, Dense<Scalar>& next) const {
         for (Index i = 0; i < x.cols(); ++i) {
             SampleBlock<Scalar> sum(responses_[0](i, 0));
@@ -71,7 +71,8 @@ private:
         for (int k = 0; k <= degree; ++k) {
             responses_.push_back(zeros<Scalar>(input_term.rows(), input_term.cols()));
         }
-        // The smallest entries begin at the second or third power, so the bound lags by as much.
+        // The smallest entries first appear in the second or third power, so the bound on the terms
+        // starts to fall that much later.
         Scalar bound = 1;
         for (int j = 0; bound > epsilon<Scalar>(); ++j) {
             add_scaled(Scalar(1), term, change_);

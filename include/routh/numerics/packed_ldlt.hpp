@@ -29,8 +29,8 @@ template <int N, class Body>
     }
 }
 
-/// Overwrites b with x, and M with its LDLᵀ factors, and shows `look` each pivot with its diagonal
-/// entry. Eigen's LLT takes twice as long at the sizes of most mechanisms, and has no lanes.
+/// Overwrites b with x, and M with its LDLᵀ factors. Calls `look(pivot, M_jj)` for each pivot.
+/// Eigen's LLT takes twice as long at the sizes of most mechanisms, and cannot work on SIMD lanes.
 template <int N, class Scalar, class Look>
 EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_size,
                                           const Look& look) {
@@ -63,7 +63,8 @@ EIGEN_ALWAYS_INLINE void solve_by_factors(Scalar* mass, Scalar* b, Index given_s
     });
 }
 
-/// The same. Returns false, with both spoiled, unless M is clearly positive definite.
+/// Overwrites b with x, and M with its factors. Returns false, and both are then useless, unless
+/// each pivot is positive by more than its rounding.
 template <int N, Real Scalar>
 EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index size) {
     bool definite = true;

@@ -19,10 +19,11 @@ constexpr Index whole_blocks(Index samples) {
 template <Real Scalar>
 class SampleBlock {
 public:
-    // Eigen fills a `Constant` through memory, in narrower stores than the load that then waits.
+    // Not `Constant`: Eigen fills that through memory, with narrow stores that stall the wide load
+    // after them.
     explicit SampleBlock(const Scalar& offset) : sums_(Samples::Ones() * offset) {}
 
-    /// In halves, which are small enough for GCC to inline at -O2.
+    /// Adds factor · samples, in two halves that are small enough for GCC to inline at -O2.
     EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
         const Eigen::Map<const Samples> given(samples);
         constexpr int half = sample_block / 2;

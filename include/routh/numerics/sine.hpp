@@ -15,10 +15,11 @@ struct SineAndCosine {
     Number cosine;
 };
 
-/// Below this an angle times the first two parts of π/2 is exact.
+/// Below this angle the argument reduction is accurate: its products of a whole number with the
+/// first two parts of π/2 are exact.
 inline constexpr double largest_plain_angle = 1e6;
 
-/// Of a `double`, or of each entry of an Eigen array.
+/// Rounds a `double`, or each entry of an Eigen array, to the nearest whole number.
 template <class Number>
 EIGEN_ALWAYS_INLINE Number nearest_whole(const Number& x) {
     if constexpr (std::is_arithmetic_v<Number>) {
@@ -28,8 +29,9 @@ EIGEN_ALWAYS_INLINE Number nearest_whole(const Number& x) {
     }
 }
 
-/// Taylor's series within an eighth of a turn, and then a rotation by quarter turns, all without a
-/// branch. Eigen 3.4 has no vector sine for `double`, and the C library's takes twice as long.
+/// Reduces the angle to |r| ≤ π/4 (Cody-Waite), sums Taylor's series, and rotates back by quarter
+/// turns, all without a branch. Eigen 3.4 has no vector sine for `double`, and the C library's
+/// takes twice as long.
 template <class Number>
 EIGEN_ALWAYS_INLINE SineAndCosine<Number> plain_sine_and_cosine(const Number& angle) {
     const Number k = nearest_whole(Number(angle * 0.6366197723675814));
@@ -51,7 +53,7 @@ EIGEN_ALWAYS_INLINE SineAndCosine<Number> plain_sine_and_cosine(const Number& an
     return {sine * along + cosine * across, cosine * along - sine * across};
 }
 
-/// Each is within 3e-16 of its own size.
+/// The sine and the cosine, each with a relative error within 3e-16.
 EIGEN_ALWAYS_INLINE SineAndCosine<double> sine_and_cosine(double angle) {
     if (abs(angle) < largest_plain_angle) {
         return plain_sine_and_cosine(angle);
@@ -59,7 +61,7 @@ EIGEN_ALWAYS_INLINE SineAndCosine<double> sine_and_cosine(double angle) {
     return {sin(angle), cos(angle)};
 }
 
-/// The same for each entry of an Eigen array.
+/// The sine and the cosine of each entry of an Eigen array.
 template <int Count>
 inline SineAndCosine<Eigen::Array<double, Count, 1>>
 sine_and_cosine(const Eigen::Array<double, Count, 1>& angles) {

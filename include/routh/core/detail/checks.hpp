@@ -59,7 +59,7 @@ Eigen::Map<const Eigen::VectorX<Scalar>> as_vector(const std::initializer_list<S
     return {values.begin(), static_cast<Index>(values.size())};
 }
 
-/// A result on its way to the user.
+/// Returns a result for the user, or throws if it is not finite.
 template <Real Scalar>
 Scalar checked_result(const char* name, const Scalar& value) {
     if (!is_finite(value)) {

@@ -17,7 +17,8 @@ inline constexpr const char* singular_mass_remedy =
     "either a motion has no kinetic energy, or the coordinates are singular there, as an azimuth "
     "is on its axis; use ones that are regular";
 
-/// The careful way to M x = b, for when `solve_definite` has failed: it solves, or says why not.
+/// Solves M x = b with pivoting, after `solve_definite` has failed. Throws `SimulationError`,
+/// naming the coordinates, if M is singular or a number is not finite.
 template <Real Scalar>
 void solve_mass_or_stop(const Scalar* lower, Scalar* b, const Scalar& time, const Scalar* q,
                         const Scalar* v, const std::vector<std::string>& names) {

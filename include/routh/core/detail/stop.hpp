@@ -63,7 +63,7 @@ std::vector<Index> non_finite(const Scalar* first, const Scalar* second, Index s
     return found;
 }
 
-/// Every sample passes this on its way to the user.
+/// Throws `SimulationError` if a sample is not finite.
 template <Real Scalar, int N>
 void require_finite_sample(const State<Scalar, N>& state, const Scalar& time,
                            const std::vector<std::string>& names) {

@@ -44,7 +44,7 @@ inline Id slope(Graph& g, Id f) {
     }
 }
 
-/// change × ∂f/∂(operand k): the one chain rule, for sweeps in both directions.
+/// change × ∂f/∂(operand k): the chain rule, for both forward and reverse mode.
 inline Id chain(Graph& g, Id f, std::size_t k, Id change) {
     const Node node = g[f];
     const auto [a, b, c] = node.operands;
@@ -83,7 +83,7 @@ inline Id tangent(Graph& g, Id f, const std::vector<Id>& changes) {
     return g.add(first, chain(g, f, 1, changes[b]));
 }
 
-/// Derivatives of fixed outputs, each direction by one forward sweep.
+/// Forward-mode differentiation of fixed outputs, by one sweep for each direction.
 class ForwardSweeps {
 public:
     ForwardSweeps(Graph& graph, std::vector<Id> outputs)
@@ -127,8 +127,9 @@ inline Id drift_of(Graph& g, const Node& leaf) {
     return leaf.op == Op::time ? Graph::one : Graph::zero;
 }
 
-/// Σ weight · ∂output/∂leaf for the `count` leaves of one kind, by one reverse sweep. The weights
-/// are not differentiated, so a force and its point's velocity give the force's virtual work.
+/// Reverse-mode differentiation: Σ weight · ∂output/∂leaf for the `count` leaves of one kind. The
+/// weights are not differentiated, so with velocities as the outputs and forces as the weights, the
+/// gradient by v is the generalized force.
 inline std::vector<Id> gradient(Graph& g, const std::vector<Id>& outputs,
                                 const std::vector<Id>& weights, Op kind, std::size_t count) {
     const std::vector<Id> order = g.needed_by(outputs);
@@ -157,7 +158,8 @@ inline std::vector<Id> gradient(Graph& g, const std::vector<Id>& outputs,
             }
         }
     }
-    // Going backward through a branch not taken would multiply its NaN by zero; forward is safe.
+    // Reverse mode would multiply a NaN in the branch not taken by zero, so each `select` is
+    // differentiated in forward mode.
     ForwardSweeps sweeps(g, branches);
     for (std::size_t i = 0; i < count && !branches.empty(); ++i) {
         const std::vector<Id> slopes = sweeps.by(kind, i);

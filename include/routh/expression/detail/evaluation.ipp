@@ -10,13 +10,15 @@
 
 namespace routh::detail {
 
+/// One operation with a running error estimate. The operands' errors are propagated by finite
+/// differences.
 inline Measured measure(const Node& node, const std::array<Measured, 3>& operands) {
     const auto [a, b, c] = operands;
     if (node.op == Op::scale) {
         return {node.number * a.value, std::abs(node.number) * a.magnitude};
     }
     const double value = apply(node.op, a.value, b.value, c.value);
-    // A force that has only faded out of the range of numbers must not pass for a balance.
+    // Keep a decaying force from underflowing to zero, which would pass for an equilibrium.
     if ((node.op == Op::exp || node.op == Op::sech) && value < 1e-100) {
         return {1e-100, 1e-100};
     }

@@ -14,8 +14,8 @@
 
 namespace routh::detail {
 
-/// Expressions in which equal subexpressions are one node. Constants are folded, and numerical
-/// factors move outward, where they merge and like terms meet.
+/// An expression graph with hash-consing: equal subexpressions are one node. Constants are folded,
+/// and numerical factors are moved outward, so that they merge and like terms are collected.
 class Graph {
 public:
     static constexpr Id zero = 0;
@@ -54,7 +54,8 @@ public:
         const auto [p, x] = split(a);
         const auto [q, y] = split(b);
         if (x == y) {
-            // Two weights that balance must not leave a torque of rounding.
+            // Coefficients that cancel to rounding give exactly zero, as for two weights in
+            // balance.
             return std::abs(p + q) < 0x1p-51 * std::abs(p) ? zero : scale(p + q, x);
         }
         if (p == q && (is_pythagorean(x, y) || is_pythagorean(y, x))) {
@@ -74,7 +75,8 @@ public:
         if (p == 0 || q == 0) {
             return zero;
         }
-        // A squared norm must lose its root, or it would have no second derivative at zero.
+        // Simplify √x · √x to x and |x| · |x| to x², or a squared norm would have no second
+        // derivative at zero.
         for (const auto& [root, other] : {std::pair(x, y), std::pair(y, x)}) {
             const Id rest = is_root(root) ? cofactor(other, root) : zero;
             if (rest != zero) {
@@ -163,7 +165,7 @@ public:
 private:
     static constexpr Id vacant = ~Id{0};
 
-    /// A node as a number times a node without one.
+    /// Splits a node into its numerical factor and the rest.
     std::pair<double, Id> split(Id id) const {
         const Node& node = nodes_[id];
         if (node.op == Op::constant || node.op == Op::scale) {
@@ -242,6 +244,7 @@ private:
     }
 
     std::vector<Node> nodes_;
+    /// The hash table of the nodes, with open addressing and linear probing.
     std::vector<Id> table_;
 };
 

@@ -13,8 +13,9 @@
 #include <utility>
 #include <vector>
 
-// An identity is tested at many points, each value against the rounding of its own terms. That sees
-// through sin² + cos² and the like, as no simplifier would in every case.
+// Randomised identity testing: an expression is evaluated at many points, and each value compared
+// with the rounding of its own terms. That recognises sin² + cos² = 1 and the like, which no
+// simplifier does in every case.
 
 namespace routh::detail {
 
@@ -22,9 +23,9 @@ inline bool is_noise(const Measured& number) {
     return is_finite(number.value) && is_rounding(number.value, 2 * number.magnitude);
 }
 
-/// A copy of some expressions in which nothing can hide from a test point. Numbers are parameters,
-/// so that none are folded before their rounding is measured. So are the outcomes of comparisons,
-/// which the points choose at random, however far away the wall or the switch may be.
+/// A copy of some expressions, prepared for testing at random points. Constants become parameters,
+/// so that none is folded before its rounding is measured. So do the outcomes of comparisons, which
+/// each point draws at random, so that both branches are tested wherever the switch lies.
 class TestBench {
 public:
     TestBench(const Graph& source, const std::vector<Id>& given, std::size_t size,
@@ -54,7 +55,8 @@ public:
         std::vector<double> parameters = parameters_;
         std::vector<std::vector<Measured>> samples;
         for (std::size_t k = 0; k < count; ++k) {
-            // A negative scale stands for either sign. Rates are often bounded, as by light's.
+            // A negative scale draws values of either sign. Alternate passes keep all but q small,
+            // since L may be defined only for bounded rates, as in relativity.
             const double scale = scales[k % scales.size()];
             for (std::size_t i = 0; i < values.size(); ++i) {
                 const double reach = i >= size_ && k / scales.size() % 2 == 1
@@ -88,8 +90,9 @@ public:
         return std::count(is_seen.begin(), is_seen.end(), 0) == 0;
     }
 
-    /// What must be unchanged for the outputs to be: the arguments of their comparisons, and of
-    /// bumps and steps that no point comes near.
+    /// The subexpressions whose effect sampling cannot see, and which a symmetry must therefore
+    /// leave unchanged: the arguments of comparisons, and those of exp, tanh, sech and erf that are
+    /// never below 3 in size at a test point.
     std::vector<Id> hidden_arguments() const {
         std::vector<Id> found = switches_;
         const auto samples = sample(fading_);
@@ -111,7 +114,7 @@ private:
         return graph.leaf(Op::parameter, parameters_.size() - 1);
     }
 
-    /// 0 or 1, and the same for the same argument.
+    /// The parameter, 0 or 1, that stands for the sign of an argument. Equal arguments share it.
     Id outcome(Id argument) {
         const auto place = static_cast<std::size_t>(
             std::find(switches_.begin(), switches_.end(), argument) - switches_.begin());
@@ -153,8 +156,10 @@ private:
     std::size_t size_;
     std::size_t multipliers_;
     std::vector<double> parameters_;
+    /// The arguments of the comparisons, and the indices of the parameters for their outcomes.
     std::vector<Id> switches_;
     std::vector<std::size_t> outcomes_;
+    /// The arguments of the functions that saturate: exp, tanh, sech and erf.
     std::vector<Id> fading_;
 };
 

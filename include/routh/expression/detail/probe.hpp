@@ -4,7 +4,7 @@
 
 namespace routh::detail {
 
-/// An expression's value at a point of no special kind, for checking an identity. It may be NaN.
+/// An expression's value at a fixed generic point, for checking an identity. It may be NaN.
 ROUTH_ENGINE
 double probe(const Expr& expr);
 

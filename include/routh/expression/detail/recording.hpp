@@ -33,8 +33,8 @@ struct HeldRate {
 /// Enters expressions into a recording. They must outlive the importer.
 class Importer {
 public:
-    /// With a list, each `rate` of a position is not expanded but goes there, and the leaf of the
-    /// acceleration with its index stands in for it.
+    /// If `held` is given, each `rate` of a position is appended to it and not expanded. The
+    /// acceleration leaf with the same index is its placeholder in the graph.
     explicit Importer(Recording& recording, std::vector<HeldRate>* held = nullptr)
         : recording_(&recording), held_(held) {}
 

@@ -12,8 +12,8 @@ namespace routh::detail {
 /// Solves M x = b by an LDLᵀ factorisation whose entries are nodes of a graph, where zeros cost
 /// nothing and what is constant is folded. It does not pivot.
 struct SymbolicLdlt {
-    /// M is its lower triangle, column after column. The work ends, with a useless result, once the
-    /// graph has more than `most_nodes`.
+    /// `mass` is the lower triangle of M, column after column. The work stops, with a useless
+    /// result, once the graph has more than `most_nodes`.
     SymbolicLdlt(Graph& g, std::vector<Id> mass, std::vector<Id> b,
                  std::size_t most_nodes = std::numeric_limits<std::size_t>::max())
         : solution(std::move(b)) {

@@ -99,7 +99,8 @@ struct Tape {
         return execute(slots);
     }
 
-    /// On numbers, or on Eigen arrays that hold one for each of several cases.
+    /// Runs the instructions on filled slots, and returns the outputs. A `Number` is a `double`, or
+    /// an Eigen array with one for each of several cases.
     template <class Number>
     Number* execute(Number* slots) const {
         for (const Stage& stage : stages) {

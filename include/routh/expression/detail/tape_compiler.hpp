@@ -14,8 +14,8 @@
 
 namespace routh::detail {
 
-/// Lowers a graph to a tape. Numerical factors, and products that are used once, wait until an
-/// instruction can take them in for free.
+/// Lowers a graph to a tape. Numerical factors, and products that are used once, are deferred so
+/// that they fuse into a later multiply-add.
 class TapeCompiler {
 public:
     TapeCompiler(const Graph& graph, const std::vector<Id>& outputs, std::size_t size)
@@ -62,7 +62,7 @@ private:
         Slot b;
     };
 
-    /// How many calls a slot waits for, and how many instructions.
+    /// The longest chain of calls (`stage`) and of instructions (`level`) on which a slot depends.
     struct Depth {
         std::size_t stage = 0;
         std::size_t level = 0;
@@ -119,11 +119,13 @@ private:
                 one_};
     }
 
+    /// Emits a deferred product a · b, and keeps the factor deferred.
     Value multiplied(const Value& value) {
         return value.b == one_ ? value
                                : Value{value.factor, emit(1, value.a, value.b, zero_), one_};
     }
 
+    /// Emits all that is deferred, and returns the slot of the value.
     Slot stored(const Value& value) {
         return value.factor == 1 && value.b == one_ ? value.a
                                                     : emit(value.factor, value.a, value.b, zero_);
@@ -159,7 +161,7 @@ private:
         return result;
     }
 
-    /// Level by level, so that neighbouring instructions do not wait for each other.
+    /// Orders the arithmetic by level, so that neighbouring instructions are independent.
     void schedule() {
         for (const std::vector<Tape::MultiplyAdd>& level : levels_) {
             for (const Tape::MultiplyAdd& step : level) {

@@ -67,7 +67,7 @@ public:
         }
     }
 
-    // These make a `Flow`.
+    // The next three members model the concept `Flow`.
 
     Scalar elapsed() const { return elapsed_; }
 
@@ -193,6 +193,7 @@ private:
         stop_at(time, state_.q.data(), state_.v.data(), names_, {culprit}, fault, remedy);
     }
 
+    /// Rejects a step that failed, and retries with a quarter of it.
     void retreat(const Scalar& failed_step) {
         step_ = failed_step / 4;
         restart();
@@ -217,7 +218,7 @@ private:
         restarted_ = false;
     }
 
-    /// A step that was cut short to land on a sample says nothing against the longer one.
+    /// The next step size. A step that was shortened to land on a sample does not reduce it.
     Scalar next_step(const Scalar& taken, const Scalar& suggested) const {
         return taken < step_ && suggested >= taken ? std::max(step_, suggested) : suggested;
     }

@@ -14,18 +14,19 @@
 
 namespace routh::detail {
 
-/// Follows several functions of time, and finds the first instant at which one changes its sign.
+/// Event location: finds the first zero crossing of several functions of time.
 ///
-/// Signs at the ends of a step would miss two zeros within it. So an interval is divided until, by
-/// the curvature seen so far, each function is monotonic there or stays well clear of zero.
+/// Comparing signs at the ends of a step would miss two zeros within it. So an interval is
+/// subdivided until, by the curvature estimated so far, each function is monotonic there or stays
+/// well clear of zero. A bracketed zero is then refined by TOMS 748.
 template <Real Scalar>
 class Crossings {
 public:
     /// Writes the value of each function at a time.
     using Evaluate = std::function<void(const Scalar&, Scalar*)>;
 
-    /// The functions from `first_strict` on are not negative to begin with, and count only once
-    /// they are. The others count on reaching zero from either side.
+    /// The functions from `first_strict` on are guards: they start non-negative, and cross only on
+    /// becoming negative. The others cross on reaching zero from either side.
     Crossings(Evaluate evaluate, std::size_t count, std::size_t first_strict)
         : evaluate_(std::move(evaluate)), first_strict_(first_strict), sides_(count), blind_(count),
           crossed_(count) {}
@@ -50,7 +51,8 @@ public:
         has_history_ = false;
     }
 
-    /// Goes on to `end`, or to just past a crossing before that, and says whether there is one.
+    /// Advances to `end`, or to just past an earlier crossing, and returns whether there is one. If
+    /// evaluation `is_cheap`, the interval is subdivided at least once.
     bool search(const Scalar& end, bool is_cheap) {
         std::fill(crossed_.begin(), crossed_.end(), 0);
         if (sides_.empty()) {
@@ -84,9 +86,9 @@ private:
     struct Reading {
         Scalar time = 0;
         std::vector<Scalar> values;
-        /// Half of each second derivative's size.
+        /// For each function, an estimate of |f''|/2.
         std::vector<Scalar> bends;
-        /// How often it is to be divided in any case.
+        /// The number of subdivisions that are made whatever the curvature.
         int divisions = 0;
     };
 
@@ -105,7 +107,8 @@ private:
         top().divisions = divisions;
     }
 
-    /// Most of the earlier estimate is kept, in case the three points are in line by chance.
+    /// Updates `c.bends` from the second divided differences of three readings. At least 4/5 of the
+    /// earlier estimate is kept, in case the three points are collinear by chance.
     static void note_bends(const Reading& a, const Reading& b, Reading& c) {
         for (std::size_t i = 0; i < c.bends.size(); ++i) {
             const Scalar turn = (c.values[i] - b.values[i]) / (c.time - b.time) -
@@ -127,6 +130,7 @@ private:
         return true;
     }
 
+    /// Whether each function is monotonic or well clear of zero on the interval, by its curvature.
     bool is_plain(const Reading& right, const Scalar& width) const {
         for (std::size_t i = 0; i < sides_.size(); ++i) {
             const Scalar sag = right.bends[i] * width * width;
@@ -140,7 +144,8 @@ private:
         return true;
     }
 
-    /// Not in the middle, where a symmetric function would hide its curvature.
+    /// Splits the interval, unless it is as narrow as rounding allows. The split is near the golden
+    /// section, since at the midpoint a symmetric function would hide its curvature.
     bool divide() {
         const Scalar width = top().time - left_.time;
         if (width <= 64 * epsilon<Scalar>() * top().time) {
@@ -204,6 +209,7 @@ private:
                                           height(top().values[i]), is_narrow, most_steps);
     }
 
+    /// Accepts the earliest interval, and adapts `stride_`.
     void move_on() {
         const Scalar width = top().time - left_.time;
         const Scalar grown = std::clamp<Scalar>(2 * width, stride_, stride_ * 6 / 5);
@@ -214,7 +220,7 @@ private:
         --depth_;
         has_history_ = true;
         note_sides();
-        // What has been seen from close by counts for more than the next interval's coarse points.
+        // Pass the curvature on, since the next interval's estimate came from coarser points.
         for (std::size_t i = 0; i < sides_.size() && depth_ > 0; ++i) {
             top().bends[i] = std::max(top().bends[i], left_.bends[i]);
         }
@@ -239,10 +245,10 @@ private:
     Reading left_;
     Reading trial_;
     bool has_history_ = false;
-    /// About the last interval. They grow by degrees, so that none leaps over whole periods.
+    /// The preferred width of an interval. It grows gradually, so that none skips whole periods.
     Scalar stride_ = 0;
-    /// Whether curvature has divided the present interval, and how often it still may in this
-    /// search.
+    /// Whether the present interval was subdivided for its curvature, and how many more such
+    /// subdivisions this search may make.
     bool is_bent_ = false;
     int budget_ = 0;
     /// A stack of `depth_` intervals, the earliest on top. The rest is kept for its memory.

@@ -74,7 +74,8 @@ public:
         has_end_rate_ = false;
     }
 
-    /// Takes one step, which is shortened until its error is allowed, or it is lost in the time.
+    /// Takes one step, which is shortened until it passes the error test. Returns without advancing
+    /// if the step falls below the rounding of the time.
     template <class Equations>
     void do_step(const Equations& equations) {
         if (has_end_rate_) {
@@ -169,7 +170,7 @@ private:
         }
     }
 
-    /// Leaves the step's end in `trial_`, and returns its error as a share of what is allowed.
+    /// Leaves the step's end in `trial_`, and returns its error estimate relative to the tolerance.
     template <class Equations>
     Scalar try_step(const Equations& equations) {
         take_stages(equations);
@@ -178,7 +179,8 @@ private:
             error_[i] = step_ * weighted<7>(tableau_.error, i);
         }
         for (Index i = 0; i < size; ++i) {
-            // At an equilibrium the rates are rounding noise, so they borrow a scale from q.
+            // At an equilibrium the rates are rounding noise, so their scale is at least
+            // |q|/duration.
             norm_.note(i, x_[i], std::max<Scalar>(abs(x_[size + i]), abs(x_[i] / duration_)));
         }
         return norm_(error_.data(), size,
@@ -198,7 +200,7 @@ private:
     Scalar time_ = 0;
     Scalar began_ = 0;
     Scalar step_ = 0;
-    /// Whether the last stage is x' at `x_`, and so the next step's first.
+    /// Whether the last stage is x' at `x_`, and so the next step's first (first same as last).
     bool has_end_rate_ = false;
 };
 

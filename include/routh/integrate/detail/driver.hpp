@@ -27,7 +27,8 @@ struct Driver {
     static constexpr bool is_method = false;
 };
 
-/// Whether a method fits a system. If it does not, asking has given the compiler's one message.
+/// Whether a method can integrate a kind of system. If not, `check` has failed a static_assert with
+/// the reason, and callers skip their code so that no further errors follow.
 template <class Method, class System>
 constexpr bool method_fits() {
     if constexpr (requires { Driver<Method>::is_selective; }) {

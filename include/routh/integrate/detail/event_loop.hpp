@@ -23,10 +23,12 @@
 
 namespace routh::detail {
 
-/// Notices when the intervals between the resets of one event shrink toward nothing.
+/// Detects Zeno behaviour: the intervals between the resets of one event shrink toward zero.
 template <Real Scalar>
 class Rhythm {
 public:
+    /// Notes a reset. Returns whether the intervals have shrunk at least twice in a row, to a tiny
+    /// fraction of the first of that series.
     bool piles_up(const Scalar& elapsed) {
         const Scalar interval = elapsed - last_;
         shrinking_ = interval < interval_ ? shrinking_ + 1 : 0;
@@ -46,7 +48,8 @@ private:
     int shrinking_ = 0;
 };
 
-/// Drives a flow over a grid, keeps it to the system's rules, and acts on events.
+/// The event loop: steps a `Flow` over a grid, projects onto the constraints, locates the zeros of
+/// event and guard functions, and applies resets and changes of contact state.
 template <Real Scalar>
 class Supervisor {
 public:
@@ -84,6 +87,7 @@ public:
     }
 
 private:
+    /// Reads the flow's state at a time, checks that it is finite, and projects it.
     void fetch(const Scalar& elapsed, State<Scalar>& state) {
         flow_.read(elapsed, state);
         require_finite_sample(state, time_at(grid_, elapsed), names_);
@@ -115,7 +119,8 @@ private:
         }
     }
 
-    /// Goes through the last step, up to a jump if there is one. Returns whether to stop.
+    /// Handles the events and samples within the last step, up to the first reset or triggered
+    /// guard. Returns whether the simulation stops.
     bool follow_step() {
         while (crossings_.search(end_time_, flow_.is_dense)) {
             const Scalar elapsed = crossings_.reached();
@@ -156,7 +161,8 @@ private:
         }
     }
 
-    /// Whether what has just crossed stops the motion, and whether it breaks its equations.
+    /// Handles the events that have just crossed. Returns whether one stops the simulation, and
+    /// whether a reset or a guard requires the stepper to restart.
     std::pair<bool, bool> act(const Scalar& elapsed) {
         bool stops = false;
         bool jumps = false;
@@ -244,6 +250,7 @@ private:
     Scalar end_time_ = 0;
     /// The next sample.
     std::size_t next_ = 1;
+    /// The number of restarts since the last sample.
     std::size_t jumps_ = 0;
 };
 

@@ -107,7 +107,7 @@ void take_fixed_steps(Stepping<Stepper>& method, const System& system, StateOf<S
     }
 }
 
-/// The same steps one at a time, for a `Flow`.
+/// Fixed steps like those of `take_fixed_steps`, taken one at a time for a `Flow`.
 template <OdeintStepper Stepper, MechanicalSystem System, Real Scalar = typename System::Scalar>
 class EvenSteps {
 public:
@@ -134,7 +134,7 @@ public:
         const Scalar stop = std::min(target, elapsed_at(grid_, segment_.end()));
         const std::size_t count = count_steps<Scalar>(stop - elapsed_, method_.max_step);
         Scalar length = (stop - elapsed_) / static_cast<Scalar>(count);
-        // Steppers keep what they have worked out for exactly one length.
+        // Steppers cache their work for one exact step size, so remove differences of rounding.
         if (abs(length - usual_) <= 8 * epsilon<Scalar>() * (abs(grid_.first()) + stop)) {
             length = usual_;
         }

@@ -8,7 +8,8 @@
 
 namespace routh::detail {
 
-/// A method at work on a system, one step at a time. All times are elapsed ones.
+/// A type-erased stepper bound to a system, which takes one step at a time. All times are elapsed
+/// ones, |t − first|.
 template <Real Scalar>
 struct Flow {
     /// Takes a step toward the next sample, and returns the time reached. Only a dense method goes
@@ -16,15 +17,15 @@ struct Flow {
     std::function<Scalar(Scalar)> step;
     /// The state at a time within the last step.
     std::function<void(Scalar, State<Scalar>&)> read;
-    /// Goes on from another state. The flag says that it is a jump, which voids a stepper's
-    /// history.
+    /// Continues from a given state and time. The flag marks a discontinuity, after which the
+    /// stepper's history is discarded.
     std::function<void(const State<Scalar>&, Scalar, bool)> resume;
     /// Whether `read` costs little.
     bool is_dense = false;
 };
 
-/// The flow of `ControlledSteps` or `EvenSteps`. Without dense output, a copy takes the last
-/// step again, as far as it is asked to.
+/// Wraps `ControlledSteps` or `EvenSteps` as a `Flow`. Without dense output, `read` integrates a
+/// copy of the stepper from the start of the last step to the time asked for.
 template <class Steps, Real Scalar, int N>
 Flow<Scalar> flow_of(const Steps& steps, const State<Scalar, N>& start) {
     struct Shared {

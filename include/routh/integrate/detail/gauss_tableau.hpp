@@ -7,7 +7,7 @@
 
 namespace routh::detail {
 
-/// Butcher's coefficients of collocation at Gauss's points.
+/// The Butcher tableau of Gauss-Legendre collocation, of order 2 · Stages.
 template <Real Scalar, std::size_t Stages>
 struct GaussTableau {
     GaussTableau() {

@@ -17,13 +17,13 @@ namespace routh::detail {
 /// What a system with constraints needs of a simulation beyond stepping. Any may be empty.
 template <Real Scalar>
 struct Rules {
-    /// Takes the drift out of a state.
+    /// Projects a state onto the constraints, which removes the drift of the integration.
     std::function<void(State<Scalar>&, Scalar)> project;
     /// Throws unless a state from the user is allowed.
     std::function<void(const State<Scalar>&, Scalar, const char*)> admit;
-    /// Hears of the state from which the next step starts.
+    /// Is told the accepted state from which the next step starts.
     std::function<void(const State<Scalar>&, Scalar)> follow;
-    /// The present equations hold until one of `guard_count` numbers turns negative.
+    /// The guard functions: the present equations hold until one of them turns negative.
     std::size_t guard_count = 0;
     std::function<void(const State<Scalar>&, Scalar, Scalar*)> guards;
     /// Chooses the equations that hold from here on, and lets impacts change the state.

@@ -18,7 +18,7 @@
 
 namespace routh::detail {
 
-/// An observer of states of the compile-time size N as an outlet. It must outlive the outlet.
+/// Wraps an observer of states of the compile-time size N as an `Outlet`, which it must outlive.
 template <Real Scalar, int N, class Observer>
 Outlet<Scalar> outlet_of(Observer& observer) {
     const auto sample = [&observer](const State<Scalar>& state, const Scalar& time) {
@@ -85,7 +85,8 @@ private:
         }
     }
 
-    /// What `fill(recorder)` writes. A `SimulationError` leaves with the samples so far.
+    /// The trajectory that `fill(recorder)` writes. A `SimulationError` is rethrown with the
+    /// samples so far attached.
     template <class Fill>
     static Path recorded(const System& system, const Grid& grid, const Fill& fill) {
         Recorder<Scalar, size> recorder(grid, system.size());

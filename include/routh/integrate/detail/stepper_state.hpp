@@ -92,7 +92,8 @@ void forget_history(Stepper& stepper) {
     }
 }
 
-/// Odeint sizes a stepper's temporaries on its first step only, so a used one needs telling.
+/// Sizes a stepper's temporaries and clears its history. Odeint sizes them on the first step only,
+/// which is not enough for a stepper that has been used before.
 template <OdeintStepper Stepper, class X>
 void prepare(Stepper& stepper, const X& x) {
     if constexpr (DenseStepper<Stepper>) {

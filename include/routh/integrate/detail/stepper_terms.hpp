@@ -43,7 +43,7 @@ public:
         }
     }
 
-    /// The same for each column of a matrix.
+    /// Overwrites each column b of a matrix with M⁻¹ b.
     void solve_columns(Eigen::MatrixX<Scalar>& columns, const Scalar& time, const Scalar* q,
                        const Scalar* v, const std::vector<std::string>& names) {
         for (Index j = 0; j < columns.cols(); ++j) {
@@ -67,7 +67,7 @@ struct CanonicalTerms {
     MassSolver<Scalar> mass;
 };
 
-/// [∂a/∂q, ∂a/∂v, ∂a/∂t] at a state, and room to work in.
+/// The Jacobian [∂a/∂q, ∂a/∂v, ∂a/∂t] at a state, and a workspace for the solves with M.
 template <Real Scalar>
 struct Slopes {
     Eigen::MatrixX<Scalar> columns;

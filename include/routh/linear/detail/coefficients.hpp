@@ -102,7 +102,7 @@ struct Coefficients {
     Matrix by_velocity;
     std::vector<Dense<Scalar>> by_signal;
     bool has_velocity_terms = false;
-    /// Whether there are those or a forcing, so that the common case takes one branch.
+    /// Whether there are velocity terms or a forcing, so that the common case takes one branch.
     bool has_further_terms = false;
 };
 
@@ -121,7 +121,7 @@ Dense<Scalar> load_patterns(const Coefficients<Scalar, N>& terms) {
     return loads;
 }
 
-/// The library's way into a `LinearLagrangian`.
+/// Gives the library access to the private members of `LinearLagrangian`.
 struct LinearAccess {
     template <class System>
     static const auto& shared(const System& system) {

@@ -29,7 +29,7 @@ void add_forcing(const Forcing<Scalar>& forcing, const Dense<Scalar>& patterns, 
         add_product(patterns, &signal, sum);
         return;
     }
-    // Taken out while in use, because a signal may itself evaluate another system.
+    // A reused buffer. It is moved out while in use, since a signal may evaluate another system.
     thread_local std::vector<Scalar> spare;
     std::vector<Scalar> signals = std::move(spare);
     signals.resize(static_cast<std::size_t>(patterns.cols()));
@@ -64,7 +64,7 @@ std::vector<Scalar> breakpoints_with(const Signal& signal, std::vector<Scalar> g
     return given;
 }
 
-/// Takes the vector that a user's function returned.
+/// Copies the vector that a user's forcing returned, and checks its size and that it is finite.
 template <class Plain, Real Scalar>
 void copy_forcing(const Plain& force, const Scalar& time, Index size, Scalar* values) {
     if (force.size() != size) {

@@ -36,8 +36,9 @@ public:
         : mass_(system.mass()), damping_(system.damping() + system.gyroscopic()),
           stiffness_(terms_of(system).restoring()) {}
 
+    /// Solves (K + N − ω² M + i ω (C + G)) x = force at ω = `rate`. Throws at a resonance.
     Eigen::VectorX<Complex> solve(Scalar rate, const Column<Scalar>& force) const {
-        // Scaled by its own terms, so that no coordinate's unit decides a pivot.
+        // Equilibrate by the diagonal terms, so that the choice of pivots does not depend on units.
         Column<Scalar> scales = stiffness_.diagonal().cwiseAbs() + rate * rate * mass_.diagonal() +
                                 abs(rate) * damping_.diagonal().cwiseAbs();
         scales = (scales.array() > 0).select(scales, mass_.diagonal()).cwiseSqrt().cwiseInverse();

@@ -14,8 +14,9 @@
 
 namespace routh::detail {
 
-/// The method in its first-order form (Jansen, Whiting and Hulbert, 2000), for x = (q, v). There
-/// the acceleration is needed only as M v', so M is never factorised and may be singular.
+/// The generalized-α method in its first-order form (Jansen, Whiting and Hulbert, 2000), for
+/// x = (q, v). There the acceleration is needed only as M v', so M is never factorised and may be
+/// singular.
 class AlphaSteps {
 public:
     AlphaSteps(const SparseLagrangian& system, const State<double>& start, double radius)
@@ -52,8 +53,8 @@ public:
         inertia_ += (ahead_ - inertia_) / gamma_;
     }
 
-    /// The state at a time, with the massless coordinates in their places. The force's rate is
-    /// taken on the side of the `other` time.
+    /// The state at a time, with the undamped massless coordinates in static equilibrium. The
+    /// force's rate is a one-sided difference toward the `other` time.
     const State<double>& balanced(double time, double other) {
         if (!massless_.follow()) {
             return state;
@@ -84,7 +85,8 @@ private:
         step_ = h;
     }
 
-    /// Across breakpoints it is the step's mean, so that a short pulse keeps its impulse.
+    /// The force for a step, at t + α_f h. Across breakpoints it is the step's mean, so that a
+    /// short pulse keeps its impulse.
     Eigen::VectorXd force(double from, double to) const {
         const double blur = 1e-9 * (to - from);
         if (Segment<double>(from + blur, to - blur, system_->breakpoints()).end() == to - blur) {

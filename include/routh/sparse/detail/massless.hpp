@@ -10,17 +10,18 @@
 
 namespace routh::detail {
 
-/// The coordinates without mass, on which the forces balance at every instant. A method of steps
-/// keeps that only on average, and would let them zigzag about their places.
+/// The coordinates without mass, whose equations of motion are algebraic or of first order. The
+/// time steps meet those only on average, and would let the coordinates oscillate from step to
+/// step.
 class MasslessCoordinates {
 public:
     explicit MasslessCoordinates(const SparseLagrangian& system)
         : system_(&system), sprung_(system, false), damped_(system, true) {}
 
-    /// Whether some have no damper either, and so follow the others at once.
+    /// Whether some have no damper either, so that static equilibrium determines them.
     bool follow() const { return sprung_.factor.has_value(); }
 
-    /// Sets the q and v of those, for a force and its rate.
+    /// Solves for the q and v of the undamped ones, given the force and its rate.
     void place(State<double>& state, const Eigen::VectorXd& force,
                const Eigen::VectorXd& rate) const {
         sprung_.relieve(force - system_->stiffness() * state.q, state.q);
@@ -34,6 +35,8 @@ public:
     }
 
 private:
+    /// The massless coordinates with dampers, or those without, and their factorised block of C or
+    /// K.
     struct Group {
         Group(const SparseLagrangian& system, bool is_damped) {
             const Eigen::ArrayX<bool> belongs =

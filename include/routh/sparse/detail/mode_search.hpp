@@ -20,11 +20,11 @@
 
 namespace routh::detail {
 
-/// Finds the lowest modes by shift and inversion. With K − σ M = R Rᵀ they are the largest of the
-/// symmetric R⁻¹M R⁻ᵀ, whose eigenvalues are 1/(ω² − σ); so M may be singular.
+/// Finds the lowest modes by shift-invert Lanczos. With K − σ M = R Rᵀ they belong to the largest
+/// eigenvalues, 1/(ω² − σ), of the symmetric R⁻¹M R⁻ᵀ; so M may be singular.
 ///
-/// One run of Lanczos's method may miss a repeated frequency. The pivots of K − μ M tell how many
-/// lie below μ, and further runs, without the modes so far, are made until all are there.
+/// One run may miss a repeated frequency. The negative pivots of K − μ M count the ω² below μ (a
+/// Sturm sequence check), and further runs, deflated by the modes so far, find the missing ones.
 class SparseModeSearch {
 public:
     struct Found {
@@ -39,7 +39,7 @@ public:
     explicit SparseModeSearch(const SparseLagrangian& system)
         : system_(&system), shifted_(system) {}
 
-    /// At least `count`, ascending.
+    /// The lowest modes, at least `count` of them, by ascending ω².
     std::vector<Found> lowest(Index count) {
         while (std::ssize(found_) < count) {
             if (!add_modes(count - std::ssize(found_))) {
@@ -47,7 +47,8 @@ public:
                      " modes were found; the others have no mass, so ask for no more");
             }
         }
-        // A mode that is missed within the margin has the frequency of the last one.
+        // The count is checked just below the last mode. One that is missed within that margin has
+        // practically the same frequency.
         for (double widening = 1; widening < 1e7;) {
             const Found& last = found_[static_cast<std::size_t>(count - 1)];
             const double bound =
@@ -68,7 +69,7 @@ public:
              "stiffnesses or masses that are 1e12 times the others");
     }
 
-    // These make the operator that Spectra takes.
+    // The next four members are the operator interface that Spectra requires.
 
     using Scalar = double;
     Index rows() const { return system_->size(); }
@@ -94,7 +95,7 @@ private:
                              [bound](const Found& mode) { return mode.square < bound; });
     }
 
-    /// By Sylvester's law of inertia.
+    /// The number of ω² below a bound, by Sylvester's law of inertia.
     Index count_below(double bound) const {
         if (bound <= shifted_.shift) {
             return 0;
@@ -142,14 +143,14 @@ private:
         return solver.eigenvectors();
     }
 
-    /// Takes the shape from the image, and returns ω² − σ.
+    /// Sets the shape w = R⁻ᵀ image, after deflating the image, and returns ω² − σ.
     double take_shape(Found& mode) const {
         mode.image = deflated(std::move(mode.image)).normalized();
         mode.shape = shifted_.factor.backward(mode.image);
         return 1 / mode.shape.dot(system_->mass() * mode.shape);
     }
 
-    /// Returns whether it found any.
+    /// One Lanczos run for up to `count` further modes. Returns whether it found any.
     bool add_modes(Index count) {
         const Eigen::MatrixXd images = largest(count);
         const std::size_t before = found_.size();
@@ -157,12 +158,14 @@ private:
         for (Index j = 0; j < images.cols(); ++j) {
             Found mode{0, 0, {}, images.col(j)};
             double height = take_shape(mode);
-            // The error in a very low mode is magnified in every later one, so it is iterated.
+            // The error in a very low mode is magnified in every later one, so refine it by a step
+            // of inverse iteration.
             if (height < 1e-7 * shifted_.typical) {
                 mode.image = shifted_.factor.forward(system_->mass() * mode.shape);
                 height = take_shape(mode);
             }
-            // Beside a rigid mode the others have lost digits, and are left to the next run.
+            // Modes far above the lowest, as beside a rigid one, have lost digits, and are left to
+            // the next run.
             if (!(height > 0) || (lowest > 0 && height > 1e5 * lowest)) {
                 break;
             }
@@ -197,7 +200,7 @@ private:
         mode.square = static_cast<double>(square);
         const double residual = (force - mode.square * momenta).cwiseProduct(w).lpNorm<1>();
         const double height = std::abs(mode.square - shifted_.shift);
-        // A mass that no spring touches has no terms of its own to be judged by.
+        // A mass without springs has no stiffness terms, so the shift also sets the scale of zero.
         if (is_rounding(mode.square, mode.magnitude - 1e-2 * shifted_.shift)) {
             mode.square = 0;
         }

@@ -25,7 +25,8 @@ struct Cholesky {
 /// Gives nothing if the matrix is not positive definite.
 using Factoriser = std::function<std::optional<Cholesky>(const Sparse&)>;
 
-/// The same by `SparseLdlt`. A pivot must be more than the rounding of its diagonal entry.
+/// The Cholesky factor by `SparseLdlt`, or nothing unless each pivot is positive by more than the
+/// rounding of its diagonal entry.
 inline std::optional<Cholesky> cholesky_of(const std::shared_ptr<const EliminationTree>& tree,
                                            const Sparse& matrix) {
     const auto factors =

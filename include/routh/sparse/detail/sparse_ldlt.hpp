@@ -124,17 +124,19 @@ private:
     using Block = Eigen::Map<Eigen::MatrixX<Scalar>>;
     using Part = Eigen::Map<const Vector>;
 
-    /// Below this, a vector loop would not repay its setting up.
+    /// Columns shorter than this use a scalar loop, which has less overhead than a vector one.
     static constexpr Index short_column = 12;
 
     struct Work {
         /// Each row's place in the present front.
         Eigen::VectorXi local;
-        /// A stack of fronts, and of the lower triangles that they have left over.
+        /// A stack of the fronts whose parents are still to come, and the lower triangles of their
+        /// update matrices (Schur complements).
         std::vector<const Front*> waiting = {};
         std::vector<Scalar> remainders = {};
     };
 
+    /// Builds the frontal matrix from the entries of A and the children's updates (extend-add).
     void assemble(const Eigen::SparseMatrix<Scalar>& matrix, const Front& front, Block& block,
                   Work& work) const {
         for (int i = 0; i < block.rows(); ++i) {
@@ -168,7 +170,8 @@ private:
         }
     }
 
-    /// Leaves L in the front's own columns, and the remainder in the others.
+    /// Blocked partial LDLᵀ: leaves L in the front's own columns, and the Schur complement in the
+    /// others.
     void eliminate(const Front& front, const Eigen::VectorXd& floors, Block& block) {
         constexpr Index panel = 32;
         const Index size = block.rows();

@@ -23,9 +23,10 @@
 
 namespace routh::detail {
 
-/// Solves A x = b for a symmetric A, whose diagonal has terms of the size `terms`. Gives nothing if
-/// A is singular to their rounding. A tiny pivot is replaced, and refinement makes up for that.
-/// A static x must also have a stiffness of its own, or it is the drift of an unbalanced load.
+/// Solves A x = b for a symmetric A by LDLᵀ with static pivoting (tiny pivots are replaced) and
+/// iterative refinement. `terms` has the sizes of the terms on A's diagonal, and the result is
+/// empty if A is singular to their rounding. If `is_static` it is also empty if xᵀA x is only
+/// rounding, since x is then the rigid drift of an unbalanced load.
 template <class Scalar>
 std::optional<Eigen::VectorX<Scalar>>
 solve_refined(const SparseLagrangian& system, const Eigen::SparseMatrix<Scalar>& matrix,
@@ -102,7 +103,8 @@ struct Structure<SparseLagrangian> {
                                              SparseAccess::matrices(system).factoriser);
     }
 
-    /// Each refinement gains the ratio of the shift to the lowest ω² that the loads strain.
+    /// Solves K x = load for each column, by iterating (K − σ M) x ← load − σ M x. Each pass
+    /// reduces the error by about |σ|/ω², for the lowest flexible mode that the load excites.
     static Eigen::MatrixXd deflections(const SparseLagrangian& system, Eigen::MatrixXd loads) {
         const ShiftedStiffness shifted(system);
         if (shifted.shift < -1e-6 * shifted.typical) {

@@ -18,8 +18,9 @@ namespace routh::detail {
 
 using Sparse = Eigen::SparseMatrix<double>;
 
-/// The order in which a symmetric pattern is eliminated, and the shape of its factor L. Columns
-/// with about the same rows form a front, which is stored and computed as one dense block.
+/// The symbolic analysis of a sparse LDLᵀ: an approximate minimum degree ordering, and the pattern
+/// of L. Adjacent columns with about the same rows form a relaxed supernode, here a `Front`, which
+/// is stored and computed as one dense block.
 class EliminationTree {
 public:
     struct Front {
@@ -31,7 +32,7 @@ public:
         Index first_row = 0;
         /// Where its values begin. Each column is stored from below its diagonal.
         Index first_value = 0;
-        /// How many of the fronts just before it hand their remainders to it.
+        /// The number of its children in the tree, whose update matrices it assembles.
         Index children = 0;
     };
 
@@ -75,7 +76,7 @@ private:
         }
     }
 
-    /// The first row below the diagonal in each column of L, or −1.
+    /// The elimination tree: the first row below the diagonal in each column of L, or −1.
     Eigen::VectorXi parents(const Sparse& pattern) const {
         Eigen::VectorXi parent = Eigen::VectorXi::Constant(size(), -1);
         Eigen::VectorXi shortcut = parent;
@@ -90,7 +91,7 @@ private:
         return parent;
     }
 
-    /// The order in which each subtree is one run. It has the same fill.
+    /// A postorder of the tree, in which each subtree is contiguous. It has the same fill.
     Eigen::VectorXi postordered(const Eigen::VectorXi& parent) const {
         Eigen::VectorXi sizes = Eigen::VectorXi::Ones(size());
         for (int k = 0; k < size(); ++k) {
@@ -111,7 +112,7 @@ private:
         return result;
     }
 
-    /// The entries below the diagonal in each column of L.
+    /// The column counts: the number of entries below the diagonal in each column of L.
     Eigen::VectorXi heights(const Sparse& pattern, const Eigen::VectorXi& parent) const {
         Eigen::VectorXi height = Eigen::VectorXi::Zero(size());
         Eigen::VectorXi seen = Eigen::VectorXi::Constant(size(), -1);
@@ -132,7 +133,8 @@ private:
         return height;
     }
 
-    /// A column joins its last child's front if that stores few zeros.
+    /// Forms the supernodes: a column joins its last child's front if that stores few explicit
+    /// zeros.
     void group(const Eigen::VectorXi& parent, const Eigen::VectorXi& height) {
         Index zeros = 0;
         for (Index k = 0; k < size(); ++k) {

@@ -23,8 +23,8 @@
 
 namespace routh::detail {
 
-/// The curve of a family's balances, by pseudo-arclength continuation. A point u of it has the
-/// unknowns of `BalanceEquations`, and then the parameter.
+/// The curve of equilibria or steady motions (balances) of a family of systems, by pseudo-arclength
+/// continuation. A point u of it has the unknowns of `BalanceEquations`, and then the parameter.
 template <Real Scalar>
 class BalanceCurve {
 public:
@@ -53,28 +53,31 @@ public:
         first_reach_ = std::max(size, unit);
     }
 
-    /// The parameter's place in a point.
+    /// The index of the parameter in a point.
     Index last() const { return equations_.size(); }
     const Vector& first() const { return first_; }
     Member member(const Vector& u) const { return family_(u[last()]); }
 
     State<Scalar> state(const Vector& u) { return {forces_at(u).q, member_.v}; }
 
-    /// A step's move as a share of the whole curve's so far.
+    /// The mass-weighted change of the positions in a step, as a fraction of `reach_`.
     Scalar move(const Vector& step) const { return extent(step) / reach_; }
 
+    /// The arclength norm √(uᵀW u), with the W of `across`.
     Scalar length(const Vector& step) const { return sqrt(across(step).dot(step)); }
 
-    /// The normal of the planes that a direction meets squarely.
+    /// W d, the normal of the hyperplanes orthogonal to a direction d. The diagonal metric W
+    /// divides the mass-weighted positions by `reach_`, and the parameter by its span.
     Vector across(Vector direction) const {
         direction.head(last()).array() *= (weights_ / reach_).array().square();
         direction[last()] /= span_ * span_;
         return direction;
     }
 
+    /// The normal of the hyperplanes of constant parameter.
     Vector across_parameter() const { return Vector::Unit(last() + 1, last()); }
 
-    /// Widens the measure of lengths to a point that has been reached.
+    /// Extends `reach_` to a point of the curve. Throws if the curve runs off to infinity.
     void note(const Vector& u) {
         reach_ = std::max(reach_, extent(u - first_));
         if (reach_ > 1e6 * first_reach_) {
@@ -82,7 +85,7 @@ public:
         }
     }
 
-    /// The direction at u, of unit length, on the side of the planes to which `normal` points.
+    /// The unit tangent t at u, oriented so that normal · t > 0.
     Vector tangent(const Vector& u, const Vector& normal) {
         const Vector direction = solve(u, forces_at(u), normal, 1);
         if (!(length(direction) > 0) || !all_finite(direction)) {
@@ -91,7 +94,8 @@ public:
         return direction / length(direction);
     }
 
-    /// The point of the curve in the plane through u. Throws if Newton's method does not close in.
+    /// The corrector: the point of the curve in the hyperplane through u with this normal. Throws
+    /// if Newton's method does not converge, or the contact state changes.
     Vector corrected(const Vector& u, const Vector& normal) {
         Corrector corrector{this, &normal};
         auto at = corrector.evaluate(u);
@@ -105,7 +109,7 @@ public:
     }
 
 private:
-    /// The `NewtonProblem` of the balance within one plane. Each step must be well shorter than the
+    /// The `NewtonProblem` of the balance within one hyperplane. Each step must be below 0.7 of the
     /// last, or the guess is too far from the curve to be sure of its branch.
     struct Corrector {
         struct Iterate {
@@ -116,7 +120,7 @@ private:
         Iterate evaluate(Vector u) const {
             const Index last = curve->last();
             for (Index k = 0; k < last; ++k) {
-                // A root at zero never comes within rounding of itself.
+                // A relative test of convergence never passes at a root of zero, so round to zero.
                 u[k] = abs(u[k]) * curve->weights_[k] < 1e-14 * curve->reach_ ? 0 : u[k];
             }
             Forces<Scalar> forces = curve->forces_at(u);
@@ -145,7 +149,8 @@ private:
         Scalar stride = 1;
     };
 
-    /// Along a shift there is a line of balances, of which one will do.
+    /// Holds one coordinate of each translational symmetry, along which the balances would form a
+    /// line and the Jacobian be singular.
     Balance without_shifts(Balance balance, const ParameterRange& range) const {
         std::vector<Index> still = balance.held;
         still.insert(still.end(), balance.accelerating.begin(), balance.accelerating.end());
@@ -165,8 +170,9 @@ private:
         return equations_.forces(u.head(last()), equations_.time());
     }
 
-    /// Newton's step within a plane if `advance` is 0, and otherwise the curve's direction. The
-    /// change with the parameter is a difference, which steers but does not enter a result.
+    /// Solves the bordered system [J, ∂R/∂p; normalᵀ] δu = (−R, 0) for Newton's step if `advance`
+    /// is 0, and otherwise = (0, advance) for the tangent. ∂R/∂p is a finite difference, which
+    /// affects the convergence but not the points found.
     Vector solve(const Vector& u, const Forces<Scalar>& forces, const Vector& normal,
                  Scalar advance) {
         Vector beside = u;
@@ -175,7 +181,7 @@ private:
         const Scalar nudge = beside[last()] - u[last()];
         const Forces<Scalar> there = forces_at(beside);
         const Index count = forces.basis.cols();
-        // The changes of u that keep the constraints.
+        // A basis of the changes of u that satisfy the linearised constraints.
         Dense<Scalar> moves = zeros<Scalar>(last() + 1, count + 1);
         for (Index l = 0; l < count; ++l) {
             moves.col(l).head(last()) = equations_.expanded(forces, Vector::Unit(count, l));
@@ -207,7 +213,7 @@ private:
         return product<Scalar>(moves, Elimination<Scalar>(matrix, rows, columns).solve(wanted));
     }
 
-    /// Along the displacements that `frame` allows, and without rounding.
+    /// The reduced residual ZᵀR, with Z from `frame`, and entries of R that are rounding as zero.
     Vector imbalance(const Forces<Scalar>& forces, const Forces<Scalar>& frame) const {
         Vector residual(last());
         for (Index k = 0; k < last(); ++k) {
@@ -225,7 +231,8 @@ private:
     Vector first_;
     /// √M_ii.
     Vector weights_;
-    /// How far the positions have gone, with those weights.
+    /// The scale of the positions: the largest mass-weighted distance from `first_` so far, or at
+    /// first an estimate of it.
     Scalar reach_ = 1;
     Scalar first_reach_ = 1;
 };

@@ -27,16 +27,16 @@
 
 namespace routh::detail {
 
-/// The equations of a balance. Their unknowns z are the positions of the coordinates that are not
-/// held, except that an accelerating one has its acceleration instead. It is not for several
-/// threads.
+/// The equations R = 0 of a balance, that is, an equilibrium or a steady motion. Their unknowns z
+/// are the positions of the coordinates that are not held, except that an accelerating one has its
+/// acceleration instead. Not thread-safe.
 template <Real Scalar>
 class BalanceEquations {
 public:
     using Vector = Eigen::VectorX<Scalar>;
     using Matrix = Eigen::MatrixX<Scalar>;
 
-    /// With rates `v` it is a steady motion that is to be balanced.
+    /// With nonzero rates `v` the balance is a steady motion.
     BalanceEquations(const Dynamics& dynamics, const Balance& balance, const Vector& q,
                      const Vector& v = {})
         : dynamics_(&dynamics), balance_(balance), q_(q),
@@ -58,7 +58,7 @@ public:
         }
     }
 
-    /// The same balance under other parameters and rates.
+    /// Changes to other parameter values and rates, and keeps the contact state.
     void rebind(const Dynamics& dynamics, const Vector& v) {
         dynamics_ = &dynamics;
         v_ = v;
@@ -77,7 +77,7 @@ public:
         }
     }
 
-    /// Changes a contact that does not agree with the balance z, and returns whether it has.
+    /// Switches one contact or friction that violates its law at z. Returns whether there was one.
     bool mend(const Vector& z) {
         forces(z, time());
         return constraints_ && constraints_->mend();
@@ -112,7 +112,7 @@ public:
         return z;
     }
 
-    /// On the constraints.
+    /// All positions q for the unknowns z, projected onto the constraints.
     Vector positions(const Vector& z) const {
         Vector q = scattered(z, q_, false);
         if (constraints_) {
@@ -130,8 +130,8 @@ public:
                    : std::vector<Scalar>{};
     }
 
-    /// If `exact`, a callback must bring its derivatives. Otherwise differences stand in for
-    /// missing ones, which steers a search as well and does not enter its result.
+    /// R and its derivatives at z. If `exact`, callbacks must supply their derivatives. Otherwise
+    /// those are finite differences, which affect a search's convergence but not its result.
     Forces<Scalar> forces(const Vector& z, Scalar time, bool exact = false) const {
         const Index n = q_.size();
         Forces<Scalar> result{zeros<Scalar>(n, 3 * n + 2), zeros<Scalar>(n, 3 * n + 2),
@@ -264,6 +264,7 @@ private:
         return added;
     }
 
+    /// Throws if a constraint couples an accelerating coordinate to one that is not.
     void require_apart(const Forces<Scalar>& forces) const {
         for (Index l = 0; l < forces.basis.cols(); ++l) {
             const Index free = forces.free[static_cast<std::size_t>(l)];
@@ -292,7 +293,7 @@ private:
     Vector q_;
     Vector v_;
     std::vector<Index> active_;
-    /// Also room to work in.
+    /// Mutable because it holds the constraint solver's workspace.
     mutable Polymorphic<BalanceConstraints> constraints_;
 };
 

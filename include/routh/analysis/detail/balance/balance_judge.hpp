@@ -23,14 +23,15 @@
 
 namespace routh::detail {
 
-/// A shape of the linear model's coordinates, in all of the system's.
+/// Z x: a mode shape of the linear model, expanded to all of the system's coordinates.
 template <Real Scalar>
 Eigen::VectorX<std::complex<Scalar>>
 in_all_coordinates(const Dense<Scalar>& basis, const Eigen::VectorX<std::complex<Scalar>>& shape) {
     return basis.lazyProduct(shape);
 }
 
-/// Judges a balance from its linear model, and says how far that holds for the whole system.
+/// Judges the stability of a balance from its linearisation, and decides whether that verdict
+/// carries over to the nonlinear system.
 template <Real Scalar>
 class BalanceJudge {
 public:
@@ -77,6 +78,7 @@ public:
     }
 
 private:
+    /// The translational symmetries of the equations that the constraints allow, as columns.
     Dense<Scalar> allowed_shifts() const {
         const Dense<Scalar> all = shifts_of(*dynamics_, balance_.held).columns;
         std::vector<Index> allowed;
@@ -90,7 +92,8 @@ private:
         return selected_columns(all, allowed);
     }
 
-    /// With the shifts as coordinates of their own, their stiffness is exactly zero.
+    /// Changes the basis so that the symmetries are the last coordinates, whose stiffness is then
+    /// exactly zero. The `kept` columns of the old basis come first.
     Forces<Scalar> with_shifts_last(const std::vector<Index>& kept) const {
         Forces<Scalar> split = forces_;
         set_columns(split.basis, 0, selected_columns(forces_.basis, kept));
@@ -104,6 +107,7 @@ private:
         return split;
     }
 
+    /// Qualifies a secular instability (polynomial growth), which the linear model cannot prove.
     void judge_secular(Stability<Scalar>& result) const {
         if (result.unstable_mode->pole == Scalar(0) &&
             (conditions_.has(ConstraintKind::nonholonomic) ||
@@ -125,6 +129,8 @@ private:
                symmetries_of(*dynamics_, balance_.held).count() >= found.momentum_count;
     }
 
+    /// The verdict when the linear motion is bounded: by Lyapunov's indirect method if the modes
+    /// decay, or by the Lagrange-Dirichlet theorem if the energy is definite.
     void judge_bounded(const LinearFindings<Scalar>& found, Stability<Scalar>& result) const {
         const Index shifts = shifts_.cols();
         const bool settles_anywhere = conditions_.has(ConstraintKind::nonholonomic) ||
@@ -172,7 +178,7 @@ private:
     Forces<Scalar> forces_;
     EnergyConditions<Scalar> conditions_;
     bool is_moving_;
-    /// Those that turn the balance into another, as columns.
+    /// The result of `allowed_shifts`. Each column carries the balance into another balance.
     Dense<Scalar> shifts_;
 };
 

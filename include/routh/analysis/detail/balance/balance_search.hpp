@@ -15,19 +15,19 @@
 
 namespace routh::detail {
 
-/// How a search goes about it.
+/// How a search for a balance chooses its steps.
 enum class Tactic {
-    /// Steps are shortened until the equations are nearly linear over them, which keeps to the
-    /// equilibrium in whose basin the guess lies.
+    /// Damped Newton: steps are halved until the equations are nearly linear over them, which keeps
+    /// to the equilibrium in whose basin the guess lies.
     careful,
-    /// Whole steps, which cut across a stiff, curved valley where careful ones would creep.
+    /// Full Newton steps, which cut across a stiff, curved valley where damped ones would be tiny.
     bold,
-    /// Along the force first, for a guess on the outer slope of a well.
+    /// A line search along the force first, for a guess on the outer slope of a potential well.
     downhill,
 };
 
-/// Newton's method for a balance. Where its step leads nowhere, as on a slack spring, the search
-/// slides along the force instead.
+/// Newton's method for a balance. Where it stalls, as on a slack spring, a line search along the
+/// residual force takes over.
 template <Real Scalar>
 class BalanceSearch {
 public:
@@ -66,7 +66,7 @@ public:
 
     const Vector& unknowns() const { return at_.x; }
 
-    // These make a `NewtonProblem`.
+    // The next four members model the concept `NewtonProblem`.
     Iterate evaluate(const Vector& z) const {
         return {z, equations_->forces(z, equations_->time())};
     }
@@ -82,8 +82,8 @@ public:
         return is_lost_in_rounding(at.x, step, 1) ? std::nullopt : std::optional(std::move(step));
     }
 
-    /// A careful step must pass the natural monotonicity test: what the forces differ from their
-    /// linear prediction may call for a correction of less than half of the step.
+    /// A damped step must pass the natural monotonicity test: the Newton correction for the error
+    /// of the forces' linear prediction may be at most 0.45 of the step taken.
     Judgement judge(const Iterate& at, const Vector& step, Scalar share, Iterate& trial) {
         if (is_lost_in_rounding(at.x, step, share)) {
             return Judgement::give_up;
@@ -93,7 +93,8 @@ public:
                                       equations_->residual(at.forces));
             return all_finite(bend) && length(solve(at.forces, bend)) <= 0.45 * part * length(step);
         };
-        // A long step may land well by luck, on another period, so points on the way count too.
+        // A long step may pass by chance, as by a whole period of an angle, so points on the way
+        // are tested too.
         const auto is_straight_at = [&](Scalar part) {
             return is_straight(part, evaluate(moved(at.x, part, step)));
         };
@@ -117,7 +118,7 @@ private:
         return growing_steps_ < 30 && all_finite(equations_->residual(at.forces));
     }
 
-    /// In the norm of the masses.
+    /// The mass-weighted norm √(Σ M_ii step_i²).
     Scalar length(const Vector& step) const {
         Scalar sum = 0;
         for (Index k = 0; k < step.size(); ++k) {
@@ -137,12 +138,13 @@ private:
         return !(length(change) > 4 * epsilon<Scalar>() * length(moving));
     }
 
-    /// Takes note of a move, and puts its end on the constraints, and at zero if that balances.
+    /// Accepts a step: updates the record of progress, puts the end on the constraints, and tries
+    /// `snap_to_zero`.
     void arrive(const Iterate& from, Iterate& to, bool is_whole_step = false) {
         for (Index k = 0; k < reach_.size(); ++k) {
             reach_[k] = std::max(abs(reach_[k]), abs(to.x[k]));
         }
-        // Whole steps that do not shrink are on their way to infinity.
+        // Many full steps in a row that do not shrink mean divergence.
         const Scalar stride = length(moved(to.x, -1, from.x));
         growing_steps_ = is_whole_step && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
         last_stride_ = stride;
@@ -186,8 +188,8 @@ private:
         return equations_->expanded(forces, factors_->solve(equations_->reduced(forces, force)));
     }
 
-    /// Goes along the force, in growing strides, until it turns round; then closes in on that
-    /// place.
+    /// A line search along the residual force, scaled by 1/M_ii: growing steps bracket the point at
+    /// which its component along the line changes sign, and bisection refines it.
     bool slide() {
         Vector direction = equations_->residual(at_.forces);
         Scalar largest = 0;
@@ -221,8 +223,8 @@ private:
         return true;
     }
 
-    /// A root at zero never comes within rounding of itself, so unknowns that have all but vanished
-    /// are tried at exactly zero.
+    /// Sets negligible unknowns to exactly zero, if that is a balance. A relative test of
+    /// convergence would never pass at a root of zero.
     void snap_to_zero(Iterate& at) {
         const Scalar tiny = 1e-12 * length(reach_);
         Vector z = at.x;
@@ -257,7 +259,8 @@ private:
     int growing_steps_ = 0;
 };
 
-/// The first of the tactics that finds a balance, or else where the first one ended.
+/// Tries the tactics in turn. Returns true and the first balance found, or false and the point at
+/// which the first tactic ended.
 template <Real Scalar>
 std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar>& equations,
                                                    std::initializer_list<Tactic> tactics) {
@@ -272,7 +275,8 @@ std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar
     return {false, first_end};
 }
 
-/// The same, changing which contacts are closed and which stick until they agree with the balance.
+/// An active-set loop around `search_for_balance`: changes which contacts are closed and which
+/// stick until they agree with the balance.
 template <Real Scalar>
 std::pair<bool, Column<Scalar>> search_with_contacts(BalanceEquations<Scalar>& equations,
                                                      std::initializer_list<Tactic> tactics) {

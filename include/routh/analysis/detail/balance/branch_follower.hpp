@@ -21,7 +21,8 @@
 
 namespace routh::detail {
 
-/// Chooses the steps along a `BalanceCurve`, and finds what happens within them.
+/// Predictor-corrector continuation along a `BalanceCurve`: controls the step size, and locates
+/// folds and changes of stability within each step.
 template <Real Scalar>
 class BranchFollower {
 public:
@@ -69,7 +70,7 @@ private:
         return range_.at(round(steps)) == u[curve_.last()] ? round(steps) : steps;
     }
 
-    /// Takes the longest step that keeps to the curve. One that fails at any length throws.
+    /// Takes one step, halving its length until it succeeds. Rethrows if it fails at any length.
     Step advance(const Step& from) {
         for (bool may_land = true;; may_land = !may_land) {
             try {
@@ -88,7 +89,8 @@ private:
         }
     }
 
-    /// Lands on the range's next value if that is within reach. A fold or a fork may forbid that.
+    /// One predictor-corrector step. If `may_land`, it ends exactly on the range's next value when
+    /// that is within reach, which fails at a fold or a bifurcation.
     Step stepped(const Step& from, bool may_land) {
         const Index last = curve_.last();
         const Vector unit = from.direction / curve_.length(from.direction);
@@ -98,7 +100,8 @@ private:
         const Scalar to_target = abs((target - from.u[last]) / unit[last]);
         const Scalar longest = std::min(length_, 0.1 / curve_.move(unit));
         const bool lands = may_land && to_target <= longest;
-        // A fold on that value is twice as far away as it seems, and must be passed.
+        // The tangent underestimates the distance to a fold by half, so allow a step past one on
+        // that value.
         const Scalar stride = lands ? to_target : std::min(longest, 2.7 * to_target);
         Vector guess = from.u + stride * unit;
         guess[last] = lands ? target : guess[last];
@@ -135,7 +138,8 @@ private:
         return {u[curve_.last()], state, judge.report(), modes};
     }
 
-    /// At a fork the curve has no one point, and a search that comes too near it ends there.
+    /// The function's result, or nothing if it throws `Error`, as the corrector does close to a
+    /// bifurcation.
     template <class Function>
     static auto unless_refused(const Function& function) -> std::optional<decltype(function())> {
         try {
@@ -145,6 +149,7 @@ private:
         }
     }
 
+    /// Locates the changes of stability and any fold between two points, by bisection.
     void look_between(const Step& from, const Step& to, Verdict verdict) {
         const Index last = curve_.last();
         const Vector normal = curve_.across(to.u - from.u);
@@ -196,8 +201,9 @@ private:
     ParameterRange range_;
     BalanceCurve<Scalar> curve_;
     Branch branch_;
-    /// The branch's changes, by their places in the list of points.
+    /// The branch's changes, each located by a fractional index into the list of points.
     std::vector<StabilityChange> changes_;
+    /// The arclength of the next step.
     Scalar length_ = 2;
 };
 

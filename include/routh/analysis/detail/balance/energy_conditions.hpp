@@ -21,8 +21,9 @@
 
 namespace routh::detail {
 
-/// What the whole equations must meet, beyond their linear part, for a definite energy to prove a
-/// balance stable: that energy, in the frame that moves with the balance, must not grow.
+/// The hypotheses of the Lagrange-Dirichlet theorem that the linear model cannot check. A definite
+/// energy proves a balance stable only if, in the frame that moves with the balance, the nonlinear
+/// equations never increase it.
 template <Real Scalar>
 class EnergyConditions {
 public:
@@ -30,7 +31,7 @@ public:
                      Scalar time)
         : dynamics_(&dynamics), q_(forces.q), v_(std::move(v)), a_(forces.a), time_(time) {}
 
-    /// Whether the equations are the same at all times, as seen from that frame.
+    /// Whether the equations are autonomous in the frame that moves with the balance.
     bool is_unchanging() const {
         if (!dynamics_->callbacks.empty()) {
             return false;
@@ -96,8 +97,8 @@ private:
         return false;
     }
 
-    /// Whether, at many points nearby, Q at the steady rates has a potential and the rest of Q
-    /// only takes energy.
+    /// Whether, at many random points nearby, Q at the steady rates has a potential (∂Q/∂q is
+    /// symmetric) and the rest of Q is dissipative.
     bool are_forces_passive() const {
         const std::vector<Id>& applied = model().applied;
         if (std::count(applied.begin(), applied.end(), Graph::zero) == q_.size()) {
@@ -114,7 +115,8 @@ private:
         std::minstd_rand random;
         const auto near = [&random](Column<Scalar> x, Scalar radius) {
             for (Scalar& entry : x) {
-                // Some are left still, or a damper on one would hide a drive on another.
+                // Some entries stay unperturbed, or a damper on one could mask negative damping on
+                // another.
                 const auto share = static_cast<Scalar>(random() % 2001) / 1000 - 1;
                 entry += random() % 3 == 0 ? 0 : radius * share * (1 + abs(entry));
             }

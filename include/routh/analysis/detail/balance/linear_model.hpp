@@ -45,8 +45,8 @@ Column<Scalar> with_accelerations(const BalanceEquations<Scalar>& equations) {
     return z;
 }
 
-/// The balance that the given positions stand for. They may be rounded, but not by so much that the
-/// stiffness there is another.
+/// Refines the given positions to an exact balance. Throws unless they are one to about seven
+/// digits, and the Jacobian at the refined point is nearly the same.
 template <Real Scalar>
 Column<Scalar> exact_balance(BalanceEquations<Scalar>& equations) {
     equations.require_consistent();
@@ -76,8 +76,8 @@ Column<Scalar> exact_balance(BalanceEquations<Scalar>& equations) {
                                            : "give it to seven digits, or find one by equilibrium");
 }
 
-/// Exactly on the kink of a norm, an `abs` or a `max`, a derivative may differ from its limit.
-/// Where the two sides agree on another value this takes that, and where they disagree it throws.
+/// Replaces each derivative by its limit from both sides, where these agree with each other but not
+/// with it, as may happen on the kink of a norm, an `abs` or a `max`. Throws if they disagree.
 template <Real Scalar>
 void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
                  Forces<Scalar>& forces) {
@@ -89,7 +89,7 @@ void take_limits(const BalanceEquations<Scalar>& equations, const Column<Scalar>
         return equations.forces(moved(z, times, nudge), equations.time(), true).values;
     };
     const std::array<Dense<Scalar>, 4> sides{beside(1), beside(2), beside(-1), beside(-2)};
-    // A smooth entry that is level enough on each side cannot also differ across.
+    // A smooth entry that is nearly constant on each side cannot differ between the sides.
     const auto differ = [](Scalar a, Scalar b, Scalar share = 1e-4) {
         return !(abs(a - b) <= share * (abs(a) + abs(b)) + 1e-50);
     };
@@ -152,7 +152,7 @@ Dense<Scalar> part_of(const Forces<Scalar>& forces, Index first, int sign, int f
     return part;
 }
 
-/// The forces and their derivatives at the balance that a state stands for.
+/// The forces and their derivatives at the exact balance next to a given state.
 template <Real Scalar>
 Forces<Scalar> steady_forces(const Dynamics& dynamics, const Balance& balance,
                              const Column<Scalar>& q, const Column<Scalar>& v = {}) {

@@ -13,7 +13,8 @@ ROUTH_ENGINE
 LinearLagrangian<double> linearize_balance(const Dynamics& dynamics, const Balance& balance,
                                            const Eigen::VectorXd& q, const Eigen::VectorXd& v = {});
 
-/// Its coordinates, as displacements of all.
+/// The basis Z of the linear model: column k is the displacement of all coordinates per unit of its
+/// coordinate k.
 ROUTH_ENGINE
 Eigen::MatrixXd basis_of_balance(const Dynamics& dynamics, const Balance& balance,
                                  const Eigen::VectorXd& q);

@@ -13,8 +13,9 @@
 
 namespace routh::detail {
 
-/// The modes of a system, each in the place of the earlier one that it is most like: by the share
-/// of that shape which it holds, and then by the nearness of its pole.
+/// Mode tracking: a system's modes, ordered to match the `earlier` ones. Pairs are chosen greedily,
+/// by the squared projection of the earlier shape on the eigenspace (as in the modal assurance
+/// criterion), reduced by the distance between the poles.
 template <Real Scalar, int N>
 std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scalar>>& earlier,
                                              const LinearLagrangian<Scalar, N>& system) {
@@ -48,7 +49,8 @@ std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scala
         likeness.maxCoeff(&i, &j);
         likeness.row(i).setConstant(-1);
         likeness.col(j).setConstant(-1);
-        // Where poles cross, this keeps the earlier shape instead of some mixture.
+        // Project the earlier shape on the eigenspace, so that it stays continuous where poles
+        // cross.
         const Dense<Scalar>& space = spaces[static_cast<std::size_t>(j)];
         const Column<Scalar> part =
             product(space, product<Scalar>(transposed(space), shapes.col(i)));

@@ -15,8 +15,8 @@
 
 namespace routh::detail {
 
-/// Point `number` of a sequence that fills the unit cube evenly in any dimension: multiples of the
-/// powers of the root of x^(n+1) = x + 1.
+/// Point `number` of a low-discrepancy (Kronecker) sequence in the unit cube of n dimensions:
+/// x_i = frac(1/2 + number/φ^i) for i = 1 … n, where φ^(n+1) = φ + 1.
 template <class Vector>
 Vector spread_point(int number, Index size) {
     double root = 2;

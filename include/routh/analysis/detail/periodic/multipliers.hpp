@@ -12,7 +12,8 @@
 
 namespace routh::detail {
 
-/// Largest first. The variables are rescaled until each row is as large as its column.
+/// The eigenvalues of a monodromy matrix, largest first. The matrix is balanced beforehand, by a
+/// diagonal scaling that makes each row about as large as its column.
 template <Real Scalar>
 Poles<Scalar> multipliers_of(Dense<Scalar> matrix) {
     for (Index turn = 0; turn < 8 * matrix.rows(); ++turn) {
@@ -28,8 +29,9 @@ Poles<Scalar> multipliers_of(Dense<Scalar> matrix) {
     return values;
 }
 
-/// Each multiplier's error is taken from a `rough` one, of a coarser integration. A free cycle has
-/// multipliers of exactly 1, for which those within `blur` of it stand; otherwise that is 0.
+/// Stability from the multipliers' moduli. The error of each is its distance to the nearest `rough`
+/// one, from a coarser integration. An autonomous system's cycle has a multiplier of exactly 1, and
+/// any within `blur` of 1 is taken for that. `blur` is 0 for a forced system.
 template <Real Scalar>
 Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough, Scalar blur) {
     int on_circle = 0;
@@ -38,7 +40,7 @@ Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough,
         for (const std::complex<Scalar>& other : rough) {
             error = std::min(error, abs(value - other));
         }
-        // Rounding splits a double one by its root.
+        // Rounding of size ε splits a double multiplier by √ε.
         const auto is_close = [&](const auto& other) { return abs(value - other) < 1e-6; };
         error += std::count_if(multipliers.begin(), multipliers.end(), is_close) > 1 ? 1e-6 : 1e-11;
         error = abs(value - Scalar(1)) <= blur ? std::max(error, blur) : error;

@@ -18,14 +18,14 @@
 
 namespace routh::detail {
 
-/// The size of a matrix's entries, in any units of the variables.
+/// max √|A_ij A_ji|, a measure of a matrix that does not depend on the units of the variables.
 template <Real Scalar>
 Scalar balanced_size(const Dense<Scalar>& matrix) {
     return matrix.size() == 0 ? 0
                               : sqrt(matrix.cwiseProduct(matrix.transpose()).cwiseAbs().maxCoeff());
 }
 
-/// One period of a motion, with its disturbances.
+/// One period of a motion, integrated together with its variational equations.
 template <Real Scalar>
 class Period {
 public:
@@ -33,11 +33,12 @@ public:
         : variations(dynamics, start, time), outcome(variations.follow(period, 1)),
           miss(outcome.end - to_phase_vector(start)), dynamics_(&dynamics), period_(period) {}
 
+    /// The monodromy matrix: the rows of the final disturbances that belong to the free variables.
     Dense<Scalar> monodromy(const Dense<Scalar>& disturbances) const {
         return disturbances(variations.free, Eigen::seqN(0, disturbances.cols()));
     }
 
-    /// The size of the motion, with the rates as distances per period.
+    /// The size of the motion as a length: max |q| + T max |v|.
     Scalar extent() const {
         const Index n = dynamics_->size();
         return outcome.path.positions().leftCols(n).cwiseAbs().maxCoeff() +
@@ -57,7 +58,7 @@ public:
         }
         std::vector<Dense<Scalar>> changes;
         Dense<Scalar> sizes = zeros<Scalar>(n, 2 * n + 1);
-        // A sample could sit on a jump of the forces, so the times are a little off.
+        // The times are offset a little, since a sample could fall on a jump of the forces.
         for (std::size_t k = 0; k + 1 < outcome.path.size(); ++k) {
             const State<Scalar> state = outcome.path.state(k);
             const Column<Scalar> moved = state.q.head(n) + miss.head(n);
@@ -81,8 +82,8 @@ public:
         }
     }
 
-    /// Where a force jumps with the state, the variational equations miss the change of that
-    /// instant. Two neighbouring motions show whether it does.
+    /// Throws if a force jumps with the state along the motion, where the variational equations
+    /// would need a saltation matrix. It compares them with central differences of the flow.
     void require_smooth() const {
         const Model& model = *dynamics_->model;
         const Graph& g = model.recording.graph;
@@ -114,7 +115,8 @@ public:
         }
     }
 
-    /// How far the miss may split a double multiplier; 0 at rest.
+    /// How far the closure error `miss` may split a double multiplier, which goes as its square
+    /// root. 0 at rest.
     Scalar blur() const {
         if (outcome.path.velocities().leftCols(dynamics_->size()).norm() * period_ <=
             1e-9 * extent()) {
@@ -128,7 +130,7 @@ public:
         return std::min(0.2, 3 * sqrt(growth * (distance(miss) / extent() + 1e-13)));
     }
 
-    /// The size of a change of (q, v), likewise.
+    /// The size of a change of (q, v) as a length: |δq| + T |δv|.
     Scalar distance(const Column<Scalar>& change) const {
         return change.head(dynamics_->size()).norm() +
                period_ * change.tail(dynamics_->size()).norm();
@@ -136,13 +138,13 @@ public:
 
     Variations<Scalar> variations;
     typename Variations<Scalar>::Outcome outcome;
-    /// The end less the start.
+    /// The closure error x(t + T) − x(t).
     Column<Scalar> miss;
 
 private:
     Scalar unit() const { return extent() > 0 ? extent() : 1; }
 
-    /// a and its changes over the motion's extent, as distances.
+    /// [a, ∂a/∂q, ∂a/∂v], scaled to lengths by the period and the motion's extent.
     Dense<Scalar> in_periods(const Dense<Scalar>& slopes) const {
         const Index n = slopes.rows();
         Dense<Scalar> scaled = slopes.leftCols(2 * n + 1) * period_ * period_;

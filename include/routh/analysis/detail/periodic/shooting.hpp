@@ -55,7 +55,7 @@ public:
             cycle.variations.basis,
             Elimination<Scalar>(identity<Scalar>(growth.rows()) - growth, ones, ones)
                 .solve(selected_entries(cycle.miss, cycle.variations.free)));
-        // A step far beyond the motion so far comes from a multiplier near 1.
+        // Limit the step to the motion's extent; a multiplier near 1 would make it far longer.
         return std::min(1.0, cycle.extent() / cycle.distance(step)) * step;
     }
 

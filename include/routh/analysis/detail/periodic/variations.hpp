@@ -23,8 +23,8 @@
 
 namespace routh::detail {
 
-/// A system with the exact equations δq'' = ∂a/∂q δq + ∂a/∂v δq' of its small disturbances. Its
-/// coordinates are q, and then each δq.
+/// A system together with its variational equations, δq'' = ∂a/∂q δq + ∂a/∂v δq'. Its coordinates
+/// are q, and then a δq for each column of `basis`.
 template <Real ScalarType>
 class Variations {
 public:
@@ -61,7 +61,7 @@ public:
         }
     }
 
-    /// Over a duration, with 7 even steps between the samples. The error falls as fineness⁻⁵.
+    /// Integrates over a duration, sampled at 7 equal intervals. The tolerance is 1e-13/fineness⁵.
     Outcome follow(Scalar duration, Scalar fineness) const {
         State<Scalar> all{Vector(size()), Vector(size())};
         all.q << start_.q, basis.topRows(n_).reshaped();
@@ -88,7 +88,7 @@ public:
         return all;
     }
 
-    // These make a `MechanicalSystem`.
+    // The next six members model the concept `MechanicalSystem`.
 
     Index size() const { return std::ssize(names_); }
     const std::vector<std::string>& names() const { return names_; }
@@ -109,13 +109,13 @@ public:
 
     /// The disturbances of (q, v) that keep the constraints, as columns.
     Dense<Scalar> basis;
-    /// Each is 1 at one of these entries and 0 at the others.
+    /// The free entries of (q, v). Each column of `basis` is 1 at one of them and 0 at the others.
     std::vector<Index> free;
-    /// Their names.
+    /// The names of the free entries.
     std::vector<std::string> variables;
 
 private:
-    /// The rows c with c·(δq, δv) = 0.
+    /// The linearised constraints: the rows c with c·(δq, δv) = 0.
     Dense<Scalar> linear_constraints() const {
         const Dynamics& dynamics = dynamics_of(system_);
         const ConstraintModel& constraints = dynamics.constraints();

@@ -10,7 +10,7 @@
 
 namespace routh::detail {
 
-/// The inputs of a batch, with null for a lane that is not wanted.
+/// The inputs of a batch of cases, one for each SIMD lane, with null for an unused lane.
 template <class Input>
 using Batch = std::array<const Input*, lane_count>;
 
@@ -25,8 +25,8 @@ std::array<Value, lane_count> in_every_lane(const Value& value) {
     (std::make_index_sequence<lane_count>{});
 }
 
-/// Calls `load(lane, input)` for every lane; a spare one repeats another. Returns false if there is
-/// no input at all.
+/// Calls `load(lane, input)` for every lane; an unused lane gets another lane's input. Returns
+/// false if there is no input at all.
 template <class Input, class Load>
 bool load_lanes(const Batch<Input>& batch, const Load& load) {
     const Input* spare = nullptr;
@@ -39,7 +39,7 @@ bool load_lanes(const Batch<Input>& batch, const Load& load) {
     return spare != nullptr;
 }
 
-/// Returns whether any input was dropped.
+/// Drops the inputs for which `keeps(lane, input)` is false. Returns whether there were any.
 template <class Input, class Keeps>
 bool keep_only(Batch<Input>& batch, const Keeps& keeps) {
     bool has_dropped = false;
@@ -75,7 +75,8 @@ SweepResult<Value> sweep_in_lanes(const List& cases, const Make& make, const Tog
         try {
             together(batch, results);
         } catch (...) {
-            // Each is repeated in lanes of its own, to find the culprit and change no digit.
+            // Each case is then rerun in a batch of its own, which finds the one that threw and
+            // gives the others the same digits.
             has_thrown = true;
         }
         for (std::size_t lane = 0; lane < count; ++lane) {

@@ -29,8 +29,9 @@ private:
     std::array<Lanes, std::size_t{Rows} * std::size_t{Columns}> entries_;
 };
 
-/// K w = ω² M w for several small systems at once, by Cholesky's factor and Jacobi's rotations.
-/// It vouches only for well-conditioned, stable systems; the others are left to `normal_form`.
+/// Solves K w = ω² M w for several small systems at once, by Cholesky reduction and the cyclic
+/// Jacobi method. Only results for well-conditioned, stable systems are accepted (`vouches_for`);
+/// the others are left to `normal_form`.
 template <int N>
 class LaneModes {
 public:
@@ -79,6 +80,7 @@ public:
         weigh();
     }
 
+    /// Whether a lane has passed every check of conditioning and convergence.
     bool vouches_for(Index lane) const { return margin_[lane] >= 0; }
 
     /// Σ w_i x_i for the mode j.
@@ -109,14 +111,16 @@ public:
     Eigen::Matrix<Index, N, lane_count> order;
 
 private:
-    /// A NaN stays in the margin.
+    /// Fails the lanes in which the argument is negative or NaN. The product with 0 keeps a NaN,
+    /// which `min` might drop.
     void require(const Lanes& non_negative) {
         margin_ = margin_.min(non_negative) + 0.0 * (non_negative + margin_);
     }
 
     void require_equal(const Lanes& a, const Lanes& b) { require(1e-15 * a.abs() - (a - b).abs()); }
 
-    /// By Gram and Schmidt, so that WᵀM W = I with W upper triangular.
+    /// Sets `shapes` to the inverse Cholesky factor by Gram-Schmidt: W is upper triangular, and WᵀM
+    /// W = I.
     void invert_factor() {
         for (Index j = 0; j < N; ++j) {
             LaneTable<N> column;
@@ -143,7 +147,8 @@ private:
         }
     }
 
-    /// Returns 1 where it has turned, and leaves the other lanes exactly as they were.
+    /// One Jacobi rotation, which zeroes the entry (p, q). Returns 1 in the lanes that it has
+    /// rotated, and leaves the others exactly as they were.
     Lanes annihilate(LaneTable<N, N>& matrix, Index p, Index q) {
         const Lanes gap = (matrix(q, q) - matrix(p, p)) / 2;
         const Lanes excess = matrix(p, q).abs() - 1e-17 * (matrix(p, p).abs() + matrix(q, q).abs());
@@ -180,9 +185,9 @@ private:
         return turns;
     }
 
-    /// Takes each ω² from Rayleigh's quotient. It is the rounding of its own terms, and so rigid,
-    /// or else must be within six decades of the largest and five of those terms. Its square
-    /// must be a number too, as the rotations take it.
+    /// Takes each ω² from Rayleigh's quotient. One that is only the rounding of its terms becomes
+    /// zero, a rigid mode. Any other must be at least 1e-6 of the largest and 1e-5 of its terms,
+    /// and lie between 1e-100 and 1e100, since the rotations square it.
     void weigh() {
         Lanes largest = Lanes::Zero();
         LaneTable<N> magnitudes;

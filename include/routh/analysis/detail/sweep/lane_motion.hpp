@@ -27,7 +27,7 @@ struct LaneSwing {
         return {2 * half_sine * half.cosine, versine, 1 - square * versine};
     }
 
-    /// Over the sum of the two times.
+    /// The coefficients for the sum of the two times, by the angle addition formulas.
     LaneSwing then(const LaneSwing& next, const Lanes& square) const {
         const Lanes sum = versine + cosine * next.versine + sine * next.sine;
         return {sine * next.cosine + cosine * next.sine, sum, 1 - square * sum};
@@ -199,8 +199,8 @@ private:
         }
     }
 
-    /// In plain numbers, so that the compiler can drop what the step does not read, and take the
-    /// step itself into the lanes.
+    /// Folds one block of samples. It uses scalar arithmetic, so that the compiler can drop what
+    /// `step` does not read and vectorise `step` itself across the lanes.
     template <class Value, class Step>
     void fold_block(const Table& table, std::size_t count, const Modal& now, const LaneTable<N>& q,
                     const TimeGrid<double>& grid, std::size_t first, const Step& step,
@@ -236,14 +236,15 @@ private:
     }
 
     LaneModes<N> modes_;
-    /// In the order of `modes_`.
+    /// The force and the start, with the coordinates in the order of `modes_`.
     LaneTable<N> force_;
     LaneTable<N> q_;
     LaneTable<N> v_;
-    /// In the user's.
+    /// The mode shapes and the start, with the coordinates in the user's order.
     LaneTable<N, N> shapes_;
     States origin_;
     Modal start_;
+    /// A bound on the size of any sample, to rule out overflow.
     Lanes reach_;
 };
 

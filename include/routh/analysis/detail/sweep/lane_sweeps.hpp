@@ -18,7 +18,8 @@
 #include <functional>
 #include <utility>
 
-// Which systems and methods go into lanes. A case that is given no result here is run alone.
+// Which systems and methods a sweep runs in SIMD lanes. A case that gets no result here is run
+// alone.
 
 namespace routh::detail {
 
@@ -112,7 +113,7 @@ void fold_in_lanes(const Exact& method, Batch<Trial<System, M>> batch, const Tim
     hand_over(batch, values, results);
 }
 
-/// For trials of one model.
+/// Integrates a batch of trials that share one `Model`, and folds their samples.
 template <int N, int M, class Value, class Step>
 void step_in_lanes(const RungeKutta4& method, Batch<Trial<Lagrangian<N>, M>> batch,
                    const Dynamics& dynamics, const TimeGrid<double>& grid,

@@ -103,7 +103,8 @@ private:
         return is_interrupted_ || (options_->cancel != nullptr && *options_->cancel);
     }
 
-    /// A thread takes a share of a thousandth at a time, so that quick cases seldom meet at a lock.
+    /// One thread's loop. It claims about a thousandth of the cases at a time, so that threads with
+    /// quick cases seldom contend.
     template <class Batch>
     void work_through(std::size_t width, const Batch& batch) {
         const std::size_t total = values_.size();

@@ -24,7 +24,7 @@ struct Atom {
     unsigned inputs = 0;
 };
 
-/// Numbers atoms so that equal ones are one, and each comes after those in its arguments.
+/// Interns atoms: equal ones get one number, which is higher than those in their arguments.
 class Atoms {
 public:
     std::size_t size() const { return atoms_.size(); }
@@ -122,8 +122,8 @@ private:
         return polynomial;
     }
 
-    /// Joins a term that has the factors a and b with the one that has their partners, if it is
-    /// there and as large.
+    /// Applies an angle addition formula to a term with the factors a and b and the term with their
+    /// `partner`s, if that exists and has a coefficient of the same size.
     void add_angles(Polynomial& polynomial, const Monomial& monomial, std::size_t a,
                     std::size_t b) {
         const Monomial rest = times(monomial, {{a, 1}, {b, 1}}, -1);
@@ -135,8 +135,8 @@ private:
         }
         const double ratio = own->second * mate->second > 0 ? 1 : -1;
         const bool is_cosine = atoms_[a].op == atoms_[b].op;
-        // c cos a cos b ± c sin a sin b = c cos(a ∓ b);  c sin a cos b ± c cos a sin b = c sin(a ±
-        // b)
+        // c cos a cos b ± c sin a sin b = c cos(a ∓ b), and c sin a cos b ± c cos a sin b = c sin(a
+        // ± b).
         const double coefficient =
             (atoms_[a].op == Op::cos) == is_cosine ? own->second : mate->second;
         const Polynomial angle =

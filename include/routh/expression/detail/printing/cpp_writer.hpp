@@ -28,7 +28,7 @@ inline std::string cpp_number(double value) {
     return number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
 }
 
-/// A string literal, in which no text can become code.
+/// A string literal, escaped so that no text can end it and inject code.
 inline std::string cpp_string(std::string_view words) {
     std::string literal = "\"";
     for (const char letter : words) {
@@ -60,7 +60,8 @@ public:
     /// The statements after which the outputs have their `value`s.
     std::string statements(const std::vector<Id>& outputs) {
         std::vector<Id> order = graph_->needed_by(outputs);
-        // Calls of the inputs go first, since each makes the compiler save every live register.
+        // Sines and cosines of q go first, since each call makes the compiler save every live
+        // register.
         std::stable_partition(order.begin(), order.end(), [this](Id id) { return is_early(id); });
         std::string code;
         for (const Id id : order) {

@@ -42,7 +42,7 @@ private:
     /// Limits on an expansion in full: the terms of one output, and those formed on the way.
     static constexpr std::size_t most_terms = 80;
     static constexpr std::size_t most_work = 200'000;
-    /// Otherwise, the terms that go without a bracket.
+    /// In a partial expansion, a sum of more terms than this becomes a bracket.
     static constexpr std::size_t loose_terms = 3;
 
     bool expand(const Graph& graph, const std::vector<Id>& outputs) {

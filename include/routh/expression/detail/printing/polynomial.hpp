@@ -64,7 +64,7 @@ inline Polynomial product_of(const Polynomial& a, const Polynomial& b) {
     return product;
 }
 
-/// Puts `square` for each square of an atom.
+/// Substitutes the polynomial `square` for each square of an atom.
 inline Polynomial without_squares(const Polynomial& polynomial, std::size_t atom,
                                   const Polynomial& square) {
     Polynomial result;

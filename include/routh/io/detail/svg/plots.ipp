@@ -55,7 +55,8 @@ ROUTH_DECL Plot phase_lag_plot(const Eigen::VectorXd& rates, const Eigen::Matrix
         double near = 90;
         for (double& lag : curve.y) {
             lag += 360 * std::round((near - lag) / 360);
-            // An undamped resonance turns by exactly half, and counts as a lag.
+            // Unwrap the phase. The offset makes an undamped resonance's jump of exactly 180° a
+            // lag.
             near = std::isfinite(lag) ? lag + 0.001 : near;
         }
     }

@@ -17,7 +17,7 @@
 
 namespace routh::detail {
 
-/// Draws an animation in SVG's own terms, so that it moves without a script.
+/// Writes an animation with SVG's own animation elements (SMIL), so that it needs no script.
 class AnimationWriter {
 public:
     explicit AnimationWriter(const Animation& animation) : animation_(&animation) {

@@ -36,7 +36,8 @@ public:
         }
     }
 
-    /// Fixes the range, with a margin as a share of it, and about `count` ticks.
+    /// Fixes the range, widened at each end by the fraction `margin`, and chooses about `count`
+    /// ticks.
     void settle(double margin, int count) {
         if (low_ > high_) {
             low_ = high_ = 0;
@@ -54,7 +55,7 @@ public:
         }
     }
 
-    /// From 0 to 1.
+    /// A value's position along the axis, from 0 to 1.
     double share(double value) const { return (level(value) - low_) / (high_ - low_); }
     double operator()(double value) const { return start + (end - start) * share(value); }
 
@@ -75,7 +76,7 @@ public:
 private:
     double level(double value) const { return is_logarithmic_ ? std::log10(value) : value; }
 
-    /// Without digits it has one, and an exponent.
+    /// Adds a tick with `digits` significant digits. 0 asks for one digit and an exponent.
     void add_tick(double value, int digits) {
         std::string number = digits == 0 ? text(std::scientific, std::setprecision(0), value)
                                          : text(std::setprecision(digits), std::abs(value));

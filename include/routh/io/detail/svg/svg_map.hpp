@@ -37,7 +37,7 @@ inline std::string shade(int level) {
     return text("rgb(", mixed(0), ',', mixed(1), ',', mixed(2), ')');
 }
 
-/// They suit the five verdicts, in their order.
+/// The colour of a category. The first five suit the values of `Verdict`, in their order.
 inline std::string category_colour(int category) {
     constexpr std::array colours{"#0072b2", "#009e73", "#a8d8f3", "#f0e442",
                                  "#d55e00", "#cc79a7", "#000000"};
@@ -54,8 +54,8 @@ inline std::vector<double> borders_of(const Eigen::VectorXd& centres, const Scal
     return borders;
 }
 
-/// Where there are more cells than can be seen, a block of them shows its highest level. Like
-/// blocks above each other are one rectangle.
+/// The SVG outline of the cells of each level. Above 200 × 150 cells, blocks of them are merged and
+/// show their highest level. Equal blocks above each other form one rectangle.
 inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXd& levels,
                                                     const std::vector<double>& xs,
                                                     const std::vector<double>& ys) {

@@ -13,7 +13,7 @@
 
 namespace routh::detail {
 
-/// Past the end of the palette, solid lines are told apart by their dashes.
+/// A curve as SVG paths. Once the palette's colours repeat, a dash pattern tells the lines apart.
 inline std::string drawn(const std::vector<Dot>& dots, Stroke stroke, std::size_t colour) {
     const bool has_points = stroke == Stroke::points || stroke == Stroke::line_and_points;
     std::string line;

@@ -18,7 +18,7 @@ namespace routh::detail {
 inline constexpr double figure_width = 680;
 inline constexpr double letter_width = 8;
 
-/// Words as the content of an element, in which nothing can be markup.
+/// Escapes text for XML, so that nothing in it is read as markup.
 inline std::string escaped(const std::string& words) {
     std::string safe;
     for (const char letter : boost::locale::conv::utf_to_utf<char>(words)) {

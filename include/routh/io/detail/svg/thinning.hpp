@@ -19,7 +19,8 @@ struct Dot {
 
 inline constexpr std::size_t most_dots = 30'000;
 
-/// For a curve that goes one way: the first, lowest, highest and last dot in each column of pixels.
+/// Min-max decimation, for a curve that is monotonic in x: keeps the first, lowest, highest and
+/// last dot in each column of pixels.
 inline std::vector<Dot> thinned_by_columns(const std::vector<Dot>& dots) {
     std::vector<Dot> kept;
     for (auto first = dots.begin(); first != dots.end();) {
@@ -41,8 +42,8 @@ inline std::vector<Dot> thinned_by_columns(const std::vector<Dot>& dots) {
     return kept;
 }
 
-/// For any other: the lines that enter a square in which the curve has not yet been, and those to
-/// its four extremes.
+/// Decimation on a grid of squares, for any curve: keeps the segments that enter a square not yet
+/// visited, and those that lead to the curve's four extremes.
 inline std::vector<Dot> thinned_by_squares(const std::vector<Dot>& dots, double side) {
     const auto [left, right] =
         std::minmax_element(dots.begin(), dots.end(), [](auto& a, auto& b) { return a.x < b.x; });

@@ -13,7 +13,8 @@ namespace routh::detail {
 
 using Cells = std::vector<std::string_view>;
 
-/// Where the quotes that open a text close; they are doubled within it. 0 if there are none.
+/// The position after the closing quote of a text that begins with a quote, or 0 if there is none.
+/// A doubled quote does not close it.
 inline std::size_t end_of_quotes(std::string_view text) {
     if (!text.starts_with('"')) {
         return 0;
@@ -70,7 +71,7 @@ inline std::string_view without_comment(std::string_view line) {
         const std::string_view rest = line.substr(i);
         is_quoted = is_quoted != (line[i] == '"');
         if (!is_quoted && (is_first || line[i - 1] == ' ' || line[i - 1] == '\t')) {
-            // "5 %" is no number with a comment, nor "Mass #1" a name with one.
+            // The % in "5 %" and the # in "Mass #1" do not begin comments.
             const bool has_words = rest.size() > 2 && rest[1] == ' ' && rest[2] >= 'A';
             const bool is_numbering = !is_first && rest.size() > 1 && is_digit(rest[1]);
             if ((line[i] == '#' && !is_error_value(rest) && !is_numbering) ||

@@ -16,7 +16,7 @@
 
 namespace routh::detail {
 
-/// Makes sure that a file's commas and points are decimal ones.
+/// Checks that a file's commas or points are decimal marks, and cannot be separators of thousands.
 class DecimalMarks {
 public:
     void note(std::string_view number, std::size_t line) {
@@ -122,8 +122,8 @@ private:
         return i == count && count > 0;
     }
 
-    /// Rows that are numbered 0, 1, … or 1, 2, …, or like the columns, as by pandas or R, if the
-    /// header shows that.
+    /// Detects a first column of numeric row labels, as pandas or R write: 0, 1, … or 1, 2, …, or
+    /// the same as the column labels. The header must confirm it.
     void find_numbered_labels() {
         const Cells top = layout_.cells(layout_.body);
         const std::size_t width = layout_.width;

@@ -23,8 +23,8 @@ inline bool is_words(std::string_view cell) {
     return !cell.empty() && !is_number(cell) && !is_spoilt_number(cell);
 }
 
-/// Where the numbers stand in a delimited text. The last row of numbers shows the delimiter and the
-/// width, since nothing can be mistaken for it.
+/// Finds the layout of a delimited text: its delimiter, header and row labels. The last row of
+/// numbers sets the delimiter and the width, since it cannot be a title or a header.
 class DelimitedLayout {
 public:
     DelimitedLayout(TextFile& file, std::optional<Line> line) {
@@ -58,7 +58,7 @@ public:
         }
     }
 
-    /// Those of a line, from the table's first column on.
+    /// The cells of a line, from the table's first column on.
     Cells cells(std::size_t line) const {
         Cells found;
         split(lines[line].text, delimiter, found);
@@ -72,7 +72,7 @@ public:
     /// Without comments and blank lines.
     std::vector<Line> lines;
     char delimiter = ' ';
-    /// The last line that is a sound row.
+    /// The last line that parses as a row of numbers.
     std::size_t typical = 0;
     /// The cells in a row, with its label.
     std::size_t width = 0;
@@ -105,7 +105,7 @@ private:
                 }
             }
         }
-        // No line is sound, and this serves only to point at the fault.
+        // No line parses. Guess a delimiter, only so that the error can point at the fault.
         typical = lines.size() - 1;
         for (const char candidate : {',', '\t', ';'}) {
             delimiter =
@@ -144,7 +144,7 @@ private:
         margin_ = least.value_or(0);
     }
 
-    /// A label such as 1x is told from a typo by the header.
+    /// Whether the header ends with this label, which tells one such as 1x from a mistyped number.
     bool is_named_above(std::string_view label) const {
         for (std::size_t line = 0; line < typical; ++line) {
             const Cells found = cells(line);
@@ -158,7 +158,8 @@ private:
         return false;
     }
 
-    /// A row with a typo is never one, so that it is refused and not skipped.
+    /// Whether a row is a title or a header. A row of numbers with a typo is not, so that it is
+    /// refused and not skipped.
     bool is_preamble(const Cells& row) const {
         if (width == 1 && row.size() == 1 && resembles_number(row[0])) {
             return false;

@@ -32,7 +32,7 @@ inline std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-/// Of ASCII's letters, in any locale.
+/// Converts the ASCII letters only, whatever the locale.
 inline std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {

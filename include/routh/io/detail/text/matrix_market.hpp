@@ -195,7 +195,8 @@ private:
     /// The next place of an array.
     Index row_ = 0;
     Index column_ = 0;
-    /// The last entry's triangle, and once both have been seen, the places so far.
+    /// The triangle of the last entry (1 lower, −1 upper). Once both have occurred, `given_` holds
+    /// the places of the first `listed_` entries, without their mirror images.
     int side_ = 0;
     bool is_mixed_ = false;
     std::set<std::pair<Index, Index>> given_;

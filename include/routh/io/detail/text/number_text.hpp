@@ -89,7 +89,7 @@ inline bool resembles_number(std::string_view word) {
            std::any_of(word.begin(), word.end(), is_digit);
 }
 
-/// Whether a word that is no number was still meant for one, as 1.O, l.5, 2kg, --1 and NaN were.
+/// Whether a word that does not parse was probably meant as a number: 1.O, l.5, 2kg, --1 or NaN.
 inline bool is_spoilt_number(std::string_view word) {
     const std::string lower =
         lower_case(word.substr(std::min(word.find_first_not_of("+-"), word.size())));
@@ -123,7 +123,7 @@ inline std::string number_fault(std::string_view word) {
                        : "write one as 0.25 or 2e-3");
 }
 
-/// Notices a file that has been cut within its last number, if all before it were equally long.
+/// Detects a file that is truncated within its last number, if all earlier ones have equal width.
 class NumberWidths {
 public:
     void note(std::string_view word) {

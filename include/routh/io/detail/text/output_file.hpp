@@ -8,9 +8,9 @@
 
 namespace routh::detail {
 
-/// Calls `write(stream)` for a draft that then takes the file's place, so that a failure leaves an
-/// earlier file whole. A link, a pipe or a device is written through, since it must stay what it
-/// is.
+/// Writes a file atomically: `write(stream)` fills a temporary file that is then renamed, so that a
+/// failure leaves an earlier file intact. A link, a pipe or a device is written directly, since
+/// renaming would replace it.
 ROUTH_ENGINE
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 

@@ -46,7 +46,7 @@ void write_file(const std::filesystem::path& file,
         return;
     }
     if (fs::exists(earlier)) {
-        // Renaming would replace a file that is protected against writing.
+        // Check that the file is writable, since renaming would replace even a read-only one.
         write_through(file, std::ios::app, file, [](std::ostream& /*stream*/) {});
     }
     fs::path draft = file;

@@ -15,8 +15,8 @@
 
 namespace routh::detail {
 
-/// The motion of a coupled system without a forcing, a block of samples at a time. Each sample
-/// comes from the one a block before it, so none waits for its neighbour.
+/// The motion of a coupled system without a forcing, a block of samples at a time. Each sample is
+/// exp(A · block · h) times the one a block earlier, so those of a block can be vectorised.
 template <Real Scalar>
 class CoupledBlocks {
 public:
@@ -35,8 +35,8 @@ public:
         }
     }
 
-    /// Writes the next block's q and v from `row` on. Returns false, and stays, if one is not
-    /// finite.
+    /// Writes the next block's q and v from `row` on. Returns false, without advancing, if one is
+    /// not finite.
     bool write(Dense<Scalar>& out, Index row) {
         SampleBlock<Scalar> zero_if_finite(0);
         for (Index i = 0; i < 2 * size_; ++i) {

@@ -17,8 +17,9 @@
 
 namespace routh::detail {
 
-/// Over a time t, a mode η'' + λ η = const with rate u and acceleration a moves by `sine` u +
-/// `versine` a. The form holds for either sign of λ, and is continuous through λ = 0.
+/// The coefficients of a mode's closed-form motion. Over a time t, a mode η'' + λ η = const with
+/// rate u and acceleration a moves by `sine` u + `versine` a. The form holds for either sign of
+/// λ = ω², and is continuous through λ = 0.
 template <Real Scalar>
 struct Swing {
     Swing(const Scalar& eigenvalue, const Scalar& time) {
@@ -60,10 +61,11 @@ struct ModeState {
     Scalar acceleration;
 };
 
-/// The motion of a system whose modes are independent, at equal steps.
+/// The motion of a system whose modes are uncoupled, at equal steps, by modal superposition.
 ///
-/// Stepping from sample to sample waits on each result. Here every mode gives a block of samples
-/// at once, from a table, and is set afresh from the closed form before rounding can build up.
+/// A recurrence from sample to sample cannot be vectorised. Here every mode gives a block of
+/// samples at once, from a table, and is restarted from the closed form before rounding can build
+/// up.
 template <Real Scalar, int N>
 class ModalMotion {
 public:
@@ -187,7 +189,7 @@ private:
 
     Vector origin_;
     Scalar step_;
-    /// Only those that move.
+    /// The modes that are excited; those at rest are left out.
     std::vector<Mode> modes_;
 };
 

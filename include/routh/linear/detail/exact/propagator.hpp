@@ -17,8 +17,9 @@
 
 namespace routh::detail {
 
-/// Carries the modal state x = (η, η') of any linear system exactly over a time. A forcing is
-/// replaced by polynomials, on steps that are halved until those match it to rounding.
+/// Advances the modal state x = (η, η') of any linear system by the matrix exponential. A forcing
+/// is replaced by Chebyshev interpolants, on steps that are halved until those match it to
+/// rounding.
 template <Real Scalar>
 class Propagator {
 public:
@@ -76,19 +77,20 @@ public:
     /// W.
     const Dense<Scalar>& shapes() const { return form_.shapes; }
 
-    /// Tells of a whole run before it begins.
+    /// Samples the forcing over a whole run in advance; see `SignalFit::survey`.
     void survey(const Scalar& first, const Scalar& last) { signals_.survey(first, last); }
 
-    /// Allows `max_steps` again.
+    /// Resets the count of halvings, which `max_steps` limits.
     void renew_steps() { halvings_ = 0; }
 
 private:
-    /// The transitions over one length, its half, its quarter, …, made as they are needed.
+    /// A cache of transitions: `rungs[k]` is the one over length/2^k, computed on first use.
     struct Ladder {
         Scalar length = 0;
         std::vector<Transition<Scalar>> rungs;
     };
 
+    /// An interval of time whose length is that of its `Ladder`, halved `level` times.
     struct Stretch {
         Scalar from;
         Scalar length;
@@ -119,6 +121,7 @@ private:
 
     Index size() const { return form_.shapes.rows(); }
 
+    /// Advances uncoupled modes in closed form.
     void swing_modes(Column<Scalar>& x, const Scalar& step) const {
         for (Index j = 0; j < size(); ++j) {
             const Scalar& eigenvalue = form_.eigenvalues[j];
@@ -130,8 +133,9 @@ private:
         }
     }
 
-    /// A load that is sampled evenly cuts the steps into a few lengths, again and again. Any
-    /// further length is made up of the step's half, its quarter, …, which costs no new matrices.
+    /// Advances over the part of a step between breakpoints. An evenly sampled load gives a few
+    /// recurring lengths, of which 12 are cached. Any further length is composed of the step's
+    /// half, its quarter, …, which needs no new matrices.
     void cross_part(Column<Scalar>& x, const Scalar& from, const Scalar& length, const Scalar& step,
                     const Scalar& blur, const Segment<Scalar>& segment) {
         for (Ladder& ladder : partial_) {
@@ -166,6 +170,7 @@ private:
         cross(x, {from, length, 0}, segment, ladder);
     }
 
+    /// Advances over a stretch, bisecting it until the polynomials fit the forcing.
     void cross(Column<Scalar>& x, const Stretch& whole, const Segment<Scalar>& segment,
                Ladder& ladder) {
         pending_.clear();
@@ -208,6 +213,7 @@ private:
         return is_noise;
     }
 
+    /// The transition over a stretch, from the cache.
     const Transition<Scalar>& rung(Ladder& ladder, const Stretch& stretch) const {
         while (ladder.rungs.size() <= stretch.level) {
             Scalar length = stretch.length;

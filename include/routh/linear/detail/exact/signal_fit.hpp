@@ -12,8 +12,8 @@
 
 namespace routh::detail {
 
-/// Polynomials through a system's inputs over a stretch of time, at Chebyshev's points. Input 0 is
-/// the constant 1, and the forcings' signals follow.
+/// Chebyshev interpolation of a system's inputs over an interval of time. Input 0 is the constant
+/// 1, and the forcings' signals follow.
 template <Real Scalar>
 class SignalFit {
 public:
@@ -36,7 +36,7 @@ public:
     /// Column k multiplies ((t − from)/length)^k.
     const Dense<Scalar>& coefficients() const { return coefficients_; }
 
-    /// Looks ahead over a run, for the size that the signals will reach.
+    /// Samples the signals over a whole run, to estimate their peaks in advance.
     void survey(const Scalar& first, const Scalar& last) {
         constexpr int looks = 64;
         const Segment<Scalar> run(first, last, {});
@@ -69,7 +69,8 @@ public:
             const Scalar error = interpolate(input);
             const Scalar allowed = (unit + tolerance_) * peaks_[input] + unit * lateness * range +
                                    (std::numeric_limits<Scalar>::min)();
-            // The foot of a ramp such as 1 + tanh t is a staircase of the rounding of its top.
+            // The foot of a ramp such as 1 + tanh t is quantised to the rounding of its later peak,
+            // so accept an error of that size where the signal is locally constant.
             if (!(error <= allowed) &&
                 !(error <= unit * outlook_[input] && is_level(input, from, length, segment))) {
                 worst = std::max<Scalar>(error / size, worst);
@@ -97,8 +98,9 @@ private:
         return later != time && probe_(input, 0) == probe_(input, 1);
     }
 
-    /// Turns a row of values into coefficients by divided differences. Returns the size of the last
-    /// two terms on the stretch, where a product of k of the factors (x − node) is about 2/4^k.
+    /// Turns a row of values into monomial coefficients by Newton's divided differences. Returns
+    /// the size of the last two terms as an error estimate, taking a product of k factors
+    /// (x − node) to be about 2/4^k.
     Scalar interpolate(Index input) {
         const auto row = [&](int k) -> Scalar& { return coefficients_(input, k); };
         Scalar scale = 2;
@@ -121,6 +123,7 @@ private:
     Scalar tolerance_;
     int degree_;
     Column<Scalar> nodes_;
+    /// Each input's largest size in the fits so far, and in the `survey`.
     Column<Scalar> peaks_;
     Column<Scalar> outlook_;
     Dense<Scalar> probe_;

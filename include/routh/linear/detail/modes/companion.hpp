@@ -37,6 +37,7 @@ void sort_poles(Poles<Scalar>& poles) {
     });
 }
 
+/// The poles ±i ω of undamped modes, from their ω². They are real where ω² < 0.
 template <Real Scalar>
 Poles<Scalar> poles_of_modes(const Column<Scalar>& eigenvalues) {
     Poles<Scalar> poles;
@@ -68,8 +69,8 @@ Dense<Scalar> balanced_companion(const ModalMatrices<Scalar>& modal, Index rigid
     return matrix;
 }
 
-/// Divides out the null space until none is left, and returns the elimination of what remains. A
-/// multiple zero left to the eigensolver would split by the square root of the rounding.
+/// Deflates the zero eigenvalues: removes the null space until none is left, and returns the
+/// elimination of what remains. The eigensolver would split a defective zero by √ε.
 template <Real Scalar>
 Elimination<Scalar> remove_zero_poles(Dense<Scalar>& matrix) {
     while (true) {
@@ -89,7 +90,8 @@ Elimination<Scalar> remove_zero_poles(Dense<Scalar>& matrix) {
     }
 }
 
-/// Read off the real Schur form, since `EigenSolver` does not compile for Boost 1.74's numbers.
+/// The eigenvalues, by ascending modulus. They are read off the real Schur form, since
+/// `EigenSolver` does not compile for Boost 1.74's numbers.
 template <Real Scalar>
 Poles<Scalar> eigenvalues_of(const Dense<Scalar>& matrix) {
     Eigen::RealSchur<Dense<Scalar>> schur;
@@ -123,8 +125,9 @@ Poles<Scalar> eigenvalues_of(const Dense<Scalar>& matrix) {
     return poles;
 }
 
-/// The eigensolver's error is rounding times the fastest pole. Where that would cost the slow ones
-/// their digits, they are taken from the inverse matrix, in which they are the largest.
+/// The nonzero eigenvalues. The eigensolver's absolute error is ε times the fastest pole, so if
+/// they span more than three decades the slow ones are taken from the inverse matrix, in which they
+/// are the largest.
 template <Real Scalar>
 Poles<Scalar> nonzero_poles(Dense<Scalar> matrix) {
     const Elimination<Scalar> elimination = remove_zero_poles(matrix);
@@ -143,7 +146,8 @@ Poles<Scalar> nonzero_poles(Dense<Scalar> matrix) {
     const Scalar middle = sqrt(modulus(inverses.front())) / sqrt(modulus(poles.back()));
     for (std::size_t i = 0; i < poles.size(); ++i) {
         const Scalar size = modulus(inverses[i]);
-        // The two lists may order poles of one size differently, so they meet only at a gap.
+        // The two lists may order poles of equal modulus differently, so switch lists only at a
+        // gap.
         if (i > 0 && size < middle && clearly_larger(modulus(inverses[i - 1]), size)) {
             break;
         }

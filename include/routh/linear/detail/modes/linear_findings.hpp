@@ -21,11 +21,12 @@
 
 namespace routh::detail {
 
-/// The variables that some directions leave unchanged: one for each coordinate that is `kept`.
+/// The linear combinations of coordinates that are invariant under shifts along some directions:
+/// one for each coordinate that is `kept`, written out in `texts`.
 template <Real Scalar>
 struct Invariants {
     Invariants(const Dense<Scalar>& directions, const std::vector<std::string>& names) {
-        // Of equal entries the last is given up, as `symmetries` does.
+        // Of equal pivots the last coordinate is eliminated, as in `symmetries`.
         const Elimination<Scalar> found(
             transposed(directions), Column<Scalar>::Ones(directions.cols()),
             Column<Scalar>::NullaryExpr(directions.rows(), [](Index i) { return Scalar(i + 1); }));
@@ -66,7 +67,8 @@ std::vector<Index> list_variables(const Dense<Scalar>& directions,
 
 enum class Sign { indefinite, semidefinite, definite };
 
-/// Whether a symmetric matrix is positive, in any units.
+/// The definiteness of a symmetric matrix, from its eigenvalues relative to the mass, so that it
+/// does not depend on the units.
 template <Real Scalar>
 Sign sign_of(const Dense<Scalar>& matrix, const Dense<Scalar>& mass) {
     if (all_zero(matrix)) {
@@ -80,11 +82,12 @@ Sign sign_of(const Dense<Scalar>& matrix, const Dense<Scalar>& mass) {
     return least > 0 ? Sign::definite : Sign::indefinite;
 }
 
-/// The verdict on a linear system, with the findings that a nonlinear one needs as well.
+/// The stability verdict on a linear system, with the intermediate results from which
+/// `BalanceJudge` judges a nonlinear one.
 template <Real Scalar>
 struct LinearFindings {
-    /// The system has no forces. If `shifts` is given, that many last coordinates may drift, and no
-    /// others.
+    /// The system must be unloaded. If `shifts` is given, the free directions are exactly that many
+    /// last coordinates.
     LinearFindings(const LinearLagrangian<Scalar>& system, std::optional<Index> shifts) {
         if (system.size() == 0) {
             report.verdict = Verdict::stable;
@@ -123,16 +126,20 @@ struct LinearFindings {
     }
 
     Stability<Scalar> report;
-    /// The signs of the two Hessians; indefinite too if the energy can grow.
+    /// The definiteness of the potential's Hessian K, and of the amended potential's (at fixed
+    /// cyclic momenta). Both count as indefinite if damping or circulatory forces can add energy.
     Sign at_fixed_rates = Sign::definite;
     Sign at_fixed_momenta = Sign::definite;
     Sign damping = Sign::definite;
+    /// The number of conserved momenta, and of poles at zero.
     Index momentum_count = 0;
     Index zero_count = 0;
     /// Whether there are poles, and all but those at zero decay.
     bool decays = false;
 
 private:
+    /// Sets the Hessians in the `kept` coordinates: K, and the amended K + GᵀZ (ZᵀM Z)⁻¹ ZᵀG for
+    /// the symmetries Z.
     void find_hessians(const LinearLagrangian<Scalar>& system, const std::vector<Index>& kept,
                        bool are_kept_held) {
         SymmetryConditions<Scalar> conditions(terms_of(system));
@@ -184,7 +191,7 @@ private:
     bool is_amended_ = false;
 };
 
-/// The same as a function, which routh::compiled can hold.
+/// Constructs `LinearFindings`, as a function that routh::compiled can instantiate.
 template <Real Scalar>
 LinearFindings<Scalar> findings_of(const LinearLagrangian<Scalar>& system,
                                    std::optional<Index> shifts) {

@@ -26,7 +26,8 @@ template <Real Scalar>
 struct NormalForm {
     /// W. The first `rigid_count` columns span the null space of K + N.
     Dense<Scalar> shapes;
-    /// W less its share of those columns: (K + N) W = (K + N) strains, with no cancellation.
+    /// W without its components along the rigid modes: (K + N) W = (K + N) strains, but the second
+    /// product has no cancellation.
     Dense<Scalar> strains;
     /// W⁻¹ = WᵀM.
     Dense<Scalar> projection;
@@ -41,7 +42,7 @@ struct NormalForm {
         return modal;
     }
 
-    /// Wᵀ loads. What balances along a rigid mode does so exactly.
+    /// Wᵀ loads. A load that is balanced along a rigid mode gives exactly zero there.
     Dense<Scalar> modal_loads(const Dense<Scalar>& loads) const {
         return clean_product(transposed(shapes), loads);
     }
@@ -99,7 +100,7 @@ NormalForm<Scalar> graded_basis(const Dense<Scalar>& mass, const Dense<Scalar>& 
     return form;
 }
 
-/// Turns the columns that are not rigid by `eigenvectors(their stiffness matrix)`.
+/// Rotates the flexible columns by the eigenvectors of their reduced stiffness matrix.
 template <Real Scalar, class Eigenvectors>
 void turn_flexible(NormalForm<Scalar>& form, const Dense<Scalar>& stiffness,
                    const Eigenvectors& eigenvectors) {
@@ -131,8 +132,8 @@ void finish(NormalForm<Scalar>& form, const Dense<Scalar>& mass, const Dense<Sca
 template <Real Scalar>
 using Eigenvectors = Dense<Scalar> (*)(Dense<Scalar>);
 
-/// The normal form for M, K and K + N. In a large system a `rough` solver, if there is one, leaves
-/// Jacobi's rotations little to do.
+/// The normal form for M, K and K + N, by Jacobi's method. Above 32 flexible modes a faster but
+/// less accurate solver, `rough`, goes first if given, and Jacobi's method only refines.
 template <Real Scalar>
 NormalForm<Scalar> normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
                                const Dense<Scalar>& restoring, Eigenvectors<Scalar> rough) {
@@ -147,7 +148,8 @@ NormalForm<Scalar> normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& s
 
 template <Real Scalar, int N>
 NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
-    // Systems of fixed size are spared compiling it, and Boost 1.74's numbers do not suit it.
+    // Fixed sizes skip the QR solver to save compile time, and it does not support Boost 1.74's
+    // numbers.
     Eigenvectors<Scalar> rough = nullptr;
     if constexpr (N == Eigen::Dynamic && std::floating_point<Scalar>) {
         rough = &qr_vectors<Scalar>;

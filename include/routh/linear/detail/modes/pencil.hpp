@@ -14,8 +14,8 @@
 
 namespace routh::detail {
 
-/// The matrix Q(s) = s² I + s D + S of the normal coordinates η. A complex vector is held as its
-/// real part above its imaginary part, so that any scalar type will do.
+/// The quadratic matrix pencil Q(s) = s² I + s D + S of the normal coordinates η. A complex vector
+/// is stored as its real part above its imaginary part, so that any scalar type will do.
 template <Real Scalar>
 class Pencil {
 public:
@@ -26,11 +26,11 @@ public:
         : form(normal_form(terms)), modal(modal_matrices(terms, form)),
           weights_(mass_weights(terms.mass)) {}
 
-    /// Within this share of their size, two poles are one.
+    /// The relative distance within which two poles count as equal.
     static Scalar resolution() { return sqrt(rounding<Scalar>() * sqrt(rounding<Scalar>())); }
 
-    /// Orthonormal columns η, i η, … that Q(s) sends to zero, to a share `tolerance` of its terms.
-    /// There is always one pair.
+    /// An orthonormal basis η, i η, … of the null space of Q(s), to the relative `tolerance`. At
+    /// least one such pair is returned.
     Dense<Scalar> null_space(const Complex& s, const Scalar& tolerance = resolution()) const {
         const Index size = 2 * weights_.size();
         const Column<Scalar> scales = scales_at(modulus(s));
@@ -87,7 +87,8 @@ public:
     ModalMatrices<Scalar> modal;
 
 private:
-    /// What brings each mode's terms to 1, so that a stiff mode does not hide a soft one.
+    /// The diagonal scaling that brings each mode's terms in Q to about 1 at |s| = `rate`, so that
+    /// a stiff mode does not hide a soft one.
     Column<Scalar> scales_at(const Scalar& rate) const {
         const Index n = weights_.size();
         Column<Scalar> scales(2 * n);
@@ -118,7 +119,7 @@ private:
         return matrix;
     }
 
-    /// Adds what is new in x, and i times that.
+    /// One Gram-Schmidt step: appends the part of x orthogonal to the basis, and i times that.
     static void extend(Dense<Scalar>& basis, Column<Scalar> x) {
         x.normalize();
         for (Index j = 0; j < basis.cols(); ++j) {

@@ -16,7 +16,8 @@
 
 namespace routh::detail {
 
-/// Tells on which side of the imaginary axis each pole lies, with due regard to its rounding.
+/// Decides on which side of the imaginary axis each pole lies, allowing for its rounding error, and
+/// detects defective poles on the axis, which cause secular growth.
 template <Real Scalar>
 class Spectrum {
 public:
@@ -66,7 +67,7 @@ public:
         });
     }
 
-    /// Those that cannot be told from the axis are on it.
+    /// The poles. A real part that is within its rounding error has been set to zero.
     Poles<Scalar> poles;
     Index zero_count = 0;
 
@@ -77,7 +78,8 @@ private:
         return rounding<Scalar>() * std::min<Scalar>(fastest_, 1000 * size * (size / slowest));
     }
 
-    /// A double pole with one mode splits by the root of the rounding, but its mean does not move.
+    /// Puts a pole on the axis if it is within its error of it. Rounding splits a defective double
+    /// pole by √ε but leaves the pair's mean accurate, so such a cluster is replaced by its mean.
     void settle(Complex& pole, const Pencil<Scalar>& pencil, bool is_bounded) {
         const Scalar size = modulus(pole);
         const Scalar reach = 3 * geometric_mean(noise_at(size), size);

@@ -21,7 +21,8 @@
 
 namespace routh::detail {
 
-/// The matrices of a system whose mass may be singular. What derives from them is not set.
+/// The matrices of a system whose mass may be singular. The derived members, from `inverse_mass`
+/// on, are not set.
 template <Real Scalar>
 using Unconstrained = Coefficients<Scalar, Eigen::Dynamic>;
 
@@ -104,9 +105,11 @@ struct ConstraintSplit {
     std::vector<Index> removed;
     Dense<Scalar> basis;
     Column<Scalar> offset;
+    /// The matrix that maps a constraint force Aᵀλ to the λ of least norm.
     Dense<Scalar> to_multipliers;
 };
 
+/// The system in the coordinates y of a `ConstraintSplit`: each matrix A becomes basisᵀ A basis.
 template <Real Scalar>
 LinearLagrangian<Scalar> restricted(const Unconstrained<Scalar>& full,
                                     const ConstraintSplit<Scalar>& split) {

@@ -16,8 +16,8 @@
 
 namespace routh::detail {
 
-/// As many symmetries as can be removed together, which needs ZᵀG Z = 0. Each turn keeps one that
-/// G couples to others, and gives up one of those.
+/// A set of symmetries that can be removed together, which needs ZᵀG Z = 0. Each pass keeps one
+/// direction z that G couples to others, and restricts the rest to those orthogonal to G z.
 template <Real Scalar>
 Elimination<Scalar> commuting_symmetries(SymmetryConditions<Scalar> conditions,
                                          const Dense<Scalar>& gyroscopic) {
@@ -38,7 +38,8 @@ Elimination<Scalar> commuting_symmetries(SymmetryConditions<Scalar> conditions,
     return found;
 }
 
-/// q = directions z + embedding y, and  z' = inverse_mass p + coupling y' + integral_coupling y.
+/// The split into cyclic coordinates z and the others, y. With the cyclic momenta p, q = directions
+/// z + embedding y and z' = inverse_mass p + coupling y' + integral_coupling y.
 template <Real Scalar>
 struct CoordinateSplit {
     template <int N>
@@ -81,7 +82,7 @@ struct CoordinateSplit {
         add_product(directions, z.data(), q.data());
     }
 
-    /// "x1" beside a cyclic coordinate, and "x1 - x3" in a free chain.
+    /// The names of y: "x1" if no symmetry moves that coordinate, and "x1 - x3" in a free chain.
     std::vector<std::string> reduced_names(const std::vector<std::string>& names) const {
         std::vector<std::string> result;
         for (const Index coordinate : kept) {

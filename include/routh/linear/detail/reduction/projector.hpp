@@ -22,7 +22,7 @@ class Projection;
 
 namespace detail {
 
-/// Takes dense or sparse matrices into a basis.
+/// Galerkin projection BᵀA B of dense or sparse matrices on a basis B.
 template <Real Scalar>
 class Projector {
 public:
@@ -37,7 +37,8 @@ public:
 
     template <class Full>
     Matrix part(const Full& matrix, Mirror mirror) const {
-        // The basis has errors of its own, which couple shapes that barely overlap.
+        // The basis has rounding errors too, which couple shapes that barely overlap. So an entry
+        // is also judged against its diagonal's magnitudes.
         const Matrix sizes = magnitudes(matrix);
         const Column<Scalar> roots = sizes.diagonal().cwiseSqrt();
         return mirrored_part(without_rounding<Matrix>(basis_.transpose() * Matrix(matrix * basis_),
@@ -45,16 +46,16 @@ public:
                              mirror);
     }
 
-    /// BᵀA B for a symmetric A. Its entries are sums that have cancelled, so that a rigid mode
-    /// would be left a small stiffness of either sign. That is taken out again.
+    /// BᵀA B for a symmetric A, with exact rigid modes. Cancellation would leave those a small
+    /// stiffness of either sign, which is projected out.
     template <class Full>
     Matrix with_free_modes(const Full& matrix) const {
         const Matrix small = part(matrix, Mirror::symmetric);
         return freed(small, magnitudes(matrix), form_of(small), false);
     }
 
-    /// The same for the damping, which must leave free exactly the directions that the projected
-    /// stiffness does, or no momentum would be conserved.
+    /// BᵀC B for the damping. Where it vanishes on a rigid mode of the projected `stiffness` it
+    /// must do so exactly, or that momentum would not be conserved.
     template <class Full>
     Matrix with_free_modes(const Full& damping, const Matrix& stiffness) const {
         const Matrix sizes = magnitudes(damping);
@@ -78,8 +79,9 @@ private:
         return normal_form(terms_of(LinearLagrangian<Scalar>(mass_, small)));
     }
 
-    /// Without its share of those rigid, or other, modes of a form in which it is only rounding.
-    /// Only the coordinates that take part in them are touched.
+    /// Projects out of `small` the modes of `form` on which it is only rounding: among the rigid
+    /// modes if `among_rigid`, and otherwise among the rest. Only the coordinates that take part in
+    /// those modes are changed.
     Matrix freed(const Matrix& small, const Matrix& sizes, const NormalForm<Scalar>& form,
                  bool among_rigid) const {
         Matrix rest = identity<Scalar>(small.rows());
@@ -100,6 +102,7 @@ private:
         return mirrored_part(clean_sandwich(rest, small, rest), Mirror::symmetric);
     }
 
+    /// |B|ᵀ|A||B|, the scale of the rounding in BᵀA B.
     template <class Full>
     Matrix magnitudes(const Full& matrix) const {
         return sizes_.transpose() * Matrix(matrix.cwiseAbs() * sizes_);

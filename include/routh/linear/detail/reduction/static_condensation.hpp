@@ -24,6 +24,7 @@ Column<Scalar> diagonal_weights(const Dense<Scalar>& matrix) {
         [](const Scalar& x) { return x == 0 ? Scalar(1) : Scalar(1 / sqrt(abs(x))); });
 }
 
+/// Static (Guyan) condensation of the null space of M, which is exact since it has no inertia.
 template <Real Scalar>
 Projection<Scalar> condensed(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
                              const Dense<Scalar>& damping, const Column<Scalar>& force,

@@ -18,7 +18,8 @@
 
 namespace routh::detail {
 
-/// The motions Z y that some constraints allow, with their mass ZᵀM Z.
+/// The null-space method: a basis Z of the motions that the constraints allow, G Z = 0, and the
+/// reduced mass matrix ZᵀM Z.
 class AllowedMotions {
 public:
     void set(const ConstraintTerms& terms, const Echelon& rows, Metric metric) {
@@ -44,8 +45,8 @@ public:
     const std::vector<Index>& free() const { return free_; }
     const Eigen::MatrixXd& basis() const { return basis_; }
 
-    /// Adds the allowed motion with which M x − force does no work on any of them. That
-    /// difference, the constraints' force, is left in `reaction`.
+    /// Given a particular solution x of the constraints, adds the Z y for which Zᵀ(M
+    /// x − force) = 0. The constraint force M x − force is left in `reaction`.
     void complete(const ConstraintTerms& terms, const Eigen::VectorXd& force, Eigen::VectorXd& x) {
         unbalanced(force, x);
         factors_ = reduced_;
@@ -65,7 +66,7 @@ public:
     const Eigen::VectorXd& reaction() const { return load_; }
 
 private:
-    /// M x. Returns Σ |M_jj| x_j².
+    /// Writes M x to `result`. Returns Σ |M_jj| x_j², the scale of the rounding in xᵀM x.
     double push(const Eigen::VectorXd& x, Eigen::VectorXd& result) const {
         result.setZero(x.size());
         double magnitude = 0;
@@ -78,6 +79,7 @@ private:
         return magnitude;
     }
 
+    /// The virtual work of a force on one column of Z.
     double work(Index motion, const Eigen::VectorXd& force) const {
         double sum = 0;
         for (Index j = 0; j < force.size(); ++j) {
@@ -86,11 +88,13 @@ private:
         return sum;
     }
 
+    /// load_ = M x − force.
     void unbalanced(const Eigen::VectorXd& force, const Eigen::VectorXd& x) {
         push(x, load_);
         load_ -= force;
     }
 
+    /// step_ = −Zᵀ load_, the right side of the reduced system.
     void gather() {
         step_.setZero(load_.size());
         for (Index k = 0; k < basis_.cols(); ++k) {
@@ -98,6 +102,7 @@ private:
         }
     }
 
+    /// The pivoted solve, for a ZᵀM Z that is not clearly definite. Throws if it is singular.
     void solve_with_care(const ConstraintTerms& terms) {
         if (!all_finite(reduced_)) {
             step_.setConstant(std::nan(""));

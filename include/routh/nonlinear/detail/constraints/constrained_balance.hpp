@@ -17,11 +17,11 @@
 
 namespace routh::detail {
 
-/// `BalanceConstraints` by the constraint solver.
+/// Implements `BalanceConstraints` with the constraint solver.
 template <std::same_as<ConstrainedMotion> Motion>
 class ConstrainedBalance final : public BalanceConstraints {
 public:
-    /// Begins with the contacts closed that touch, and the frictions stuck that do not slip.
+    /// The first active set has the touching contacts closed, and the frictions without slip stuck.
     ConstrainedBalance(const Dynamics& dynamics, const Point& point,
                        const std::vector<Index>& held) {
         at_.held = held;
@@ -83,7 +83,8 @@ public:
             forces.magnitudes.col(0) +=
                 at_.gradients.col(i).cwiseAbs() * (contacts_.holds[i] ? typical_multiplier(i) : 0);
         }
-        // About a motion, a constraint on velocities does not keep the displacements to itself.
+        // About a steady motion, a constraint on velocities does not restrict the displacements.
+        // Its row g leaves the active set, and g gᵀ, normalised, is added to the mass matrix.
         Flags binding = contacts_.holds;
         Eigen::MatrixXd mass = at_.mass;
         for (Index i = 0; i < at_.count() && is_moving_; ++i) {
@@ -160,7 +161,8 @@ private:
         return at_.force_scale(at_.applied) / at_.row_sizes[row];
     }
 
-    /// Open contacts are left to `mend`.
+    /// Describes a violated constraint of the active set, or is empty. Open contacts are left to
+    /// `mend`.
     std::string breach(double tolerance) const {
         Flags moving = at_.two_sided();
         for (Index i = 0; i < at_.count(); ++i) {
@@ -171,6 +173,7 @@ private:
 
     Motion at_;
     ContactState contacts_;
+    /// The contacts that were closed at the start, or that `close_another` has tried.
     Flags was_closed_;
     bool is_moving_ = false;
 };

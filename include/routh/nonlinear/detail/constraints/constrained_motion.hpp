@@ -22,24 +22,24 @@
 
 namespace routh::detail {
 
-/// How far, relative to its terms, a state from the user may be off a constraint.
+/// The relative residual that a constraint may have in a state given by the user.
 inline constexpr double start_tolerance = 1e-8;
 
-/// What counts as touching and as being at rest.
+/// The tolerances that decide whether a contact touches and whether it is at rest.
 struct Margins {
-    /// Times a gap's extent.
+    /// Contact i touches if gaps[i] ≤ gap · extents[i].
     double gap;
-    /// The `speed_scale` and `force_scale`, or the peaks that they have had.
+    /// The `speed_scale` and `force_scale` of the state, or their peaks so far in a simulation.
     double speed;
     double force;
-    /// Times a row's size.
+    /// Constraint i is at rest if |speeds[i]| ≤ rest · row_sizes[i].
     double rest;
 };
 
 /// The accelerations and multipliers of a constrained system at one state.
 class ConstrainedMotion : public ConstraintSolver {
 public:
-    /// `further` is the callbacks' force, or null if it does not matter.
+    /// Evaluates the terms at a point. `further` is the callbacks' force, or null for none.
     void begin(const Dynamics& system, const Point& point, const double* further = nullptr) {
         place(system, point.q, point.v, point.time);
         applied.setZero(size());
@@ -49,7 +49,8 @@ public:
         evaluate();
     }
 
-    /// Solves in a given contact state.
+    /// Solves for the accelerations and multipliers in a given contact state. After a `weak_pivot`
+    /// the state is first projected onto the constraints.
     void follow(const ContactState& contacts) {
         factor(contacts.holds);
         if (factorisation().is_delicate()) {
@@ -63,6 +64,7 @@ public:
         require_sound(contacts);
     }
 
+    /// The margins for a state given by the user, which is accurate only to `start_tolerance`.
     Margins margins_for_a_user() const {
         return {start_tolerance, speed_scale(), force_scale(applied),
                 start_tolerance * speed_scale()};
@@ -72,7 +74,8 @@ public:
         return kind(row) == ConstraintKind::one_sided && gaps[row] <= margins.gap * extents[row];
     }
 
-    /// Finds the contact state that the state and the forces call for, and solves in it.
+    /// Solves the complementarity problem for the contact state, and leaves its accelerations and
+    /// multipliers. Only contacts that touch at rest and frictions without slip are undecided.
     void choose(ContactState& contacts, const Margins& margins) {
         contacts.reset(dynamics->model->description);
         Flags undecided = Flags::Constant(count(), false);
@@ -127,7 +130,8 @@ public:
         return breach_of(closed, two_sided(), start_tolerance);
     }
 
-    /// The same for chosen gaps and speeds.
+    /// Describes the first residual above the relative tolerance, among the gaps of the rows in
+    /// `no_gap` and the speeds of those in `no_speed`. Empty if there is none.
     std::string breach_of(const Flags& no_gap, const Flags& no_speed, double tolerance) const {
         for (Index i = 0; i < count(); ++i) {
             if (no_gap[i] &&
@@ -168,11 +172,13 @@ public:
     Eigen::VectorXd applied;
 
 private:
+    /// Sets the right sides for the accelerations: M a = F + applied + Gᵀλ and G a + b = 0.
     void pose() {
         load = force + applied;
         bias = biases;
     }
 
+    /// Throws if the solution is not finite, or if a redundant constraint contradicts the others.
     void require_sound(const ContactState& contacts) const {
         for (Index i = 0; i < count(); ++i) {
             if (contacts.holds[i] && !is_finite(gaps[i] + speeds[i] + biases[i])) {
@@ -209,7 +215,8 @@ struct Solved {
     ContactState own_contacts;
 };
 
-/// The motion at a point, given the callbacks' force there. It lasts until this thread asks again.
+/// Solves for the motion at a point, given the callbacks' force there. The result is thread-local,
+/// and the next call overwrites it.
 inline Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* further) {
     thread_local Solved solved;
     solved.motion.begin(dynamics, point, further);
@@ -225,7 +232,7 @@ inline Solved& solved_at(const Dynamics& dynamics, const Point& point, const dou
     return solved;
 }
 
-/// The same, calling the callbacks first.
+/// Evaluates the callbacks, and solves for the motion at a point under their force.
 inline Solved& solved_at(const Dynamics& dynamics, const Point& point) {
     std::vector<double> further(dynamics.model->description.size);
     dynamics.add_callbacks(point, further.data());

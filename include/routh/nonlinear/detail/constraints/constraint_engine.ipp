@@ -33,7 +33,8 @@ std::vector<Id> derive_for_constraints(const Model& model, Graph& g, Outputs kin
                                  : model.constraints.jerks(g, model.description.size);
 }
 
-/// Fills `columns` for a constrained system, in the contact state that it has at the point.
+/// Fills `columns` with the derivatives of q'' by the state or the parameters, for a constrained
+/// system. The contact state at the point is held fixed.
 ROUTH_ENGINE
 void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point& point,
                                Eigen::MatrixXd& columns) {
@@ -73,7 +74,8 @@ Polymorphic<BalanceConstraints> constrained_balance(const Dynamics& dynamics, co
     return ConstrainedBalance<ConstrainedMotion>(dynamics, point, held);
 }
 
-/// The rules for one simulation. `dynamics` becomes a copy that obeys their contact state.
+/// The `Rules` for one simulation. If there are contacts, `dynamics` is replaced by a copy that
+/// shares the rules' contact state.
 ROUTH_ENGINE
 Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double first,
                                double last) {

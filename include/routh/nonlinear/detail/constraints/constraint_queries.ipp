@@ -10,7 +10,7 @@
 
 namespace routh::detail {
 
-/// Moves a state onto the constraints, and out of every gap that it has sunk into.
+/// Projects a state onto the two-sided constraints, and closes every gap that is negative.
 ROUTH_ENGINE
 void make_consistent(ConstrainedMotion& at) {
     Flags holds = at.two_sided();

@@ -24,8 +24,9 @@
 
 namespace routh::detail {
 
-/// Keeps one simulation on its constraints, and changes its contact state. See `Rules`. States may
-/// have further entries after the system's own.
+/// Implements `Rules` for one simulation: projects its state onto the constraints, evaluates the
+/// guard functions, and resolves impacts and changes of contact state. States may have further
+/// entries after the system's own.
 template <std::same_as<ConstrainedMotion> Motion>
 class ConstraintRules {
 public:
@@ -54,6 +55,7 @@ public:
         write(state);
     }
 
+    /// Accepts a state of the motion: updates the peak scales and the directions of sliding.
     void follow(const State<double>& state, double time) {
         look_at(state, time, true);
         require_met();
@@ -69,6 +71,9 @@ public:
         }
     }
 
+    /// The guard functions, one for each row; the contact state holds until one turns negative.
+    /// They are the gap of an open contact, the multiplier of a closed one, the slip speed of a
+    /// sliding friction, and μ_s |N| − |λ| for a stuck one, each with a margin for rounding.
     void guards(const State<double>& state, double time, double* values) {
         look_at(state, time, true);
         if (needs_forces_) {
@@ -76,7 +81,9 @@ public:
             at_.share_grips(*contacts_, Problem::motion);
         }
         const double force = std::max(peak_force_, at_.force_scale(at_.applied));
-        // The margin is beyond the search's own tolerance, so that the search sees the fault too.
+        // The guard for a reserve of force `room`, or negative if the row is active and yet
+        // accelerates. Its margin exceeds the tolerance of `ContactSearch`, so that the search sees
+        // the violation too.
         const auto of_force = [&](Index row, double room, double response) {
             const double size = at_.row_sizes[row];
             const double left = std::abs(room) * size > 1e-12 * force ? room * size : 0;
@@ -108,6 +115,8 @@ public:
         }
     }
 
+    /// Applies any impacts, chooses the new contact state and projects onto it. Returns the
+    /// changes.
     std::vector<Occurrence<double>> resolve(State<double>& state, double time) {
         const State<double> before = state;
         const ContactState earlier = *contacts_;
@@ -165,6 +174,7 @@ private:
         }
     }
 
+    /// Throws after 1000 successive changes of contact state in which time does not advance.
     void require_progress(double time) {
         stalls_ = time - last_change_ < 1e-13 * duration_ ? stalls_ + 1 : 0;
         last_change_ = time;
@@ -178,22 +188,24 @@ private:
         peak_force_ = std::max(peak_force_, at_.force_scale(at_.applied));
     }
 
-    /// An instant is only found to the rounding of the time, in which the forces change the speeds.
+    /// The margins at a time. An event is located only to the rounding δt of the time, so the
+    /// margin of rest includes force · δt. Those of the first call allow for a user's state.
     Margins margins_at(double time) const {
         const double blur = rounding<double>() * (std::abs(time) + std::abs(first_time_));
         return {has_begun_ ? 4e-13 : start_tolerance, peak_speed_, peak_force_,
                 (has_begun_ ? 1e-9 : start_tolerance) * peak_speed_ + blur * peak_force_};
     }
 
-    /// Whether a speed would lift a contact by more than rounding. Bounces below that are plastic,
-    /// which ends their infinite series.
+    /// Whether a speed would lift a contact by more than the rounding of its gap. Slower bounces
+    /// are made plastic, which cuts off Zeno behaviour (infinitely many impacts in a finite time).
     bool is_visible(Index row, double speed, const Margins& margins) const {
         const double size = at_.row_sizes[row];
         return speed > std::max(1e-7 * margins.speed, 10 * margins.rest) * size &&
                speed * speed > 2e3 * at_.noise(row) * size * margins.force;
     }
 
-    /// Newton's law of impact, for all touching contacts at once and with their friction.
+    /// Newton's law of impact, s⁺ = −e s⁻, for all touching contacts at once, with Coulomb friction
+    /// on the impulses.
     void strike(const Margins& margins) {
         ContactState contacts;
         contacts.reset(dynamics_->model->description);
@@ -234,12 +246,15 @@ private:
         at_.evaluate();
     }
 
+    /// Whether a friction slides in two or three dimensions, so that its direction can change.
     static bool can_turn(const FrictionState& friction) {
         return friction.grip == Grip::sliding && friction.count > 1;
     }
 
-    /// A slow slip turns as fast as its friction could stop it. Where it stays slow, as after a
-    /// gentle breakaway, it is given a hundred-thousandth of the run to turn in.
+    /// Sets each `FrictionState::crawl`. The direction of a slip s relaxes at the rate d/|s|, where
+    /// d is the deceleration that friction alone would cause, so the equations are stiff at small
+    /// |s|. Where the slip stays slow (|s'| < d/100), as after a gentle breakaway, the time
+    /// constant crawl/d is made at least 1e-5 of the run.
     void set_crawls() {
         for (FrictionState& friction : contacts_->frictions) {
             friction.crawl = 0;
@@ -256,11 +271,12 @@ private:
         }
     }
 
+    /// The component of the slip velocity along the stored direction of sliding.
     double slip_along(const FrictionState& friction) const {
         return friction.part(at_.speeds).dot(friction.part(contacts_->directions));
     }
 
-    /// Sets the guards so that none is negative, and rounding does not trip one.
+    /// Sets the guards' offsets, so that none starts negative and rounding does not trigger one.
     void arm(const Margins& margins) {
         slack_.setZero(at_.count());
         sunk_.setZero(at_.count());
@@ -285,6 +301,7 @@ private:
         }
     }
 
+    /// Lists the contacts that have opened or closed, and the frictions that have stuck or slipped.
     void note_changes(const ContactState& earlier) {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&
@@ -310,13 +327,14 @@ private:
     Motion at_;
     Eigen::VectorXd further_;
     double last_change_ = 0;
-    /// The changes in a row that have not moved the time on.
+    /// The number of successive changes of contact state in which time has not advanced.
     int stalls_ = 0;
     double peak_speed_ = 0;
     double peak_force_ = 0;
     bool has_begun_ = false;
+    /// Whether any guard reads a multiplier, as those of closed contacts and stuck frictions do.
     bool needs_forces_ = false;
-    /// What a guard allows always, and what it allows a gap that is widening.
+    /// Offsets of the guards: `slack_` always applies, and `sunk_` only while the gap widens.
     Eigen::VectorXd slack_;
     Eigen::VectorXd sunk_;
     std::vector<std::pair<Happening, Index>> changes_;

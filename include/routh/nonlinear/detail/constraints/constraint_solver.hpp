@@ -19,18 +19,19 @@
 
 namespace routh::detail {
 
-/// What is asked of the constraints.
+/// What the unknown x of `ConstraintSolver` stands for.
 enum class Problem {
     /// x is the acceleration.
     motion,
     /// x is a jump of the velocity, and the multipliers are impulses.
     impact,
-    /// x is what a force leaves unbalanced.
+    /// x is the acceleration that remains at a trial equilibrium or steady motion.
     balance,
 };
 
-/// Solves M x = load + Q(λ) + Gᵀλ, with G x + bias = 0 in the rows that hold and Coulomb's law in
-/// those that slide. Where forces depend on multipliers it takes Newton's method.
+/// Solves M x = load + Q(λ) + Gᵀλ, with G x + bias = 0 in the active rows (those that hold) and
+/// Coulomb's law in those that slide. Where forces depend on multipliers, it applies Newton's
+/// method to the fixed point λ_found(λ_given) = λ_given.
 class ConstraintSolver : public Manifold {
 public:
     /// After `factor`. Returns false if there is no solution.
@@ -59,9 +60,9 @@ public:
         return false;
     }
 
-    /// After `solve`: moves load from frictions that stick beyond their limit to redundant ones.
-    /// One that slips along a line needs none of this, since it can strain at its limit instead.
-    /// Returns whether there was any to move.
+    /// After `solve`: moves load from stuck frictions outside their Coulomb cone to redundant ones;
+    /// see `GripSharing`. A one-dimensional friction does not need this, since it can be
+    /// `Grip::straining` instead. Returns whether there was load to move.
     bool share_grips(const ContactState& contacts, Problem problem) {
         std::vector<GripSharing::Hold> holds;
         bool is_needed = false;
@@ -79,12 +80,12 @@ public:
         return is_needed;
     }
 
-    /// After `solve`: the most that a friction can exert while it slides, or while it does not.
+    /// After `solve`: the radius of the Coulomb cone, μ |N| if sliding and μ_s |N| otherwise.
     double limit(const FrictionState& friction, bool is_sliding) const {
         return limit_in(laws_.data(), friction, is_sliding);
     }
 
-    /// After `solve`: whether nothing presses on a friction, because its contacts are open.
+    /// After `solve`: whether a friction has no normal force because all its contacts are open.
     bool is_airborne(const ContactState& contacts, const FrictionState& friction) const {
         const std::vector<Index>& supports =
             dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
@@ -100,7 +101,8 @@ public:
     /// After `solve`: G x + bias.
     double response(Index row) const { return along(row, x) + bias[row]; }
 
-    /// After `solve`, once, before `differentiate`. Returns false if no derivatives exist.
+    /// Factorises the Newton matrix I − ∂λ_found/∂λ_given, and returns false if it is singular.
+    /// Call it once after `solve` and before `differentiate`.
     bool factor_coupling(const ContactState& contacts) {
         const Index m = count();
         const std::vector<Index>& used = dynamics->constraints().used;
@@ -125,8 +127,9 @@ public:
         return coupling_.waiting().empty();
     }
 
-    /// The changes of x and λ for a change of the model's `whole_residuals`. `total()` is then the
-    /// change of all forces but those of the rows that hold.
+    /// Implicit differentiation: the changes of x and λ for a change of the model's
+    /// `whole_residuals`. `total()` is then the change of all forces but the active rows'
+    /// reactions.
     void differentiate(const ContactState& contacts, const double* residuals,
                        Eigen::VectorXd& x_change, Eigen::VectorXd& multiplier_change) {
         const std::vector<Index>& used = dynamics->constraints().used;
@@ -149,10 +152,10 @@ public:
 
     const Eigen::VectorXd& total() const { return total_; }
 
-    /// Given.
+    /// The inputs of `solve`.
     Eigen::VectorXd load;
     Eigen::VectorXd bias;
-    /// Found.
+    /// Its results.
     Eigen::VectorXd x;
     Eigen::VectorXd multipliers;
 
@@ -162,8 +165,8 @@ private:
         return laws[size() + friction.index + (is_sliding ? 0 : frictions)];
     }
 
-    /// Friction follows the slip, but does not turn round with it, so that the equations stay
-    /// smooth in the step in which it stops.
+    /// Sets the directions of friction. Each follows its slip but does not reverse with it, so that
+    /// the equations stay smooth in the step in which the slip stops.
     void aim(const ContactState& contacts, Problem problem) {
         directions_ = contacts.directions;
         turning_.setZero(std::ssize(contacts.frictions));
@@ -175,7 +178,8 @@ private:
         }
     }
 
-    /// Only what grows with the multipliers takes part in an impact.
+    /// Evaluates `laws_` at the present multipliers. For an impact their values at λ = 0 are
+    /// subtracted, since a finite force has no impulse.
     void evaluate_laws(Problem problem, bool is_first) {
         const ConstraintModel& model = dynamics->constraints();
         const Index block = std::ssize(model.laws);
@@ -193,7 +197,9 @@ private:
         }
     }
 
-    /// The response to given values of the laws, which it is linear in, and to a change of slip.
+    /// One linear solve for x (`result`) and λ (`found`), with the values of the laws held fixed.
+    /// `given` is the load and `offsets` the bias. `slips`, if given, is a change of the slip
+    /// velocities, which turns the sliding friction.
     void pass(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
               const double* offsets, bool is_motion, Eigen::VectorXd& result,
               Eigen::VectorXd& found, const double* slips = nullptr) {
@@ -220,6 +226,7 @@ private:
         found += rubbing_;
     }
 
+    /// Whether the iteration has converged in the multipliers on which forces depend.
     bool has_settled(double tolerance) const {
         double scale = 0;
         for (Index j = 0; j < size(); ++j) {
@@ -237,10 +244,12 @@ private:
     bool is_motion_ = true;
     /// The model's `laws_and_slopes`.
     Eigen::VectorXd laws_;
+    /// In an impact, the laws at λ = 0.
     Eigen::VectorXd steady_laws_;
     Eigen::VectorXd directions_;
-    /// ±1/|slip| for each friction that follows its slip.
+    /// For each friction, the result of `FrictionState::steer`: ±1/|slip| above its `crawl`.
     Eigen::VectorXd turning_;
+    /// The multipliers of the frictions that slide or strain: −limit · direction.
     Eigen::VectorXd rubbing_;
     Eigen::VectorXd total_;
     /// I − ∂λ_found/∂λ_given, transposed, and its factors.

@@ -17,8 +17,9 @@ namespace routh::detail {
 /// A yes or no for each constraint or coordinate.
 using Flags = Eigen::VectorX<bool>;
 
-/// The numbers in M a = F + Gᵀλ and s' = G a + b at one state, and the scales by which they are
-/// judged. Coordinates are compared by their masses, so that no decision depends on the units.
+/// The terms of M a = F + Gᵀλ and s' = G a + b at one state, where s is the constraints' speed, and
+/// the scales for their tolerances. Coordinates are weighted by their masses, so that no decision
+/// depends on the units.
 struct ConstraintTerms {
     /// Takes a state, which `evaluate` then reads.
     void place(const Dynamics& system, const double* positions, const double* rates, double when) {
@@ -56,7 +57,7 @@ struct ConstraintTerms {
         read_jacobian(next);
     }
 
-    /// Whether a constraint is zero everywhere, but for rounding.
+    /// Whether a constraint is identically zero, apart from rounding.
     bool is_void(Index row) const {
         return dynamics->real_entries()[dynamics->constraints().entries.size() +
                                         static_cast<std::size_t>(row)] == 0;
@@ -74,7 +75,8 @@ struct ConstraintTerms {
         return sum;
     }
 
-    /// About √(2T), with what driven constraints impose. Times a row's size it is a typical s.
+    /// A mass-weighted speed, Σ √M_jj |v_j| ≈ √(2T), plus the largest |s_i| / row_sizes[i], which
+    /// covers driven constraints. A typical s_i is this scale times row_sizes[i].
     double speed_scale() const {
         double scale = 0;
         for (Index j = 0; j < size(); ++j) {
@@ -83,8 +85,8 @@ struct ConstraintTerms {
         return scale + largest_by_row(speeds);
     }
 
-    /// Likewise for accelerations, under F and a further force. Over a row's size it is a typical
-    /// multiplier.
+    /// A mass-weighted force, Σ (|F_j| + |further_j|)/√M_jj, plus the largest |b_i| / row_sizes[i].
+    /// A typical multiplier λ_i is this scale divided by row_sizes[i].
     double force_scale(const Eigen::VectorXd& further) const {
         double scale = 0;
         for (Index j = 0; j < size(); ++j) {
@@ -105,14 +107,16 @@ struct ConstraintTerms {
     Eigen::MatrixXd mass;
     /// Gᵀ.
     Eigen::MatrixXd gradients;
+    /// For each constraint: c (zero if it is on velocities), s and b.
     Eigen::VectorXd gaps;
     Eigen::VectorXd speeds;
     Eigen::VectorXd biases;
-    /// The size of what cancels in each gap.
+    /// The magnitude of the terms that cancel in each gap, which sets its rounding.
     Eigen::VectorXd extents;
     /// 1/√M_jj, or zero if the coordinate is held.
     Eigen::VectorXd weights;
-    /// The weighted length of each row of G, or the length that it has nearby if it vanishes here.
+    /// The norm of each row of G, scaled by `weights`. It includes a curvature term, so that a row
+    /// that vanishes at this position keeps the size that it has nearby.
     Eigen::VectorXd row_sizes;
 
 private:
@@ -124,7 +128,7 @@ private:
         return largest;
     }
 
-    /// A coordinate without mass counts as the lightest.
+    /// Sets `weights`. A massless coordinate gets the weight of the lightest one that has a mass.
     void weigh_coordinates() {
         weights.resize(size());
         double heaviest = 0;
@@ -144,6 +148,7 @@ private:
         }
     }
 
+    /// Reads G and the curvatures ∂²c/∂q_j², and from them sets `row_sizes` and adds to `extents`.
     void read_jacobian(const double* values) {
         const auto& entries = dynamics->constraints().entries;
         const std::vector<char>& real = dynamics->real_entries();

@@ -17,14 +17,15 @@
 
 namespace routh::detail {
 
-/// Finds the contact state in which no contact pulls or sinks in, and no friction exceeds its limit
-/// or drives its slip. It mends the first fault at a time (Murty's rule), and since with friction
-/// that can go round in circles, later one at random.
+/// Solves the complementarity problem of contact and friction by pivoting: finds the contact state
+/// in which no contact pulls or penetrates, and no friction leaves its Coulomb cone or drives its
+/// slip. Each pivot switches the first violated row (Murty's least-index rule). With friction that
+/// can cycle, so later pivots are chosen at random.
 template <std::derived_from<ConstraintSolver> Solver>
 class ContactSearch {
 public:
-    /// The solver has its load and bias. `undecided` marks the one-sided rows that touch and the
-    /// first rows of the frictions that may stick. `scale` is that of the load.
+    /// The solver's load and bias must be set. `undecided` marks the one-sided rows that touch and
+    /// the first rows of the frictions that may stick. `scale` is the size of the load.
     ContactSearch(Solver& solver, ContactState& contacts, const Flags& undecided, Problem problem,
                   double scale)
         : solver_(&solver), contacts_(&contacts), problem_(problem), tolerance_(1e-12 * scale),
@@ -38,7 +39,8 @@ public:
 
     /// Whether there is such a contact state. If so the solver has its solution.
     bool run() {
-        // Friction holds up to its static limit; what gives way even so then has its kinetic one.
+        // Solve with the static limits first. Frictions that slip even so get their kinetic limits,
+        // and the search is repeated.
         while (search()) {
             if (!release()) {
                 return true;
@@ -48,6 +50,7 @@ public:
     }
 
 private:
+    /// Pivots until no row is violated. Returns false if it runs out of rounds.
     bool search() {
         // Always the same sequence, so that a run can be repeated.
         std::minstd_rand random;
@@ -77,7 +80,8 @@ private:
         return false;
     }
 
-    /// Also turns each friction that begins to slide, until it opposes the slip that results.
+    /// Solves in the present contact state. The direction of each friction that begins to slide is
+    /// found by damped fixed-point iteration, until the force opposes the slip that results.
     bool solve() {
         solver_->factor(contacts_->holds);
         double stride = 1;
@@ -102,7 +106,8 @@ private:
         return true;
     }
 
-    /// Returns by how much the direction was off.
+    /// Turns a friction's direction toward its slip, with the relaxation factor `stride`. Returns
+    /// the error that the direction had, roughly as an angle.
     double turn(const FrictionState& friction, double stride) {
         const double size = size_of(friction);
         auto direction = friction.part(contacts_->directions);
@@ -133,6 +138,7 @@ private:
         return friction.part(solver_->row_sizes).maxCoeff();
     }
 
+    /// G x + bias in a friction's rows: the slip's acceleration, or its velocity after an impact.
     Eigen::VectorXd slip_of(const FrictionState& friction) const {
         Eigen::VectorXd slip(friction.count);
         for (Index k = 0; k < friction.count; ++k) {
@@ -141,9 +147,9 @@ private:
         return slip;
     }
 
+    /// Whether a contact, or the friction that begins at this row, violates its law.
     bool is_at_fault(Index row) const {
-        // A row that holds can still have a response, if it is redundant and the others overrule
-        // it.
+        // An active row can have G x + bias ≠ 0 if it is redundant and the others contradict it.
         const double overruled = 1e4 * tolerance_;
         const FrictionState* const friction = friction_at(row);
         if (friction == nullptr) {
@@ -165,6 +171,8 @@ private:
                -10 * tolerance_ * size;
     }
 
+    /// One pivot: opens or closes a contact, or sticks or frees a friction. `coin` picks the
+    /// direction of slip where the solution gives none.
     void flip(Index row, bool is_solved, bool coin) {
         FrictionState* const friction = friction_at(row);
         if (friction == nullptr) {
@@ -184,7 +192,8 @@ private:
         }
     }
 
-    /// Lets the frictions at their static limit slide, if the rows that hold leave them room to.
+    /// Changes straining frictions to sliding, if the active rows allow slip. Returns whether any
+    /// did.
     bool release() {
         bool any = false;
         for (FrictionState& friction : contacts_->frictions) {
@@ -218,6 +227,7 @@ private:
     Problem problem_;
     double tolerance_;
     std::vector<Index> undecided_;
+    /// The frictions that slide at their kinetic limit when freed, instead of straining.
     Flags is_released_;
 };
 

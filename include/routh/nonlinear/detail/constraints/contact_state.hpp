@@ -13,11 +13,12 @@
 
 namespace routh::detail {
 
-/// What a friction does.
+/// The stick-slip state of a friction.
 enum class Grip {
     /// Its slip is constrained to zero.
     stuck,
-    /// It exerts its static limit, while something else keeps the slip zero.
+    /// It exerts its static limit, on the edge of the Coulomb cone, while other constraints keep
+    /// the slip zero.
     straining,
     sliding,
     /// Its contact is open.
@@ -27,20 +28,22 @@ enum class Grip {
 /// One friction within a `ContactState`.
 struct FrictionState {
     Index index;
-    /// Its rows.
+    /// Its rows are the `count` constraints from `first` on.
     Index first;
     Index count;
     Grip grip = Grip::stuck;
-    /// Below this speed the direction follows the slip by degrees, since to follow it at once
-    /// would take endlessly short steps. If it is infinite, it does not follow at all.
+    /// The regularisation speed. Below it the direction of friction follows the slip with a lag,
+    /// since following at once would need ever shorter steps. If infinite, the direction is fixed.
     double crawl = 0;
 
+    /// This friction's segment of a vector that has an entry for each constraint.
     template <class Vector>
     auto part(Vector& all) const {
         return all.segment(first, count);
     }
 
-    /// Turns its direction toward its slip, but not round. Returns the turn per sideways slip.
+    /// Turns its direction toward its slip velocity, without reversing it. Returns the angle turned
+    /// per unit of sideways slip, which is ±1/|slip| above `crawl`.
     template <class Vector>
     double steer(const Vector& speeds, Vector& all_directions) const {
         auto direction = part(all_directions);
@@ -55,12 +58,14 @@ struct FrictionState {
         return 1 / (reach * length);
     }
 
+    /// Whether its force is given by Coulomb's law, and is not the reaction of a constraint.
     bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }
 };
 
-/// The equations that hold between two changes of contact.
+/// The active set, which is constant between events: which contacts are closed, and which frictions
+/// stick or slide.
 struct ContactState {
-    /// Every constraint holds.
+    /// Makes every constraint active: all contacts closed and all frictions stuck.
     void reset(const Description& description) {
         const Index count = std::ssize(description.constraints);
         holds.setConstant(count, true);
@@ -78,7 +83,7 @@ struct ContactState {
 
     /// Which rows are constrained to zero.
     Flags holds;
-    /// For each friction that pushes, the unit vector against which it does.
+    /// For each friction that slides or strains, the unit vector of slip, which its force opposes.
     Eigen::VectorXd directions;
     std::vector<FrictionState> frictions;
 };

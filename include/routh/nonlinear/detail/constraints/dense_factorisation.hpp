@@ -60,9 +60,9 @@ public:
     }
 
 private:
-    /// Close to a position at which a combination uᵀG of the rows vanishes, it gives the
-    /// acceleration as a quotient of two roundings. By L'Hôpital's rule its derivative along the
-    /// motion stands in, which also keeps the motion on its branch. Returns whether one does.
+    /// Near a singular configuration, where a combination uᵀG of the rows vanishes, that row gives
+    /// the acceleration as 0/0. By L'Hôpital's rule it is replaced by its derivative along the
+    /// motion, which also keeps the motion on its branch. Returns whether any row was replaced.
     bool take_limits(const ConstraintTerms& terms) {
         none_.setZero(terms.size());
         const double* const outputs = terms.dynamics->run(
@@ -78,7 +78,8 @@ private:
             limits_.exchange(row, step_, turning);
             const double growth = limits_.remainder(row);
             const double angle = rows_.remainder(row) / growth;
-            // The speed must carry the motion through, whatever the forces do meanwhile.
+            // The motion must be fast enough to pass the singularity before the forces change its
+            // speed appreciably.
             if (growth > 1e-2 && angle < 1e-4 &&
                 angle / turning * terms.force_scale(none_) < 1e-2 * terms.speed_scale()) {
                 exchanged_.push_back(row);
@@ -97,7 +98,8 @@ private:
         return true;
     }
 
-    /// Writes Jᵀu for a waiting row to `step_`, and returns how fast the rows in it turn, in 1/s.
+    /// For the combination u that belongs to an uneliminated row, writes Jᵀu to `step_`, with J
+    /// from `ConstraintModel::jerks`. Returns how fast the combined rows turn, in 1/s.
     double combine_slopes(const ConstraintTerms& terms, Index row) {
         step_.setZero(terms.size());
         double turning = 0;
@@ -115,8 +117,9 @@ private:
         return turning;
     }
 
+    /// The echelon form of the active rows of G.
     Echelon rows_;
-    /// The same with the vanishing rows exchanged.
+    /// A copy of `rows_` in which the vanishing rows are replaced by their derivatives.
     Echelon limits_;
     AllowedMotions motions_;
     Redundancy redundancy_;

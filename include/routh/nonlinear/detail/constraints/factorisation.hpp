@@ -11,7 +11,7 @@ namespace routh::detail {
 
 /// How the size of a correction is measured.
 enum class Metric {
-    /// By M, as nature does.
+    /// By the mass matrix M, as in Gauss's principle of least constraint.
     mass,
     /// By the coordinates' weights, which works where M is singular too.
     diagonal,
@@ -31,7 +31,7 @@ class Factorisation {
 public:
     virtual ~Factorisation() = default;
 
-    /// Factorises for the rows that hold. All members down to `free_coordinates` tell of this.
+    /// Factorises for the active rows. The members down to `free_coordinates` use the result.
     virtual void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) = 0;
 
     /// Solves for x and the least λ. `is_motion` says that x is the acceleration.

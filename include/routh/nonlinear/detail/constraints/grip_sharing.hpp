@@ -16,17 +16,20 @@
 
 namespace routh::detail {
 
-/// Shares a load among redundant frictions that stick, such as a table's feet, so that none is over
-/// its limit while the others have room. It minimises the sum of the squared excesses, which is
-/// convex. If some are left, they point along the motion by which the body gives way.
+/// Distributes a statically indeterminate load among stuck frictions, such as a table's feet, so
+/// that each stays in its Coulomb cone if that is possible. A damped Newton method minimises the
+/// convex Σ max(0, |λ_k| − limit_k)², scaled by the row sizes, over the states of self-stress. Any
+/// excess that remains points along the motion by which the body gives way.
 class GripSharing {
 public:
+    /// A stuck friction and the radius of its Coulomb cone.
     struct Hold {
         FrictionState friction;
         double limit;
     };
 
-    /// `spare` has the sets of multipliers that exert no force. Those on which a limit rests stay.
+    /// The columns of `spare` are the states of self-stress, Gᵀλ = 0. Only those combinations are
+    /// used that change no contact force and no multiplier on which a force or a limit depends.
     GripSharing(const ConstraintTerms& terms, const Eigen::MatrixXd& spare, std::vector<Hold> holds)
         : terms_(&terms), holds_(std::move(holds)) {
         for (Index k = 0; k < spare.cols(); ++k) {
@@ -62,6 +65,8 @@ public:
     }
 
 private:
+    /// Restricts the states of self-stress to those that are zero in a row, by one elimination
+    /// step.
     void leave_alone(Index row) {
         const auto pivot = std::max_element(sets_.begin(), sets_.end(), [row](auto& a, auto& b) {
             return std::abs(a[row]) < std::abs(b[row]);
@@ -79,6 +84,7 @@ private:
         return hold.friction.part(terms_->row_sizes).maxCoeff();
     }
 
+    /// The square root of the objective.
     double excess_of(const Eigen::VectorXd& multipliers) const {
         double sum = 0;
         for (const Hold& hold : holds_) {
@@ -122,6 +128,7 @@ private:
 
     const ConstraintTerms* terms_;
     std::vector<Hold> holds_;
+    /// A basis of the states of self-stress that may be added.
     std::vector<Eigen::VectorXd> sets_;
 };
 

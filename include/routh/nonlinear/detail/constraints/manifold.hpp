@@ -17,11 +17,11 @@
 
 namespace routh::detail {
 
-/// The states that some constraints allow, near one state: moves it onto them, and gives the
-/// response to a force there.
+/// The constraint manifold near one state: projects the state onto it, and solves the saddle-point
+/// system there.
 class Manifold : public ConstraintTerms {
 public:
-    /// Puts another method in the place of the dense one.
+    /// Replaces the default `DenseFactorisation`.
     void use(Polymorphic<Factorisation> factorisation) {
         factorisation_ = std::move(factorisation);
     }
@@ -39,9 +39,9 @@ public:
         factorisation_->solve(*this, load, bias, is_motion, x, multipliers);
     }
 
-    /// Newton's method for the nearest positions with no gaps. Strong rows go first, since a
-    /// redundant row looks weakly independent until they are met. A distant start takes steps that
-    /// are shortened until the gaps shrink.
+    /// Projects q onto c = 0 by Newton's method, with steps of least norm and a backtracking line
+    /// search. Rows with large pivots go first, since a redundant row has a small nonzero pivot
+    /// until the others are met.
     void project_positions(const Flags& holds) {
         chosen_ = holds;
         for (Index i = 0; i < count(); ++i) {
@@ -75,7 +75,7 @@ public:
             factor(holds, metric);
             respond(none_, speeds.data(), false, step_, unused_);
             for (Index j = 0; j < size(); ++j) {
-                // What has been stopped is at rest exactly.
+                // A velocity that cancels to rounding is made exactly zero.
                 v[j] = std::abs(v[j] + step_[j]) <= 1e-13 * std::abs(v[j]) ? 0 : v[j] + step_[j];
             }
             evaluate();
@@ -97,7 +97,7 @@ private:
         return true;
     }
 
-    /// Returns false if the solved rows are met, or come no closer.
+    /// One Newton step on the picked rows. Returns false if they are met, or come no closer.
     bool step_toward_gaps() {
         const std::vector<Index>& rows = factorisation_->picked_rows();
         sizes_ = row_sizes;

@@ -12,8 +12,8 @@
 
 namespace routh::detail {
 
-/// The sets of multipliers that exert no force, where constraints are redundant. Of all multipliers
-/// with one force it picks those with the least friction, and of these the shortest.
+/// The states of self-stress of redundant constraints, Gᵀλ = 0. Of all multipliers that exert the
+/// same force it picks those with the least norm in the friction rows, and of these the shortest.
 class Redundancy {
 public:
     void set(const ConstraintTerms& terms, const Echelon& rows) {
@@ -29,7 +29,8 @@ public:
             }
             ++column;
         }
-        // Gram-Schmidt by friction first, and then on the sets that have none.
+        // Gram-Schmidt in the inner product of the friction rows, and then in the full one for the
+        // states that have no friction.
         with_friction_ = 0;
         for (Index k = 0; k < spare_.cols(); ++k) {
             for (Index l = 0; l < with_friction_; ++l) {
@@ -47,6 +48,7 @@ public:
         }
     }
 
+    /// The states of self-stress, as columns.
     const Eigen::MatrixXd& spare() const { return spare_; }
 
     void minimise(Eigen::VectorXd& multipliers) const {
@@ -56,6 +58,7 @@ public:
     }
 
 private:
+    /// The inner product of state k with a vector, over the friction rows or over all.
     double product(Index k, const double* other, bool of_friction) const {
         double sum = 0;
         for (Index i = 0; i < spare_.rows(); ++i) {
@@ -64,6 +67,7 @@ private:
         return sum;
     }
 
+    /// Subtracts from a vector its projection on state k.
     void remove(Index k, double* other) const {
         const bool of_friction = k < with_friction_;
         const double factor =
@@ -75,6 +79,7 @@ private:
 
     Eigen::MatrixXd spare_;
     Flags is_slip_;
+    /// The number of leading columns of `spare_` that involve friction.
     Index with_friction_ = 0;
 };
 

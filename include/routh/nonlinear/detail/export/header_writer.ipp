@@ -121,7 +121,7 @@ private:
                     "};\n    }\n\n");
     }
 
-    /// Those of `Model::check`.
+    /// The generated statements that make the checks of `Model::check`.
     std::string checks() {
         std::string code;
         const auto add = [&code](const std::string& condition, const std::string& message) {

@@ -9,7 +9,8 @@
 
 namespace routh::detail {
 
-/// For each stretch of string between two grips or ends, how much shorter it is than at q.
+/// For each stretch of string between its ends and the waypoints on which it cannot slip (`grips`),
+/// how much shorter it is than at q.
 ROUTH_ENGINE
 std::vector<Expr> string_constraints(const std::vector<Waypoint>& route, const Eigen::VectorXd& q);
 

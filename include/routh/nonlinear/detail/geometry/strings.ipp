@@ -16,7 +16,7 @@
 
 namespace routh::detail {
 
-/// The string that lies between two marks on the rims of neighbouring waypoints, but for a
+/// The length of string between two material points on the rims of neighbouring waypoints, up to a
 /// constant: their common tangent, and the arcs up to it.
 ROUTH_ENGINE
 Expr strand_length(const Waypoint& from, const Waypoint& to, const Eigen::VectorXd& q) {
@@ -32,7 +32,7 @@ Expr strand_length(const Waypoint& from, const Waypoint& to, const Eigen::Vector
     const Expr y = (tangent * d[1] - step * d[0]) / square;
     const Expr x0 = at_positions(x, q);
     const Expr y0 = at_positions(y, q);
-    // Half a turn on, the angle would jump unnoticed.
+    // atan2 would jump unnoticed at half a turn, so a swing close to that gives NaN.
     const Expr swing = select(x0 * x + y0 * y > -0.9, atan2(x0 * y - y0 * x, x0 * x + y0 * y),
                               std::numeric_limits<double>::quiet_NaN());
     return tangent - step * swing + to.signed_radius() * to.frame().angle() -

@@ -16,7 +16,8 @@ Expr dot(const Components& a, const Components& b);
 ROUTH_ENGINE
 bool has_component(const Components& vector, std::size_t axis);
 
-/// One number has a direction only on a line.
+/// Throws if a vector and a position disagree on whether they are on a line, where each is a single
+/// number.
 ROUTH_ENGINE
 void require_direction(const char* name, const Components& vector, const Components& position);
 

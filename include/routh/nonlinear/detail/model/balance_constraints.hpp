@@ -10,8 +10,9 @@
 
 namespace routh::detail {
 
-/// The part that constraints play in a balance of forces: they move it onto themselves, carry what
-/// they can of the forces, and leave some displacements free. Made by `ConstraintEngine::balance`.
+/// The constraints' part in the search for an equilibrium or steady motion: they project the
+/// positions, supply the reactions, and give the displacements that remain free. Made by
+/// `ConstraintEngine::balance`.
 class BalanceConstraints {
 public:
     virtual ~BalanceConstraints() = default;
@@ -19,25 +20,27 @@ public:
     /// After `solve`: λ.
     virtual const double* multipliers() const = 0;
 
-    /// Keeps the contacts as they are, under other parameters.
+    /// Changes to a system with other parameter values, and keeps the contact state.
     virtual void rebind(const Dynamics& dynamics, const Point& point) = 0;
 
-    /// Why a point is off the constraints, or nothing. At rest they are frozen in time.
+    /// Describes a constraint that a point violates, or is empty. At rest, the rates of constraints
+    /// on positions are not checked.
     virtual std::string breach_at(const Point& point, double tolerance) = 0;
 
     /// Finds the multipliers at a point, and returns what is wrong there, if anything. `further` is
-    /// the callbacks' force. `exact` asks for the true response to a disturbance.
+    /// the callbacks' force. `exact` asks for `Metric::mass` even at rest, which gives the true
+    /// response to a disturbance.
     virtual std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) = 0;
 
     /// Moves positions onto the constraints.
     virtual void project(const Point& point, Eigen::VectorXd& q) = 0;
 
-    /// After `solve`. `rest` has the rows of the model's `whole_residuals` after the forces, for
-    /// each column of derivatives.
+    /// After `solve`: adds the constraints' effect to ∂R/∂q in `forces`, and sets its `basis` and
+    /// `free`. `rest` has the derivatives by q of the `whole_residuals` that follow the forces.
     virtual void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) = 0;
 
-    /// After `solve` at a balance: opens a contact that pulls, closes one that is sunk into, or
-    /// lets go of a friction that cannot hold. Returns whether there was one.
+    /// After `solve` at a balance, one change of the active set: opens a contact that pulls, closes
+    /// one that penetrates, or frees a friction over its limit. Returns whether there was one.
     virtual bool mend() = 0;
 
     /// Closes the nearest contact that has not been tried, if there is one.

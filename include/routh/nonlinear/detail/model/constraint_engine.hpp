@@ -22,8 +22,8 @@ class Model;
 struct Description;
 struct Recording;
 
-/// All that the library does with constraints, as pointers that a description takes with its first
-/// constraint. A program without one therefore does not compile the constraint solver.
+/// The entry points of the constraint solver, as function pointers that a `Description` receives
+/// with its first constraint. A program without constraints therefore does not compile the solver.
 struct ConstraintEngine {
     /// `ConstraintModel::record`.
     void (*record)(const Description&, Recording&, Importer&, ConstraintModel&);
@@ -33,7 +33,8 @@ struct ConstraintEngine {
     void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
     /// `differentiate`, in the contact state that holds at the point.
     void (*differentiate)(const Dynamics&, Outputs, const Point&, Eigen::MatrixXd&);
-    /// The rules of a simulation between two times. The system becomes a copy that obeys them.
+    /// The `Rules` of a simulation between two times. If there are contacts, the system is replaced
+    /// by a copy that shares the rules' contact state.
     Rules<double> (*rules)(std::shared_ptr<const Dynamics>&, double, double);
     Supervise<double> supervise;
     /// The constraints' part in a balance near a point, with some coordinates held.

@@ -51,15 +51,15 @@ inline std::vector<Index> multipliers_in(const Graph& g, const std::vector<Id>& 
 /// with s' = G a + b.
 class ConstraintModel {
 public:
-    /// An entry of G that is not zero as it is written.
+    /// A structurally nonzero entry of G.
     struct Entry {
         Index row;
         Index column;
         Id value;
     };
 
-    /// Fills an empty model, whose `laws` are so far the generalized force that depends on
-    /// multipliers.
+    /// Fills a new model. On entry `laws` must hold the generalized force that depends on
+    /// multipliers, and all else be empty.
     void record(const Description& description, Recording& recording, Importer& import_expr) {
         Graph& g = recording.graph;
         std::vector<Id> checked;
@@ -121,9 +121,9 @@ public:
         return restitutions;
     }
 
-    /// For each entry of G, and then each constraint, whether it is more than rounding wherever it
-    /// is tried. A row that is not, as of a spatial pin in a tilted plane, would otherwise pass for
-    /// a constraint.
+    /// For each entry of G, and then each constraint, whether it exceeds its rounding at any of
+    /// three test points. A row that is identically zero, as one of a spatial pin in a tilted plane
+    /// is, would otherwise pass for a constraint.
     std::vector<char> real_entries(const Graph& g, std::size_t size,
                                    const std::vector<double>& parameters) const {
         const std::vector<Id> outputs = concatenated(entry_values(), as_written());
@@ -231,12 +231,14 @@ public:
     bool has_contacts = false;
 
 private:
+    /// The time derivative at zero acceleration: (∂/∂q) v + ∂/∂t.
     static std::vector<Id> drift(Graph& g, const std::vector<Id>& outputs) {
         return ForwardSweeps(g, outputs).along([&g](const Node& leaf) {
             return drift_of(g, leaf);
         });
     }
 
+    /// The time derivative of a leaf, accelerations included.
     static Id rate_of(Graph& g, const Node& leaf) {
         return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : drift_of(g, leaf);
     }
@@ -273,6 +275,7 @@ private:
         return is_one_sided ? normal : g.function(Op::abs, normal);
     }
 
+    /// The restitutions, then each friction's kinetic and static coefficient, for checking.
     Evaluator coefficients_;
 };
 

@@ -38,8 +38,8 @@ template <int N>
 void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v,
                               double time, double* result);
 
-/// routh::compiled holds that function for each size up to this, beyond which unrolling gains
-/// little.
+/// routh::compiled instantiates `accelerate_unconstrained` for each size up to this, beyond which
+/// unrolling gains little.
 inline constexpr int most_unrolled_coordinates = 12;
 
 template <int N>
@@ -54,8 +54,8 @@ struct BoundModel {
     std::vector<double> breakpoints;
     /// The instance of `accelerate_unconstrained` for the system's compile-time size.
     Accelerate unconstrained;
-    /// In a simulation's own copy, which contacts are closed and which stick. Otherwise that is
-    /// found from each state.
+    /// In a simulation's own copy, which contacts are closed and which stick. If null, the contact
+    /// state is found anew from each state.
     std::shared_ptr<const ContactState> contacts = nullptr;
 };
 
@@ -95,15 +95,16 @@ public:
         accelerate_(*this, q, v, time, result);
     }
 
-    /// The outputs last until this thread evaluates anything else, a callback included.
+    /// Evaluates a set of outputs. They are valid until this thread evaluates anything else, a
+    /// callback included.
     ROUTH_ENGINE
     double* run(Outputs kind, const Point& point) const;
 
-    /// The same for F without the callbacks, then the lower triangle of M.
+    /// Evaluates F without the callbacks, then the lower triangle of M. Valid as long as for `run`.
     ROUTH_ENGINE
     double* forces_and_mass(const Point& point) const;
 
-    /// The tape behind that, and what the parameters make of its fixed numbers.
+    /// The tape of `forces_and_mass`, and its constants at these parameter values.
     const Tape& tape() const { return *tape_; }
     const std::vector<double>& numbers() const { return numbers_; }
 
@@ -154,6 +155,7 @@ private:
     std::vector<double> numbers_;
     std::vector<double> restitutions_;
     Accelerate accelerate_;
+    /// The tape for each kind of `Outputs`, bound to the parameters on first use.
     std::array<Lazy<BoundTape>, output_kinds> others_;
     Lazy<std::vector<char>> real_entries_;
 };

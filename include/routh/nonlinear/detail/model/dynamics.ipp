@@ -19,8 +19,8 @@
 
 namespace routh::detail {
 
-/// The way to q'' when the quick solve has failed: by a pivoted one, or else with an error that
-/// names the cause. `result` holds the callbacks' force.
+/// Solves for q'' with pivoting after the unpivoted LDLᵀ has failed, or throws an error that names
+/// the cause. On entry `result` holds the callbacks' force.
 ROUTH_ENGINE
 void accelerate_with_pivoting(const Dynamics& dynamics, const Point& point, double* result) {
     const double* const outputs = dynamics.forces_and_mass(point);

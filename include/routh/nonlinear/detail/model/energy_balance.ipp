@@ -21,7 +21,8 @@
 
 namespace routh::detail {
 
-/// A system with two more rates: the work and the supplied energy.
+/// A system augmented by two quadratures: its last two velocities integrate the power of the forces
+/// (the work) and that of −∂L/∂t and driven constraints (the supplied energy).
 template <int N>
 struct Metered {
     using Scalar = double;
@@ -102,7 +103,7 @@ EnergyBalance metered_balance(const Lagrangian<>& system, const Trajectory<doubl
         for (; i > 0 && event != path.events().end() &&
                (path.time(sample) - event->time) * direction >= 0;
              ++event) {
-            // What happens at one instant shares its two states.
+            // Simultaneous events share their states before and after, so count the jump once.
             const bool is_counted =
                 event->time == time && event->after.q == reached.q && event->after.v == reached.v;
             gained += metered.between(reached, time, event->time, step);

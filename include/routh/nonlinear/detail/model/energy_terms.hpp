@@ -9,7 +9,8 @@
 
 namespace routh::detail {
 
-/// L and what derives from it at one state, for a `Lagrangian` or a generated class.
+/// L, ∂L/∂t, the momenta p and the applied forces Q at one state, for a `Lagrangian` or a generated
+/// class.
 template <int N>
 struct EnergyTerms {
     template <MechanicalSystem System, int M>
@@ -35,7 +36,7 @@ struct EnergyTerms {
     double lagrangian = 0;
     double by_time = 0;
     Eigen::Vector<double, N> momenta;
-    /// Without the callbacks.
+    /// Q, without the callbacks.
     Eigen::Vector<double, N> applied;
 };
 

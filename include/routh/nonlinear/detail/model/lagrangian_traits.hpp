@@ -20,7 +20,7 @@ class Lagrangian;
 
 namespace detail {
 
-/// The library's way into a `Lagrangian`.
+/// Gives the library access to the private members of `Lagrangian`.
 struct NonlinearAccess {
     template <class System>
     static auto& shared(System& system) {
@@ -38,7 +38,7 @@ const Dynamics& dynamics_of(const Lagrangian<N>& system) {
     return *NonlinearAccess::shared(system);
 }
 
-/// The same system without its compile-time size.
+/// A system with its compile-time size erased. It shares the original's `Dynamics`.
 template <int N, int Size = Eigen::Dynamic>
 Lagrangian<Size> of_dynamic_size(const Lagrangian<N>& system) {
     return NonlinearAccess::make<Size>(NonlinearAccess::shared(system));

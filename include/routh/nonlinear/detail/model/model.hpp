@@ -28,7 +28,7 @@ namespace routh::detail {
 /// parameters.
 class Model {
 public:
-    /// The parameters of an `earlier` model keep their places.
+    /// The parameters of an `earlier` recording keep their indices.
     explicit Model(Description given, const Recording& earlier = {})
         : description(std::move(given)), recording{description.size,
                                                    description.constraints.size(),
@@ -111,7 +111,8 @@ public:
         });
     }
 
-    /// F + Gᵀλ − M a, the whole of M and `by_state`, with the size of their rounding.
+    /// Evaluates F + Gᵀλ − M a, the whole of M and `Outputs::by_state`, each with a rounding
+    /// estimate.
     const Evaluator& measured() const {
         return measured_.get([this] {
             Graph g = recording.graph;
@@ -147,7 +148,7 @@ public:
 
     Index whole_size() const { return std::ssize(constraints.laws) + 2 * constraints.size(); }
 
-    /// Some `Outputs`, in a copy of the recording's graph.
+    /// Builds the expressions of one kind of `Outputs`, in a copy of the recording's graph.
     std::vector<Id> derive(Graph& g, Outputs kind) const {
         if (kind == Outputs::canonical) {
             return concatenated(concatenated(momenta, canonical_forces), mass);
@@ -202,7 +203,7 @@ public:
     unsigned inputs = 0;
     /// F in whichever form takes fewer operations, then M.
     std::vector<Id> quick_terms;
-    /// The same, compiled.
+    /// `quick_terms`, compiled.
     Tape dynamics;
 
 private:

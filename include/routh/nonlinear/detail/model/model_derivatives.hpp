@@ -9,12 +9,12 @@
 namespace routh::detail {
 
 /// Fills `columns`, which has the right size, with the derivatives of q'' by the state or by the
-/// parameters: M⁻¹ ∂(F − M a)/∂… if there are no constraints. The point has its a.
+/// parameters: M⁻¹ ∂(F − M a)/∂… if there are no constraints. `point.a` must hold q''.
 ROUTH_ENGINE
 void differentiate(const Dynamics& dynamics, Outputs by, const Point& point,
                    MassSolver<double>& solver, Eigen::MatrixXd& columns);
 
-/// The same at a state, as a matrix of `count` columns.
+/// The derivatives that `differentiate` gives, at a state, as a matrix of `count` columns.
 ROUTH_ENGINE
 Eigen::MatrixXd derivatives_at(const Dynamics& dynamics, const State<double>& state, double time,
                                Outputs by, Index count);

@@ -55,7 +55,7 @@ struct FrictionLaw {
     Friction coefficients;
 };
 
-/// What the user wrote.
+/// A system as the user gave it: the expressions of L, the loads and the constraints.
 struct Description {
     ROUTH_ENGINE
     void constrain(ConstraintKind kind, const std::vector<Expr>& values,
@@ -70,7 +70,8 @@ struct Description {
     std::vector<NonNegative> limits = {};
     std::vector<Constraint> constraints = {};
     std::vector<FrictionLaw> frictions = {};
-    /// Parameters that must keep a value, by their places.
+    /// The index and value of each parameter that must not change, since a removed symmetry needs
+    /// it.
     std::vector<std::pair<std::size_t, double>> pinned = {};
     /// Set with the first constraint.
     const ConstraintEngine* engine = nullptr;

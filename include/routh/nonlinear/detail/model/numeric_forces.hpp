@@ -34,7 +34,7 @@ void require_shape(const char* name, const Plain& matrix, Index rows, Index colu
     }
 }
 
-/// A user's function as one that adds its matrix to an array.
+/// Wraps a user's function of (q, v, t) as one that adds its result to a column-major array.
 template <int N, class Function>
 std::function<void(const Point&, double*)> adding(const char* name, Function function, Index size,
                                                   Index columns) {

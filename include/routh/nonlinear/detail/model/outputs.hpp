@@ -16,9 +16,9 @@ enum class Outputs {
     by_parameter,
     /// F, then M, then the constraints' `terms`.
     constrained,
-    /// Their `laws_and_slopes`.
+    /// `ConstraintModel::laws_and_slopes`.
     laws,
-    /// Their `jerks`.
+    /// `ConstraintModel::jerks`.
     jerks,
 };
 

@@ -10,7 +10,7 @@
 
 namespace routh::detail {
 
-/// The outputs with the real rates in place of the leaves that stood in for them.
+/// Substitutes each held rate for the acceleration leaf that was its placeholder in the outputs.
 inline std::vector<Id> with_real_rates(Graph& g, std::vector<Id> outputs,
                                        const std::vector<HeldRate>& held) {
     std::vector<Id> real(g.size());

@@ -9,11 +9,11 @@
 
 namespace routh::detail {
 
-/// Directions in the space of the coordinates. Each is 1 at a coordinate of its own, at which the
-/// others are 0.
+/// A basis of directions in the space of the coordinates, in reduced echelon form: each column is 1
+/// at its pivot coordinate, where the others are 0.
 struct Directions {
     Eigen::MatrixXd columns;
-    /// Those coordinates, ascending.
+    /// The pivot coordinates, ascending.
     std::vector<Index> own;
 
     Index count() const { return columns.cols(); }

@@ -22,7 +22,8 @@
 
 namespace routh::detail {
 
-/// The work of the applied forces, and of each constraint per multiplier.
+/// The virtual work of the applied forces, and of each constraint per unit multiplier, on the
+/// displacement `fixed` = ξ − τ v of a generator with the time shift τ = `delay`.
 ROUTH_ENGINE
 std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>& fixed,
                             double delay) {
@@ -45,7 +46,8 @@ std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>&
     return result;
 }
 
-/// A mixture of the changes of all that L compares, since L may jump there.
+/// The change, under the generator, of a generic linear combination of the switching functions in L
+/// (a − b for each comparison without velocities). L may jump there, so a symmetry must keep them.
 ROUTH_ENGINE
 Id switch_changes(const Model& model, Graph& g, const std::vector<Id>& changes, double delay) {
     Id mixture = Graph::zero;
@@ -63,6 +65,8 @@ Id switch_changes(const Model& model, Graph& g, const std::vector<Id>& changes, 
     })[0];
 }
 
+/// Throws unless the outputs vanish at the test points. `fault` says what they are: 0 the change of
+/// L, 1 the work of the applied forces, and i + 2 that of constraint i.
 ROUTH_ENGINE
 void require_no_fault(const TestBench& bench, std::size_t fault) {
     if (bench.vanish(bench.outputs)) {

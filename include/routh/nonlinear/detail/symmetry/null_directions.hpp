@@ -14,14 +14,15 @@
 
 namespace routh::detail {
 
-/// The directions z with c·z = 0 for many measured rows c. The rounding is carried through the
-/// elimination, so that a weak condition counts however small it is, and noise never does.
+/// The null space of many rows c, c·z = 0, whose entries carry rounding estimates. These are
+/// propagated through the elimination, so that a row counts however small it is, unless it is only
+/// rounding.
 class NullDirections {
 public:
     using Row = std::vector<Measured>;
 
     NullDirections(std::vector<Row> rows, std::size_t size) : rows_(std::move(rows)), size_(size) {
-        // Below the conditions stand the directions, which take part in the same column operations.
+        // Append the identity, whose columns the column operations turn into the null space.
         const std::size_t conditions = rows_.size();
         for (std::size_t j = 0; j < size; ++j) {
             rows_.emplace_back(size)[j] = {1, 0};
@@ -38,7 +39,7 @@ public:
         rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(conditions));
     }
 
-    /// With the last coordinates as their own.
+    /// The basis in reduced echelon form, with its pivots at the last coordinates possible.
     Directions directions() {
         std::vector<std::size_t> waiting = left_;
         Directions found{{}, {}};
@@ -69,7 +70,7 @@ private:
         return {value, std::hypot(value, a.magnitude / b.value, value * b.magnitude / b.value)};
     }
 
-    /// The simple fraction that a number stands for, if there is one.
+    /// Rounds to a fraction with a denominator up to 12, if one lies within the number's rounding.
     static double plain(const Measured& number) {
         for (int denominator = 1; denominator <= 12; ++denominator) {
             const double near = std::round(number.value * denominator) / denominator;
@@ -80,7 +81,8 @@ private:
         return number.value;
     }
 
-    /// The entry that stands out most from its rounding; its column is `size_` if none does.
+    /// The pivot: the entry with the largest ratio to its rounding, in the rows from `first` to
+    /// `end`. Its column is `size_` if all are only rounding.
     std::pair<std::size_t, std::size_t>
     surest_entry(std::size_t first, std::size_t end,
                  const std::vector<std::size_t>& columns) const {
@@ -98,7 +100,7 @@ private:
         return found;
     }
 
-    /// Makes a row zero in the other columns that are left.
+    /// Eliminates a row's entries from the remaining columns, by column operations.
     void clear(std::size_t row, std::size_t column) {
         const Row pivots = rows_[row];
         for (const std::size_t j : left_) {
@@ -117,6 +119,7 @@ private:
 
     std::vector<Row> rows_;
     std::size_t size_;
+    /// The columns that have given no pivot.
     std::vector<std::size_t> left_;
 };
 

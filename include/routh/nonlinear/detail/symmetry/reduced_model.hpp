@@ -15,7 +15,8 @@ namespace routh::detail {
 
 class RouthianWriter;
 
-/// What a `Reduction` holds, at a dynamic size; see there. States that it takes have been checked.
+/// The implementation of `Reduction` (Routh reduction), at a dynamic size. The full coordinates are
+/// q = Z z + y, with z cyclic and y kept. States passed in must have been checked.
 class ReducedModel {
 public:
     ROUTH_ENGINE
@@ -62,7 +63,7 @@ private:
     Eigen::VectorXd offset_;
 };
 
-/// The library's way to make a `Reduction`.
+/// Gives the library access to the private constructor of `Reduction`.
 struct ReductionAccess {
     template <class Reduction>
     static Reduction make(ReducedModel model) {

@@ -36,7 +36,7 @@ ReducedModel::ReducedModel(const Lagrangian<>& full, const State<double>& first,
         require_coordinate(coordinate, full.size());
     }
     symmetries = symmetries_of(dynamics_of(full), untouched);
-    // Singular coordinates are refused by name.
+    // Called for its check: it throws, naming the coordinates, if the mass matrix is singular.
     accelerations(full, first, time);
     kept = other_coordinates(symmetries.own, full.size());
     record(RouthianWriter(dynamics_of(full), symmetries, kept));

@@ -91,7 +91,7 @@ public:
     const std::vector<Expr>& rates() const { return rates_; }
 
 private:
-    /// The change of some outputs with z'_k.
+    /// The directional derivative of some outputs, ∂/∂z'_k.
     std::vector<Id> along(const std::vector<Id>& outputs, Index k) {
         Graph& g = recording_.graph;
         return ForwardSweeps(g, outputs).along([&](const Node& leaf) {
@@ -138,6 +138,7 @@ private:
         return result;
     }
 
+    /// Throws if these entries of A depend on z', so that L is not quadratic in it.
     void require_constant(const std::vector<Id>& masses) {
         for (Index k = 0; k < symmetries_->count(); ++k) {
             const std::vector<Id> slopes = along(masses, k);
@@ -151,7 +152,8 @@ private:
         }
     }
 
-    /// Those of which another value would break a symmetry or turn it.
+    /// The parameters whose change would break a symmetry or alter its direction, with their
+    /// values. They are found by perturbing each and repeating the search for symmetries.
     std::vector<std::pair<std::size_t, double>> pinned_parameters() const {
         const auto breaks = [this](std::size_t first, std::size_t end) {
             BoundModel changed = *full_;

@@ -8,12 +8,14 @@
 
 namespace routh::detail {
 
-/// The shifts of q that change neither L nor any force or constraint, and along which no force or
-/// constraint pushes. A numeric force leaves none, since nothing is known of it.
+/// The cyclic directions: shifts of q that change neither L nor any force or constraint, and along
+/// which no force or constraint does work. The `still` coordinates take no part. A numeric force
+/// leaves none, since nothing is known of it.
 ROUTH_ENGINE
 Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still = {});
 
-/// The shifts of q that turn one motion into another, whether or not a momentum is conserved.
+/// The shifts of q that leave the equations of motion invariant, whether or not a momentum is
+/// conserved.
 ROUTH_ENGINE
 Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still = {});
 

@@ -17,8 +17,8 @@
 
 namespace routh::detail {
 
-/// The directions z with c·z = 0 everywhere, for rows c that follow each other in `entries`, and
-/// that leave the `still` coordinates where they are.
+/// The directions z with c·z = 0 at all test points, for each row c of `size` expressions in
+/// `entries`, and with z = 0 at the `still` coordinates.
 ROUTH_ENGINE
 Directions directions_across(const TestBench& bench, const std::vector<Id>& entries,
                              std::size_t size, const std::vector<Index>& still) {
@@ -42,7 +42,7 @@ Directions directions_across(const TestBench& bench, const std::vector<Id>& entr
                 }
             }
         }
-        // What is defined at too few points is taken as it is written.
+        // A row that is finite at too few points excludes all its structurally nonzero coordinates.
         for (std::size_t j = 0; j < size && seen <= size; ++j) {
             if (entries[first + j] != Graph::zero) {
                 forbid(j);
@@ -72,7 +72,8 @@ Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& s
         return {Eigen::MatrixXd(size, 0), {}};
     }
     const ConstraintModel& constraints = model.constraints;
-    // Each load's speed and force, then each constraint's speed, then what only must not change.
+    // The loads' speeds and forces and the constraints' speeds, then the terms that need only be
+    // invariant: the gaps, the limits of friction and L.
     std::vector<Id> given = concatenated(model.load_speeds, model.load_forces);
     given = concatenated(concatenated(given, constraints.speeds), constraints.gaps);
     given.insert(given.end(), constraints.laws.begin() + static_cast<Index>(size),
