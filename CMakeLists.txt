@@ -18,9 +18,9 @@ target_include_directories(routh INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set(routh_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include)
-include(cmake/routh-compiled.cmake)
 include(cmake/routh-generate.cmake)
 include(cmake/routh-sparse.cmake)
+include(cmake/routh-compiled.cmake)
 
 option(ROUTH_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(ROUTH_INSTALL)

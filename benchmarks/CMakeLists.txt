@@ -7,6 +7,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 option(ROUTH_BENCHMARK_COMPILED "Time routh::compiled instead of the headers alone" OFF)
+set(ROUTH_BENCHMARK_OPTIONS "" CACHE STRING "Further flags for the benchmarks, such as -O0 to check them")
+add_compile_options(${ROUTH_BENCHMARK_OPTIONS})
 set(library routh::routh)
 if(ROUTH_BENCHMARK_COMPILED)
     set(library routh::compiled)

@@ -30,7 +30,7 @@ std::vector<Ratio> ratios() {
         {"pulleys_odeint", "pulleys_from_parts"},
         {"pulleys_swept", "pulleys_on_two_threads", "at least 1.7"},
         {"pendulums_by_hand", "pendulums_in_lanes", "at least 2"},
-        
+
     };
     for (const std::string size : {"<2>", "<3>", "<5>", "<10>"}) {
         all.push_back({"links_generated" + size, "links_by_hand" + size, "at most 1.1"});

@@ -19,9 +19,24 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     if(ROUTH_WARNINGS_AS_ERRORS)
         list(APPEND warnings -Werror)
     endif()
-    add_compile_options(${warnings})
-    target_compile_options(routh_compiled PRIVATE ${warnings})
+    # GCC saves a tenth of its time if it collects no garbage before 1.5 GB.
+    set(options ${warnings} $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1500000>)
+    add_compile_options(${options})
+    target_compile_options(routh_compiled PRIVATE ${options})
 endif()
 
-# The flag for programs whose time goes into routh::compiled, or that run in no time.
+# Builds programs on routh::compiled without optimisation, from one precompiled header. That suits
+# those whose time goes into the library, or that run in no time.
 set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(routh_header OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
+target_link_libraries(routh_header PRIVATE routh::compiled)
+target_compile_options(routh_header PRIVATE ${unoptimised})
+target_precompile_headers(routh_header PRIVATE <routh/routh.hpp>)
+set_target_properties(routh_header PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+function(routh_build_quickly)
+    foreach(target IN LISTS ARGN)
+        target_compile_options(${target} PRIVATE ${unoptimised})
+        target_precompile_headers(${target} REUSE_FROM routh_header)
+    endforeach()
+endfunction()

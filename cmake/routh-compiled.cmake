@@ -11,10 +11,14 @@ set(ROUTH_COMPILED_OPTIONS "$<IF:$<CONFIG:Release>,-O3,-O2>;-DNDEBUG;-w" CACHE S
     "Flags for routh::compiled under GCC and Clang, after the project's own")
 
 # The slowest to compile come first.
-set(routh_sources analysis linear recording motion io)
+set(routh_sources linear motion analysis recording io)
+if(TARGET routh::sparse)
+    list(PREPEND routh_sources sparse)
+endif()
 list(TRANSFORM routh_sources REPLACE ".+" "${routh_INCLUDE_DIR}/routh/detail/compiled/\\0.cpp")
 add_library(routh_compiled STATIC EXCLUDE_FROM_ALL ${routh_sources})
-target_link_libraries(routh_compiled PUBLIC routh::routh)
+target_link_libraries(routh_compiled PUBLIC routh::routh
+    PRIVATE $<TARGET_NAME_IF_EXISTS:routh::sparse>)
 target_compile_definitions(routh_compiled PUBLIC ROUTH_SEPARATE_COMPILATION)
 target_compile_options(routh_compiled PRIVATE
     "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:${ROUTH_COMPILED_OPTIONS}>")
@@ -23,3 +27,11 @@ set_target_properties(routh_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON UNI
 # Imported, so that a project can export a target of its own that links to it.
 add_library(routh::compiled INTERFACE IMPORTED GLOBAL)
 target_link_libraries(routh::compiled INTERFACE routh_compiled)
+
+# Of an inline function that both have, the linker keeps the first copy. A program's own may be
+# unoptimised, and would slow the constraint solver threefold, so the library goes before it.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT APPLE AND NOT MSVC)
+    set(routh_first "SHELL:-Xlinker --whole-archive \"$<TARGET_FILE:routh_compiled>\" -Xlinker --no-whole-archive")
+    target_link_options(routh::compiled INTERFACE
+        "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${routh_first}>")
+endif()

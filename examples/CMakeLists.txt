@@ -7,9 +7,12 @@ endforeach()
 
 foreach(name bicycle kapitza pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE routh::compiled CLI11::CLI11
-        $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+    target_link_libraries(${name} PRIVATE routh::compiled CLI11::CLI11)
 endforeach()
+foreach(name pulley_map pendulum_chart)
+    target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endforeach()
+target_compile_options(pendulum_chart PRIVATE ${unoptimised})
 
 # Emscripten builds this for the page; here it is only checked.
 add_library(simulator_interface OBJECT simulator/interface.cpp)
@@ -38,8 +41,12 @@ target_link_libraries(textbook_problems PUBLIC routh::compiled)
 add_executable(textbook textbook/main.cpp)
 target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)
 
-# Their time goes into the compiled library, or they run in no time.
-foreach(target two_masses cart_pendulum tutorial bicycle kapitza simulator_interface string_body
-        textbook_problems textbook)
-    target_compile_options(${target} PRIVATE ${unoptimised})
-endforeach()
+routh_build_quickly(two_masses cart_pendulum tutorial bicycle kapitza simulator_interface string_body
+    textbook_problems textbook)
+# These do heavy work of their own, but not on the tests' small inputs.
+if(ROUTH_BUILD_TESTS)
+    routh_build_quickly(stepped_pulley)
+    if(TARGET linear_mechanism)
+        routh_build_quickly(linear_mechanism)
+    endif()
+endif()

@@ -4,6 +4,7 @@
 #include <routh/routh.hpp>
 #include <vector>
 
+// NOLINTBEGIN(readability-identifier-naming): M is the symbol of the equations
 int main() {
     routh::Mechanism parts{"x", "theta"};
     const auto [x, theta] = parts.coordinates();
@@ -39,7 +40,8 @@ int main() {
     std::cout << "shapes:\n" << modes.shapes() << '\n';
 
     const auto points = [](const auto& state, double /*t*/) {
-        const Eigen::Vector2d wall(-0.6, 0), pivot(state.q[0], 0);
+        const Eigen::Vector2d wall(-0.6, 0);
+        const Eigen::Vector2d pivot(state.q[0], 0);
         const Eigen::Vector2d rod(0.5 * std::sin(state.q[1]), -0.5 * std::cos(state.q[1]));
         return std::vector<Eigen::Vector2d>{wall, pivot, pivot + rod}; // the points 0, 1 and 2
     };
@@ -59,3 +61,4 @@ int main() {
     const auto stiffer = routh::linearize(cart.with_parameter("k", 5000.0), hanging);
     std::cout << routh::normal_modes(stiffer).frequencies_hz().transpose() << " Hz\n";
 }
+// NOLINTEND(readability-identifier-naming)

@@ -4,10 +4,15 @@ find_package(Threads REQUIRED)
 # All that the tests without the label "long" or "packaging" need.
 add_custom_target(short_tests)
 
-add_library(test_support STATIC support/main.cpp support/oracle.cpp)
+add_library(test_support STATIC support/oracle.cpp support/mechanisms.cpp support/random_systems.cpp
+    support/main.cpp)
+
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_support PUBLIC routh::compiled doctest::doctest Threads::Threads)
+
+routh_build_quickly(test_support)
+set_source_files_properties(support/main.cpp support/oracle.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Runs a program as a test.
 function(routh_test name program)
@@ -30,13 +35,16 @@ endfunction()
 
 foreach(folder linear nonlinear analysis integrate expression io models core numerics scalars)
     routh_test_folder(${folder})
-    target_compile_options(test_${folder} PRIVATE ${unoptimised})
+    routh_build_quickly(test_${folder})
 endforeach()
+
+# These share no instantiations, and GCC 12 slows down as a file gathers more of them.
+set_target_properties(test_scalars PROPERTIES UNITY_BUILD OFF)
 
 routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp
     LIBRARIES routh::compiled)
 target_include_directories(generated_models_generator PRIVATE .)
-target_compile_options(generated_models_generator PRIVATE ${unoptimised})
+routh_build_quickly(generated_models_generator)
 routh_test_folder(sweeps generated_models $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 add_executable(generated_alone programs/generated_alone.cpp)
 target_link_libraries(generated_alone PRIVATE generated_models)
@@ -45,6 +53,7 @@ routh_test(generated_alone generated_alone)
 
 if(TARGET routh::sparse)
     routh_test_folder(sparse routh::sparse $<TARGET_NAME_IF_EXISTS:routh::cholmod>)
+    routh_build_quickly(test_sparse)
     if(ROUTH_DATA_DIR)
         add_test(NAME public_data COMMAND test_sparse --no-skip --test-suite=public_data)
         set_tests_properties(public_data PROPERTIES ENVIRONMENT ROUTH_DATA_DIR=${ROUTH_DATA_DIR} LABELS long)
@@ -71,7 +80,7 @@ include(programs/headers.cmake)
 if(ROUTH_BUILD_EXAMPLES)
     add_executable(test_textbook programs/textbook.cpp)
     target_link_libraries(test_textbook PRIVATE test_support textbook_problems)
-    target_compile_options(test_textbook PRIVATE ${unoptimised})
+    routh_build_quickly(test_textbook)
     routh_test(textbook test_textbook)
     set(short_programs stepped_pulley bicycle)
     if(TARGET routh::sparse)

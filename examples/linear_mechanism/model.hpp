@@ -55,12 +55,14 @@ public:
     }
 
     /// All those of the dense form.
-const routh::NormalModes<double>& dense_modes() const {
-    if (!dense_modes_) { dense_modes_ = routh::normal_modes(*dense); }
-    return *dense_modes_;
-}
+    const routh::NormalModes<double>& dense_modes() const {
+        if (!dense_modes_) {
+            dense_modes_ = routh::normal_modes(*dense);
+        }
+        return *dense_modes_;
+    }
 
-std::optional<routh::LinearLagrangian<double>> dense;
+    std::optional<routh::LinearLagrangian<double>> dense;
     std::optional<routh::Projection<double>> condensed;
     std::optional<routh::SparseLagrangian> sparse;
 
@@ -107,7 +109,7 @@ private:
 
     Eigen::Index mode_count_;
     mutable std::optional<routh::NormalModes<double>> modes_;
-mutable std::optional<routh::NormalModes<double>> dense_modes_;
+    mutable std::optional<routh::NormalModes<double>> dense_modes_;
 };
 
 } // namespace linear_mechanism

@@ -31,8 +31,9 @@ inline void print_poles(const routh::Stability<>& report, Eigen::Index count) {
 }
 
 template <class System>
-void print_modes(const System& system, const routh::NormalModes<double>& modes, Eigen::Index count) {
-const Eigen::VectorXd squares = modes.squared_angular_frequencies().head(count);
+void print_modes(const System& system, const routh::NormalModes<double>& modes,
+                 Eigen::Index count) {
+    const Eigen::VectorXd squares = modes.squared_angular_frequencies().head(count);
     const bool has_ratios = system.depends_on_velocity() && squares[0] >= 0;
     const Eigen::VectorXd ratios =
         has_ratios ? routh::damping_ratios(system, modes) : Eigen::VectorXd(0 * squares);

@@ -117,11 +117,13 @@ const char* pulley_picture(double time) {
         const auto& [system, start, picture] = shown.value();
         const auto path =
             routh::simulate(system, start, routh::TimeGrid{0, time, std::max(time, 1.0)});
-        routh::Animation still = routh::animation(path, [](const auto& state, double /*t*/) { return shown->picture.points(state.q); }, pulley::Picture::links());
-// Only the last frame is wanted.
-still.times = {still.times.back()};
-still.frames = {still.frames.back()};
-still.title = "The mechanism";
+        routh::Animation still = routh::animation(
+            path, [](const auto& state, double /*t*/) { return shown->picture.points(state.q); },
+            pulley::Picture::links());
+        // Only the last frame is wanted.
+        still.times = {still.times.back()};
+        still.frames = {still.frames.back()};
+        still.title = "The mechanism";
         still.view = picture.view;
         words = routh::to_svg(still);
     } catch (const std::exception&) {

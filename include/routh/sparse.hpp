@@ -5,6 +5,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/linear.hpp>
+#include <routh/sparse/detail/compiled_verbs.hpp>
 #include <routh/sparse/generalized_alpha.hpp>
 #include <routh/sparse/normal_modes.hpp>
 #include <routh/sparse/response.hpp>

@@ -2,11 +2,9 @@
 
 // The release of these headers. CMake reads the project's version from here.
 
-// NOLINTBEGIN(modernize-macro-to-enum): the preprocessor must be able to test them
 #define ROUTH_VERSION_MAJOR 0
 #define ROUTH_VERSION_MINOR 2
 #define ROUTH_VERSION_PATCH 0
-// NOLINTEND(modernize-macro-to-enum)
 
 /// One number that grows with each release: 10203 for 1.2.3.
 #define ROUTH_VERSION (ROUTH_VERSION_MAJOR * 10000 + ROUTH_VERSION_MINOR * 100 + ROUTH_VERSION_PATCH)

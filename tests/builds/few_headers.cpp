@@ -15,6 +15,8 @@ TEST_CASE("GaussLegendre steps the canonical variables with no further header") 
     });
     Eigen::VectorXd x = Eigen::Vector4d(1, 0, 0.3, 0.9);
     routh::GaussLegendre<2> stepper;
-    for (int step = 0; step < 10; ++step) { stepper.do_step(orbit, x, 0.1 * step, 0.1); }
+    for (int step = 0; step < 10; ++step) {
+        stepper.do_step(orbit, x, 0.1 * step, 0.1);
+    }
     CHECK(std::abs(x[0] * x[0] * x[3] - 0.9) < 1e-14);
 }

@@ -13,15 +13,19 @@ int main() {
     const routh::State start{Eigen::Vector2d(1, 0), Eigen::Vector2d(0, 1)};
     const routh::TimeGrid grid{0, 1, 0.1};
     const routh::Event event{.when = [](const auto& state, double) { return state.q[0]; }};
-    std::cout << routh::simulate(recorded, start, grid, event).size() << routh::simulate(linear, start, grid).size();
+    std::cout << routh::simulate(recorded, start, grid, event).size()
+              << routh::simulate(linear, start, grid).size();
 #ifdef MISUSE
     // refused: routh::select
-    if (x > 0) { return 1; }
+    if (x > 0) {
+        return 1;
+    }
     // refused: write a - b
     const routh::Event below{.when = [](const auto& state, double) { return state.q[0] < 0; }};
 
     // refused: call .build(), once however many verbs meet the same parts
-    std::cout << routh::equations_text(parts) << routh::simulate(parts, start, grid).back().q << routh::normal_modes(routh::linearize(parts, {0, 0})).frequencies_hz();
+    std::cout << routh::equations_text(parts) << routh::simulate(parts, start, grid).back().q
+              << routh::normal_modes(routh::linearize(parts, {0, 0})).frequencies_hz();
     routh::write_csv(std::cout, parts, routh::simulate(recorded, start, grid));
     // refused: call .build()
     std::cout << routh::normal_modes(routh::Assembly{"x"}).shapes();
@@ -29,7 +33,8 @@ int main() {
     routh::stability(routh::Mechanism<>(2), {0, 0}, {});
 
     // refused: Exact is for a LinearLagrangian, once with and without events
-    std::cout << routh::simulate(recorded, start, grid, routh::Exact{}).size() << routh::simulate(recorded, start, grid, event, routh::Exact{}).size();
+    std::cout << routh::simulate(recorded, start, grid, routh::Exact{}).size()
+              << routh::simulate(recorded, start, grid, event, routh::Exact{}).size();
     // refused: Stiff needs the exact derivatives
     std::cout << routh::simulate(linear, start, grid, routh::Stiff{}).size();
     // refused: an ExactStepper is for a LinearLagrangian

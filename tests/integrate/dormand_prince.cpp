@@ -7,16 +7,23 @@ namespace {
 
 TEST_CASE("Adaptive's step is Odeint's Dormand-Prince, and it interpolates to order 4") {
     // x' = (x₁, cos t − sin x₀). The stepper takes only its scales from the system.
-    const auto equations = [](const Vector& x, Vector& rate, double time) { rate = column({x[1], std::cos(time) - std::sin(x[0])}); };
+    const auto equations = [](const Vector& x, Vector& rate, double time) {
+        rate = column({x[1], std::cos(time) - std::sin(x[0])});
+    };
     const Vector start = column({1, 0.5});
     const auto by_odeint = [&](double end, int steps) {
-        boost::numeric::odeint::runge_kutta_dopri5<Vector, double, Vector, double, boost::numeric::odeint::range_algebra> stepper;
+        boost::numeric::odeint::runge_kutta_dopri5<Vector, double, Vector, double,
+                                                   boost::numeric::odeint::range_algebra>
+            stepper;
         Vector x = start;
-        for (int k = 0; k < steps; ++k) { stepper.do_step(equations, x, k * end / steps, end / steps); }
+        for (int k = 0; k < steps; ++k) {
+            stepper.do_step(equations, x, k * end / steps, end / steps);
+        }
         return x;
     };
     const auto error_within = [&](double step) {
-        routh::detail::DormandPrince<double, Eigen::Dynamic> stepper({.tolerance = 1}, oscillator(1), single(1, 0.5), Grid{0, 1, 1});
+        routh::detail::DormandPrince<double, Eigen::Dynamic> stepper(
+            {.tolerance = 1}, oscillator(1), single(1, 0.5), Grid{0, 1, 1});
         stepper.initialize(start, 0, step);
         stepper.do_step(equations);
         CHECK(stepper.current_time() == step);

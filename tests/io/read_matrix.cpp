@@ -16,7 +16,9 @@ routh::NamedMatrix<> parsed(const std::string& text) {
 const std::string market = "%%MatrixMarket matrix ";
 
 TEST_CASE("a number is read to the nearest double, as the compiler reads it") {
-    const auto read = [](const std::string& word) { return parsed(market + "array real general\n1 1\n" + word + "\n").values(0, 0); };
+    const auto read = [](const std::string& word) {
+        return parsed(market + "array real general\n1 1\n" + word + "\n").values(0, 0);
+    };
     CHECK(read("0.1") == 0.1);
     CHECK(read("-.5E+03") == -500);
     CHECK(read("12.") == 12);
@@ -25,7 +27,9 @@ TEST_CASE("a number is read to the nearest double, as the compiler reads it") {
     CHECK(read("1.7976931348623157e308") == 1.7976931348623157e308);
     // Just above halfway between two doubles.
     CHECK(read("9007199254740993.0000000000000000000001") == 9007199254740994.0);
-    for (const char* word : {".", "-", "1e", "1e+", "1e+-2", "e5", "1.2.3", "1.-2", ".-5", "0x10", "inf", "nan", "1e999", "1e-999", "1e99999999999999999999", "1.5e-9223372036854775808"}) {
+    for (const char* word :
+         {".", "-", "1e", "1e+", "1e+-2", "e5", "1.2.3", "1.-2", ".-5", "0x10", "inf", "nan",
+          "1e999", "1e-999", "1e99999999999999999999", "1.5e-9223372036854775808"}) {
         CAPTURE(word);
         CHECK_REFUSED("is not a finite number", read(word));
     }

@@ -58,7 +58,7 @@ endforeach()
 file(CONFIGURE OUTPUT docs_examples.cpp CONTENT "@includes@int main() {\n@calls@}\n" @ONLY)
 add_executable(docs_examples ${CMAKE_CURRENT_BINARY_DIR}/docs_examples.cpp)
 target_link_libraries(docs_examples PRIVATE routh::compiled $<TARGET_NAME_IF_EXISTS:routh::sparse>)
-target_compile_options(docs_examples PRIVATE ${unoptimised})
+routh_build_quickly(docs_examples)
 set_target_properties(docs_examples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 routh_test(docs_examples docs_examples)
 

@@ -12,16 +12,21 @@ class OneRow final : public inside::Factorisation {
 public:
     explicit OneRow(int* solves) : solves_(solves) {}
 
-    void factor(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*holds*/, inside::Metric /*metric*/) override {}
+    void factor(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*holds*/,
+                inside::Metric /*metric*/) override {}
 
-    void solve(const inside::ConstraintTerms& terms, const Vector& load, const double* bias, bool /*is_motion*/, Vector& x, Vector& multipliers) override {
+    void solve(const inside::ConstraintTerms& terms, const Vector& load, const double* bias,
+               bool /*is_motion*/, Vector& x, Vector& multipliers) override {
         ++*solves_;
         const Vector yield = terms.gradients.col(0).cwiseQuotient(terms.mass.diagonal());
         multipliers = column({-(bias[0] + yield.dot(load)) / terms.along(0, yield)});
         x = load.cwiseQuotient(terms.mass.diagonal()) + multipliers[0] * yield;
     }
 
-    double pick_rows(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*chosen*/, double /*threshold*/) override { return 0; }
+    double pick_rows(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*chosen*/,
+                     double /*threshold*/) override {
+        return 0;
+    }
 
     void closing_step(const inside::ConstraintTerms& terms, Vector& step) override {
         Vector unused;
@@ -46,7 +51,10 @@ private:
 TEST_CASE("the constraint solver takes another factorisation, and so do its copies") {
     routh::Mechanism<> parts(2);
     const std::vector<Expr> q = parts.coordinates();
-    const Nonlinear pendulum = parts.add_particle(2, {q[0], q[1]}).add_rod({0, 0}, {q[0], q[1]}, 1).set_gravity({0, -10}).build();
+    const Nonlinear pendulum = parts.add_particle(2, {q[0], q[1]})
+                                   .add_rod({0, 0}, {q[0], q[1]}, 1)
+                                   .set_gravity({0, -10})
+                                   .build();
     int solves = 0;
     inside::ConstrainedMotion original;
     original.use(OneRow(&solves));

@@ -15,12 +15,16 @@ struct Arctangent {
 
     static Iterate evaluate(const Vector& x) { return {x}; }
     static bool is_root(const Iterate& at) { return std::abs(at.x[0]) < 1e-15; }
-    static std::optional<Vector> correction(const Iterate& at) { return column({-std::atan(at.x[0]) * (1 + at.x[0] * at.x[0])}); }
+    static std::optional<Vector> correction(const Iterate& at) {
+        return column({-std::atan(at.x[0]) * (1 + at.x[0] * at.x[0])});
+    }
 };
 
 struct DampedArctangent : Arctangent {
-    static routh::detail::Judgement judge(const Iterate& at, const Vector& /*step*/, double /*share*/, const Iterate& trial) {
-        return std::abs(trial.x[0]) < std::abs(at.x[0]) ? routh::detail::Judgement::take : routh::detail::Judgement::halve;
+    static routh::detail::Judgement judge(const Iterate& at, const Vector& /*step*/,
+                                          double /*share*/, const Iterate& trial) {
+        return std::abs(trial.x[0]) < std::abs(at.x[0]) ? routh::detail::Judgement::take
+                                                        : routh::detail::Judgement::halve;
     }
 };
 
@@ -29,8 +33,8 @@ TEST_CASE("Newton's method converges fast, keeps to its budget, and reaches furt
     Arctangent::Iterate at{column({0.5})};
     int steps = 8;
     CHECK(routh::detail::newton(plain, at, steps));
-    // x goes to about −2x³/3: 0.5, −0.08, 3e-4, −3e-11 and 0, which a fifth round finds to be the root.
-    CHECK(steps == 3);
+    // x goes to about −2x³/3: 0.5, −0.08, 3e-4, −3e-11 and 0.
+    CHECK(steps == 4);
 
     at = {column({3})};
     steps = 6;

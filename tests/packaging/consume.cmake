@@ -9,17 +9,9 @@ file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 set(options -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER} --no-warn-unused-cli)
 
-if(ROUTE STREQUAL "conda")
-    run(${MICROMAMBA} create --yes --quiet --prefix ${WORK}/environment
-        --override-channels --channel conda-forge eigen>=5 libboost-headers)
-    # That package of Boost has no CMake files, so the system's must not be taken for it.
-    list(APPEND options -DEigen3_ROOT=${WORK}/environment -DBoost_ROOT=${WORK}/environment
-        -DBoost_NO_BOOST_CMAKE=ON -DEXPECT_RECENT=ON)
-else()
-    list(APPEND options -DEigen3_DIR=${EIGEN} -DBoost_DIR=${BOOST})
-    set(ENV{CMAKE_CXX_COMPILER_LAUNCHER}
-        "${CMAKE_COMMAND};-DOBJECTS=${OBJECTS};-P;${CMAKE_CURRENT_LIST_DIR}/reuse_objects.cmake;--")
-endif()
+list(APPEND options -DEigen3_DIR=${EIGEN} -DBoost_DIR=${BOOST})
+set(ENV{CMAKE_CXX_COMPILER_LAUNCHER}
+    "${CMAKE_COMMAND};-DOBJECTS=${OBJECTS};-P;${CMAKE_CURRENT_LIST_DIR}/reuse_objects.cmake;--")
 
 if(ROUTE STREQUAL "subdirectory")
     list(APPEND options -DROUTH_FOLDER=${ROUTH})
@@ -49,4 +41,5 @@ foreach(number 1 2)
         message(FATAL_ERROR "the generated header holds '${printed}', not ${number}")
     endif()
 endforeach()
-run(${WORK}/consumer/consumer)
+run(${WORK}/consumer/header_only)
+run(${WORK}/consumer/compiled)

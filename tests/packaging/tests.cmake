@@ -17,15 +17,12 @@ if(Git_FOUND)
     add_packaging_test(fetched -DGIT=${GIT_EXECUTABLE})
 endif()
 
-find_program(MICROMAMBA micromamba)
-if(MICROMAMBA)
-    add_packaging_test(conda -DMICROMAMBA=${MICROMAMBA})
-endif()
-
 find_program(PKG_CONFIG pkg-config)
+# A static CHOLMOD is tried if the METIS that it calls can be linked too.
+find_library(METIS_LIBRARY metis)
 add_test(NAME package_files COMMAND ${CMAKE_COMMAND} -DROUTH=${PROJECT_SOURCE_DIR}
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package_files -DGENERATOR=${CMAKE_GENERATOR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} -DVERSION=${PROJECT_VERSION} -DPKG_CONFIG=${PKG_CONFIG}
-    -DCHOLMOD=$<$<TARGET_EXISTS:routh::cholmod>:${ROUTH_CHOLMOD_LIBRARY}>
+    -DCHOLMOD=$<$<AND:$<TARGET_EXISTS:routh::cholmod>,$<BOOL:${METIS_LIBRARY}>>:${ROUTH_CHOLMOD_LIBRARY}>
     -P ${CMAKE_CURRENT_LIST_DIR}/package_files.cmake)
 set_tests_properties(package_files PROPERTIES LABELS packaging)

@@ -1,5 +1,6 @@
 # The target check_headers compiles each header alone. To save time a header starts from a
-# precompiled one, but only from one that it includes anyway, so it sees nothing more.
+# precompiled one, but only from one that it includes anyway, so it sees nothing more. The .ipp files
+# are left out, where they would hide a missing include.
 
 set(include_root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_root} ${include_root}/*.hpp)
@@ -11,7 +12,7 @@ if(NOT TARGET routh::cholmod)
 endif()
 
 foreach(header IN LISTS headers)
-    file(STRINGS ${include_root}/${header} included_by_${header} REGEX "^#include <routh/")
+    file(STRINGS ${include_root}/${header} included_by_${header} REGEX "^#include <routh/.*hpp>")
     list(TRANSFORM included_by_${header} REPLACE "#include <([^>]*)>.*" "\\1")
 endforeach()
 
@@ -36,6 +37,7 @@ endfunction()
 function(compile_alone target)
     add_library(${target} OBJECT EXCLUDE_FROM_ALL)
     target_link_libraries(${target} PRIVATE ${library})
+    target_compile_definitions(${target} PRIVATE ROUTH_SEPARATE_COMPILATION)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     foreach(header IN LISTS ARGN)
         file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
@@ -45,7 +47,7 @@ function(compile_alone target)
 endfunction()
 
 add_custom_target(check_headers)
-foreach(base nonlinear/lagrangian nonlinear/detail/model/dynamics linear/linear_lagrangian
+foreach(base nonlinear/lagrangian linear/linear_lagrangian nonlinear/detail/model/model
         integrate/ode core/scalar)
     cmake_path(GET base FILENAME name)
     take_includers(routh/${base}.hpp includers)

@@ -1,5 +1,6 @@
-// Reads the folder ROUTH_DATA_DIR; docs/contributing.md says what it holds. The frequencies are from
-// dense solves that were refined in extended precision, and the fingerprints from SciPy's reader.
+// Reads the folder ROUTH_DATA_DIR; docs/contributing.md says what it holds. The frequencies are
+// from dense solves that were refined in extended precision, and the fingerprints from SciPy's
+// reader.
 
 #include "support/lattices.hpp"
 

@@ -30,7 +30,8 @@ TEST_CASE("sine and cosine, alone and in lanes, agree with long double") {
     Random random(1);
     double worst = 0;
     for (int trial = 0; trial < (is_slow_build ? 100 : 20'000); ++trial) {
-        routh::detail::LanesFor<1> angles = random.matrix(8, 1).array() * std::pow(10.0, trial % 16 - 7);
+        routh::detail::LanesFor<1> angles =
+            random.matrix(8, 1).array() * std::pow(10.0, trial % 16 - 7);
         angles[0] = trial * std::numbers::pi / 2;
         const auto lanes = routh::detail::sine_and_cosine(angles);
         for (Eigen::Index i = 1 - trial % 2; i < 8; ++i) {

@@ -3,7 +3,12 @@ cmake_minimum_required(VERSION 3.21)
 project(toolchains LANGUAGES CXX)
 
 add_subdirectory(../.. routh)
-add_executable(program program.cpp)
+if(EXPECT_RECENT)
+    add_executable(program versions.cpp)
+    target_compile_definitions(program PRIVATE EXPECT_RECENT)
+else()
+    add_executable(program program.cpp)
+endif()
 target_link_libraries(program PRIVATE routh::routh)
 target_compile_options(program PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 

@@ -1,7 +1,8 @@
 #pragma once
-#include <routh/nonlinear/acceleration_derivatives.hpp>
 
 #include <routh/detail/prologue.hpp>
+
+#include <routh/nonlinear/acceleration_derivatives.hpp>
 
 #include <Eigen/Core>
 

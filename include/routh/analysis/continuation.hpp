@@ -1,13 +1,13 @@
 #pragma once
-#include <routh/analysis/equilibrium.hpp>
-#include <routh/analysis/stability.hpp>
 
 #include <routh/detail/prologue.hpp>
 
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/branch.hpp>
 #include <routh/analysis/detail/balance/follow_balance.hpp>
+#include <routh/analysis/equilibrium.hpp>
 #include <routh/analysis/parameter_range.hpp>
+#include <routh/analysis/stability.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/lagrangian.hpp>

@@ -5,11 +5,8 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
+#include <routh/integrate/detail/odeint_resizing.hpp>
 #include <routh/integrate/detail/rules.hpp>
-
-// Lets Odeint size its temporaries for Eigen states. Odeint's full eigen.hpp would add operators
-// to the namespace Eigen, so including that is left to the user.
-#include <boost/numeric/odeint/external/eigen/eigen_resize.hpp>
 
 #include <concepts>
 #include <type_traits>

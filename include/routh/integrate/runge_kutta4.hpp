@@ -5,6 +5,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
+#include <routh/detail/odeint_steppers.hpp>
 #include <routh/integrate/detail/flow.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/method.hpp>

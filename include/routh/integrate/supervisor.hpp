@@ -1,8 +1,8 @@
 #pragma once
-#include <routh/core/simulation_error.hpp>
 
 #include <routh/detail/prologue.hpp>
 
+#include <routh/core/simulation_error.hpp>
 #include <routh/integrate/event.hpp>
 
 #include <cstddef>

@@ -1,8 +1,9 @@
 #pragma once
-#include <routh/io/text_file.hpp>
-#include <routh/core/scalar.hpp>
 
 #include <routh/detail/prologue.hpp>
+
+#include <routh/core/scalar.hpp>
+#include <routh/io/text_file.hpp>
 
 #include <Eigen/Core>
 

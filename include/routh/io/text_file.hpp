@@ -1,7 +1,8 @@
 #pragma once
-#include <routh/core/error.hpp>
 
 #include <routh/detail/prologue.hpp>
+
+#include <routh/core/error.hpp>
 
 #include <cstddef>
 

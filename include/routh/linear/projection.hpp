@@ -76,27 +76,27 @@ private:
     Eigen::MatrixX<Scalar> weights_;
 };
 
-/// The system in the coordinates y of q = basis · y, by Ritz's method, with all its forces. The
-/// `names` are those of y. Throws `Error` if the basis has the wrong number of rows or is not
-/// finite, or a combination of its columns has no mass.
-template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
-Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived>& basis,
-                           const std::vector<std::string>& names = {}) {
+namespace detail {
+
+/// `project` for a plain matrix, so that there is one instance for each kind of system.
+template <LinearSystem System, Real Scalar>
+Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
+                             const std::vector<std::string>& names) {
     if (basis.rows() != system.size() || !basis.allFinite()) {
-        detail::fail("basis is ", basis.rows(), " x ", basis.cols(), "; give ", system.size(),
-                     " rows of finite numbers");
+        fail("basis is ", basis.rows(), " x ", basis.cols(), "; give ", system.size(),
+             " rows of finite numbers");
     }
-    detail::Projector<Scalar> projector(system.mass(), basis);
+    Projector<Scalar> projector(system.mass(), basis);
     const Eigen::MatrixX<Scalar> stiffness = projector.with_free_modes(system.stiffness());
     auto small =
         LinearLagrangian<Scalar>(projector.mass(), stiffness, projector.loads(system.force()))
             .with_damping(projector.with_free_modes(system.damping(), stiffness));
     if constexpr (requires { system.gyroscopic(); }) {
-        small = small.with_gyroscopic(projector.part(system.gyroscopic(), detail::Mirror::skew))
-                    .with_circulatory(projector.part(system.circulatory(), detail::Mirror::skew));
+        small = small.with_gyroscopic(projector.part(system.gyroscopic(), Mirror::skew))
+                    .with_circulatory(projector.part(system.circulatory(), Mirror::skew));
     }
-    small = detail::LinearAccess::edited(small, [&](auto& terms) {
-        for (const auto& [patterns, signals] : detail::Structure<System>::forcings(system)) {
+    small = LinearAccess::edited(small, [&](auto& terms) {
+        for (const auto& [patterns, signals] : Structure<System>::forcings(system)) {
             terms.forcings.push_back({projector.loads(patterns), signals});
         }
         terms.breakpoints = system.breakpoints();
@@ -105,6 +105,24 @@ Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived
                             Eigen::VectorX<Scalar>::Zero(system.size()));
 }
 
+} // namespace detail
+
+/// The system in the coordinates y of q = basis · y, by Ritz's method, with all its forces. The
+/// `names` are those of y. Throws `Error` if the basis has the wrong number of rows or is not
+/// finite, or a combination of its columns has no mass.
+template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
+Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived>& basis,
+                           const std::vector<std::string>& names = {}) {
+    return detail::projected<System, Scalar>(system, basis, names);
+}
+
 } // namespace routh
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,
+                                             const std::vector<std::string>&);
+} // namespace routh::detail
+#endif
 
 #include <routh/detail/epilogue.hpp>

@@ -47,6 +47,36 @@ inline void add_numbered(const char* stem, Index count, std::vector<std::string>
     }
 }
 
+/// `truncate_modes` for a plain matrix, so that there is one instance for each kind of system.
+template <LinearSystem System, Real Scalar>
+Projection<Scalar> truncated(const System& system, Index count, const Dense<Scalar>& loads) {
+    using Matrix = Eigen::MatrixX<Scalar>;
+    if (loads.rows() != system.size() || !loads.allFinite()) {
+        fail("loads is ", loads.rows(), " x ", loads.cols(), "; give ", system.size(),
+             " rows of finite numbers");
+    }
+    const auto bare = Structure<System>::part(system, indices(system.size()));
+    const NormalModes<Scalar> modes = normal_modes(bare, count);
+    Matrix basis = modes.shapes();
+    if (loads.cols() > 0 && count < system.size()) {
+        if (modes.rigid_count() == count && normal_modes(bare, count + 1).rigid_count() > count) {
+            fail("the system has more than ", count, " rigid modes; keep them all");
+        }
+        Matrix rest = loads - system.mass() * Matrix(basis * Matrix(basis.transpose() * loads));
+        for (Eigen::Index j = 0; j < rest.cols(); ++j) {
+            rest.col(j) *=
+                rest.col(j).norm() > sqrt(epsilon<double>()) * loads.col(j).norm() ? 1 : 0;
+        }
+        extend_basis(system.mass(),
+                     Structure<std::remove_const_t<decltype(bare)>>::deflections(bare, rest),
+                     basis);
+    }
+    std::vector<std::string> names;
+    add_numbered("mode", count, names);
+    add_numbered("static", basis.cols() - count, names);
+    return project(system, basis, names);
+}
+
 } // namespace detail
 
 /// The lowest `count` modes, `mode1`, …, with a static correction: a further shape, `static1`, …,
@@ -56,33 +86,7 @@ inline void add_numbered(const char* stem, Index count, std::vector<std::string>
 template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
 Projection<Scalar> truncate_modes(const System& system, Eigen::Index count,
                                   const Eigen::MatrixBase<Derived>& loads) {
-    using Matrix = Eigen::MatrixX<Scalar>;
-    if (loads.rows() != system.size() || !loads.allFinite()) {
-        detail::fail("loads is ", loads.rows(), " x ", loads.cols(), "; give ", system.size(),
-                     " rows of finite numbers");
-    }
-    const auto bare = detail::Structure<System>::part(system, detail::indices(system.size()));
-    const NormalModes<Scalar> modes = normal_modes(bare, count);
-    Matrix basis = modes.shapes();
-    if (loads.cols() > 0 && count < system.size()) {
-        if (modes.rigid_count() == count && normal_modes(bare, count + 1).rigid_count() > count) {
-            detail::fail("the system has more than ", count, " rigid modes; keep them all");
-        }
-        Matrix rest = loads - system.mass() * Matrix(basis * Matrix(basis.transpose() * loads));
-        for (Eigen::Index j = 0; j < rest.cols(); ++j) {
-            rest.col(j) *=
-                rest.col(j).norm() > detail::sqrt(detail::epsilon<double>()) * loads.col(j).norm()
-                    ? 1
-                    : 0;
-        }
-        detail::extend_basis(
-            system.mass(),
-            detail::Structure<std::remove_const_t<decltype(bare)>>::deflections(bare, rest), basis);
-    }
-    std::vector<std::string> names;
-    detail::add_numbered("mode", count, names);
-    detail::add_numbered("static", basis.cols() - count, names);
-    return project(system, basis, names);
+    return detail::truncated<System, Scalar>(system, count, loads);
 }
 
 /// The same, corrected for the system's own force and the patterns of its forcings.
@@ -137,5 +141,12 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
 }
 
 } // namespace routh
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template Projection<double> truncated(const LinearLagrangian<double>&, Index,
+                                             const Dense<double>&);
+} // namespace routh::detail
+#endif
 
 #include <routh/detail/epilogue.hpp>

@@ -54,16 +54,16 @@ bool newton_step(Problem& problem, typename Problem::Iterate& at) {
 /// iteration uses up one of `steps_left`, so that a search that resumes keeps to one budget.
 template <NewtonProblem Problem>
 bool newton(Problem& problem, typename Problem::Iterate& at, int& steps_left) {
-    while (steps_left > 0) {
-        --steps_left;
-        if (problem.is_root(at)) {
-            return true;
+    while (!problem.is_root(at)) {
+        if (steps_left == 0) {
+            return false;
         }
+        --steps_left;
         if (!newton_step(problem, at)) {
             return false;
         }
     }
-    return false;
+    return true;
 }
 
 } // namespace routh::detail

@@ -1,8 +1,9 @@
 #pragma once
-#include <routh/core/scalar.hpp>
-#include <routh/core/error.hpp>
 
 #include <routh/detail/prologue.hpp>
+
+#include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
 
 #include <Eigen/Core>
 

@@ -20,16 +20,12 @@ namespace routh {
 
 /// The static equilibrium K q = f, in m or rad; of a free structure, any one. Throws `Error` if f
 /// pushes where nothing pushes back.
-inline Eigen::VectorXd equilibrium(const SparseLagrangian& system) {
-    const auto q = detail::solve_refined<double>(
-        system, system.stiffness(), system.stiffness().diagonal().cwiseAbs(), system.force(), true);
-    if (!q) {
-        detail::fail("there is no equilibrium: the force pushes along a rigid mode; add a support, "
-                     "or balance the force");
-    }
-    return *q;
-}
+ROUTH_DECL Eigen::VectorXd equilibrium(const SparseLagrangian& system);
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/sparse/detail/response.ipp>
+#endif
 
 #include <routh/detail/epilogue.hpp>

@@ -48,14 +48,8 @@ struct SparseMatrices {
     Lazy<std::optional<Cholesky>> mass_factor;
 
     /// For any sum of the three.
-    const std::shared_ptr<const EliminationTree>& tree() const {
-        return ordering.get([this] {
-            // Eigen's ordering takes a row without a diagonal entry for a dense one.
-            return std::make_shared<EliminationTree>(
-                *mass + *stiffness + *damping +
-                sparse_diagonal(Eigen::VectorXd::Ones(mass->rows())));
-        });
-    }
+    ROUTH_ENGINE
+    const std::shared_ptr<const EliminationTree>& tree() const;
 
     std::optional<Cholesky> factorise(const Sparse& sum) const {
         return factoriser ? factoriser(sum) : cholesky_of(tree(), sum);
@@ -163,17 +157,8 @@ public:
     }
 
     /// Writes q''. M is factorised on the first call, which throws `Error` if it is singular.
-    void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
-                    double time, Eigen::Map<Vector> result) const {
-        const auto& factor = matrices_->mass_factor.get([this] {
-            return detail::cholesky_of(std::make_shared<detail::EliminationTree>(mass()), mass());
-        });
-        if (!factor) {
-            detail::fail(
-                "mass is singular, so there are no accelerations; simulate by GeneralizedAlpha");
-        }
-        result = factor->solve(force(time) - stiffness() * q - damping() * v);
-    }
+    ROUTH_DECL void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
+                               double time, Eigen::Map<Vector> result) const;
 
 private:
     friend struct detail::SparseAccess;
@@ -229,19 +214,12 @@ struct SparseAccess {
 } // namespace detail
 
 /// T = ½ vᵀM v, in J. These three throw `Error` if the state has the wrong size or is not finite.
-inline double kinetic_energy(const SparseLagrangian& system, const State<double>& state,
-                             double /*time*/ = 0) {
-    const State<double> at = detail::checked_state(system, state);
-    return detail::checked_result("the kinetic energy", at.v.dot(system.mass() * at.v) / 2);
-}
+ROUTH_DECL double kinetic_energy(const SparseLagrangian& system, const State<double>& state,
+                                 double /*time*/ = 0);
 
 /// U = ½ qᵀK q − f·q, in J.
-inline double potential_energy(const SparseLagrangian& system, const State<double>& state,
-                               double /*time*/ = 0) {
-    const State<double> at = detail::checked_state(system, state);
-    return detail::checked_result("the potential energy",
-                                  at.q.dot(system.stiffness() * at.q / 2 - system.force()));
-}
+ROUTH_DECL double potential_energy(const SparseLagrangian& system, const State<double>& state,
+                                   double /*time*/ = 0);
 
 /// T + U, in J.
 inline double energy(const SparseLagrangian& system, const State<double>& state,
@@ -250,5 +228,9 @@ inline double energy(const SparseLagrangian& system, const State<double>& state,
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/sparse/detail/sparse_lagrangian.ipp>
+#endif
 
 #include <routh/detail/epilogue.hpp>

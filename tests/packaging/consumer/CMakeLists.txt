@@ -12,23 +12,16 @@ else()
     find_package(routh 0.1 REQUIRED)
 endif()
 
-# On the versions that the other tests have used, any program will do.
-if(EXPECT_RECENT)
-    add_executable(consumer main.cpp)
-    target_compile_definitions(consumer PRIVATE EXPECT_RECENT)
-    target_link_libraries(consumer PRIVATE routh::routh)
-else()
-    add_executable(consumer ../../../examples/cart_pendulum.cpp)
-    target_link_libraries(consumer PRIVATE routh::compiled)
-    add_library(header_only OBJECT small.cpp)
-    target_link_libraries(header_only PRIVATE routh::routh)
+add_executable(header_only small.cpp)
+target_link_libraries(header_only PRIVATE routh::routh)
+add_executable(compiled small.cpp)
+target_link_libraries(compiled PRIVATE routh::compiled)
 
-    # A library of the user's that links to routh::compiled can be exported.
-    add_library(exported INTERFACE)
-    target_link_libraries(exported INTERFACE routh::compiled)
-    install(TARGETS exported EXPORT consumer)
-    install(EXPORT consumer DESTINATION share)
-endif()
+# A library of the user's that links to routh::compiled can be exported.
+add_library(exported INTERFACE)
+target_link_libraries(exported INTERFACE routh::compiled)
+install(TARGETS exported EXPORT consumer)
+install(EXPORT consumer DESTINATION share)
 
 file(CONFIGURE OUTPUT generate.cpp CONTENT
     "#include <cstdio>\nint main() { std::puts(\"const int number = @NUMBER@;\"); }\n")

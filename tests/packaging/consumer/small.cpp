@@ -1,7 +1,7 @@
-// The least that needs routh's headers, C++20 and Eigen.
+// The least that needs routh's headers, C++20 and Eigen, and with routh::compiled that library too.
 
-#include <routh/core/time_grid.hpp>
+#include <routh/expression/expr.hpp>
 
 int main() {
-    return routh::TimeGrid{0, 1, 0.5}.size() == 3 ? 0 : 1;
+    return (routh::Expr(2) + 1).constant() == 3.0 && !routh::parameter("k", 1).constant() ? 0 : 1;
 }

@@ -9,9 +9,11 @@
 #include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/detail/reduction/static_condensation.hpp>
 #include <routh/linear/exact.hpp>
+#include <routh/linear/frequency_response.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/normal_modes.hpp>
 #include <routh/linear/poles.hpp>
+#include <routh/linear/truncation.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
@@ -55,5 +57,11 @@ template class Elimination<double>;
 template class Transition<double>;
 template std::vector<Index> solve_regular(const double*, double*, Index);
 template Dense<double> qr_vectors(Dense<double>);
+
+template Eigen::VectorXcd harmonic_amplitudes(const Dense<double>&, const Dense<double>&,
+                                              const Dense<double>&, double, const Column<double>&);
+template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,
+                                      const std::vector<std::string>&);
+template Projection<double> truncated(const LinearLagrangian<double>&, Index, const Dense<double>&);
 
 } // namespace routh::detail

@@ -21,25 +21,22 @@
 #include <routh/nonlinear/detail/symmetry/reduced_model.ipp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.ipp>
 
-namespace routh {
-
 // Member by member, because Clang 14 would also instantiate those of the other dimension.
-template Frame<2>::Frame(const Vector&, const Expr&);
-template Frame<3>::Frame(const Vector&, const Rotation&);
-template Frame<3> Frame<3>::rotated(const Eigen::Vector3d&, const Expr&) const;
-template Frame<2>::Vector Frame<2>::direction(const Vector&) const;
-template Frame<2>::Vector Frame<2>::point(const Vector&) const;
-template Frame<2>::Vector Frame<2>::velocity_at(const Vector&) const;
-template Frame<2> Frame<2>::translated(const Vector&) const;
-template Frame<2> Frame<2>::operator*(const Frame&) const;
-template Frame<3>::Vector Frame<3>::direction(const Vector&) const;
-template Frame<3>::Vector Frame<3>::point(const Vector&) const;
-template Frame<3>::Vector Frame<3>::velocity_at(const Vector&) const;
-template Frame<3> Frame<3>::translated(const Vector&) const;
-template Frame<3> Frame<3>::operator*(const Frame&) const;
+template routh::Frame<2>::Frame(const Vector&, const Expr&);
+template routh::Frame<3>::Frame(const Vector&, const Rotation&);
+template routh::Frame<3> routh::Frame<3>::rotated(const Eigen::Vector3d&, const Expr&) const;
+template routh::Frame<2>::Vector routh::Frame<2>::direction(const Vector&) const;
+template routh::Frame<2>::Vector routh::Frame<2>::point(const Vector&) const;
+template routh::Frame<2>::Vector routh::Frame<2>::velocity_at(const Vector&) const;
+template routh::Frame<2> routh::Frame<2>::translated(const Vector&) const;
+template routh::Frame<2> routh::Frame<2>::operator*(const Frame&) const;
+template routh::Frame<3>::Vector routh::Frame<3>::direction(const Vector&) const;
+template routh::Frame<3>::Vector routh::Frame<3>::point(const Vector&) const;
+template routh::Frame<3>::Vector routh::Frame<3>::velocity_at(const Vector&) const;
+template routh::Frame<3> routh::Frame<3>::translated(const Vector&) const;
+template routh::Frame<3> routh::Frame<3>::operator*(const Frame&) const;
 
-
-namespace detail {
+namespace routh::detail {
 
 template <int RouthVersion, int EigenVersion, int HeapAlignment, int MapAlignment,
           int StackAlignment, bool UsesPlainMalloc, std::size_t ContainerSizes>
@@ -76,5 +73,4 @@ template void accelerate_unconstrained<10>(const Dynamics&, Given, Given, double
 template void accelerate_unconstrained<11>(const Dynamics&, Given, Given, double, double*);
 template void accelerate_unconstrained<12>(const Dynamics&, Given, Given, double, double*);
 
-} // namespace detail
-} // namespace routh
+} // namespace routh::detail

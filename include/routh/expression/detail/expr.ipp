@@ -15,22 +15,25 @@ namespace routh {
 namespace detail {
 
 ROUTH_DECL Term::~Term() {
-    thread_local std::vector<std::shared_ptr<Term>>* waiting = nullptr;
-    std::vector<std::shared_ptr<Term>> own;
-    const bool outermost = waiting == nullptr;
-    if (outermost) {
-        waiting = &own;
-    }
+    using Terms = std::vector<std::shared_ptr<Term>>;
+    // The list of the outermost destructor in this thread, to which the inner ones add their
+    // operands.
+    thread_local Terms* waiting = nullptr;
+    std::unique_ptr<Terms> own;
     for (Expr& operand : operands) {
+        if (operand.term_ && waiting == nullptr) {
+            own = std::make_unique<Terms>();
+            waiting = own.get();
+        }
         if (operand.term_) {
             waiting->push_back(std::move(operand.term_));
         }
     }
-    while (!own.empty()) {
-        const std::shared_ptr<Term> last = std::move(own.back());
-        own.pop_back();
-    }
-    if (outermost) {
+    if (own) {
+        while (!own->empty()) {
+            const std::shared_ptr<Term> last = std::move(own->back());
+            own->pop_back();
+        }
         waiting = nullptr;
     }
 }

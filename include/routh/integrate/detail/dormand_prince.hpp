@@ -86,11 +86,12 @@ public:
         has_end_rate_ = false;
         using std::pow;
         Scalar error = try_step(equations);
-        for (; error > 1; error = try_step(equations)) {
+        while (error > 1) {
             step_ *= std::max<Scalar>(Scalar(9) / 10 * pow(error, Scalar(-1) / 3), Scalar(1) / 5);
             if (!(time_ + step_ > time_)) {
                 return;
             }
+            error = try_step(equations);
         }
         before_ = x_;
         x_ = trial_;
@@ -140,7 +141,7 @@ private:
                                           const Scalar& time) {
         std::vector<Scalar> weights;
         if constexpr (requires { system.mass(start, time); }) {
-            const auto mass = system.mass(start, time);
+            const auto& mass = system.mass(start, time);
             weights.reserve(static_cast<std::size_t>(system.size()));
             for (Index i = 0; i < system.size(); ++i) {
                 weights.push_back(sqrt(abs(mass(i, i))));

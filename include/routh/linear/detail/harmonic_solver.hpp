@@ -27,6 +27,28 @@ template <Real Scalar>
 template <class System>
 class HarmonicSolver;
 
+/// X in (stiffness − ω² mass + iω damping) X = force, for ω = `rate`.
+template <std::floating_point Scalar>
+Eigen::VectorX<std::complex<Scalar>>
+harmonic_amplitudes(const Dense<Scalar>& mass, const Dense<Scalar>& damping,
+                    const Dense<Scalar>& stiffness, Scalar rate, const Column<Scalar>& force) {
+    using Complex = std::complex<Scalar>;
+
+    // Equilibrate by the diagonal terms, so that the choice of pivots does not depend on units.
+    Column<Scalar> scales = stiffness.diagonal().cwiseAbs() + rate * rate * mass.diagonal() +
+                            abs(rate) * damping.diagonal().cwiseAbs();
+    scales = (scales.array() > 0).select(scales, mass.diagonal()).cwiseSqrt().cwiseInverse();
+    Eigen::MatrixX<Complex> matrix(mass.rows(), mass.rows());
+    matrix.real() = scales.asDiagonal() * (stiffness - rate * rate * mass) * scales.asDiagonal();
+    matrix.imag() = scales.asDiagonal() * (rate * damping) * scales.asDiagonal();
+    const Eigen::VectorX<Complex> load = force.cwiseProduct(scales).template cast<Complex>();
+    const Eigen::VectorX<Complex> x = matrix.partialPivLu().solve(load);
+    if (!(x.norm() * rounding<Scalar>() <= load.norm())) {
+        refuse_resonance(rate);
+    }
+    return x.cwiseProduct(scales);
+}
+
 template <std::floating_point Scalar, int N>
 class HarmonicSolver<LinearLagrangian<Scalar, N>> {
 public:
@@ -38,20 +60,7 @@ public:
 
     /// Solves (K + N − ω² M + i ω (C + G)) x = force at ω = `rate`. Throws at a resonance.
     Eigen::VectorX<Complex> solve(Scalar rate, const Column<Scalar>& force) const {
-        // Equilibrate by the diagonal terms, so that the choice of pivots does not depend on units.
-        Column<Scalar> scales = stiffness_.diagonal().cwiseAbs() + rate * rate * mass_.diagonal() +
-                                abs(rate) * damping_.diagonal().cwiseAbs();
-        scales = (scales.array() > 0).select(scales, mass_.diagonal()).cwiseSqrt().cwiseInverse();
-        Eigen::MatrixX<Complex> matrix(mass_.rows(), mass_.rows());
-        matrix.real() =
-            scales.asDiagonal() * (stiffness_ - rate * rate * mass_) * scales.asDiagonal();
-        matrix.imag() = scales.asDiagonal() * (rate * damping_) * scales.asDiagonal();
-        const Eigen::VectorX<Complex> load = force.cwiseProduct(scales).template cast<Complex>();
-        const Eigen::VectorX<Complex> x = matrix.partialPivLu().solve(load);
-        if (!(x.norm() * rounding<Scalar>() <= load.norm())) {
-            refuse_resonance(rate);
-        }
-        return x.cwiseProduct(scales);
+        return harmonic_amplitudes(mass_, damping_, stiffness_, rate, force);
     }
 
 private:
@@ -61,3 +70,11 @@ private:
 };
 
 } // namespace routh::detail
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+namespace routh::detail {
+extern template Eigen::VectorXcd harmonic_amplitudes(const Dense<double>&, const Dense<double>&,
+                                                     const Dense<double>&, double,
+                                                     const Column<double>&);
+} // namespace routh::detail
+#endif

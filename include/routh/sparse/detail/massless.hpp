@@ -22,40 +22,23 @@ public:
     bool follow() const { return sprung_.factor.has_value(); }
 
     /// Solves for the q and v of the undamped ones, given the force and its rate.
+    ROUTH_ENGINE
     void place(State<double>& state, const Eigen::VectorXd& force,
-               const Eigen::VectorXd& rate) const {
-        sprung_.relieve(force - system_->stiffness() * state.q, state.q);
-        sprung_.relieve(rate - system_->stiffness() * state.v, state.v);
-    }
+               const Eigen::VectorXd& rate) const;
 
     /// Sets the v of the damped ones.
-    void drag(State<double>& state, const Eigen::VectorXd& force) const {
-        damped_.relieve(force - system_->stiffness() * state.q - system_->damping() * state.v,
-                        state.v);
-    }
+    ROUTH_ENGINE
+    void drag(State<double>& state, const Eigen::VectorXd& force) const;
 
 private:
     /// The massless coordinates with dampers, or those without, and their factorised block of C or
     /// K.
     struct Group {
-        Group(const SparseLagrangian& system, bool is_damped) {
-            const Eigen::ArrayX<bool> belongs =
-                Eigen::ArrayXd(system.mass().diagonal()) == 0 &&
-                (Eigen::ArrayXd(system.damping().diagonal()) != 0) == is_damped;
-            if (belongs.any()) {
-                mask = belongs.cast<double>();
-                const Sparse choice = sparse_diagonal(mask);
-                factor = SparseAccess::matrices(system).factorise(
-                    choice * (is_damped ? system.damping() : system.stiffness()) * choice +
-                    sparse_diagonal(1 - mask.array()));
-            }
-        }
+        ROUTH_ENGINE
+        Group(const SparseLagrangian& system, bool is_damped);
 
-        void relieve(const Eigen::VectorXd& excess, Eigen::VectorXd& x) const {
-            if (factor) {
-                x += factor->solve(excess.cwiseProduct(mask));
-            }
-        }
+        ROUTH_ENGINE
+        void relieve(const Eigen::VectorXd& excess, Eigen::VectorXd& x) const;
 
         Eigen::VectorXd mask;
         std::optional<Cholesky> factor;
@@ -67,3 +50,7 @@ private:
 };
 
 } // namespace routh::detail
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/sparse/detail/massless.ipp>
+#endif

@@ -7,13 +7,12 @@
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
-
-#include <Eigen/Core>
-#include <Eigen/Eigenvalues>
+#include <routh/numerics/schur.hpp>
 
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -94,19 +93,21 @@ Elimination<Scalar> remove_zero_poles(Dense<Scalar>& matrix) {
 /// `EigenSolver` does not compile for Boost 1.74's numbers.
 template <Real Scalar>
 Poles<Scalar> eigenvalues_of(const Dense<Scalar>& matrix) {
-    Eigen::RealSchur<Dense<Scalar>> schur;
-    schur.setMaxIterations(400 * matrix.rows());
-    const auto converges = [&](const Scalar& shift) {
-        return schur.compute(plus(matrix, scaled(shift, identity<Scalar>(matrix.rows()))), false)
-                   .info() == Eigen::Success;
+    const auto shifted_form = [&](const Scalar& shift) {
+        const Dense<Scalar> unit = identity<Scalar>(matrix.rows());
+        const std::optional<Dense<Scalar>> form = schur_form(moved(matrix, shift, unit));
+        return form ? std::optional(moved(*form, Scalar(-shift), unit)) : form;
     };
-    // The iteration can stall on repeated imaginary poles, which a shift takes off the axis.
-    Scalar shift = 0;
-    if (!all_finite(matrix) || (!converges(shift) && !converges(shift = one_norm(matrix)))) {
+    std::optional<Dense<Scalar>> form;
+    if (all_finite(matrix)) {
+        form = shifted_form(0);
+        // The iteration can stall on repeated imaginary poles, which a shift takes off the axis.
+        form = form ? form : shifted_form(one_norm(matrix));
+    }
+    if (!form) {
         fail("the poles did not converge; choose other units or a wider scalar type");
     }
-    const Dense<Scalar> t =
-        plus(schur.matrixT(), scaled(Scalar(-shift), identity<Scalar>(matrix.rows())));
+    const Dense<Scalar>& t = *form;
     Poles<Scalar> poles;
     for (Index i = 0; i < t.rows(); ++i) {
         if (i + 1 == t.rows() || t(i + 1, i) == 0) {

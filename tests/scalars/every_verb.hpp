@@ -1,15 +1,14 @@
-#include "support/checks.hpp"
+#pragma once
 
-#include <boost/multiprecision/cpp_bin_float.hpp>
-#include <boost/multiprecision/eigen.hpp>
+#include "support/checks.hpp"
 
 #include <sstream>
 
 namespace test {
 
-// Masses 2 and 2 on a spring 3, so that the stretch swings at √3 about the centre's drift.
-TEST_CASE_TEMPLATE("every verb works to the precision of its scalar", Scalar, float, long double,
-                   boost::multiprecision::cpp_bin_float_50) {
+/// Masses 2 and 2 on a spring 3, so that the stretch swings at √3 about the centre's drift.
+template <class Scalar>
+void check_every_verb() {
     using std::abs;
     using std::cos;
     using std::exp;
@@ -65,13 +64,6 @@ TEST_CASE_TEMPLATE("every verb works to the precision of its scalar", Scalar, fl
     Scalar read = 0;
     std::istringstream(field) >> read;
     CHECK(read == path.back().q[0]);
-}
-
-TEST_CASE("in float a soft spring still counts beside one 100,000 times as stiff") {
-    routh::Assembly<float, 2> parts{"a", "b"};
-    const auto [a, b] = parts.coordinates();
-    parts.add_mass(1, a).add_mass(1, b).add_spring(1, a).add_spring(1e5, a - b);
-    CHECK(gap(routh::normal_modes(parts.build()).angular_frequencies()[0], std::sqrt(0.5)) < 1e-5);
 }
 
 } // namespace test

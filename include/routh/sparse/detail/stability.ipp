@@ -1,0 +1,53 @@
+#pragma once
+
+#include <routh/sparse/detail/symmetric_checks.hpp>
+#include <routh/sparse/stability.hpp>
+
+#include <vector>
+
+namespace routh {
+
+ROUTH_DECL std::vector<Eigen::Index> cyclic_coordinates(const SparseLagrangian& system) {
+    std::vector<Eigen::Index> cyclic;
+    for (Eigen::Index i = 0; i < system.size(); ++i) {
+        bool is_free = system.stiffness().col(i).nonZeros() == 0 &&
+                       system.damping().col(i).nonZeros() == 0 && system.force()[i] == 0;
+        for (const auto& forcing : detail::SparseAccess::forcings(system)) {
+            is_free = is_free && forcing.patterns(i, 0) == 0;
+        }
+        if (is_free) {
+            cyclic.push_back(i);
+        }
+    }
+    return cyclic;
+}
+
+ROUTH_DECL Stability<double> stability(const SparseLagrangian& system) {
+    const double lowest = normal_modes(system, 1).squared_angular_frequencies()[0];
+    Stability<double> report;
+    if (lowest < 0) {
+        report.instability = Instability::divergence;
+        report.reason = "the stiffness is negative along the lowest mode";
+        return report;
+    }
+    if (!detail::is_semidefinite(system.damping())) {
+        detail::fail(
+            "the damping is negative along some motion; judge a projection, from truncate_modes");
+    }
+    const detail::Sparse lowered =
+        system.damping() - detail::sparse_diagonal(1e-10 * system.damping().diagonal());
+    if (lowest == 0) {
+        report.verdict = Verdict::neutral;
+        report.reason = "nothing restores the rigid modes; apart from them the energy is definite";
+    } else if (system.depends_on_velocity() &&
+               detail::SparseAccess::matrices(system).factorise(lowered)) {
+        report.verdict = Verdict::asymptotically_stable;
+        report.reason = "the energy is definite, and every motion loses some";
+    } else {
+        report.verdict = Verdict::stable;
+        report.reason = "the energy is definite, and cannot grow";
+    }
+    return report;
+}
+
+} // namespace routh
