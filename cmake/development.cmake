@@ -25,6 +25,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(routh_compiled PRIVATE ${options})
 endif()
 
+# Under the sanitizers the tests spend minutes in the solvers, unless those are optimised.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
+    set_property(SOURCE include/routh/detail/compiled/motion.cpp PROPERTY COMPILE_OPTIONS -O1)
+endif()
+
 # Builds programs on routh::compiled without optimisation, from one precompiled header. That suits
 # those whose time goes into the library, or that run in no time.
 set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -56,9 +56,9 @@ TEST_CASE("the constraint solver takes another factorisation, and so do its copi
                                    .set_gravity({0, -10})
                                    .build();
     int solves = 0;
-    inside::ConstrainedMotion original;
+    inside::ConstrainedMotion<> original;
     original.use(OneRow(&solves));
-    inside::ConstrainedMotion motion = original;
+    inside::ConstrainedMotion<> motion = original;
 
     // Off the circle, and with a radial rate, both of which the projection takes out.
     const State state{column({0.66, -0.88}), column({2.4 + 0.6, 1.8 - 0.8})};

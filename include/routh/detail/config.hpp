@@ -7,7 +7,8 @@
 #endif
 
 // These let the compiler delete each test for NaN, and reorder sums that are written to cancel.
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) ||              \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "routh: -ffast-math and -Ofast remove the checks for NaN; add -fno-fast-math for this file"
 #endif
 

@@ -23,7 +23,9 @@ bool routh_compiled_needs_the_same_version_eigen_and_march_as_this_file();
         sizeof(std::vector<int>) + sizeof(std::string)
 
 #ifdef ROUTH_SEPARATE_COMPILATION
-inline const bool is_built_alike =
+// One for each file. Of an inline variable the linker would keep only one copy, and check only
+// that.
+[[maybe_unused]] static const bool is_built_alike =
     routh_compiled_needs_the_same_version_eigen_and_march_as_this_file<
         ROUTH_DETAIL_BUILD_SETTINGS>();
 #endif

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <boost/type_traits/integral_constant.hpp>
-
 #include <Eigen/Dense>
+#include <boost/type_traits/integral_constant.hpp>
 
 #include <type_traits>
 

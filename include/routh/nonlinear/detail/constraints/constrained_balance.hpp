@@ -18,7 +18,7 @@
 namespace routh::detail {
 
 /// Implements `BalanceConstraints` with the constraint solver.
-template <std::same_as<ConstrainedMotion> Motion>
+template <std::same_as<ConstrainedMotion<>> Motion>
 class ConstrainedBalance final : public BalanceConstraints {
 public:
     /// The first active set has the touching contacts closed, and the frictions without slip stuck.

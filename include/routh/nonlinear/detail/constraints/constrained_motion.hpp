@@ -37,7 +37,8 @@ struct Margins {
 };
 
 /// The accelerations and multipliers of a constrained system at one state.
-class ConstrainedMotion : public ConstraintSolver {
+template <class...>
+class ConstrainedMotion : public ConstraintSolver<> {
 public:
     /// Evaluates the terms at a point. `further` is the callbacks' force, or null for none.
     void begin(const Dynamics& system, const Point& point, const double* further = nullptr) {
@@ -98,8 +99,8 @@ public:
             }
         }
         pose();
-        if (!ContactSearch<ConstraintSolver>(*this, contacts, undecided, Problem::motion,
-                                             margins.force)
+        if (!ContactSearch<ConstraintSolver<>>(*this, contacts, undecided, Problem::motion,
+                                               margins.force)
                  .run()) {
             refuse_paradox();
         }
@@ -145,7 +146,7 @@ public:
         const double speed = speed_scale();
         for (Index i = 0; i < count(); ++i) {
             const double allowed =
-                tolerance * (speed * row_sizes[i] + 1e-4 * gradients.col(i).lpNorm<1>()) +
+                tolerance * (speed * row_sizes[i] + 1e-4 * gradients.col(i).template lpNorm<1>()) +
                 rounding<double>() * std::abs(time * biases[i]);
             if (no_speed[i] && !(std::abs(speeds[i]) <= allowed)) {
                 return text(binds_positions(kind(i)) ? "the rate of constraint " : "constraint ", i,
@@ -210,14 +211,15 @@ private:
 
 /// A solution with its contact state.
 struct Solved {
-    ConstrainedMotion motion;
+    ConstrainedMotion<> motion;
     const ContactState* contacts = nullptr;
     ContactState own_contacts;
 };
 
 /// Solves for the motion at a point, given the callbacks' force there. The result is thread-local,
 /// and the next call overwrites it.
-inline Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* further) {
+template <class...>
+Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* further) {
     thread_local Solved solved;
     solved.motion.begin(dynamics, point, further);
     solved.contacts = dynamics.contacts ? dynamics.contacts.get() : &solved.own_contacts;
@@ -233,7 +235,8 @@ inline Solved& solved_at(const Dynamics& dynamics, const Point& point, const dou
 }
 
 /// Evaluates the callbacks, and solves for the motion at a point under their force.
-inline Solved& solved_at(const Dynamics& dynamics, const Point& point) {
+template <class...>
+Solved& solved_at(const Dynamics& dynamics, const Point& point) {
     std::vector<double> further(dynamics.model->description.size);
     dynamics.add_callbacks(point, further.data());
     return solved_at(dynamics, point, further.data());

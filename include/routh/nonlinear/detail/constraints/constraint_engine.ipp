@@ -43,7 +43,7 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point
         dynamics.add_callback_derivatives(point, columns.data());
     }
     Solved& solved = solved_at(dynamics, point);
-    ConstrainedMotion& at = solved.motion;
+    ConstrainedMotion<>& at = solved.motion;
     if (!at.factor_coupling(*solved.contacts)) {
         at.refuse_paradox();
     }
@@ -71,7 +71,7 @@ void accelerate_constrained(const Dynamics& dynamics, const double* q, const dou
 ROUTH_ENGINE
 Polymorphic<BalanceConstraints> constrained_balance(const Dynamics& dynamics, const Point& point,
                                                     const std::vector<Index>& held) {
-    return ConstrainedBalance<ConstrainedMotion>(dynamics, point, held);
+    return ConstrainedBalance<ConstrainedMotion<>>(dynamics, point, held);
 }
 
 /// The `Rules` for one simulation. If there are contacts, `dynamics` is replaced by a copy that
@@ -91,7 +91,7 @@ Rules<double> constraint_rules(std::shared_ptr<const Dynamics>& dynamics, double
         dynamics = make_dynamics(std::move(bound));
     }
     const auto own =
-        std::make_shared<ConstraintRules<ConstrainedMotion>>(dynamics, contacts, first, last);
+        std::make_shared<ConstraintRules<ConstrainedMotion<>>>(dynamics, contacts, first, last);
     Rules<double> rules;
     rules.project = [own](State<double>& state, double time) { own->project(state, time); };
     rules.admit = [own](const State<double>& state, double time, const char* name) {

@@ -12,7 +12,7 @@ namespace routh::detail {
 
 /// Projects a state onto the two-sided constraints, and closes every gap that is negative.
 ROUTH_ENGINE
-void make_consistent(ConstrainedMotion& at) {
+void make_consistent(ConstrainedMotion<>& at) {
     Flags holds = at.two_sided();
     for (bool has_sunk = true; has_sunk;) {
         at.project_positions(holds);
@@ -33,7 +33,7 @@ void make_consistent(ConstrainedMotion& at) {
 ROUTH_ENGINE
 Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, double time) {
     require_finite("time", time);
-    const ConstrainedMotion& motion =
+    const ConstrainedMotion<>& motion =
         solved_at(dynamics, {state.q.data(), state.v.data(), time}).motion;
     return {motion.multipliers, motion.gradients.lazyProduct(motion.multipliers),
             motion.factorisation().redundant_rows().empty()};
@@ -59,7 +59,7 @@ State<double> projected_state(const Dynamics& dynamics, const State<double>& sta
     for (const Index coordinate : held) {
         require_coordinate(coordinate, dynamics.size());
     }
-    ConstrainedMotion motion;
+    ConstrainedMotion<> motion;
     motion.held = held;
     motion.begin(dynamics, {state.q.data(), state.v.data(), time});
     make_consistent(motion);
@@ -69,7 +69,7 @@ State<double> projected_state(const Dynamics& dynamics, const State<double>& sta
 ROUTH_ENGINE
 void add_coupled_forces(const Dynamics& dynamics, const Point& point, double* sum) {
     if (!dynamics.constraints().used.empty()) {
-        const ConstrainedMotion& motion = solved_at(dynamics, point).motion;
+        const ConstrainedMotion<>& motion = solved_at(dynamics, point).motion;
         for (Index i = 0; i < dynamics.size(); ++i) {
             sum[i] += motion.coupled_force(i);
         }

@@ -27,7 +27,7 @@ namespace routh::detail {
 /// Implements `Rules` for one simulation: projects its state onto the constraints, evaluates the
 /// guard functions, and resolves impacts and changes of contact state. States may have further
 /// entries after the system's own.
-template <std::same_as<ConstrainedMotion> Motion>
+template <std::same_as<ConstrainedMotion<>> Motion>
 class ConstraintRules {
 public:
     ConstraintRules(std::shared_ptr<const Dynamics> dynamics,
@@ -237,8 +237,8 @@ private:
                 friction.part(contacts.directions) = friction.part(at_.speeds).normalized();
             }
         }
-        if (!ContactSearch<ConstraintSolver>(at_, contacts, undecided, Problem::impact,
-                                             at_.speed_scale())
+        if (!ContactSearch<ConstraintSolver<>>(at_, contacts, undecided, Problem::impact,
+                                               at_.speed_scale())
                  .run()) {
             at_.refuse_paradox();
         }

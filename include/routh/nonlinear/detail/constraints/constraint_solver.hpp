@@ -32,6 +32,7 @@ enum class Problem {
 /// Solves M x = load + Q(λ) + Gᵀλ, with G x + bias = 0 in the active rows (those that hold) and
 /// Coulomb's law in those that slide. Where forces depend on multipliers, it applies Newton's
 /// method to the fixed point λ_found(λ_given) = λ_given.
+template <class...>
 class ConstraintSolver : public Manifold {
 public:
     /// After `factor`. Returns false if there is no solution.
@@ -64,7 +65,7 @@ public:
     /// see `GripSharing`. A one-dimensional friction does not need this, since it can be
     /// `Grip::straining` instead. Returns whether there was load to move.
     bool share_grips(const ContactState& contacts, Problem problem) {
-        std::vector<GripSharing::Hold> holds;
+        std::vector<GripSharing<>::Hold> holds;
         bool is_needed = false;
         for (const FrictionState& friction : contacts.frictions) {
             if (friction.grip == Grip::stuck && factorisation().self_stresses().cols() > 0) {
@@ -74,7 +75,7 @@ public:
             }
         }
         if (is_needed) {
-            GripSharing(*this, factorisation().self_stresses(), std::move(holds))
+            GripSharing<>(*this, factorisation().self_stresses(), std::move(holds))
                 .share(multipliers);
         }
         return is_needed;

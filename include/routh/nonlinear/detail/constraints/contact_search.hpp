@@ -21,7 +21,7 @@ namespace routh::detail {
 /// in which no contact pulls or penetrates, and no friction leaves its Coulomb cone or drives its
 /// slip. Each pivot switches the first violated row (Murty's least-index rule). With friction that
 /// can cycle, so later pivots are chosen at random.
-template <std::derived_from<ConstraintSolver> Solver>
+template <std::derived_from<ConstraintSolver<>> Solver>
 class ContactSearch {
 public:
     /// The solver's load and bias must be set. `undecided` marks the one-sided rows that touch and

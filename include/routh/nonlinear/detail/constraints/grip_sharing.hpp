@@ -20,6 +20,7 @@ namespace routh::detail {
 /// that each stays in its Coulomb cone if that is possible. A damped Newton method minimises the
 /// convex Σ max(0, |λ_k| − limit_k)², scaled by the row sizes, over the states of self-stress. Any
 /// excess that remains points along the motion by which the body gives way.
+template <class...>
 class GripSharing {
 public:
     /// A stuck friction and the radius of its Coulomb cone.

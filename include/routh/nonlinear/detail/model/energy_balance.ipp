@@ -47,7 +47,7 @@ struct Metered {
         result[count] = power(system, state, time);
         result[count + 1] = -EnergyTerms<N>(system, state, time).by_time;
         if (system.constraint_count() > 0) {
-            const ConstrainedMotion& at =
+            const ConstrainedMotion<>& at =
                 solved_at(dynamics_of(system), {state.q.data(), state.v.data(), time}).motion;
             for (Index i = 0; i < at.count(); ++i) {
                 result[count + (at.kind(i) == ConstraintKind::slip ? 0 : 1)] +=

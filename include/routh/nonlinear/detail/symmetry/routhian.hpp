@@ -51,6 +51,7 @@ public:
     }
 
     /// The reduced system, with the momenta, at zero, as its last parameters.
+    ROUTH_ENGINE
     BoundModel write() {
         const Model& model = *full_->model;
         Description reduced{kept_.size(), solve_for_rates()};
