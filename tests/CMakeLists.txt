@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 add_custom_target(short_tests)
 
 add_library(test_support STATIC support/oracle.cpp support/mechanisms.cpp support/random_systems.cpp
-    support/disguises.cpp support/main.cpp)
+    support/disguises.cpp support/scenes.cpp support/main.cpp)
 
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

@@ -33,8 +33,7 @@ public:
         solve(terms, Vector::Zero(terms.size()), terms.gaps.data(), false, step, unused);
     }
 
-    bool is_delicate() const override { return false; }
-    bool is_singular() const override { return false; }
+    inside::Rank rank() const override { return inside::Rank::regular; }
     const std::vector<Eigen::Index>& picked_rows() const override { return only_row_; }
     const std::vector<Eigen::Index>& redundant_rows() const override { return none_; }
     const std::vector<Eigen::Index>& free_coordinates() const override { return none_; }

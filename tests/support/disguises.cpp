@@ -59,8 +59,8 @@ Nonlinear Disguise::operator()(const Nonlinear& system) const {
         ++changed.size;
     }
 
-    Nonlinear result = detail::NonlinearAccess::make(detail::record_dynamics(
-        changed, names, &detail::accelerate_unconstrained<Eigen::Dynamic>));
+    Nonlinear result = detail::NonlinearAccess::make(
+        detail::record_dynamics(changed, names, &detail::accelerate_unconstrained<Eigen::Dynamic>));
     for (const std::string& known : std::vector(result.parameter_names())) {
         result = result.with_parameter(known, system.parameter(known));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -50,7 +51,7 @@ public:
             for (const Index i : waiting_) {
                 // Of equal pivots the last is taken, so that the first coordinates stay free.
                 for (Index j = size_; j-- > 0;) {
-                    if (std::abs(work_(j, i)) > best * (1 + 1e-9)) {
+                    if (std::abs(work_(j, i)) > best * (1 + tolerance::rank)) {
                         best = std::abs(work_(j, i));
                         row = i;
                         column = j;
@@ -59,8 +60,9 @@ public:
             }
             // A small pivot amplifies the rounding left in a dependent row, so raise the threshold
             // of rank.
-            const double noise = std::min(1e-14 / (last_pivot_ * last_pivot_), 1e-2 * last_pivot_);
-            if (best <= std::max(1e-9, noise)) {
+            const double noise =
+                std::min(rounding<double>() / (last_pivot_ * last_pivot_), last_pivot_ / 100);
+            if (best <= std::max(tolerance::rank, noise)) {
                 return 0;
             }
             if (best <= threshold) {

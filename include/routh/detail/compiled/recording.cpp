@@ -15,8 +15,9 @@
 #include <routh/nonlinear/detail/geometry/strings.ipp>
 #include <routh/nonlinear/detail/geometry/vectors.ipp>
 #include <routh/nonlinear/detail/model/dynamics.ipp>
-#include <routh/nonlinear/detail/model/mechanism_recording.ipp>
 #include <routh/nonlinear/detail/model/model_derivatives.ipp>
+#include <routh/nonlinear/detail/model/mechanism_recording.ipp>
+#include <routh/nonlinear/detail/model/parts.ipp>
 #include <routh/nonlinear/detail/symmetry/noether.ipp>
 #include <routh/nonlinear/detail/symmetry/reduced_model.ipp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.ipp>

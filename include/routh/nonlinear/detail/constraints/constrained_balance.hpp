@@ -28,14 +28,13 @@ public:
         at_.begin(dynamics, point);
         is_moving_ = !all_zero(at_.v);
         contacts_.reset(dynamics.model->description);
-        const Margins margins = at_.margins_for_a_user();
+        const Margins margins = margins_for_a_user(at_, at_.applied);
         for (Index i = 0; i < at_.count(); ++i) {
             contacts_.holds[i] =
-                at_.kind(i) != ConstraintKind::one_sided || at_.touches(i, margins);
+                at_.kind(i) != ConstraintKind::one_sided || margins.touches(at_, i);
         }
         for (FrictionState& friction : contacts_.frictions) {
-            if (friction.part(at_.speeds).norm() >
-                margins.rest * friction.part(at_.row_sizes).maxCoeff()) {
+            if (friction.part(at_.speeds).norm() > friction.largest(margins.slow)) {
                 contacts_.set(friction, Grip::sliding);
                 friction.part(contacts_.directions) = friction.part(at_.speeds).normalized();
             }
@@ -64,10 +63,11 @@ public:
         const bool is_solved =
             at_.solve(contacts_, Problem::balance) && at_.factor_coupling(contacts_);
         at_.share_grips(contacts_, Problem::balance);
+        scales_.set(at_, contacts_.holds, at_.applied);
         for (Index i = 0; i < at_.count(); ++i) {
             at_.multipliers[i] = unless_rounding(at_.multipliers[i], typical_multiplier(i));
         }
-        return is_solved ? breach(start_tolerance)
+        return is_solved ? breach(tolerance::given)
                          : "no multipliers agree with the forces that depend on them";
     }
 
@@ -123,8 +123,9 @@ public:
     bool mend() override {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&
-                (contacts_.holds[i] ? at_.multipliers[i] < -1e-9 * typical_multiplier(i)
-                                    : at_.gaps[i] < -start_tolerance * at_.extents[i])) {
+                (contacts_.holds[i] ? at_.multipliers[i] < -tolerance::rank * typical_multiplier(i)
+                                    : at_.gaps[i] < -(tolerance::solved * at_.extents[i] +
+                                                      tolerance::given * at_.lengths[i]))) {
                 contacts_.holds[i] = !contacts_.holds[i];
                 return true;
             }
@@ -132,7 +133,8 @@ public:
         for (FrictionState& friction : contacts_.frictions) {
             const double limit = at_.limit(friction, false);
             if (friction.grip == Grip::stuck &&
-                (limit == 0 || friction.part(at_.multipliers).norm() > (1 + 1e-9) * limit)) {
+                (limit == 0 ||
+                 friction.part(at_.multipliers).norm() > (1 + tolerance::rank) * limit)) {
                 contacts_.set(friction, Grip::idle);
                 return true;
             }
@@ -158,21 +160,22 @@ public:
 
 private:
     double typical_multiplier(Index row) const {
-        return at_.force_scale(at_.applied) / at_.row_sizes[row];
+        return scales_.accelerations[row] / std::pow(at_.row_sizes[row], 2);
     }
 
     /// Describes a violated constraint of the active set, or is empty. Open contacts are left to
     /// `mend`.
-    std::string breach(double tolerance) const {
+    std::string breach(double share) const {
         Flags moving = at_.two_sided();
         for (Index i = 0; i < at_.count(); ++i) {
             moving[i] = moving[i] && (is_moving_ || !binds_positions(at_.kind(i)));
         }
-        return at_.breach_of(contacts_.holds, moving, tolerance);
+        return Breaches<>(at_, share).first(contacts_.holds, moving);
     }
 
     Motion at_;
     ContactState contacts_;
+    RowScales scales_;
     /// The contacts that were closed at the start, or that `close_another` has tried.
     Flags was_closed_;
     bool is_moving_ = false;

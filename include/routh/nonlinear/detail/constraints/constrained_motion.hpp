@@ -5,12 +5,16 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
+#include <routh/nonlinear/detail/constraints/breaches.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
+#include <routh/nonlinear/detail/constraints/contact_margins.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/constraints/row_scales.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -21,20 +25,6 @@
 #include <vector>
 
 namespace routh::detail {
-
-/// The relative residual that a constraint may have in a state given by the user.
-inline constexpr double start_tolerance = 1e-8;
-
-/// The tolerances that decide whether a contact touches and whether it is at rest.
-struct Margins {
-    /// Contact i touches if gaps[i] ≤ gap · extents[i].
-    double gap;
-    /// The `speed_scale` and `force_scale` of the state, or their peaks so far in a simulation.
-    double speed;
-    double force;
-    /// Constraint i is at rest if |speeds[i]| ≤ rest · row_sizes[i].
-    double rest;
-};
 
 /// The accelerations and multipliers of a constrained system at one state.
 template <class...>
@@ -54,55 +44,24 @@ public:
     /// the state is first projected onto the constraints.
     void follow(const ContactState& contacts) {
         factor(contacts.holds);
-        if (factorisation().is_delicate()) {
+        if (factorisation().rank() == Rank::weak || factorisation().rank() == Rank::crossing) {
             project(contacts.holds);
             factor(contacts.holds);
         }
         pose();
         if (!solve(contacts, Problem::motion)) {
-            refuse_paradox();
+            refuse_paradox(contacts.holds);
         }
         require_sound(contacts);
-    }
-
-    /// The margins for a state given by the user, which is accurate only to `start_tolerance`.
-    Margins margins_for_a_user() const {
-        return {start_tolerance, speed_scale(), force_scale(applied),
-                start_tolerance * speed_scale()};
-    }
-
-    bool touches(Index row, const Margins& margins) const {
-        return kind(row) == ConstraintKind::one_sided && gaps[row] <= margins.gap * extents[row];
     }
 
     /// Solves the complementarity problem for the contact state, and leaves its accelerations and
     /// multipliers. Only contacts that touch at rest and frictions without slip are undecided.
     void choose(ContactState& contacts, const Margins& margins) {
-        contacts.reset(dynamics->model->description);
-        Flags undecided = Flags::Constant(count(), false);
-        for (Index i = 0; i < count(); ++i) {
-            if (kind(i) == ConstraintKind::one_sided) {
-                contacts.holds[i] = undecided[i] =
-                    touches(i, margins) && std::abs(speeds[i]) <= margins.rest * row_sizes[i];
-            }
-        }
-        for (FrictionState& friction : contacts.frictions) {
-            const double row_size = friction.part(row_sizes).maxCoeff();
-            const double speed = friction.part(speeds).norm();
-            const double crawl = friction.count > 1 ? 2e-7 * margins.speed : 0;
-            undecided[friction.first] = speed <= std::max(margins.rest, crawl) * row_size;
-            if (undecided[friction.first]) {
-                friction.crawl = std::numeric_limits<double>::infinity();
-            } else {
-                contacts.set(friction, Grip::sliding);
-                friction.part(contacts.directions) = friction.part(speeds) / speed;
-            }
-        }
-        pose();
-        if (!ContactSearch<ConstraintSolver<>>(*this, contacts, undecided, Problem::motion,
-                                               margins.force)
-                 .run()) {
-            refuse_paradox();
+        // A jam would stop a faint slip at once, by an impact too small to matter.
+        const double faint = tolerance::distinct / tolerance::negligible;
+        if (!search(contacts, margins, 1) && !search(contacts, margins, faint)) {
+            refuse_paradox(undecided_);
         }
         for (FrictionState& friction : contacts.frictions) {
             if (is_airborne(contacts, friction)) {
@@ -112,67 +71,64 @@ public:
         require_sound(contacts);
     }
 
-    /// The constraints that always hold.
-    Flags two_sided() const {
-        Flags flags(count());
-        for (Index i = 0; i < count(); ++i) {
-            flags[i] =
-                kind(i) == ConstraintKind::holonomic || kind(i) == ConstraintKind::nonholonomic;
-        }
-        return flags;
-    }
-
-    /// What is wrong with the state, such as "constraint 1 has the residual 0.2", or nothing.
-    std::string breach() const {
-        Flags closed = two_sided();
-        for (Index i = 0; i < count(); ++i) {
-            closed[i] = closed[i] || !(gaps[i] >= 0);
-        }
-        return breach_of(closed, two_sided(), start_tolerance);
-    }
-
-    /// Describes the first residual above the relative tolerance, among the gaps of the rows in
-    /// `no_gap` and the speeds of those in `no_speed`. Empty if there is none.
-    std::string breach_of(const Flags& no_gap, const Flags& no_speed, double tolerance) const {
-        for (Index i = 0; i < count(); ++i) {
-            if (no_gap[i] &&
-                (!(std::abs(gaps[i]) <= tolerance * extents[i]) || !is_finite(gaps[i]))) {
-                return is_finite(extents[i]) || !is_finite(gaps[i])
-                           ? text("constraint ", i, " has the residual ", gaps[i])
-                           : text("constraint ", i,
-                                  " has no slope, as a rod of no length has none");
-            }
-        }
-        const double speed = speed_scale();
-        for (Index i = 0; i < count(); ++i) {
-            const double allowed =
-                tolerance * (speed * row_sizes[i] + 1e-4 * gradients.col(i).template lpNorm<1>()) +
-                rounding<double>() * std::abs(time * biases[i]);
-            if (no_speed[i] && !(std::abs(speeds[i]) <= allowed)) {
-                return text(binds_positions(kind(i)) ? "the rate of constraint " : "constraint ", i,
-                            " has the residual ", speeds[i]);
-            }
-        }
-        return {};
-    }
-
     [[noreturn]] void give_up(const std::string& message) const {
         stop_with(time, q.data(), v.data(), dynamics->names, {}, message);
     }
 
-    [[noreturn]] void refuse_paradox() const {
+    /// Names the parts of some contacts and frictions, and of the multipliers that forces depend
+    /// on.
+    [[noreturn]] void refuse_paradox(const Flags& rows) const {
+        const std::vector<Index>& used = dynamics->constraints().used;
+        constexpr int most_named = 8;
+        int named = 0;
+        std::string parts;
+        for (Index i = 0; i < count(); ++i) {
+            const bool is_used = std::count(used.begin(), used.end(), i) > 0;
+            if ((can_yield(i) ? rows[i] : is_used) && named++ < most_named) {
+                parts += text(parts.empty() ? " at " : "; ", part_of(i), ", constraint ", i);
+            }
+        }
+        parts += named > most_named ? text("; and ", named - most_named, " more") : "";
         give_up(dynamics->has_contacts()
-                    ? "no motion obeys the laws of contact and friction: the mechanism jams, as in "
-                      "Painleve's paradox, or is crushed between contacts; lower the friction, or "
-                      "give the contact a stiffness"
-                    : "no multipliers agree with the forces that depend on them; make those forces "
-                      "depend on them less strongly");
+                    ? "no motion obeys the laws of contact and friction" + parts +
+                          ": the mechanism jams, as in Painleve's paradox, or is crushed between "
+                          "contacts; lower the friction, or give the contact a stiffness"
+                    : "no multipliers agree with the forces that depend on them" + parts +
+                          "; make those forces depend on them less strongly");
     }
 
     /// The callbacks' force.
     Eigen::VectorXd applied;
 
 private:
+    /// One try of `choose`, in which a slip up to `factor` times the slow speed counts as none.
+    bool search(ContactState& contacts, const Margins& margins, double factor) {
+        contacts.reset(dynamics->model->description);
+        undecided_.setConstant(count(), false);
+        for (Index i = 0; i < count(); ++i) {
+            if (kind(i) == ConstraintKind::one_sided) {
+                contacts.holds[i] = undecided_[i] =
+                    margins.touches(*this, i) && std::abs(speeds[i]) <= margins.slow[i];
+            }
+        }
+        for (FrictionState& friction : contacts.frictions) {
+            // A slip that can turn is followed only down to `slow`, where others may be as slow.
+            const double speed = friction.part(speeds).norm();
+            undecided_[friction.first] = speed <= factor * friction.largest(margins.slow) *
+                                                      (friction.count > 1 ? guard_margin : 1);
+            if (undecided_[friction.first]) {
+                friction.crawl = std::numeric_limits<double>::infinity();
+            } else {
+                contacts.set(friction, Grip::sliding);
+                friction.part(contacts.directions) = friction.part(speeds) / speed;
+            }
+        }
+        pose();
+        return ContactSearch<>(*this, contacts, undecided_, Problem::motion,
+                               margins.scales.accelerations)
+            .run();
+    }
+
     /// Sets the right sides for the accelerations: M a = F + applied + Gᵀλ and G a + b = 0.
     void pose() {
         load = force + applied;
@@ -180,12 +136,14 @@ private:
     }
 
     /// Throws if the solution is not finite, or if a redundant constraint contradicts the others.
-    void require_sound(const ContactState& contacts) const {
+    void require_sound(const ContactState& contacts) {
         for (Index i = 0; i < count(); ++i) {
             if (contacts.holds[i] && !is_finite(gaps[i] + speeds[i] + biases[i])) {
-                give_up(text("NaN or infinity has entered constraint ", i,
-                             "; check the roots, logarithms and divisions in it at that state, or "
-                             "whether a strand has swung too far round its pulley"));
+                const std::string remark = remark_on(i);
+                give_up(text("NaN or infinity has entered constraint ", i, ", ", part_of(i),
+                             remark.empty()
+                                 ? "; check the roots, logarithms and divisions in it at that state"
+                                 : remark));
             }
         }
         if (!all_finite(x) || !all_finite(multipliers)) {
@@ -195,18 +153,23 @@ private:
                     "NaN or infinity has entered the equation of",
                     "check the roots, logarithms, divisions and forces in it at that state");
         }
-        if (factorisation().is_singular() || dynamics->has_contacts()) {
+        if (factorisation().rank() == Rank::crossing || dynamics->has_contacts() ||
+            factorisation().redundant_rows().empty()) {
             return;
         }
+        scales_.set(*this, contacts.holds, applied);
         for (const Index row : factorisation().redundant_rows()) {
-            if (std::abs(response(row)) > 1e-4 * force_scale(applied) * row_sizes[row] &&
-                breach_of(contacts.holds, contacts.holds, 1e-13).empty()) {
-                give_up(text("constraint ", row,
+            if (std::abs(response(row)) > tolerance::distinct * scales_.accelerations[row] &&
+                Breaches<>(*this, 0).first(contacts.holds, contacts.holds).empty()) {
+                give_up(text("for ", part_of(row), ", constraint ", row,
                              " contradicts the others, which leave no room for "
                              "its acceleration; remove one, or keep the mechanism from locking"));
             }
         }
     }
+
+    Flags undecided_;
+    RowScales scales_;
 };
 
 /// A solution with its contact state.
@@ -224,7 +187,8 @@ Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* fu
     solved.motion.begin(dynamics, point, further);
     solved.contacts = dynamics.contacts ? dynamics.contacts.get() : &solved.own_contacts;
     if (!dynamics.contacts && dynamics.has_contacts()) {
-        solved.motion.choose(solved.own_contacts, solved.motion.margins_for_a_user());
+        solved.motion.choose(solved.own_contacts,
+                             margins_for_a_user(solved.motion, solved.motion.applied));
         return solved;
     }
     if (!dynamics.contacts) {

@@ -45,7 +45,7 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point
     Solved& solved = solved_at(dynamics, point);
     ConstrainedMotion<>& at = solved.motion;
     if (!at.factor_coupling(*solved.contacts)) {
-        at.refuse_paradox();
+        at.refuse_paradox(solved.contacts->holds);
     }
     Eigen::Map<Eigen::MatrixXd> residuals(
         dynamics.run(

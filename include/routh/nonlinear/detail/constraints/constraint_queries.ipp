@@ -24,7 +24,7 @@ void make_consistent(ConstrainedMotion<>& at) {
         }
     }
     at.project_velocities(at.two_sided());
-    if (const std::string breach = at.breach(); !breach.empty()) {
+    if (const std::string breach = Breaches<>(at, tolerance::given).first(); !breach.empty()) {
         fail("no consistent state was found near the guess: ", breach,
              "; try another guess, hold fewer coordinates, or check that the constraints agree");
     }

@@ -5,11 +5,15 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/detail/rules.hpp>
+#include <routh/nonlinear/detail/constraints/breaches.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/detail/constraints/contact_margins.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/constraints/impact_law.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -39,7 +43,8 @@ public:
 
     void admit(const State<double>& state, double time, const char* name) {
         look_at(state, time);
-        if (const std::string breach = at_.breach(); !breach.empty()) {
+        if (const std::string breach = Breaches<>(at_, tolerance::given, duration_).first();
+            !breach.empty()) {
             fail(name, " is not consistent at t = ", time, ": ", breach,
                  "; consistent_state finds the nearest state that is");
         }
@@ -47,7 +52,7 @@ public:
 
     void project(State<double>& state, double time) {
         look_at(state, time);
-        at_.project(contacts_->holds);
+        at_.correct_drift(contacts_->holds);
         // With contacts, a change of contact state earlier in the step may yet resolve a conflict.
         if (!dynamics_->has_contacts()) {
             require_met();
@@ -59,7 +64,7 @@ public:
     void follow(const State<double>& state, double time) {
         look_at(state, time, true);
         require_met();
-        note_peaks();
+        margins_.note(at_, contacts_->holds, at_.applied);
         if (std::any_of(contacts_->frictions.begin(), contacts_->frictions.end(), can_turn)) {
             at_.follow(*contacts_);
             for (const FrictionState& friction : contacts_->frictions) {
@@ -67,7 +72,7 @@ public:
                     friction.steer(at_.speeds, contacts_->directions);
                 }
             }
-            set_crawls();
+            set_crawls(margins_at(time));
         }
     }
 
@@ -80,37 +85,25 @@ public:
             at_.follow(*contacts_);
             at_.share_grips(*contacts_, Problem::motion);
         }
-        const double force = std::max(peak_force_, at_.force_scale(at_.applied));
-        // The guard for a reserve of force `room`, or negative if the row is active and yet
-        // accelerates. Its margin exceeds the tolerance of `ContactSearch`, so that the search sees
-        // the violation too.
-        const auto of_force = [&](Index row, double room, double response) {
-            const double size = at_.row_sizes[row];
-            const double left = std::abs(room) * size > 1e-12 * force ? room * size : 0;
-            return response > 1e-7 * force * size ? -force : left + 1e-11 * force;
-        };
+        margins_.note(at_, contacts_->holds, at_.applied);
         std::fill_n(values, at_.count(), 1.0);
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided) {
                 values[i] = contacts_->holds[i]
-                                ? of_force(i, at_.multipliers[i], std::abs(at_.response(i)))
+                                ? force_guard(i, at_.row_sizes[i], at_.multipliers[i],
+                                              std::abs(at_.response(i)))
                                 : at_.gaps[i] + slack_[i] + (at_.speeds[i] > 0 ? sunk_[i] : 0);
             }
         }
         for (const FrictionState& friction : contacts_->frictions) {
             const Index i = friction.first;
             if (friction.grip == Grip::sliding) {
-                values[i] = slip_along(friction) + slack_[i] + 1e-4 * friction.crawl;
+                values[i] = slip_along(friction) + slack_[i] + tolerance::distinct * friction.crawl;
             } else if (friction.grip == Grip::stuck) {
-                Index widest = 0;
-                friction.part(at_.row_sizes).maxCoeff(&widest);
-                double response = 0;
-                for (Index k = i; k < i + friction.count; ++k) {
-                    response = std::max(response, std::abs(at_.response(k)));
-                }
-                values[i] = of_force(
-                    i + widest, at_.limit(friction, false) - friction.part(at_.multipliers).norm(),
-                    response);
+                values[i] =
+                    force_guard(i, friction.largest(at_.row_sizes),
+                                at_.limit(friction, false) - friction.part(at_.multipliers).norm(),
+                                at_.slip_response(friction).norm());
             }
         }
     }
@@ -124,18 +117,28 @@ public:
         at_.project(at_.two_sided());
         changes_.clear();
         if (dynamics_->has_contacts()) {
-            note_peaks();
+            if (has_begun_) {
+                margins_.note_flight(at_.speeds - last_speeds_, time - last_change_);
+            }
+            for (const Index row : ImpactLaw<>(at_, margins_at(time)).strike()) {
+                changes_.emplace_back(Happening::impact, row);
+            }
             const Margins margins = margins_at(time);
-            strike(margins);
-            note_peaks();
-            at_.choose(*contacts_, margins_at(time));
-            set_crawls();
+            at_.choose(*contacts_, margins);
+            const ContactState chosen = *contacts_;
+            set_crawls(margins);
             at_.project(contacts_->holds);
+            note_residues(chosen);
             arm(margins);
+            last_speeds_ = at_.speeds;
             if (has_begun_) {
                 note_changes(earlier);
                 require_progress(time);
             }
+            last_change_ = time;
+        } else if (!has_begun_) {
+            // Only here, with every residual still zero, can a contradiction be told as such.
+            at_.follow(*contacts_);
         }
         has_begun_ = true;
         write(state);
@@ -165,8 +168,9 @@ private:
     void require_met() const {
         // At a loss of rank, the velocity across a vanishing row is not projected.
         const Flags rows = at_.two_sided();
+        const bool is_crossing = at_.factorisation().rank() == Rank::crossing;
         if (const std::string breach =
-                at_.breach_of(rows, rows, at_.factorisation().is_singular() ? 1e-3 : 1e-7);
+                Breaches<>(at_, is_crossing ? weak_pivot : tolerance::negligible).first(rows, rows);
             !breach.empty()) {
             at_.give_up(
                 "the constraints cannot all be met: " + breach +
@@ -174,76 +178,54 @@ private:
         }
     }
 
-    /// Throws after 1000 successive changes of contact state in which time does not advance.
+    /// Counts the changes that chatter: those without an impact that follow each other within a
+    /// millionth of the run, and any in which time stands still. Each doubles the `leeway`, so they
+    /// soon come further apart. Throws if they never do.
     void require_progress(double time) {
-        stalls_ = time - last_change_ < 1e-13 * duration_ ? stalls_ + 1 : 0;
-        last_change_ = time;
-        if (stalls_ > 1000) {
-            at_.refuse_paradox();
+        constexpr int most_chatter = 1000;
+        const double share = (time - last_change_) / duration_;
+        const bool has_impact = !changes_.empty() && changes_[0].first == Happening::impact;
+        if (share < (has_impact ? rounding<double>() : 10 * tolerance::negligible)) {
+            ++chatter_;
+        } else if (chatter_ > 0) {
+            --chatter_;
+        }
+        if (chatter_ > most_chatter) {
+            at_.refuse_paradox(margins_at(time).touching(at_));
         }
     }
 
-    void note_peaks() {
-        peak_speed_ = std::max(peak_speed_, at_.speed_scale());
-        peak_force_ = std::max(peak_force_, at_.force_scale(at_.applied));
+    /// The share of its scale by which a force may exceed its bound before its guard fires.
+    double leeway() const {
+        constexpr int usual_changes = 16;
+        return std::min(tolerance::distinct, std::ldexp(guard_margin * tolerance::solved,
+                                                        std::max(0, chatter_ - usual_changes)));
     }
 
-    /// The margins at a time. An event is located only to the rounding δt of the time, so the
-    /// margin of rest includes force · δt. Those of the first call allow for a user's state.
-    Margins margins_at(double time) const {
-        const double blur = rounding<double>() * (std::abs(time) + std::abs(first_time_));
-        return {has_begun_ ? 4e-13 : start_tolerance, peak_speed_, peak_force_,
-                (has_begun_ ? 1e-9 : start_tolerance) * peak_speed_ + blur * peak_force_};
+    /// The first margins allow for a user's digits, and for a gap that would close within that
+    /// share of the run.
+    Margins margins_at(double time) {
+        Margins margins = margins_.at(
+            at_, at_.applied, rounding<double>() * (std::abs(time) + std::abs(first_time_)));
+        if (!has_begun_) {
+            const Margins given = margins_for_a_user(at_, at_.applied);
+            Eigen::VectorXd fall;
+            at_.size_products(at_.force.cwiseProduct(at_.weights.cwiseAbs2()), fall);
+            margins.layers = given.layers + fall * std::pow(tolerance::given * duration_, 2);
+            margins.slow = margins.slow.cwiseMax(given.slow);
+        }
+        return margins;
     }
 
-    /// Whether a speed would lift a contact by more than the rounding of its gap. Slower bounces
-    /// are made plastic, which cuts off Zeno behaviour (infinitely many impacts in a finite time).
-    bool is_visible(Index row, double speed, const Margins& margins) const {
-        const double size = at_.row_sizes[row];
-        return speed > std::max(1e-7 * margins.speed, 10 * margins.rest) * size &&
-               speed * speed > 2e3 * at_.noise(row) * size * margins.force;
-    }
-
-    /// Newton's law of impact, s⁺ = −e s⁻, for all touching contacts at once, with Coulomb friction
-    /// on the impulses.
-    void strike(const Margins& margins) {
-        ContactState contacts;
-        contacts.reset(dynamics_->model->description);
-        Flags undecided = Flags::Constant(at_.count(), false);
-        at_.load.setZero(at_.size());
-        at_.bias = at_.speeds;
-        double hardest = 0;
-        for (Index i = 0; i < at_.count(); ++i) {
-            if (at_.kind(i) == ConstraintKind::one_sided) {
-                contacts.holds[i] = undecided[i] = at_.touches(i, margins);
-            }
-            const double approach = undecided[i] ? -at_.speeds[i] : 0;
-            hardest = std::max(hardest, approach / at_.row_sizes[i]);
-            if (is_visible(i, approach, margins)) {
-                changes_.emplace_back(Happening::impact, i);
-            }
-            if (const double rebound = dynamics_->restitution(i) * approach;
-                is_visible(i, rebound, margins)) {
-                at_.bias[i] -= rebound;
-            }
-        }
-        if (hardest <= 1e-14 * at_.speed_scale()) {
-            return;
-        }
-        for (FrictionState& friction : contacts.frictions) {
-            undecided[friction.first] = true;
-            if (friction.part(at_.speeds).norm() > 0) {
-                contacts.set(friction, Grip::sliding);
-                friction.part(contacts.directions) = friction.part(at_.speeds).normalized();
-            }
-        }
-        if (!ContactSearch<ConstraintSolver<>>(at_, contacts, undecided, Problem::impact,
-                                               at_.speed_scale())
-                 .run()) {
-            at_.refuse_paradox();
-        }
-        at_.v += at_.x;
-        at_.evaluate();
+    /// The guard for a reserve of force in a row of some size, or a negative number if the row is
+    /// active and yet accelerates.
+    double force_guard(Index row, double size, double reserve, double response) const {
+        const double scale = margins_.peaks().accelerations[row];
+        const double noise = tolerance::solved * scale;
+        const double room = reserve * size * size;
+        return response > tolerance::negligible * scale
+                   ? -scale
+                   : (std::abs(room) > noise ? room : 0) + leeway() * scale;
     }
 
     /// Whether a friction slides in two or three dimensions, so that its direction can change.
@@ -255,18 +237,26 @@ private:
     /// d is the deceleration that friction alone would cause, so the equations are stiff at small
     /// |s|. Where the slip stays slow (|s'| < d/100), as after a gentle breakaway, the time
     /// constant crawl/d is made at least 1e-5 of the run.
-    void set_crawls() {
+    void set_crawls(const Margins& margins) {
+        constexpr double lag = 1e-5;
         for (FrictionState& friction : contacts_->frictions) {
             friction.crawl = 0;
             if (can_turn(friction)) {
-                const double size = friction.part(at_.row_sizes).maxCoeff();
+                const double size = friction.largest(at_.row_sizes);
                 const double braking = std::abs(at_.limit(friction, true)) * size * size;
-                double change = 0;
-                for (Index k = friction.first; k < friction.first + friction.count; ++k) {
-                    change = std::hypot(change, at_.response(k));
-                }
-                friction.crawl = std::max(1e-7 * peak_speed_ * size,
-                                          change < braking / 100 ? 1e-5 * duration_ * braking : 0);
+                const bool stays_slow = at_.slip_response(friction).norm() < braking / 100;
+                friction.crawl = std::max(friction.largest(margins.slow),
+                                          stays_slow ? lag * duration_ * braking : 0);
+            }
+        }
+    }
+
+    /// Keeps the slips that were taken for rest from turning the directions that were then chosen.
+    void note_residues(const ContactState& chosen) {
+        for (const FrictionState& friction : chosen.frictions) {
+            if (std::isinf(friction.crawl)) {
+                contacts_->friction_at(friction.first)->residue.head(friction.count) =
+                    friction.part(at_.speeds);
             }
         }
     }
@@ -282,22 +272,20 @@ private:
         sunk_.setZero(at_.count());
         needs_forces_ = false;
         for (Index i = 0; i < at_.count(); ++i) {
-            const bool is_contact =
-                at_.kind(i) == ConstraintKind::one_sided || at_.kind(i) == ConstraintKind::slip;
-            needs_forces_ = needs_forces_ || (is_contact && contacts_->holds[i]);
-            if (at_.touches(i, margins)) {
+            needs_forces_ = needs_forces_ || (at_.can_yield(i) && contacts_->holds[i]);
+            if (margins.touches(at_, i)) {
                 const double depth = std::max(0.0, -at_.gaps[i]);
-                if (at_.speeds[i] > margins.rest * at_.row_sizes[i]) {
+                if (at_.speeds[i] > margins.slow[i]) {
                     sunk_[i] = depth + 4 * at_.noise(i);
                 } else {
-                    slack_[i] = depth + 500 * at_.noise(i);
+                    slack_[i] = depth + margins_.depth(i);
                 }
             }
         }
         for (const FrictionState& friction : contacts_->frictions) {
             slack_[friction.first] =
                 std::max(0.0, -slip_along(friction)) +
-                1e-13 * margins.speed * friction.part(at_.row_sizes).maxCoeff();
+                rounding<double>() * guard_margin * friction.largest(margins.scales.speeds);
         }
     }
 
@@ -327,10 +315,11 @@ private:
     Motion at_;
     Eigen::VectorXd further_;
     double last_change_ = 0;
-    /// The number of successive changes of contact state in which time has not advanced.
-    int stalls_ = 0;
-    double peak_speed_ = 0;
-    double peak_force_ = 0;
+    /// See `require_progress`.
+    int chatter_ = 0;
+    MotionMargins<> margins_;
+    /// Each s after the last change.
+    Eigen::VectorXd last_speeds_;
     bool has_begun_ = false;
     /// Whether any guard reads a multiplier, as those of closed contacts and stuck frictions do.
     bool needs_forces_ = false;

@@ -7,6 +7,7 @@
 #include <routh/nonlinear/detail/constraints/manifold.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/numerics/echelon.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -41,10 +42,24 @@ public:
         is_motion_ = problem == Problem::motion;
         aim(contacts, problem);
         multipliers.setZero(count());
-        for (int round = 0; round < 40; ++round) {
+        const bool is_preloaded = contacts.preloads.size() > 0;
+        if (is_preloaded) {
+            preloaded_ = load;
+            for (Index i = 0; i < count(); ++i) {
+                if (contacts.preloads[i] != 0) {
+                    preloaded_ += contacts.preloads[i] * gradients.col(i);
+                }
+            }
+        }
+        constexpr int most_rounds = 40;
+        for (int round = 0; round < most_rounds; ++round) {
             evaluate_laws(problem, round == 0);
-            pass(contacts, laws_.data(), load, bias.data(), is_motion_, x, next_);
-            if (used.empty() || has_settled(round < 5 ? 1e-14 : 1e-10) || !all_finite(next_)) {
+            pass(contacts, laws_.data(), is_preloaded ? preloaded_ : load, bias.data(), is_motion_,
+                 x, next_);
+            if (is_preloaded) {
+                next_ += contacts.preloads;
+            }
+            if (used.empty() || has_settled(round) || !all_finite(next_)) {
                 multipliers = next_;
                 return true;
             }
@@ -55,6 +70,12 @@ public:
                 next_ -= multipliers;
                 coupling_.solve(1, next_.data(), nullptr, change_);
                 next_ = multipliers + change_;
+                // The rounding of the step must not give an open contact a force.
+                for (const Index i : used) {
+                    if (!contacts.holds[i] && kind(i) == ConstraintKind::one_sided) {
+                        next_[i] = is_preloaded ? contacts.preloads[i] : 0;
+                    }
+                }
             }
             multipliers = next_;
         }
@@ -86,10 +107,14 @@ public:
         return limit_in(laws_.data(), friction, is_sliding);
     }
 
+    /// The rows whose multipliers are in a friction's normal force.
+    const std::vector<Index>& supports_of(const FrictionState& friction) const {
+        return dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
+    }
+
     /// After `solve`: whether a friction has no normal force because all its contacts are open.
     bool is_airborne(const ContactState& contacts, const FrictionState& friction) const {
-        const std::vector<Index>& supports =
-            dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
+        const std::vector<Index>& supports = supports_of(friction);
         return !supports.empty() && limit(friction, false) == 0 &&
                std::all_of(supports.begin(), supports.end(), [&](Index row) {
                    return kind(row) == ConstraintKind::one_sided && !contacts.holds[row];
@@ -101,6 +126,15 @@ public:
 
     /// After `solve`: G x + bias.
     double response(Index row) const { return along(row, x) + bias[row]; }
+
+    /// The same in a friction's rows: its slip's acceleration, or its velocity after an impact.
+    Eigen::VectorXd slip_response(const FrictionState& friction) const {
+        Eigen::VectorXd slip(friction.count);
+        for (Index k = 0; k < friction.count; ++k) {
+            slip[k] = response(friction.first + k);
+        }
+        return slip;
+    }
 
     /// Factorises the Newton matrix I − ∂λ_found/∂λ_given, and returns false if it is singular.
     /// Call it once after `solve` and before `differentiate`.
@@ -227,18 +261,22 @@ private:
         found += rubbing_;
     }
 
-    /// Whether the iteration has converged in the multipliers on which forces depend.
-    bool has_settled(double tolerance) const {
+    /// Whether the iteration has converged in the multipliers on which forces depend. Each is
+    /// judged by its own size. After a Newton step, which is exact for linear laws, the rounding of
+    /// all forces is allowed for, and after several that of an ill-conditioned solve.
+    bool has_settled(int round) const {
         double scale = 0;
-        for (Index j = 0; j < size(); ++j) {
+        for (Index j = 0; j < size() && round >= 2; ++j) {
             scale += std::abs(total_[j]) * weights[j];
         }
-        for (Index i = 0; i < count(); ++i) {
+        for (Index i = 0; i < count() && round >= 2; ++i) {
             scale += std::abs(next_[i]) * row_sizes[i];
         }
+        const double share = round < 5 ? rounding<double>() : tolerance::rank;
         const std::vector<Index>& used = dynamics->constraints().used;
         return std::all_of(used.begin(), used.end(), [&](Index i) {
-            return std::abs(next_[i] - multipliers[i]) * row_sizes[i] <= tolerance * scale;
+            return std::abs(next_[i] - multipliers[i]) <=
+                   share * (std::abs(next_[i]) + scale / row_sizes[i]);
         });
     }
 
@@ -253,6 +291,8 @@ private:
     /// The multipliers of the frictions that slide or strain: −limit · direction.
     Eigen::VectorXd rubbing_;
     Eigen::VectorXd total_;
+    /// The load and the force of the `preloads`.
+    Eigen::VectorXd preloaded_;
     /// I − ∂λ_found/∂λ_given, transposed, and its factors.
     Eigen::MatrixXd slopes_;
     Echelon coupling_;

@@ -4,12 +4,15 @@
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 namespace routh::detail {
@@ -50,10 +53,10 @@ struct ConstraintTerms {
                 mass(i, j) = mass(j, i) = *next++;
             }
         }
-        for (Eigen::VectorXd* target : {&gaps, &speeds, &biases, &extents}) {
+        for (Eigen::VectorXd* target : {&gaps, &speeds, &biases, &extents, &lengths}) {
             take(*target, count());
         }
-        weigh_coordinates();
+        weigh_coordinates(next);
         read_jacobian(next);
     }
 
@@ -64,7 +67,7 @@ struct ConstraintTerms {
     }
 
     /// The rounding in a gap.
-    double noise(Index row) const { return 4e-16 * extents[row]; }
+    double noise(Index row) const { return 2 * epsilon<double>() * extents[row]; }
 
     /// G x for one row.
     double along(Index row, const Eigen::VectorXd& x) const {
@@ -75,24 +78,53 @@ struct ConstraintTerms {
         return sum;
     }
 
-    /// A mass-weighted speed, Σ √M_jj |v_j| ≈ √(2T), plus the largest |s_i| / row_sizes[i], which
-    /// covers driven constraints. A typical s_i is this scale times row_sizes[i].
-    double speed_scale() const {
-        double scale = 0;
-        for (Index j = 0; j < size(); ++j) {
-            scale += weights[j] > 0 ? std::abs(v[j]) / weights[j] : 0;
+    /// For each row, the sum of the sizes of the terms of G x. An entry of G that changes with q is
+    /// known only relative to its whole row, and so counts as large as that.
+    void size_products(const Eigen::VectorXd& x, Eigen::VectorXd& sizes) const {
+        const ConstraintModel& model = dynamics->constraints();
+        sizes.setZero(count());
+        for (std::size_t k = 0; k < model.entries.size(); ++k) {
+            const auto [i, j, unused] = model.entries[k];
+            const bool is_vague = model.varies[k] != 0 && weights[j] > 0;
+            sizes[i] +=
+                std::abs(x[j]) * (is_vague ? row_sizes[i] / weights[j] : std::abs(gradients(j, i)));
         }
-        return scale + largest_by_row(speeds);
     }
 
-    /// A mass-weighted force, Σ (|F_j| + |further_j|)/√M_jj, plus the largest |b_i| / row_sizes[i].
-    /// A typical multiplier λ_i is this scale divided by row_sizes[i].
-    double force_scale(const Eigen::VectorXd& further) const {
-        double scale = 0;
-        for (Index j = 0; j < size(); ++j) {
-            scale += (std::abs(force[j]) + std::abs(further[j])) * weights[j];
+    /// The same for s, which has a further term if the constraint is driven.
+    void size_speeds(Eigen::VectorXd& sizes) const {
+        size_products(v, sizes);
+        sizes += speeds.cwiseAbs();
+    }
+
+    /// Whether a row is a contact's or a friction's, and so may cease to hold.
+    bool can_yield(Index row) const {
+        return kind(row) == ConstraintKind::one_sided || kind(row) == ConstraintKind::slip;
+    }
+
+    /// The constraints that always hold.
+    Flags two_sided() const {
+        Flags flags(count());
+        for (Index i = 0; i < count(); ++i) {
+            flags[i] = !can_yield(i);
         }
-        return scale + largest_by_row(biases);
+        return flags;
+    }
+
+    /// A row in the user's terms, for a message.
+    std::string part_of(Index row) const {
+        return describe_constraint(dynamics->description(), static_cast<std::size_t>(row),
+                                   dynamics->names);
+    }
+
+    /// If a row is not finite, and its part has a usual cause for that: "; " and the cause.
+    std::string remark_on(Index row) const {
+        const Part* const part =
+            part_with_constraint(dynamics->description(), static_cast<std::size_t>(row));
+        const bool is_known = part != nullptr && part->remark != nullptr;
+        return is_known && !is_finite(gaps[row] + speeds[row] + biases[row])
+                   ? text("; ", part->remark)
+                   : "";
     }
 
     const Dynamics* dynamics = nullptr;
@@ -113,6 +145,8 @@ struct ConstraintTerms {
     Eigen::VectorXd biases;
     /// The magnitude of the terms that cancel in each gap, which sets its rounding.
     Eigen::VectorXd extents;
+    /// That of the terms that are not linear, such as a rod's length. No origin changes it.
+    Eigen::VectorXd lengths;
     /// 1/√M_jj, or zero if the coordinate is held.
     Eigen::VectorXd weights;
     /// The norm of each row of G, scaled by `weights`. It includes a curvature term, so that a row
@@ -120,52 +154,66 @@ struct ConstraintTerms {
     Eigen::VectorXd row_sizes;
 
 private:
-    double largest_by_row(const Eigen::VectorXd& values) const {
-        double largest = 0;
-        for (Index i = 0; i < count(); ++i) {
-            largest = std::max(largest, std::abs(values[i]) / row_sizes[i]);
-        }
-        return largest;
-    }
-
-    /// Sets `weights`. A massless coordinate gets the weight of the lightest one that has a mass.
-    void weigh_coordinates() {
+    /// Sets `weights`, given the entries of G. A massless coordinate gets the largest weight with
+    /// which it outweighs the others in none of its rows.
+    void weigh_coordinates(const double* slopes) {
         weights.resize(size());
-        double heaviest = 0;
+        Index massless = 0;
         for (Index j = 0; j < size(); ++j) {
-            heaviest = std::max(heaviest, mass(j, j));
+            weights[j] = mass(j, j) > 0 ? 1 / std::sqrt(mass(j, j)) : 0;
+            massless += weights[j] > 0 ? 0 : 1;
         }
-        double largest = heaviest > 0 ? 0 : 1;
-        for (Index j = 0; j < size(); ++j) {
-            weights[j] = mass(j, j) > 1e-24 * heaviest ? 1 / std::sqrt(mass(j, j)) : 0;
-            largest = std::max(largest, weights[j]);
-        }
-        for (Index j = 0; j < size(); ++j) {
-            weights[j] = weights[j] > 0 ? weights[j] : largest;
-        }
-        for (const Index j : held) {
-            weights[j] = 0;
+        const auto& entries = dynamics->constraints().entries;
+        while (massless > 0) {
+            row_sizes.setZero(count());
+            for (std::size_t k = 0; k < entries.size(); ++k) {
+                row_sizes[entries[k].row] += std::abs(slopes[k]) * weights[entries[k].column];
+            }
+            Eigen::VectorXd roots = Eigen::VectorXd::Zero(size());
+            for (std::size_t k = 0; k < entries.size(); ++k) {
+                if (const auto [i, j, unused] = entries[k]; weights[j] == 0 && row_sizes[i] > 0) {
+                    roots[j] = std::max(roots[j], std::abs(slopes[k]) / row_sizes[i]);
+                }
+            }
+            // Without a neighbour that has a weight, any will do.
+            const bool is_alone = all_zero(roots);
+            for (Index j = 0; j < size(); ++j) {
+                if (weights[j] == 0 && (is_alone || roots[j] > 0)) {
+                    weights[j] = is_alone || !is_finite(roots[j]) ? 1 : 1 / roots[j];
+                    --massless;
+                }
+            }
         }
     }
 
     /// Reads G and the curvatures ∂²c/∂q_j², and from them sets `row_sizes` and adds to `extents`.
+    /// Then takes the weights from the held coordinates. They still count a little in a row's size,
+    /// or what rounding leaves of the row without them would pass for a constraint.
     void read_jacobian(const double* values) {
         const auto& entries = dynamics->constraints().entries;
         const std::vector<char>& real = dynamics->real_entries();
         gradients.setZero(size(), count());
         row_sizes.setZero(count());
+        for (const Index j : held) {
+            weights[j] *= tolerance::distinct;
+        }
         for (std::size_t k = 0; k < entries.size(); ++k) {
             const auto [i, j, unused] = entries[k];
-            const double slope = real[k] != 0 && !is_void(i) ? values[k] : 0;
-            const double bend = std::abs(values[entries.size() + k]) * extents[i];
+            if (real[entries.size() + static_cast<std::size_t>(i)] == 0) {
+                continue;
+            }
+            const double slope = real[k] != 0 ? values[k] : 0;
+            const double bend = std::abs(values[entries.size() + k]) * lengths[i];
             gradients(j, i) = slope;
-            row_sizes[i] += (slope * slope + (is_finite(bend) && !is_void(i) ? bend : 0)) *
-                            weights[j] * weights[j];
+            row_sizes[i] +=
+                (slope * slope + (is_finite(bend) ? bend : 0)) * weights[j] * weights[j];
+            extents[i] += std::abs(slope * q[j]);
         }
-        for (const auto& [i, j, unused] : entries) {
-            extents[i] += std::abs(gradients(j, i)) * (std::abs(q[j]) + 1e-4);
+        for (const Index j : held) {
+            weights[j] = 0;
         }
         for (Index i = 0; i < count(); ++i) {
+            extents[i] += lengths[i];
             row_sizes[i] = row_sizes[i] > 0 ? std::sqrt(row_sizes[i]) : 1;
             if (is_void(i)) {
                 gaps[i] = speeds[i] = biases[i] = 0;

@@ -1,47 +1,50 @@
 #pragma once
 
-#include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
+#include <routh/nonlinear/detail/constraints/contact_problem.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
-#include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/constraints/slip_directions.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <cstddef>
-#include <limits>
-#include <random>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
 
-/// Solves the complementarity problem of contact and friction by pivoting: finds the contact state
-/// in which no contact pulls or penetrates, and no friction leaves its Coulomb cone or drives its
-/// slip. Each pivot switches the first violated row (Murty's least-index rule). With friction that
-/// can cycle, so later pivots are chosen at random.
-template <std::derived_from<ConstraintSolver<>> Solver>
+/// Solves the complementarity problem of contact and friction: finds the contact state in which no
+/// contact pulls or penetrates, and no friction leaves its Coulomb cone or drives its slip.
+///
+/// Three methods are tried in turn, and each ends. A few pivots by Murty's least-index rule settle
+/// most cases, and prefer sticking. Lemke's method takes redundant contacts and impacts. Sliding
+/// friction can defeat it, so last the contact states are tried one by one.
+template <class...>
 class ContactSearch {
 public:
     /// The solver's load and bias must be set. `undecided` marks the one-sided rows that touch and
-    /// the first rows of the frictions that may stick. `scale` is the size of the load.
-    ContactSearch(Solver& solver, ContactState& contacts, const Flags& undecided, Problem problem,
-                  double scale)
-        : solver_(&solver), contacts_(&contacts), problem_(problem), tolerance_(1e-12 * scale),
-          is_released_(Flags::Constant(undecided.size(), problem == Problem::impact)) {
+    /// the first rows of the frictions that may stick. `scales` has the size of each row's
+    /// response.
+    ContactSearch(ConstraintSolver<>& solver, ContactState& contacts, const Flags& undecided,
+                  Problem problem, const Eigen::VectorXd& scales)
+        : solver_(&solver), contacts_(&contacts), problem_(problem), scales_(&scales) {
         for (Index i = 0; i < undecided.size(); ++i) {
             if (undecided[i]) {
-                undecided_.push_back(i);
+                members_.push_back({i, contacts.friction_at(i), problem == Problem::impact});
             }
         }
     }
 
-    /// Whether there is such a contact state. If so the solver has its solution.
-    bool run() {
+    /// Whether there is such a contact state. If so the solver has its solution. Unless it
+    /// `is_thorough`, the slow last method is left out.
+    bool run(bool is_thorough = true) {
         // Solve with the static limits first. Frictions that slip even so get their kinetic limits,
         // and the search is repeated.
-        while (search()) {
+        while (pivot() || solve_as_linear() || (is_thorough && enumerate())) {
+            prefer_sticking();
             if (!release()) {
                 return true;
             }
@@ -50,145 +53,178 @@ public:
     }
 
 private:
-    /// Pivots until no row is violated. Returns false if it runs out of rounds.
-    bool search() {
-        // Always the same sequence, so that a run can be repeated.
-        std::minstd_rand random;
-        const std::size_t orderly = 8 + 4 * undecided_.size();
-        for (std::size_t round = 0; round < 30 * orderly; ++round) {
-            const bool is_solved = solve();
-            const bool is_shared = is_solved && solver_->share_grips(*contacts_, problem_);
-            std::vector<Index> faults = undecided_;
-            if (is_solved) {
-                std::erase_if(faults, [this](Index row) { return !is_at_fault(row); });
+    using Member = ContactProblem<>::Member;
+
+    /// Switches the first member at fault until there is none, or the rounds run out.
+    bool pivot() {
+        for (std::size_t round = 0; round < 4 + 2 * members_.size() && solve(); ++round) {
+            const bool is_shared = solver_->share_grips(*contacts_, problem_);
+            std::vector<const Member*> faults;
+            for (const Member& member : members_) {
+                if (is_at_fault(member)) {
+                    faults.push_back(&member);
+                }
             }
             if (faults.empty()) {
-                return is_solved;
+                return true;
             }
-            const bool is_orderly = is_solved && round < orderly;
             // Frictions that cannot share a load give way together.
-            if (is_orderly && is_shared && is_stuck(faults[0])) {
-                std::erase_if(faults, [this](Index row) { return !is_stuck(row); });
-                for (const Index row : faults) {
-                    flip(row, true, true);
-                }
-                continue;
+            if (is_shared && is_stuck(*faults[0])) {
+                std::erase_if(faults, [](const Member* member) { return !is_stuck(*member); });
+            } else {
+                faults.resize(1);
             }
-            const std::vector<Index>& choices = !is_orderly && round % 4 == 0 ? undecided_ : faults;
-            flip(choices[is_orderly ? 0 : random() % choices.size()], is_solved, random() % 2 == 0);
+            for (const Member* member : faults) {
+                flip(*member);
+            }
         }
         return false;
     }
 
-    /// Solves in the present contact state. The direction of each friction that begins to slide is
-    /// found by damped fixed-point iteration, until the force opposes the slip that results.
-    bool solve() {
-        solver_->factor(contacts_->holds);
-        double stride = 1;
-        double before = std::numeric_limits<double>::infinity();
-        for (int round = 0; round < 500; ++round) {
-            if (!solver_->solve(*contacts_, problem_)) {
-                return false;
-            }
-            double worst = 0;
-            for (const Index row : undecided_) {
-                if (const FrictionState* const friction = friction_at(row);
-                    friction != nullptr && friction->count > 1 && friction->pushes()) {
-                    worst = std::max(worst, turn(*friction, stride));
+    /// Lemke's method. Of an impact only the jump matters. A motion needs a contact state, which
+    /// the pivots check, and mend where the laws are not linear.
+    bool solve_as_linear() {
+        ContactProblem<> linear(*solver_, *contacts_, problem_, *scales_, members_);
+        if (!linear.solve()) {
+            return false;
+        }
+        if (problem_ == Problem::impact && linear.is_met()) {
+            return true;
+        }
+        linear.adopt();
+        return pivot();
+    }
+
+    /// Tries each contact open and closed, and each friction stuck and slipping either way.
+    bool enumerate() {
+        constexpr std::size_t most_states = 20'000;
+        contacts_->preloads.resize(0);
+        for (std::size_t state = 0; state < most_states; ++state) {
+            std::size_t digits = state;
+            for (const Member& member : members_) {
+                const std::size_t base = member.friction == nullptr ? 2 : 3;
+                const std::size_t digit = digits % base;
+                digits /= base;
+                contacts_->holds[member.first] = digit == 0;
+                if (member.friction != nullptr) {
+                    contacts_->set(*member.friction, digit == 0 ? Grip::stuck : freed(member));
+                    member.friction->part(contacts_->directions)
+                        .setConstant((digit == 1 ? 1 : -1) / std::sqrt(member.count()));
                 }
             }
-            if (worst < 1e-13) {
+            if (digits > 0) {
                 break;
             }
-            stride /= worst > before ? 2 : 1;
-            before = worst;
+            if (is_lawful()) {
+                return true;
+            }
         }
-        return true;
+        return false;
     }
 
-    /// Turns a friction's direction toward its slip, with the relaxation factor `stride`. Returns
-    /// the error that the direction had, roughly as an angle.
-    double turn(const FrictionState& friction, double stride) {
-        const double size = size_of(friction);
-        auto direction = friction.part(contacts_->directions);
-        const Eigen::VectorXd slip = slip_of(friction);
-        const Eigen::VectorXd across = slip - slip.dot(direction) * direction;
-        if (across.norm() <= tolerance_ * size) {
-            return 0;
+    /// Redundant frictions in a plane can be at their limits only because they oppose each other,
+    /// which the least change upsets. So those that do not slip are stuck, if that obeys the laws.
+    void prefer_sticking() {
+        const ContactState found = *contacts_;
+        bool any = false;
+        for (const Member& member : members_) {
+            if (problem_ == Problem::motion && member.count() > 1 && member.friction->pushes() &&
+                !solver_->is_airborne(found, *member.friction) &&
+                solver_->slip_response(*member.friction).norm() <=
+                    tolerance::negligible * scale_of(member)) {
+                contacts_->set(*member.friction, Grip::stuck);
+                any = true;
+            }
         }
-        const double reach =
-            std::abs(solver_->limit(friction, friction.grip == Grip::sliding)) * size * size +
-            std::abs(slip.dot(direction)) + tolerance_ * size;
-        direction = (direction + stride * across / reach).normalized();
-        return across.norm() / reach;
-    }
-
-    FrictionState* friction_at(Index row) const {
-        const auto found =
-            std::find_if(contacts_->frictions.begin(), contacts_->frictions.end(),
-                         [row](const FrictionState& other) { return other.first == row; });
-        return found == contacts_->frictions.end() ? nullptr : &*found;
-    }
-
-    bool is_stuck(Index row) const {
-        return friction_at(row) != nullptr && friction_at(row)->grip == Grip::stuck;
-    }
-
-    double size_of(const FrictionState& friction) const {
-        return friction.part(solver_->row_sizes).maxCoeff();
-    }
-
-    /// G x + bias in a friction's rows: the slip's acceleration, or its velocity after an impact.
-    Eigen::VectorXd slip_of(const FrictionState& friction) const {
-        Eigen::VectorXd slip(friction.count);
-        for (Index k = 0; k < friction.count; ++k) {
-            slip[k] = solver_->response(friction.first + k);
+        if (any) {
+            contacts_->preloads.resize(0);
         }
-        return slip;
+        if (any && !is_lawful()) {
+            *contacts_ = found;
+            is_lawful();
+        }
     }
 
-    /// Whether a contact, or the friction that begins at this row, violates its law.
-    bool is_at_fault(Index row) const {
-        // An active row can have G x + bias ≠ 0 if it is redundant and the others contradict it.
-        const double overruled = 1e4 * tolerance_;
-        const FrictionState* const friction = friction_at(row);
-        if (friction == nullptr) {
-            const double size = solver_->row_sizes[row];
-            return contacts_->holds[row] ? solver_->multipliers[row] * size < -tolerance_ ||
-                                               std::abs(solver_->response(row)) > overruled * size
-                                         : solver_->response(row) < -10 * tolerance_ * size;
+    /// Solves in the present contact state, and returns whether no member is at fault.
+    bool is_lawful() {
+        if (!solve()) {
+            return false;
         }
-        if (solver_->is_airborne(*contacts_, *friction)) {
-            return friction->grip == Grip::stuck;
-        }
-        const double size = size_of(*friction);
-        if (friction->grip == Grip::stuck) {
-            const double limit = solver_->limit(*friction, problem_ == Problem::impact);
-            return (friction->part(solver_->multipliers).norm() - limit) * size > tolerance_ ||
-                   slip_of(*friction).norm() > overruled * size;
-        }
-        return slip_of(*friction).dot(friction->part(contacts_->directions)) <
-               -10 * tolerance_ * size;
+        solver_->share_grips(*contacts_, problem_);
+        return std::none_of(members_.begin(), members_.end(),
+                            [this](const Member& member) { return is_at_fault(member); });
     }
 
-    /// One pivot: opens or closes a contact, or sticks or frees a friction. `coin` picks the
-    /// direction of slip where the solution gives none.
-    void flip(Index row, bool is_solved, bool coin) {
-        FrictionState* const friction = friction_at(row);
-        if (friction == nullptr) {
-            contacts_->holds[row] = !contacts_->holds[row];
-        } else if (friction->grip != Grip::stuck) {
-            contacts_->set(*friction, Grip::stuck);
+    /// Solves in the present contact state, with the directions of the slips that begin.
+    bool solve() {
+        std::vector<FrictionState> turning;
+        for (const Member& member : members_) {
+            if (member.count() > 1 && member.friction->pushes()) {
+                turning.push_back(*member.friction);
+            }
+        }
+        solver_->factor(contacts_->holds);
+        return SlipDirections<>(*solver_, *contacts_, problem_, *scales_, std::move(turning))
+            .solve();
+    }
+
+    static bool is_stuck(const Member& member) {
+        return member.friction != nullptr && member.friction->grip == Grip::stuck;
+    }
+
+    static Grip freed(const Member& member) {
+        return member.is_released ? Grip::sliding : Grip::straining;
+    }
+
+    double scale_of(const Member& member) const {
+        return scales_->segment(member.first, member.count()).maxCoeff();
+    }
+
+    /// Whether a contact or a friction violates its law. An active row can have a response if it is
+    /// redundant and the others contradict it.
+    bool is_at_fault(const Member& member) const {
+        const Index row = member.first;
+        const double noise = tolerance::solved * scale_of(member);
+        const double overruled = tolerance::given * scale_of(member);
+        const double mobility =
+            std::pow(solver_->row_sizes.segment(row, member.count()).maxCoeff(), 2);
+        if (member.friction == nullptr) {
+            return contacts_->holds[row] ? solver_->multipliers[row] * mobility < -noise ||
+                                               std::abs(solver_->response(row)) > overruled
+                                         : solver_->response(row) < -guard_margin * noise;
+        }
+        const FrictionState& friction = *member.friction;
+        if (solver_->is_airborne(*contacts_, friction)) {
+            return friction.grip == Grip::stuck;
+        }
+        const Eigen::VectorXd slip = solver_->slip_response(friction);
+        if (friction.grip == Grip::stuck) {
+            const double limit = solver_->limit(friction, problem_ == Problem::impact);
+            return (friction.part(solver_->multipliers).norm() - limit) * mobility > noise ||
+                   slip.norm() > overruled;
+        }
+        return slip.dot(friction.part(contacts_->directions)) < -guard_margin * noise;
+    }
+
+    /// One pivot: opens or closes a contact, or sticks or frees a friction.
+    void flip(const Member& member) {
+        if (contacts_->preloads.size() > 0) {
+            contacts_->preloads.segment(member.first, member.count()).setZero();
+        }
+        if (member.friction == nullptr) {
+            contacts_->holds[member.first] = !contacts_->holds[member.first];
+        } else if (!is_stuck(member)) {
+            contacts_->set(*member.friction, Grip::stuck);
         } else {
-            Eigen::VectorXd way = slip_of(*friction);
-            if (way.norm() <= 1e4 * tolerance_ * size_of(*friction)) {
-                way = -friction->part(solver_->multipliers);
+            Eigen::VectorXd way = solver_->slip_response(*member.friction);
+            if (way.norm() <= tolerance::given * scale_of(member)) {
+                way = -member.friction->part(solver_->multipliers);
             }
-            if (!is_solved || !(way.norm() > 0)) {
-                way.setConstant(coin ? 1 : -1);
+            if (!(way.norm() > 0)) {
+                way.setOnes();
             }
-            friction->part(contacts_->directions) = way.normalized();
-            contacts_->set(*friction, is_released_[row] ? Grip::sliding : Grip::straining);
+            member.friction->part(contacts_->directions) = way.normalized();
+            contacts_->set(*member.friction, freed(member));
         }
     }
 
@@ -196,39 +232,38 @@ private:
     /// did.
     bool release() {
         bool any = false;
-        for (FrictionState& friction : contacts_->frictions) {
-            if (friction.grip == Grip::straining && can_slip(friction)) {
-                contacts_->set(friction, Grip::sliding);
-                is_released_[friction.first] = true;
-                any = true;
+        for (Member& member : members_) {
+            if (member.friction != nullptr && member.friction->grip == Grip::straining &&
+                can_slip(member)) {
+                contacts_->set(*member.friction, Grip::sliding);
+                member.is_released = any = true;
             }
         }
         return any;
     }
 
-    bool can_slip(const FrictionState& friction) const {
+    bool can_slip(const Member& member) const {
         const Factorisation& factors = solver_->factorisation();
-        const double size = size_of(friction);
+        const double size = member.friction->largest(solver_->row_sizes);
         Index column = 0;
         for (const Index free : factors.free_coordinates()) {
             const Eigen::VectorXd motion =
                 factors.allowed_motions().col(column++) * solver_->weights[free];
-            for (Index k = 0; k < friction.count; ++k) {
-                if (std::abs(solver_->along(friction.first + k, motion)) > 1e-8 * size) {
+            for (Index i = member.first; i < member.first + member.count(); ++i) {
+                if (std::abs(solver_->along(i, motion)) > tolerance::given * size) {
                     return true;
                 }
             }
         }
-        return slip_of(friction).norm() > 1e4 * tolerance_ * size;
+        return solver_->slip_response(*member.friction).norm() >
+               tolerance::given * scale_of(member);
     }
 
-    Solver* solver_;
+    ConstraintSolver<>* solver_;
     ContactState* contacts_;
     Problem problem_;
-    double tolerance_;
-    std::vector<Index> undecided_;
-    /// The frictions that slide at their kinetic limit when freed, instead of straining.
-    Flags is_released_;
+    const Eigen::VectorXd* scales_;
+    std::vector<Member> members_;
 };
 
 } // namespace routh::detail

@@ -23,23 +23,21 @@ class DenseFactorisation final : public Factorisation {
 public:
     void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) override {
         pick_rows(terms, holds, weak_pivot);
-        is_delicate_ = !rows_.waiting().empty();
-        is_singular_ = is_delicate_ && take_limits(terms);
+        rank_ = rows_.waiting().empty() ? Rank::regular : take_limits(terms);
         rows_.reduce();
-        motions_.set(terms, is_singular_ ? limits_ : rows_, metric);
+        motions_.set(terms, for_motions(), metric);
         redundancy_.set(terms, rows_);
     }
 
     void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias,
                bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
-        (is_singular_ ? limits_ : rows_).solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
+        for_motions().solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
         motions_.complete(terms, load, x);
         rows_.solve_transposed(motions_.reaction(), multipliers);
         redundancy_.minimise(multipliers);
     }
 
-    bool is_delicate() const override { return is_delicate_; }
-    bool is_singular() const override { return is_singular_; }
+    Rank rank() const override { return rank_; }
     const std::vector<Index>& redundant_rows() const override { return rows_.waiting(); }
     const Eigen::MatrixXd& self_stresses() const override { return redundancy_.spare(); }
     const Eigen::MatrixXd& allowed_motions() const override { return motions_.basis(); }
@@ -60,42 +58,87 @@ public:
     }
 
 private:
-    /// Near a singular configuration, where a combination uᵀG of the rows vanishes, that row gives
-    /// the acceleration as 0/0. By L'Hôpital's rule it is replaced by its derivative along the
-    /// motion, which also keeps the motion on its branch. Returns whether any row was replaced.
-    bool take_limits(const ConstraintTerms& terms) {
+    /// A motion that comes this near a loss of rank, in rad, may go straight through it.
+    static constexpr double crossing_zone = 1e-4;
+    /// It does unless it has by then turned off its branch by this angle. Branches that miss each
+    /// other by less than straight · crossing_zone² are thus taken to cross.
+    static constexpr double straight = 1e-3;
+
+    const Echelon& for_motions() const { return rank_ == Rank::crossing ? limits_ : rows_; }
+
+    /// Where a combination uᵀG of the rows vanishes, that row gives the acceleration as 0/0. By
+    /// L'Hôpital's rule it is replaced in `limits_` by its derivative along the motion, which also
+    /// keeps the motion on its branch.
+    Rank take_limits(const ConstraintTerms& terms) {
         none_.setZero(terms.size());
         const double* const outputs = terms.dynamics->run(
             Outputs::jerks, {terms.q.data(), terms.v.data(), terms.time, none_.data()});
         jerks_.assign(outputs, outputs + terms.count() * (terms.size() + 1));
+        terms.size_speeds(speeds_);
+        step_ = terms.force.cwiseProduct(terms.weights.cwiseAbs2());
+        terms.size_products(step_, accelerations_);
         limits_ = rows_;
         exchanged_.clear();
+        std::size_t bends = 0;
         for (const Index row : rows_.waiting()) {
-            const double turning = combine_slopes(terms, row);
-            if (!(turning > 0)) {
-                continue;
-            }
-            limits_.exchange(row, step_, turning);
-            const double growth = limits_.remainder(row);
-            const double angle = rows_.remainder(row) / growth;
-            // The motion must be fast enough to pass the singularity before the forces change its
-            // speed appreciably.
-            if (growth > 1e-2 && angle < 1e-4 &&
-                angle / turning * terms.force_scale(none_) < 1e-2 * terms.speed_scale()) {
+            const Rank found = exchange(terms, row);
+            bends += found == Rank::bending ? 1 : 0;
+            if (found == Rank::crossing) {
                 exchanged_.push_back(row);
             } else {
                 limits_.copy_row(row, rows_);
             }
         }
         if (exchanged_.empty()) {
-            return false;
+            return bends == rows_.waiting().size() ? Rank::bending : Rank::weak;
         }
-        limits_.reduce(1e-2);
+        limits_.reduce(weak_pivot / 2);
         for (const Index row : exchanged_) {
             limits_.drop(row);
         }
         limits_.reduce();
-        return true;
+        return Rank::crossing;
+    }
+
+    /// Replaces one weak row in `limits_`, and says how the motion meets its loss of rank.
+    Rank exchange(const ConstraintTerms& terms, Index row) {
+        const double turning = combine_slopes(terms, row);
+        if (!(turning > 0)) {
+            return Rank::weak;
+        }
+        limits_.exchange(row, step_, turning);
+        const double growth = limits_.remainder(row);
+        if (!(growth > weak_pivot / 2)) {
+            return Rank::weak;
+        }
+        double rate = 0;
+        double bias = 0;
+        double speed = 0;
+        double acceleration = 0;
+        for (Index i = 0; i < terms.count(); ++i) {
+            if (const double share = rows_.share(row, i); share != 0) {
+                // A contact or a friction gives way under the forces near a loss of rank.
+                if (terms.can_yield(i) && std::abs(share) * terms.row_sizes[i] > weak_pivot) {
+                    return Rank::weak;
+                }
+                rate += share * terms.speeds[i];
+                bias += share * terms.biases[i];
+                speed += std::abs(share) * speeds_[i];
+                acceleration += std::abs(share) * (accelerations_[i] + std::abs(terms.biases[i]));
+            }
+        }
+        // The angles of the velocity from the branch, on which uᵀb vanishes, and from the tangent
+        // of the constraints. In a bend it follows that tangent.
+        const double off_branch = 3 * std::abs(bias) / (turning * growth * speed);
+        const double off_tangent = std::abs(rate) / (rows_.remainder(row) * speed);
+        if (off_branch > straight && off_tangent < off_branch / 4) {
+            return Rank::bending;
+        }
+        // The motion must pass before the forces change its speed appreciably.
+        const double distance = rows_.remainder(row) / growth;
+        return distance < crossing_zone && distance / turning * acceleration < speed / 100
+                   ? Rank::crossing
+                   : Rank::weak;
     }
 
     /// For the combination u that belongs to an uneliminated row, writes Jᵀu to `step_`, with J
@@ -123,8 +166,10 @@ private:
     Echelon limits_;
     AllowedMotions motions_;
     Redundancy redundancy_;
-    bool is_delicate_ = false;
-    bool is_singular_ = false;
+    Rank rank_ = Rank::regular;
+    /// The sizes of the terms of each s and s'.
+    Eigen::VectorXd speeds_;
+    Eigen::VectorXd accelerations_;
     std::vector<double> jerks_;
     std::vector<Index> exchanged_;
     Eigen::VectorXd none_;

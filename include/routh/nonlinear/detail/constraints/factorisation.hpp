@@ -21,6 +21,18 @@ enum class Metric {
 /// or to a position at which the rows lose rank.
 inline constexpr double weak_pivot = 0.02;
 
+/// How near the rows are to a loss of rank.
+enum class Rank {
+    regular,
+    /// There is a `weak_pivot`, so the state must be projected before it is trusted.
+    weak,
+    /// Two branches of the constraints nearly cross here, and the motion takes the sharp bend from
+    /// one to the other. A projection would only add its rounding, divided by the pivot.
+    bending,
+    /// They cross, or too nearly so to tell, and the motion goes straight on.
+    crossing,
+};
+
 /// The linear algebra of the constraint solver: a factorisation of the saddle-point system
 ///
 ///     M x = load + Gᵀλ,    G x + bias = 0
@@ -39,11 +51,7 @@ public:
                        const double* bias, bool is_motion, Eigen::VectorXd& x,
                        Eigen::VectorXd& multipliers) = 0;
 
-    /// Whether there was a `weak_pivot`, so that the state must be projected before it is trusted.
-    virtual bool is_delicate() const = 0;
-
-    /// Whether the motion is passing a position at which the rows lose rank.
-    virtual bool is_singular() const = 0;
+    virtual Rank rank() const = 0;
 
     /// The rows that depend on the others.
     virtual const std::vector<Index>& redundant_rows() const = 0;

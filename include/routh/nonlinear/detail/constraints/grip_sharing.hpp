@@ -4,6 +4,7 @@
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -46,10 +47,19 @@ public:
     }
 
     void share(Eigen::VectorXd& multipliers) {
-        const double scale = multipliers.cwiseProduct(terms_->row_sizes).norm();
+        double scale = 0;
+        for (const Hold& hold : holds_) {
+            const double force = hold.friction.part(multipliers).norm();
+            scale += force > hold.limit ? force * size_of(hold) : 0;
+        }
         double excess = excess_of(multipliers);
-        for (int round = 0; round < 100 && excess > 1e-14 * scale && !sets_.empty(); ++round) {
-            Eigen::VectorXd step = newton_step(multipliers, 1e-3 * excess / scale + 1e-15);
+        constexpr int most_rounds = 100;
+        for (int round = 0;
+             round < most_rounds && excess > rounding<double>() * scale && !sets_.empty();
+             ++round) {
+            // Levenberg's damping, which vanishes with the excess.
+            Eigen::VectorXd step =
+                newton_step(multipliers, excess / scale / 1000 + 4 * epsilon<double>());
             int halvings = 0;
             for (; halvings < 30 && !(excess_of(multipliers + step) < excess); ++halvings) {
                 step /= 2;
@@ -59,7 +69,7 @@ public:
             }
             multipliers += step;
             const double before = std::exchange(excess, excess_of(multipliers));
-            if (before - excess < 1e-16 * scale) {
+            if (before - excess < epsilon<double>() * scale) {
                 return;
             }
         }
@@ -72,7 +82,8 @@ private:
         const auto pivot = std::max_element(sets_.begin(), sets_.end(), [row](auto& a, auto& b) {
             return std::abs(a[row]) < std::abs(b[row]);
         });
-        if (pivot != sets_.end() && std::abs((*pivot)[row]) * terms_->row_sizes[row] > 1e-9) {
+        if (pivot != sets_.end() &&
+            std::abs((*pivot)[row]) * terms_->row_sizes[row] > tolerance::negligible) {
             const Eigen::VectorXd removed = *pivot / (*pivot)[row];
             sets_.erase(pivot);
             for (Eigen::VectorXd& set : sets_) {
@@ -81,9 +92,7 @@ private:
         }
     }
 
-    double size_of(const Hold& hold) const {
-        return hold.friction.part(terms_->row_sizes).maxCoeff();
-    }
+    double size_of(const Hold& hold) const { return hold.friction.largest(terms_->row_sizes); }
 
     /// The square root of the objective.
     double excess_of(const Eigen::VectorXd& multipliers) const {

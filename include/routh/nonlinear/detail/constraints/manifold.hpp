@@ -6,11 +6,14 @@
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
+#include <routh/nonlinear/detail/constraints/row_scales.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -47,11 +50,12 @@ public:
         for (Index i = 0; i < count(); ++i) {
             chosen_[i] = holds[i] && binds_positions(kind(i));
         }
+        constexpr int most_rounds = 200;
         double threshold = weak_pivot;
-        for (int round = 0; round < 100 && !is_met(); ++round) {
+        for (int round = 0; round < most_rounds && !is_within(1); ++round) {
             const double next = factorisation_->pick_rows(*this, chosen_, threshold);
-            if (!step_toward_gaps()) {
-                if (next == 0) {
+            if (!step_toward_gaps(round < most_rounds / 2)) {
+                if (next == 0 || is_crossing(holds)) {
                     return;
                 }
                 threshold = next / 10;
@@ -61,24 +65,13 @@ public:
 
     /// Takes out the velocities that the rows forbid, as a plastic impact would.
     void project_velocities(const Flags& holds, Metric metric = Metric::mass) {
+        constexpr int most_rounds = 50;
         none_.setZero(size());
-        double before = std::numeric_limits<double>::infinity();
-        for (int round = 0; round < 50; ++round) {
-            double worst = 0;
-            for (Index i = 0; i < count(); ++i) {
-                worst = holds[i] ? std::max(worst, std::abs(speeds[i]) / row_sizes[i]) : worst;
-            }
-            if (worst <= 2 * epsilon<double>() * speed_scale() || !(worst < 0.9 * before)) {
-                return;
-            }
-            before = worst;
+        before_.setConstant(count(), std::numeric_limits<double>::infinity());
+        for (int round = 0; round < most_rounds && has_speed_to_lose(holds); ++round) {
             factor(holds, metric);
             respond(none_, speeds.data(), false, step_, unused_);
-            for (Index j = 0; j < size(); ++j) {
-                // A velocity that cancels to rounding is made exactly zero.
-                v[j] = std::abs(v[j] + step_[j]) <= 1e-13 * std::abs(v[j]) ? 0 : v[j] + step_[j];
-            }
-            evaluate();
+            move(v, v, 1);
         }
     }
 
@@ -87,18 +80,102 @@ public:
         project_velocities(holds);
     }
 
+    /// The same for a state that has only drifted. Near a loss of rank the tangent of the
+    /// constraints turns fast, and the velocity is turned with it, so that no energy is lost.
+    void correct_drift(const Flags& holds) {
+        project_positions(holds);
+        drifted_ = v;
+        project_velocities(holds);
+        if (factorisation_->rank() != Rank::regular && drifted_ != v) {
+            restore_energy(holds);
+        }
+    }
+
 private:
-    bool is_met() const {
+    /// Whether each chosen gap is within a multiple of its noise.
+    bool is_within(double multiple) const {
         for (Index i = 0; i < count(); ++i) {
-            if (chosen_[i] && !(std::abs(gaps[i]) <= noise(i))) {
+            if (chosen_[i] && !(std::abs(gaps[i]) <= multiple * noise(i))) {
                 return false;
             }
         }
         return true;
     }
 
+    /// Whether the motion goes straight through a loss of rank, where the gap that is left between
+    /// the branches must not be closed.
+    bool is_crossing(const Flags& holds) {
+        if (!is_within(tolerance::rank / epsilon<double>())) {
+            return false;
+        }
+        factor(holds, Metric::diagonal);
+        return factorisation_->rank() == Rank::crossing;
+    }
+
+    /// Whether the speed of any row exceeds its rounding, and has fallen since the last call.
+    bool has_speed_to_lose(const Flags& holds) {
+        size_speeds(sizes_);
+        bool any = false;
+        for (Index i = 0; i < count(); ++i) {
+            if (const double speed = std::abs(speeds[i]);
+                holds[i] && speed > 2 * epsilon<double>() * sizes_[i] && speed < before_[i] / 2) {
+                before_[i] = speed;
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    /// Sets q or v to from + share · step_, with exactly zero where those cancel, and evaluates.
+    void move(Eigen::VectorXd& half, const Eigen::VectorXd& from, double share) {
+        for (Index j = 0; j < size(); ++j) {
+            const double sum = from[j] + share * step_[j];
+            half[j] = std::abs(sum) <= tolerance::solved * std::abs(from[j]) ? 0 : sum;
+        }
+        evaluate();
+    }
+
+    /// In each group, scales the free part of v so that it gains the kinetic energy of the part
+    /// that the projection took out.
+    void restore_energy(const Flags& holds) {
+        drifted_ -= v;
+        groups_.set(*this, holds);
+        factor(holds);
+        sizes_.setZero(count());
+        start_ = mass.lazyProduct(v);
+        respond(start_, sizes_.data(), false, step_, unused_);
+        Eigen::VectorXd lost = Eigen::VectorXd::Zero(size());
+        Eigen::VectorXd free = lost;
+        for (Index j = 0; j < size(); ++j) {
+            lost[groups_.of_coordinate(j)] += drifted_[j] * mass.col(j).dot(drifted_);
+            free[groups_.of_coordinate(j)] += step_[j] * start_[j];
+        }
+        for (Index j = 0; j < size(); ++j) {
+            const Index group = groups_.of_coordinate(j);
+            step_[j] *=
+                lost[group] < free[group] ? std::sqrt(1 + lost[group] / free[group]) - 1 : 0;
+        }
+        move(v, v, 1);
+    }
+
+    /// The share of `step_` that turns no angle by more than half a radian. A longer step could
+    /// land on a root that is whole turns away.
+    double trusted_share() {
+        const auto angles_at = [this](const Eigen::VectorXd& positions) {
+            return dynamics->constraints().angles(
+                {positions.data(), v.data(), time, nullptr, dynamics->parameters.data()});
+        };
+        const std::vector<Measured> before = angles_at(q);
+        const std::vector<Measured> after = angles_at(q + step_);
+        double share = 1;
+        for (std::size_t k = 0; k < before.size(); ++k) {
+            share = std::min(share, 0.5 / std::abs(after[k].value - before[k].value));
+        }
+        return share;
+    }
+
     /// One Newton step on the picked rows. Returns false if they are met, or come no closer.
-    bool step_toward_gaps() {
+    bool step_toward_gaps(bool is_careful) {
         const std::vector<Index>& rows = factorisation_->picked_rows();
         sizes_ = row_sizes;
         const auto misfit = [&] {
@@ -112,15 +189,22 @@ private:
         if (!(before > 0)) {
             return false;
         }
-        const bool is_close = std::all_of(rows.begin(), rows.end(), [this](Index i) {
-            return std::abs(gaps[i]) < 1e4 * noise(i);
-        });
+        bool is_close = true;
+        bool is_far = false;
+        for (const Index i : rows) {
+            is_close = is_close && std::abs(gaps[i]) <= tolerance::solved * extents[i];
+            is_far =
+                is_far || (lengths[i] > 0 && std::abs(gaps[i]) > tolerance::distinct * lengths[i]);
+            // Rounding in one row must not disturb another whose terms are far smaller.
+            gaps[i] = std::abs(gaps[i]) <= noise(i) ? 0 : gaps[i];
+        }
         factorisation_->closing_step(*this, step_);
         start_ = q;
-        for (int halvings = 0; halvings < (is_close ? 1 : 30); ++halvings) {
-            q = start_ + std::ldexp(1.0, -halvings) * step_;
-            evaluate();
-            if (misfit() < before * (is_close ? 0.25 : 1 - std::ldexp(0.5, -halvings))) {
+        constexpr int most_halvings = 30;
+        double share = is_far && is_careful ? trusted_share() : 1;
+        for (int halvings = 0; halvings < (is_close ? 1 : most_halvings); ++halvings, share /= 2) {
+            move(q, start_, share);
+            if (misfit() < before * (is_close ? 0.25 : 1 - share / 2)) {
                 return true;
             }
         }
@@ -131,6 +215,9 @@ private:
 
     Polymorphic<Factorisation> factorisation_ = DenseFactorisation();
     Flags chosen_;
+    CoupledGroups groups_;
+    Eigen::VectorXd before_;
+    Eigen::VectorXd drifted_;
     Eigen::VectorXd none_;
     Eigen::VectorXd sizes_;
     Eigen::VectorXd start_;

@@ -4,6 +4,7 @@
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/numerics/echelon.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -24,7 +25,8 @@ public:
         for (const Index row : rows.waiting()) {
             for (Index i = 0; i < count; ++i) {
                 const double share = rows.share(row, i);
-                spare_(i, column) = std::abs(share) * terms.row_sizes[i] > 1e-12 ? share : 0;
+                spare_(i, column) =
+                    std::abs(share) * terms.row_sizes[i] > tolerance::solved ? share : 0;
                 is_slip_[i] = terms.kind(i) == ConstraintKind::slip;
             }
             ++column;
@@ -37,7 +39,7 @@ public:
                 remove(l, spare_.col(k).data());
             }
             if (product(k, spare_.col(k).data(), true) >
-                1e-20 * product(k, spare_.col(k).data(), false)) {
+                tolerance::rank * tolerance::rank * product(k, spare_.col(k).data(), false)) {
                 spare_.col(k).swap(spare_.col(with_friction_++));
             }
         }

@@ -8,29 +8,52 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <iterator>
+#include <numbers>
+#include <string>
 #include <vector>
 
 namespace routh::detail {
 
-/// The sum of the sizes of a sum's terms, against which its rounding is measured.
-inline Id size_of_terms(Graph& g, Id sum) {
-    std::vector<Id> sizes(g.size());
+/// The size of a term that is not linear. A sine or a cosine counts as 1, also as a factor.
+inline Id size_of_curved_term(Graph& g, Id term) {
+    const auto is_wave = [&g](Id id) { return g[id].op == Op::sin || g[id].op == Op::cos; };
+    const auto [a, b, unused] = g[term].operands;
+    if (g[term].op == Op::multiply && (is_wave(a) || is_wave(b))) {
+        term = is_wave(a) ? b : a;
+    }
+    return is_wave(term) ? Graph::one : g.function(Op::abs, term);
+}
+
+/// The sizes of a sum's terms: first of those that are constant or linear in q and t, which depend
+/// on the origin, and then of the others. Constant factors and divisors are multiplied out.
+inline std::array<Id, 2> sizes_of_terms(Graph& g, Id sum) {
+    std::vector<std::array<Id, 2>> sizes(g.size());
+    const auto is_fixed = [&g](Id id) { return (g[id].inputs & moving_inputs) == 0; };
+    const auto is_factor = [&](Id id) { return is_fixed(id) || g[id].op == Op::reciprocal; };
     for (const Id id : g.needed_by({sum})) {
         const Node node = g[id];
         const auto [a, b, c] = node.operands;
         if (node.op == Op::add) {
-            sizes[id] = g.add(sizes[a], sizes[b]);
+            sizes[id] = {g.add(sizes[a][0], sizes[b][0]), g.add(sizes[a][1], sizes[b][1])};
         } else if (node.op == Op::scale) {
-            sizes[id] = g.scale(std::abs(node.number), sizes[a]);
-        } else if (node.op == Op::multiply && (g[a].inputs & g[b].inputs & moving_inputs) == 0) {
-            sizes[id] = g.multiply(sizes[a], sizes[b]);
+            const double factor = std::abs(node.number);
+            sizes[id] = {g.scale(factor, sizes[a][0]), g.scale(factor, sizes[a][1])};
+        } else if (node.op == Op::multiply && (is_factor(a) || is_factor(b))) {
+            const bool is_first = is_fixed(a) || !is_factor(b);
+            const Id factor = g.add(sizes[is_first ? a : b][0], sizes[is_first ? a : b][1]);
+            const auto [linear, curved] = sizes[is_first ? b : a];
+            sizes[id] = {g.multiply(factor, linear), g.multiply(factor, curved)};
+        } else if (is_fixed(id) || operand_count(node.op) == 0) {
+            sizes[id] = {g.function(Op::abs, id), Graph::zero};
         } else {
-            sizes[id] = g.function(Op::abs, id);
+            sizes[id] = {Graph::zero, size_of_curved_term(g, id)};
         }
     }
     return sizes[sum];
@@ -65,7 +88,7 @@ public:
         std::vector<Id> checked;
         for (const Constraint& constraint : description.constraints) {
             const Id value = import_expr(constraint.value);
-            require_arguments(constraint.kind, g[value].inputs);
+            require_arguments(description, g[value].inputs);
             const bool is_position = binds_positions(constraint.kind);
             gaps.push_back(is_position ? value : Graph::zero);
             speeds.push_back(is_position ? drift(g, {value})[0] : value);
@@ -88,70 +111,95 @@ public:
             laws.push_back(g.multiply(low, normal));
             holding.push_back(g.multiply(high, normal));
             supports.push_back(multipliers_in(g, {normal}));
-            const bool varies = (g.inputs_of({low, high}) & moving_inputs) != 0;
-            checked.insert(checked.end(),
-                           {varies ? Graph::zero : low, varies ? Graph::zero : high});
+            const bool moves = (g.inputs_of({low, high}) & moving_inputs) != 0;
+            checked.insert(checked.end(), {moves ? Graph::zero : low, moves ? Graph::zero : high});
         }
         laws = concatenated(laws, holding);
         used = multipliers_in(g, laws);
         coefficients_ = Evaluator(g, checked);
+        std::vector<Id> turned;
+        for (const Id id : g.needed_by(gaps)) {
+            if (g[id].op == Op::sin || g[id].op == Op::cos) {
+                turned.push_back(g[id].operands[0]);
+            }
+        }
+        angles = Evaluator(g, turned);
     }
 
     Index size() const { return std::ssize(kinds); }
     ConstraintKind kind(Index row) const { return kinds[static_cast<std::size_t>(row)]; }
 
     /// A restitution for each constraint. Throws if one, or a coefficient of friction, is bad.
-    std::vector<double> checked_restitutions(const std::vector<double>& parameters) const {
+    std::vector<double> checked_restitutions(const Description& description,
+                                             const std::vector<double>& parameters,
+                                             const std::vector<std::string>& names) const {
         const std::vector<Measured> values = coefficients_({.parameters = parameters.data()});
         std::vector<double> restitutions;
         for (std::size_t i = 0; i < kinds.size(); ++i) {
             restitutions.push_back(values[i].value);
             if (!(values[i].value >= 0 && values[i].value <= 1)) {
-                fail("the restitution is ", values[i].value, "; give a number from 0 to 1");
+                fail("for ", describe_constraint(description, i, names), ", the restitution is ",
+                     values[i].value, "; give a number from 0 to 1");
             }
         }
-        for (std::size_t i = kinds.size(); i < values.size(); i += 2) {
-            require_non_negative("the kinetic coefficient", values[i].value);
-            require_finite("the static coefficient", values[i + 1].value);
-            if (values[i + 1].value < values[i].value) {
-                fail("the static coefficient ", values[i + 1].value, " is below the kinetic one, ",
-                     values[i].value, "; give the kinetic coefficient first");
+        std::size_t place = kinds.size();
+        for (const FrictionLaw& friction : description.frictions) {
+            const double kinetic = values[place++].value;
+            const double at_rest = values[place++].value;
+            if (kinetic >= 0 && at_rest >= kinetic && is_finite(at_rest)) {
+                continue;
             }
+            const std::string part =
+                "for " +
+                describe_constraint(description, static_cast<std::size_t>(friction.first), names);
+            require_non_negative((part + ", the kinetic coefficient").c_str(), kinetic);
+            require_finite((part + ", the static coefficient").c_str(), at_rest);
+            fail(part, ", the static coefficient ", at_rest, " is below the kinetic one, ", kinetic,
+                 "; give the kinetic coefficient first");
         }
         return restitutions;
     }
 
     /// For each entry of G, and then each constraint, whether it exceeds its rounding at any of
-    /// three test points. A row that is identically zero, as one of a spatial pin in a tilted plane
-    /// is, would otherwise pass for a constraint.
+    /// some test points of all sizes. A row that is identically zero, as one of a spatial pin in a
+    /// tilted plane is, would otherwise pass for a constraint.
     std::vector<char> real_entries(const Graph& g, std::size_t size,
                                    const std::vector<double>& parameters) const {
         const std::vector<Id> outputs = concatenated(entry_values(), as_written());
-        std::vector<char> real(outputs.size());
+        std::vector<char> real(outputs.size(), 1);
+        std::vector<bool> is_seen(outputs.size());
         const Evaluator evaluate(g, outputs);
         std::vector<double> values(2 * size);
-        for (const double scale : {0.3, -1.7, 2.9}) {
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                values[i] = scale * std::sin(1.618 * scale * static_cast<double>(i + 1));
+        double phase = 0;
+        for (const double scale : {0.3, -1.7, 2.9, 1e-12, -1e-6, 1e6, -1e12}) {
+            for (double& value : values) {
+                phase += std::numbers::phi;
+                value = scale * std::sin(phase * phase);
             }
             const std::vector<Measured> found =
                 evaluate({values.data(), values.data() + size, scale, nullptr, parameters.data()});
             for (std::size_t k = 0; k < real.size(); ++k) {
-                if (!(std::abs(found[k].value) < rounding<double>() * found[k].magnitude)) {
-                    real[k] = 1;
+                if (is_finite(found[k].value + found[k].magnitude) && found[k].magnitude > 0) {
+                    const bool is_noise = is_rounding(found[k].value, found[k].magnitude);
+                    real[k] = is_noise && (real[k] == 0 || !is_seen[k]) ? 0 : 1;
+                    is_seen[k] = true;
                 }
             }
         }
         return real;
     }
 
-    /// c, s, b and the size of c's terms, then the entries of G, then ∂²c/∂q_j² for each entry.
+    /// c, s, b and the two `sizes_of_terms` of c, then the entries of G, then ∂²c/∂q_j² for each
+    /// entry.
     std::vector<Id> terms(Graph& g) const {
         std::vector<Id> outputs = concatenated(concatenated(gaps, speeds), biases);
+        std::vector<Id> lengths;
         for (const Id gap : gaps) {
-            outputs.push_back(size_of_terms(g, gap));
+            const auto [linear, curved] = sizes_of_terms(g, gap);
+            outputs.push_back(linear);
+            lengths.push_back(curved);
         }
-        outputs = concatenated(outputs, entry_values());
+        outputs = concatenated(concatenated(outputs, lengths), entry_values());
         for (const auto& [row, column, value] : entries) {
             outputs.push_back(binds_positions(kind(row))
                                   ? ForwardSweeps(g, {value})
@@ -223,6 +271,10 @@ public:
     std::vector<Id> speeds;
     std::vector<Id> biases;
     std::vector<Entry> entries;
+    /// For each entry, whether it changes with the motion.
+    std::vector<char> varies;
+    /// The arguments of the sines and cosines in the gaps.
+    Evaluator angles;
     /// The force that depends on λ, then each friction's μ |N|, then each one's μ_s |N|.
     std::vector<Id> laws;
     /// The multipliers in the laws, and those in each friction's N.
@@ -243,18 +295,24 @@ private:
         return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : drift_of(g, leaf);
     }
 
-    void require_arguments(ConstraintKind given, unsigned inputs) const {
+    /// Checks the inputs of the next constraint.
+    void require_arguments(const Description& description, unsigned inputs) const {
+        const ConstraintKind given = description.constraints[kinds.size()].kind;
         const bool has_velocity = (inputs & input_bit(Op::velocity)) != 0;
+        const auto refuse = [&](const char* fault) {
+            fail("for ", describe_constraint(description, kinds.size(), {}), ", constraint ",
+                 size(), " contains ", fault);
+        };
         if ((inputs & input_bit(Op::multiplier)) != 0) {
-            fail("constraint ", size(), " contains a multiplier; use those in forces only");
+            refuse("a multiplier; use those in forces only");
         }
         if (binds_positions(given) && has_velocity) {
-            fail("constraint ", size(), " contains a velocity; give it as a nonholonomic one");
+            refuse("a velocity; give it as a nonholonomic one");
         }
         if (!binds_positions(given) && !has_velocity && (inputs & input_bit(Op::position)) != 0) {
-            fail("constraint ", size(), " contains no velocity; ",
-                 given == ConstraintKind::slip ? "give the rate of the slip, not its length"
-                                               : "give it as a holonomic one");
+            refuse(given == ConstraintKind::slip
+                       ? "no velocity; give the rate of the slip, not its length"
+                       : "no velocity; give it as a holonomic one");
         }
     }
 
@@ -263,6 +321,7 @@ private:
         for (std::size_t j = 0; j < count; ++j) {
             if (row[j] != Graph::zero) {
                 entries.push_back({size(), static_cast<Index>(j), row[j]});
+                varies.push_back((g[row[j]].inputs & moving_inputs) != 0 ? 1 : 0);
             }
         }
     }

@@ -61,9 +61,9 @@ Dynamics::Dynamics(BoundModel bound)
     : BoundModel(std::move(bound)), tape_(&model->dynamics), constraints_(&model->constraints),
       size_(static_cast<Index>(model->description.size)), inputs_(model->inputs),
       has_contacts_(constraints_->has_contacts), numbers_(tape_->bind(parameters)),
-      restitutions_(constraints_->checked_restitutions(parameters)),
+      restitutions_(constraints_->checked_restitutions(model->description, parameters, names)),
       accelerate_(is_constrained() ? model->description.engine->accelerate : unconstrained) {
-    model->check(parameters);
+    model->check(parameters, names);
 }
 
 ROUTH_ENGINE

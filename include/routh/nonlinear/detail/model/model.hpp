@@ -14,6 +14,7 @@
 #include <routh/nonlinear/detail/model/constraint_model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/outputs.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/model/virtual_work.hpp>
 
 #include <array>
@@ -89,7 +90,7 @@ public:
     }
 
     /// Throws if these values make a mass or the like negative, or change one that is pinned.
-    void check(const std::vector<double>& parameters) const {
+    void check(const std::vector<double>& parameters, const std::vector<std::string>& names) const {
         for (const auto& [index, value] : description.pinned) {
             if (parameters[index] != value) {
                 fail("the symmetry that was removed holds only for ",
@@ -99,7 +100,10 @@ public:
         }
         const std::vector<Measured> values = limits_({.parameters = parameters.data()});
         for (std::size_t i = 0; i < values.size(); ++i) {
-            require_non_negative(description.limits[i].name, values[i].value);
+            if (!(values[i].value >= 0 && is_finite(values[i].value))) {
+                require_non_negative(describe_limit(description, i, names).c_str(),
+                                     values[i].value);
+            }
         }
     }
 

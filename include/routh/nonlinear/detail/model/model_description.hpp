@@ -6,6 +6,7 @@
 #include <routh/nonlinear/description.hpp>
 
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -55,6 +56,21 @@ struct FrictionLaw {
     Friction coefficients;
 };
 
+/// A part of a `Mechanism`. The constraints and limits from its first ones up to those of the next
+/// part are its own.
+struct Part {
+    /// Such as "rod". It is null for the last entry, which only ends the one before.
+    const char* kind;
+    /// The user's name for it, if any.
+    std::string name;
+    /// Its positions, whose coordinates tell it from others of its kind.
+    std::vector<Expr> places;
+    std::size_t first_constraint;
+    std::size_t first_limit;
+    /// Why its constraints can cease to be finite, if there is a usual cause.
+    const char* remark = nullptr;
+};
+
 /// A system as the user gave it: the expressions of L, the loads and the constraints.
 struct Description {
     ROUTH_ENGINE
@@ -75,6 +91,7 @@ struct Description {
     std::vector<std::pair<std::size_t, double>> pinned = {};
     /// Set with the first constraint.
     const ConstraintEngine* engine = nullptr;
+    std::vector<Part> parts = {};
 };
 
 } // namespace routh::detail

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+namespace routh::detail {
+
+/// The connected components of the coordinates, which M and the rows that can exert a force join.
+/// Rounding spreads within a component, and never beyond it.
+class CoupledGroups {
+public:
+    /// Of `touching` only the one-sided rows are read. A friction acts while a support of it does.
+    void set(const ConstraintTerms& terms, const Flags& touching) {
+        const ConstraintModel& model = terms.dynamics->constraints();
+        size_ = terms.size();
+        parents_.resize(static_cast<std::size_t>(size_ + terms.count()));
+        std::iota(parents_.begin(), parents_.end(), 0);
+        for (Index j = 0; j < size_; ++j) {
+            for (Index i = j + 1; i < size_; ++i) {
+                if (terms.mass(i, j) != 0) {
+                    join(i, j);
+                }
+            }
+        }
+        acts_.resize(terms.count());
+        for (Index i = 0; i < terms.count(); ++i) {
+            acts_[i] = terms.kind(i) != ConstraintKind::one_sided || touching[i];
+        }
+        auto supports = model.supports.begin();
+        for (const FrictionLaw& friction : terms.dynamics->description().frictions) {
+            bool is_pressed = supports->empty();
+            for (const Index support : *supports++) {
+                if (acts_[support]) {
+                    is_pressed = true;
+                    join(size_ + friction.first, size_ + support);
+                }
+            }
+            for (Index i = friction.first; i < friction.first + friction.count; ++i) {
+                acts_[i] = is_pressed;
+                join(size_ + i, size_ + friction.first);
+            }
+        }
+        for (const auto& [row, column, value] : model.entries) {
+            if (acts_[row] && terms.gradients(column, row) != 0) {
+                join(size_ + row, column);
+            }
+        }
+    }
+
+    /// A group's index is below the number of coordinates and rows.
+    Index of_coordinate(Index coordinate) const { return root(coordinate); }
+    Index of_row(Index row) const { return root(size_ + row); }
+
+private:
+    Index root(Index member) const {
+        while (parents_[static_cast<std::size_t>(member)] != member) {
+            member = parents_[static_cast<std::size_t>(member)];
+        }
+        return member;
+    }
+
+    void join(Index a, Index b) {
+        const Index first = root(a);
+        const Index second = root(b);
+        parents_[static_cast<std::size_t>(std::max(first, second))] = std::min(first, second);
+    }
+
+    Index size_ = 0;
+    /// A disjoint-set forest of the coordinates, and then the rows.
+    std::vector<Index> parents_;
+    Flags acts_;
+};
+
+/// For each row, the sizes against which the rounding of a solve in its group is measured. They are
+/// in the row's own units, those of c, s and s'.
+class RowScales {
+public:
+    /// `further` is the callbacks' force, or empty.
+    void set(const ConstraintTerms& terms, const Flags& touching,
+             const Eigen::VectorXd& further = {}) {
+        groups.set(terms, touching);
+        terms.size_speeds(speeds);
+        gaps = terms.extents;
+        accelerations = terms.biases.cwiseAbs();
+        for (Eigen::VectorXd* sizes : {&gaps, &speeds, &accelerations}) {
+            largest_.setZero(terms.size() + terms.count());
+            for (Index i = 0; i < terms.count(); ++i) {
+                double& largest = largest_[groups.of_row(i)];
+                largest = std::max(largest, (*sizes)[i] / terms.row_sizes[i]);
+            }
+            if (sizes == &accelerations) {
+                add_forces(terms, further);
+            }
+            for (Index i = 0; i < terms.count(); ++i) {
+                (*sizes)[i] = largest_[groups.of_row(i)] * terms.row_sizes[i];
+            }
+        }
+    }
+
+    /// Keeps the larger of each scale.
+    void raise_to(const RowScales& other) {
+        if (gaps.size() == 0) {
+            *this = other;
+        }
+        gaps = gaps.cwiseMax(other.gaps);
+        speeds = speeds.cwiseMax(other.speeds);
+        accelerations = accelerations.cwiseMax(other.accelerations);
+    }
+
+    CoupledGroups groups;
+    Eigen::VectorXd gaps;
+    Eigen::VectorXd speeds;
+    /// A typical multiplier is this over the square of the row's size.
+    Eigen::VectorXd accelerations;
+
+private:
+    /// Adds F, the callbacks' force, and the limits of the frictions whose normal force is known.
+    void add_forces(const ConstraintTerms& terms, const Eigen::VectorXd& further) {
+        for (Index j = 0; j < terms.size(); ++j) {
+            largest_[groups.of_coordinate(j)] +=
+                (std::abs(terms.force[j]) + (j < further.size() ? std::abs(further[j]) : 0)) *
+                terms.weights[j];
+        }
+        const auto& supports = terms.dynamics->constraints().supports;
+        if (std::none_of(supports.begin(), supports.end(),
+                         [](const auto& rows) { return rows.empty(); })) {
+            return;
+        }
+        const Eigen::VectorXd unloaded = Eigen::VectorXd::Zero(terms.count());
+        const double* limits =
+            terms.size() +
+            terms.dynamics->run(Outputs::laws, {terms.q.data(), terms.v.data(), terms.time, nullptr,
+                                                nullptr, unloaded.data()});
+        for (const FrictionLaw& friction : terms.dynamics->description().frictions) {
+            largest_[groups.of_row(friction.first)] +=
+                std::abs(*limits++) * terms.row_sizes[friction.first];
+        }
+    }
+
+    /// For each group, in the metric of the masses.
+    Eigen::VectorXd largest_;
+};
+
+} // namespace routh::detail
