@@ -113,5 +113,98 @@ TEST_CASE("a constraint that is only rounding constrains nothing") {
     CHECK(gap(finely(parts.build(), at_rest(2), 1).v, column({4, 0})) < 1e-12);
 }
 
+TEST_CASE("a hinge and a slider are never assembled half a turn away") {
+    routh::Mechanism<> free(6);
+    const std::vector<Expr> q = free.coordinates();
+    const auto body = routh::Frame<3>()
+                          .translated({q[0], q[1], q[2]})
+                          .rotated_x(q[3])
+                          .rotated_y(q[4])
+                          .rotated_z(q[5]);
+    free.add_body(1, {2, 3, 4}, body).add_torque({3, 5, 7}, body);
+    const Nonlinear door = routh::Mechanism<>(free).add_hinge(body, {}).build();
+    const Nonlinear drawer = routh::Mechanism<>(free).add_slider(body, routh::Frame<3>()).build();
+    const auto turned = [](int axis, double angle) {
+        return State{angle * Vector::Unit(6, axis), Vector::Zero(6)};
+    };
+    for (const double angle : {1.5, 2.0, -3.0}) {
+        const State shut = routh::consistent_state(door, turned(3, angle));
+        CHECK(shut.q.norm() < 1e-14);
+        CHECK(gap(routh::multipliers(door, shut).tail(2), column({-3, -5})) < 1e-13);
+        CHECK(routh::consistent_state(drawer, turned(5, angle)).q.norm() < 1e-14);
+    }
+    CHECK_REFUSED("half a turn", finely(door, turned(3, pi), 1));
+    CHECK_REFUSED("the slider", finely(drawer, turned(5, pi), 1));
+}
+
+TEST_CASE("a guess is moved to the root that is near it") {
+    const Nonlinear level = pendulum_chain(1).with_holonomic(
+        [](const Exprs& q, const Expr& /*t*/) { return sin(q[0]); });
+    CHECK(gap(routh::consistent_state(level, single(1.5, 0)).q[0], 0) < 1e-15);
+    CHECK(gap(routh::consistent_state(level, single(1.6, 0)).q[0], pi) < 1e-15);
+}
+
+TEST_CASE("a linkage near a loss of rank keeps its energy") {
+    for (const double mismatch : {1e-12, -1e-11, 3e-9, -1.7e-8, 1e-5}) {
+        CAPTURE(mismatch);
+        routh::Mechanism<> parts(4);
+        const std::vector<Expr> q = parts.coordinates();
+        parts.set_gravity({0, -9.81}).add_particle(1, {q[0], q[1]}).add_particle(1, {q[2], q[3]});
+        parts.add_rod({0, 0}, {q[0], q[1]}, 0.7).add_rod({q[0], q[1]}, {q[2], q[3]}, 1.4);
+        const Nonlinear linkage =
+            parts.add_rod({1.4, 0}, {q[2], q[3]}, 0.7 * (1 + mismatch)).build();
+        const State start = routh::consistent_state(
+            linkage, State{column({0, -0.7, 1.4, -0.7}), column({6, 0, 6, 0})});
+        const State end = routh::simulate(linkage, start, Grid{0.0, 0.7, 0.7}).back();
+        CHECK(gap(routh::energy(linkage, end), routh::energy(linkage, start)) < 1e-7);
+    }
+}
+
+/// Galileo's pendulum: a string of 1 m that hangs straight past pegs of radius 0.05 on its right.
+Nonlinear past_pegs(const std::vector<routh::Frame<2>>& pegs, const Vector& taut_at) {
+    routh::Mechanism<> parts = falling_particle();
+    std::vector<Waypoint> route{{0, 0}};
+    for (const routh::Frame<2>& peg : pegs) {
+        route.push_back(Waypoint::anticlockwise(peg, 0.05));
+    }
+    route.emplace_back(parts.coordinate(0), parts.coordinate(1));
+    return parts.add_string(route, taut_at).build();
+}
+
+TEST_CASE("a string leaves a peg that it no longer presses on, and meets it again") {
+    // The bob rises to the same height on both sides, on a circle or on the peg's involute.
+    const double wrap = 0.7;
+    const double strand = 0.5 - 0.05 * wrap;
+    const Vector wrapped = column({0.05 * (1 - std::cos(wrap)) + strand * std::sin(wrap),
+                                   -0.5 - 0.05 * std::sin(wrap) - strand * std::cos(wrap)});
+    const Vector free = column({-std::sqrt(1 - wrapped[1] * wrapped[1]), wrapped[1]});
+    const routh::Frame<2> peg({0.05, -0.5}, 0);
+    const auto check = [&](const Nonlinear& system, const Vector& start) {
+        const Matrix path =
+            routh::simulate(system, State{start, Vector::Zero(2)}, Grid{0.0, 1.2, 0.002})
+                .positions();
+        CHECK(gap(path.col(0).minCoeff(), free[0]) < 1e-5);
+        CHECK(gap(path.col(0).maxCoeff(), wrapped[0]) < 1e-5);
+    };
+    check(past_pegs({peg}, wrapped), wrapped);
+    check(past_pegs({peg}, free), free);
+    check(past_pegs({peg}, column({0, -1})), free);
+    // The string only grazes a further peg above that one, and never reaches a third.
+    check(past_pegs({routh::Frame<2>({0.05, -0.2}, 0), peg}, wrapped), wrapped);
+    check(past_pegs({routh::Frame<2>({0.1, -0.2}, 0), peg}, free), free);
+}
+
+TEST_CASE("a string that leaves a pulley which grips it stops the motion") {
+    routh::Mechanism<> parts{"x", "y", "angle"};
+    const std::vector<Expr> q = parts.coordinates();
+    parts.set_gravity({0, -9.81}).add_particle(1, {q[0], q[1]}).add_inertia(0.001, q[2]);
+    const State start{column({0.3, -0.9, 0}), Vector::Zero(3)};
+    const auto pulley = Waypoint::anticlockwise(routh::Frame<2>({0.05, -0.5}, q[2]), 0.05);
+    parts.add_string({{0, 0}, pulley, {q[0], q[1]}}, start.q);
+    CHECK_REFUSED("left one that grips it",
+                  routh::simulate(parts.build(), start, Grid{0.0, 1.0, 0.1}));
+    CHECK_REFUSED("radius is -1", Waypoint::clockwise(routh::Frame<2>(), -1));
+}
+
 } // namespace
 } // namespace test

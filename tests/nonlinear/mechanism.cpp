@@ -141,4 +141,56 @@ TEST_CASE("a bad mechanism is refused") {
     CHECK_REFUSED("give a direction", Spatial{}.rotated({0, 0, 0}, x));
 }
 
+TEST_CASE("errors call a part by its name, its kind and its coordinates") {
+    using Parts = routh::Mechanism<>;
+    const Parts bob = falling_particle();
+    const Expr x = bob.coordinate(0);
+    const Expr y = bob.coordinate(1);
+    CHECK_REFUSED("for the spring on (y) with k, stiffness is -1",
+                  Parts(bob).add_spring(parameter("k", 1), y).build().with_parameter("k", -1));
+    CHECK_REFUSED("for the particle \"load\" on (x), mass is -2",
+                  Parts(bob).add_particle(-2, {x, 0}).named("load").add_spring(1, y).build());
+    const Nonlinear held = Parts(bob).add_rod({0, 0}, {x, y}, 1).named("arm").build();
+    CHECK_REFUSED("for the rod \"arm\" on (x, y), constraint 0 has the residual -1",
+                  finely(held, planar(2, 0), 1));
+    CHECK_REFUSED("for the constraint on (y), constraint 1",
+                  finely(held.with_holonomic([](const Exprs& q, const Expr&) { return q[1] - 1; }),
+                         planar(1, 0), 1));
+    CHECK_REFUSED("no part to name", Parts(2).named("nothing"));
+}
+
+TEST_CASE("what a part assumes of its arguments is checked") {
+    using Parts = routh::Mechanism<>;
+    const Parts bob = falling_particle();
+    const Expr x = bob.coordinate(0);
+    const auto turning = routh::Frame<3>().rotated({1, 1, 0}, x);
+    const auto with_tensor = [&](const Matrix& tensor) {
+        return Parts(bob).add_body(1, tensor, turning).build();
+    };
+    CHECK_REFUSED("symmetric", with_tensor(Matrix{{2, 1, 0}, {0, 3, 0}, {0, 0, 4}}));
+    CHECK_REFUSED("principal moments", with_tensor(Matrix{{1, -3, 0}, {-3, 1, 0}, {0, 0, 1}}));
+    CHECK_REFUSED("principal moments", with_tensor(Matrix{{1, 2, 2}, {2, 1, 2}, {2, 2, 1}}));
+    // A thin rod along (1, 1, 1), to five digits. About (1, 1, 0) it has 1/3, and the bob adds 1.
+    const Matrix rod = Matrix::Constant(3, 3, -0.33334) + unit_matrix(3);
+    CHECK(gap(with_tensor(rod).mass(at_rest(2))(0, 0), 1.33332) < 1e-14);
+    CHECK_REFUSED("2 moments", Parts(bob).add_body(1, {1, 2}, turning));
+    CHECK_REFUSED("gravity depends on x", Parts(bob).set_gravity({0, -x}).build());
+    CHECK_REFUSED("gravity is nan", Parts(bob).set_gravity({0, not_a_number}).build());
+    CHECK_REFUSED("reflection", routh::Frame<3>(turning.origin(), -turning.rotation()));
+
+    CHECK_REFUSED("coordinate 0 is both x and r",
+                  Parts(bob).add_spring(1, Parts{"r"}.coordinate(0)).build());
+    CHECK_REFUSED("x of another mechanism, where this one has q0",
+                  Parts(1).add_particle(1, x).build());
+    CHECK(Parts{"x"}.add_particle(2, x).build().mass(at_rest(1))(0, 0) == 2);
+
+    CHECK_REFUSED("reads q[2], and q has 2 entries",
+                  routh::lagrangian(2, [](const auto& q, const auto& v, const auto&) {
+                      return v.squaredNorm() - q[2];
+                  }));
+    CHECK_REFUSED("reads v[-1]", routh::lagrangian(1, [](const auto&, const auto& v, const auto&) {
+                      return v(-1);
+                  }));
+}
+
 } // namespace test

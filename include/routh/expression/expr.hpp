@@ -70,7 +70,7 @@ struct Term {
     std::array<Expr, 3> operands;
     /// Of a coordinate, its rate or a multiplier.
     std::size_t index = 0;
-    /// Of a parameter, whose first operand is its value.
+    /// Of a parameter, whose first operand is its value, or of a `Mechanism`'s coordinate.
     std::string name;
 };
 

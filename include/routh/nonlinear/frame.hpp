@@ -32,7 +32,7 @@ public:
     Frame(const Vector& origin, const Expr& angle) requires(Dimension == 2);
 
     /// In space, at `origin`, with the columns of `rotation` as axes. Throws `Error` if they are
-    /// not orthonormal.
+    /// not orthonormal and right-handed.
     Frame(const Vector& origin, const Rotation& rotation) requires(Dimension == 3);
 
     /// The origin, in the fixed frame.

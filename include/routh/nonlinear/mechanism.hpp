@@ -14,8 +14,8 @@
 #include <routh/nonlinear/detail/geometry/strings.hpp>
 #include <routh/nonlinear/detail/geometry/vectors.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
-#include <routh/nonlinear/detail/model/mechanism_recording.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/nonlinear/detail/model/part_list.hpp>
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
@@ -48,10 +48,9 @@ public:
 
     /// One coordinate for each name. Throws `Error` if a name is empty or repeated, or their number
     /// is not N.
-    explicit Mechanism(std::vector<std::string> names)
-        : names_(std::move(names)), variables_(std::ssize(names_)) {
-        detail::require_names(names_, size());
-        description_.size = names_.size();
+    explicit Mechanism(std::vector<std::string> names) : parts_(std::move(names)) {
+        detail::require_size<N>(size());
+        detail::require_names(parts_.names, size());
     }
 
     /// `Mechanism parts{"x", "theta"}` deduces `Mechanism<2>`.
@@ -65,58 +64,67 @@ public:
         : Mechanism(detail::numbered_names<N>(static_cast<Eigen::Index>(size))) {}
 
     /// The number of coordinates.
-    Eigen::Index size() const { return variables_.q.size(); }
+    Eigen::Index size() const { return std::ssize(parts_.names); }
     /// The time t, in s.
-    Expr time() const { return variables_.t; }
+    Expr time() const { return detail::variable(detail::Op::time); }
 
     /// One coordinate. Throws `Error` unless 0 ≤ index < size().
     Expr coordinate(Eigen::Index index) const {
         detail::require_coordinate(index, size());
-        return variables_.q[index];
+        return parts_.coordinates[static_cast<std::size_t>(index)];
     }
 
     /// All coordinates: an array, which a structured binding can unpack, if the size is fixed.
     Coordinates coordinates() const { return detail::all_coordinates<Coordinates>(*this); }
 
-    /// The acceleration of free fall, such as `{0, -9.81}`, for all masses. At first it is zero.
+    /// Gives the part that was added last a name, by which errors then call it. Throws `Error` if
+    /// there is none yet, or the name is empty.
+    Mechanism& named(const std::string& name) {
+        parts_.name_last(name);
+        return *this;
+    }
+
+    /// The acceleration of free fall, such as `{0, -9.81}`, for all masses. At first it is zero. It
+    /// may change with the time, but `build` throws `Error` if it depends on a coordinate.
     Mechanism& set_gravity(const Components& gravity) {
-        gravity_ = gravity;
+        parts_.gravity = gravity;
         return *this;
     }
 
     /// T += ½ mass |r'|² and U −= mass g·r.
     Mechanism& add_particle(const Expr& mass, const Components& position) {
-        const Components velocity = detail::velocity_of(position);
-        masses_.emplace_back(mass, position);
-        return add_lagrangian(limited("mass", mass) * detail::dot(velocity, velocity) / 2);
+        parts_.begin("particle", position);
+        parts_.add_mass(mass, position);
+        return *this;
     }
 
     /// T += ½ inertia angle'², for a wheel or a pulley.
     Mechanism& add_inertia(const Expr& inertia, const Expr& angle) {
-        const Expr spin = rate(angle);
-        return add_lagrangian(limited("inertia", inertia) * (spin * spin) / 2);
+        parts_.begin("inertia");
+        parts_.add_spin("inertia", inertia, rate(angle));
+        return *this;
     }
 
     /// A planar body with its centre of mass at the frame's origin, and its inertia about that.
     Mechanism& add_body(const Expr& mass, const Expr& inertia, const Frame<2>& frame) {
-        return add_particle(mass, frame.origin()).add_inertia(inertia, frame.angle());
+        parts_.begin("body", frame.origin());
+        parts_.add_mass(mass, frame.origin());
+        parts_.add_spin("inertia", inertia, rate(frame.angle()));
+        return *this;
     }
 
     /// A spatial body with its centre of mass at the frame's origin, and its three principal
     /// moments about that and the frame's axes, or one for all three.
     template <std::same_as<Frame<3>> Spatial>
     Mechanism& add_body(const Expr& mass, const Components& moments, const Spatial& frame) {
-        const auto spin = frame.angular_velocity();
-        for (int axis = 0; axis < 3; ++axis) {
-            const Expr& moment =
-                moments.entries()[moments.is_number() ? 0 : static_cast<std::size_t>(axis)];
-            add_lagrangian(limited("a moment of inertia", moment) * (spin[axis] * spin[axis]) / 2);
-        }
-        return add_particle(mass, frame.origin());
+        parts_.begin("body", frame.origin());
+        parts_.add_moments(moments, frame.angular_velocity());
+        parts_.add_mass(mass, frame.origin());
+        return *this;
     }
 
     /// The same with the whole symmetric inertia tensor, in the frame's axes. Throws `Error` unless
-    /// it is 3 × 3.
+    /// it is 3 × 3 and symmetric, and `build` does if a principal moment is negative.
     template <class Derived, std::same_as<Frame<3>> Spatial>
     requires(Derived::IsVectorAtCompileTime ==
              0) Mechanism& add_body(const Expr& mass, const Eigen::EigenBase<Derived>& tensor,
@@ -125,29 +133,35 @@ public:
             detail::fail("the inertia tensor is ", tensor.rows(), " x ", tensor.cols(),
                          "; give a 3 x 3 matrix");
         }
-        const auto spin = frame.angular_velocity();
         const Eigen::Matrix3<typename Derived::Scalar>& inertia = tensor.derived();
-        for (int i = 0; i < 3; ++i) {
-            const int j = (i + 1) % 3;
-            add_lagrangian((inertia(i, j) + inertia(j, i)) * (spin[i] * spin[j]) / 2);
-        }
-        return add_body(mass, Components(inertia(0, 0), inertia(1, 1), inertia(2, 2)), frame);
+        parts_.begin("body", frame.origin());
+        parts_.add_tensor(inertia.template cast<Expr>(), frame.angular_velocity());
+        parts_.add_mass(mass, frame.origin());
+        return *this;
     }
 
     /// U += ½ stiffness stretch², for a stretch in m or a twist in rad.
     Mechanism& add_spring(const Expr& stiffness, const Expr& stretch) {
-        return add_potential(limited("stiffness", stiffness) * (stretch * stretch) / 2);
+        parts_.begin("spring", stretch);
+        description().lagrangian -=
+            parts_.limited("stiffness", stiffness) * (stretch * stretch) / 2;
+        return *this;
     }
 
     /// A spring between two points, with its natural length.
     Mechanism& add_spring(const Expr& stiffness, const Components& from, const Components& to,
                           const Expr& length) {
-        return add_spring(stiffness, detail::distance(from, to) - limited("length", length));
+        add_spring(stiffness, detail::distance(from, to) - length);
+        parts_.limited("length", length);
+        return *this;
     }
 
     /// A force −damping stretch' along a stretch or a twist.
     Mechanism& add_damper(const Expr& damping, const Expr& stretch) {
-        return add_force(-limited("damping", damping) * rate(stretch), stretch);
+        parts_.begin("damper", stretch);
+        description().loads.push_back(
+            {-parts_.limited("damping", damping) * rate(stretch), rate(stretch)});
+        return *this;
     }
 
     /// A damper between two points. In the plane or in space it has no direction, and no force,
@@ -159,8 +173,9 @@ public:
     /// A force at a point, both in the fixed frame: Q_i += force · ∂point/∂q_i.
     Mechanism& add_force(const Components& force, const Components& point) {
         detail::require_direction("the force", force, point);
+        parts_.begin("force");
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            description_.loads.push_back({force.entries()[axis], rate(point.entries()[axis])});
+            description().loads.push_back({force.entries()[axis], rate(point.entries()[axis])});
         }
         return *this;
     }
@@ -180,8 +195,9 @@ public:
     Mechanism& add_torque(const Components& torque, const Spatial& frame) {
         const Components spin = frame.direction(frame.angular_velocity());
         detail::require_direction("the torque", torque, spin);
+        parts_.begin("torque");
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            description_.loads.push_back({torque.entries()[axis], spin.entries()[axis]});
+            description().loads.push_back({torque.entries()[axis], spin.entries()[axis]});
         }
         return *this;
     }
@@ -191,12 +207,13 @@ public:
 
     /// L += term, in J: a magnetic term, say.
     Mechanism& add_lagrangian(const Expr& term) {
-        description_.lagrangian += term;
+        parts_.begin("term");
+        description().lagrangian += term;
         return *this;
     }
 
     /// The number of constraints so far, which is the index of the next one's multiplier.
-    Eigen::Index constraint_count() const { return std::ssize(description_.constraints); }
+    Eigen::Index constraint_count() const { return std::ssize(parts_.description.constraints); }
 
     /// A constraint's λ, for use in a force. Throws `Error` unless 0 ≤ index < constraint_count().
     Expr multiplier(Eigen::Index index) const {
@@ -208,42 +225,50 @@ public:
     }
 
     /// c(q, t) = 0, with the force λ ∂c/∂q.
-    Mechanism& add_holonomic(const Expr& constraint) { return hold({constraint}); }
+    Mechanism& add_holonomic(const Expr& constraint) {
+        return part("constraint").hold({constraint});
+    }
 
     /// c(q, v, t) = 0, with the force λ ∂c/∂v.
     Mechanism& add_nonholonomic(const Expr& constraint) {
-        description_.constrain(detail::ConstraintKind::nonholonomic, {constraint});
+        part("constraint")
+            .description()
+            .constrain(detail::ConstraintKind::nonholonomic, {constraint});
         return *this;
     }
 
     /// gap(q, t) ≥ 0. See `Lagrangian::with_one_sided`.
     Mechanism& add_one_sided(const Expr& gap, const Expr& restitution = 0) {
-        description_.constrain(detail::ConstraintKind::one_sided, {gap}, restitution);
+        part("contact").description().constrain(detail::ConstraintKind::one_sided, {gap},
+                                                restitution);
         return *this;
     }
 
     /// Friction against a slip, such as `rate(x)`, under a normal force, such as `multiplier(0)`.
     /// See `Lagrangian::with_friction`.
     Mechanism& add_friction(const Components& slip, const Expr& normal, const Friction& friction) {
-        description_.add_friction(detail::given_entries(slip), normal, friction);
+        part("friction").description().add_friction(detail::given_entries(slip), normal, friction);
         return *this;
     }
 
     /// Two points stay together. The multipliers are the components of the force on the first.
     Mechanism& add_pin(const Components& point, const Components& other) {
-        return hold(detail::difference(point, other));
+        return part("pin").hold(detail::difference(point, other));
     }
 
-    /// Two bodies in space share their origins and their z axes. The multipliers are the force on
-    /// the first, and the torques on it about the other's x and y.
+    /// Two bodies in space share their origins and the direction of their z axes. The multipliers
+    /// are the force on the first, and the torques on it about the other's x and y.
     Mechanism& add_hinge(const Frame<3>& body, const Frame<3>& other) {
         const std::vector<Expr> angles = detail::misalignment(body, other);
-        return add_pin(body.origin(), other.origin()).hold({angles[0], angles[1]});
+        parts_.begin("hinge", 0.0, detail::half_turn_remark);
+        return hold(detail::difference(body.origin(), other.origin())).hold({angles[0], angles[1]});
     }
 
     /// Two points keep their distance. The multiplier is the tension.
     Mechanism& add_rod(const Components& from, const Components& to, const Expr& length) {
-        return hold({limited("length", length) - detail::distance(from, to)});
+        const Expr distance = detail::distance(from, to);
+        parts_.begin("rod", distance);
+        return hold({parts_.limited("length", length) - distance});
     }
 
     /// A point stays on the guide's x axis. The multipliers are the force on it along the guide's
@@ -251,21 +276,24 @@ public:
     template <int Dimension>
     Mechanism& add_slider(const Components& point, const Frame<Dimension>& guide) {
         const std::vector<Expr> local = detail::local_point(guide, point);
-        return hold({local.begin() + 1, local.end()});
+        return part("slider").hold({local.begin() + 1, local.end()});
     }
 
     /// The same for a body's origin. Its axes stay those of the guide, by further multipliers that
     /// are torques.
     template <int Dimension, std::same_as<Frame<Dimension>> Body>
     Mechanism& add_slider(const Body& body, const Frame<Dimension>& guide) {
-        return add_slider(body.origin(), guide).hold(detail::misalignment(body, guide));
+        add_slider(body.origin(), guide);
+        description().parts.back().remark = detail::half_turn_remark;
+        return hold(detail::misalignment(body, guide));
     }
 
     /// A wheel rolls on top of the track's x axis, and is over its origin when their angles agree.
     /// The multipliers are the normal force, and the force of friction along the track.
     Mechanism& add_wheel(const Frame<2>& wheel, const Expr& radius, const Frame<2>& track = {}) {
         const std::vector<Expr> centre = detail::local_point(track, wheel.origin());
-        return hold({centre[1] - limited("radius", radius),
+        parts_.begin("wheel", wheel.origin());
+        return hold({centre[1] - parts_.limited("radius", radius),
                      centre[0] + radius * (wheel.angle() - track.angle())});
     }
 
@@ -275,21 +303,27 @@ public:
     Mechanism& add_rolling(const Frame<Dimension>& body, const Components& point,
                            const Frame<Dimension>& other = {}) {
         const auto at = detail::as_point<Dimension>(point);
-        description_.constrain(
-            detail::ConstraintKind::nonholonomic,
-            detail::as_expressions(body.velocity_at(at) - other.velocity_at(at)));
+        part("rolling contact")
+            .description()
+            .constrain(detail::ConstraintKind::nonholonomic,
+                       detail::as_expressions(body.velocity_at(at) - other.velocity_at(at)));
         return *this;
     }
 
     /// A string that stays taut, with the length that it has at the positions `taut_at` and t = 0.
     /// There is a constraint for each stretch between two gripping pulleys or ends, whose
     /// multiplier is its tension. A strand on a pulley may swing by 150° from where it is there.
-    /// Throws `Error` if neighbours on the route overlap there.
+    /// The string leaves an ideal pulley on which it ceases to press, and meets it again. Throws
+    /// `Error` if neighbours on the route overlap there.
     template <class Derived>
     Mechanism& add_string(const std::vector<Waypoint>& route,
                           const Eigen::MatrixBase<Derived>& taut_at) {
-        return hold(detail::string_constraints(
-            route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size())));
+        const std::vector<Expr> stretches = detail::string_constraints(
+            route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size()));
+        parts_.begin("string", 0.0,
+                     "a strand may have swung too far round its pulley, run into it, or left one "
+                     "that grips it");
+        return hold(stretches);
     }
 
     /// The same from a list of numbers.
@@ -301,8 +335,11 @@ public:
     /// The multiplier is the tension.
     Mechanism& add_tether(const std::vector<Components>& points, const Expr& length,
                           const Expr& restitution = 0) {
-        return add_one_sided(limited("length", length) - detail::length_through(points),
-                             restitution);
+        const Expr span = detail::length_through(points);
+        parts_.begin("tether", span);
+        description().constrain(detail::ConstraintKind::one_sided,
+                                {parts_.limited("length", length) - span}, restitution);
+        return *this;
     }
 
     /// A ball or disc about a body's origin stays above a surface: the x axis of a planar frame, or
@@ -311,7 +348,9 @@ public:
     template <int Dimension>
     Mechanism& add_contact(const Frame<Dimension>& ball, const Expr& radius,
                            const Frame<Dimension>& surface, const Contact& contact = {}) {
-        detail::add_contact(description_, ball, limited("radius", radius), surface, contact);
+        parts_.begin("contact", ball.origin());
+        detail::add_contact(description(), ball, parts_.limited("radius", radius), surface,
+                            contact);
         return *this;
     }
 
@@ -323,30 +362,28 @@ public:
                            surface, contact);
     }
 
-    /// The system of the parts so far. Throws `Error` if a part is bad, a coordinate moves no mass
-    /// and is in no constraint, or gravity has a z component and all masses are planar.
+    /// The system of the parts so far. Throws `Error` if a part is bad or uses another mechanism's
+    /// coordinate of another name, a coordinate moves no mass and is in no constraint, or gravity
+    /// has a z component and all masses are planar.
     Lagrangian<N> build() const {
         return detail::NonlinearAccess::make<N>(
-            detail::record_mechanism(description_, masses_, gravity_, names_,
-                                     &detail::accelerate_unconstrained<detail::unrolled_size<N>>));
+            parts_.record(&detail::accelerate_unconstrained<detail::unrolled_size<N>>));
     }
 
 private:
-    Mechanism& hold(const std::vector<Expr>& constraints) {
-        description_.constrain(detail::ConstraintKind::holonomic, constraints);
+    detail::Description& description() { return parts_.description; }
+
+    Mechanism& part(const char* kind) {
+        parts_.begin(kind);
         return *this;
     }
 
-    Expr limited(const char* name, const Expr& value) {
-        description_.limits.push_back({name, value});
-        return value;
+    Mechanism& hold(const std::vector<Expr>& constraints) {
+        description().constrain(detail::ConstraintKind::holonomic, constraints);
+        return *this;
     }
 
-    std::vector<std::string> names_;
-    detail::Variables<N> variables_;
-    detail::Description description_;
-    std::vector<std::pair<Expr, Components>> masses_;
-    Components gravity_ = 0.0;
+    detail::PartList parts_;
 };
 
 template <std::convertible_to<std::string>... Names>

@@ -3,6 +3,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/core/error.hpp>
+#include <routh/expression/detail/probe.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
 #include <routh/nonlinear/frame.hpp>
@@ -22,14 +23,14 @@ public:
     Waypoint(const Eigen::Vector2<Expr>& point) : frame_(point, 0) {}
 
     /// A pulley of a radius (m) that turns with the frame, and that the route passes clockwise:
-    /// over its top, say, from left to right.
+    /// over its top, say, from left to right. Throws `Error` if the radius is negative.
     static Waypoint clockwise(const Frame<2>& pulley, const Expr& radius) {
-        return Waypoint(-radius, pulley);
+        return Waypoint(-checked(radius), pulley);
     }
 
     /// The same the other way round.
     static Waypoint anticlockwise(const Frame<2>& pulley, const Expr& radius) {
-        return Waypoint(radius, pulley);
+        return Waypoint(checked(radius), pulley);
     }
 
     const Frame<2>& frame() const { return frame_; }
@@ -39,6 +40,14 @@ public:
     bool grips() const { return !frame_.angle().constant(); }
 
 private:
+    static Expr checked(const Expr& radius) {
+        if (const double value = detail::probe(radius); value < 0) {
+            detail::fail("the pulley's radius is ", value,
+                         "; give a positive one, and the sense by clockwise or anticlockwise");
+        }
+        return radius;
+    }
+
     explicit Waypoint(Expr radius, Frame<2> frame)
         : frame_(std::move(frame)), radius_(std::move(radius)) {}
 

@@ -16,7 +16,7 @@
 #include <routh/nonlinear/detail/geometry/vectors.ipp>
 #include <routh/nonlinear/detail/model/dynamics.ipp>
 #include <routh/nonlinear/detail/model/model_derivatives.ipp>
-#include <routh/nonlinear/detail/model/mechanism_recording.ipp>
+#include <routh/nonlinear/detail/model/part_list.ipp>
 #include <routh/nonlinear/detail/model/parts.ipp>
 #include <routh/nonlinear/detail/symmetry/noether.ipp>
 #include <routh/nonlinear/detail/symmetry/reduced_model.ipp>

@@ -22,6 +22,8 @@ struct Recording {
     std::vector<std::string> parameter_names;
     /// As recorded; a system may since have been given others.
     std::vector<double> parameter_values;
+    /// The names of the coordinates that came from a `Mechanism`; empty for others.
+    std::vector<std::string> coordinate_names = {};
 };
 
 /// A position r(q, t) and its rate.
@@ -80,6 +82,9 @@ private:
             fail("an expression uses coordinate ", term.index, " of a system with ",
                  recording_->size, "; build it from this system's own coordinates");
         }
+        if (term.op == Op::position && !term.name.empty()) {
+            note_name(term);
+        }
         if (operand_count(term.op) == 0) {
             return graph.leaf(term.op, term.index);
         }
@@ -94,6 +99,17 @@ private:
         }
         held_->push_back({operands[0], rate});
         return graph.leaf(Op::acceleration, held_->size() - 1);
+    }
+
+    void note_name(const Term& coordinate) {
+        std::vector<std::string>& names = recording_->coordinate_names;
+        names.resize(std::max(names.size(), coordinate.index + 1));
+        std::string& known = names[coordinate.index];
+        if (!known.empty() && known != coordinate.name) {
+            fail("coordinate ", coordinate.index, " is both ", known.c_str(), " and ",
+                 coordinate.name.c_str(), ", so one is of another mechanism; use only its own");
+        }
+        known = coordinate.name;
     }
 
     std::size_t parameter_index(const std::string& name, double value) {

@@ -6,6 +6,7 @@
 #include <routh/expression/expr.hpp>
 #include <routh/expression/functions.hpp>
 #include <routh/nonlinear/frame.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -52,9 +53,19 @@ requires(Dimension == 3) : origin_(origin), rotation_(rotation) {
     for (int k = 0; k < 9; ++k) {
         misfit += pow(overlaps(k) - (k % 4 == 0 ? 1 : 0), 2);
     }
-    if (detail::probe(misfit) > 1e-12) {
+    if (detail::probe(misfit) > detail::tolerance::solved) {
         detail::fail("the rotation's columns are not orthonormal; check its signs, or compose "
                      "it by rotated");
+    }
+    Expr determinant;
+    for (int i = 0; i < 3; ++i) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        determinant +=
+            rotation(i, 0) * (rotation(j, 1) * rotation(k, 2) - rotation(k, 1) * rotation(j, 2));
+    }
+    if (detail::probe(determinant) < 0) {
+        detail::fail("the rotation's columns are left-handed, so it is a reflection; reverse one");
     }
     // The entries of the skew matrix Rᵀ R'.
     for (int axis = 0; axis < 3; ++axis) {

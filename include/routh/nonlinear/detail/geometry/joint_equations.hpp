@@ -34,8 +34,10 @@ std::vector<Expr> local_point(const Frame<Dimension>& frame, const Components& p
 ROUTH_ENGINE
 std::vector<Expr> difference(const Components& a, const Components& b);
 
-/// The small angles by which a body is turned about another frame's axes. In space they vanish
-/// half a turn away too.
+inline constexpr const char* half_turn_remark = "its axes may be half a turn from the joint's";
+
+/// The small angles by which a body is turned about another frame's axes. In space each is
+/// 2 tan(angle/2), since the sine would vanish half a turn away too.
 template <int Dimension>
 std::vector<Expr> misalignment(const Frame<Dimension>& body, const Frame<Dimension>& other);
 

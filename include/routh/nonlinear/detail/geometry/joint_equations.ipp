@@ -49,7 +49,8 @@ std::vector<Expr> misalignment(const Frame<Dimension>& body, const Frame<Dimensi
         return {body.angle() - other.angle()};
     } else {
         const Eigen::Matrix3<Expr> turn = other.rotation().transpose() * body.rotation();
-        return {-turn(1, 2), turn(0, 2), turn(1, 0)};
+        const Expr tilt = 2 / (1 + turn(2, 2));
+        return {-turn(1, 2) * tilt, turn(0, 2) * tilt, 2 * turn(1, 0) / (1 + turn(0, 0))};
     }
 }
 

@@ -13,31 +13,67 @@
 
 namespace routh::detail {
 
-inline Eigen::VectorX<Expr> multiplier_variables(Index count) {
-    Eigen::VectorX<Expr> multipliers(count);
-    for (Index i = 0; i < count; ++i) {
-        multipliers[i] = variable(Op::multiplier, i);
+template <int N>
+void require_size(Index size) {
+    if (size < 1 || (N != Eigen::Dynamic && size != N)) {
+        fail("size is ", size, "; give the number of coordinates");
     }
-    return multipliers;
+}
+
+/// A vector that a user's function reads. Eigen checks no index in a release build, so this does.
+template <int N>
+class ArgumentVector : public Eigen::Vector<Expr, N> {
+public:
+    using Plain = Eigen::Vector<Expr, N>;
+    using Plain::operator=;
+    using Plain::operator();
+
+    /// The leaves of one kind. `name` is what errors call them.
+    ArgumentVector(const char* name, Op kind, Index size) : name_(name) {
+        this->resize(size);
+        for (Index i = 0; i < size; ++i) {
+            this->data()[i] = variable(kind, i);
+        }
+    }
+
+    /// For a user's own vector of this type, as `decltype(q)` makes one.
+    ArgumentVector() = default;
+    template <class Derived>
+    ArgumentVector(const Eigen::MatrixBase<Derived>& values) : Plain(values) {}
+    explicit ArgumentVector(Index size) { this->resize(size); }
+
+    const Expr& operator[](Index index) const { return this->data()[checked(index)]; }
+    Expr& operator[](Index index) { return this->data()[checked(index)]; }
+    const Expr& operator()(Index index) const { return (*this)[index]; }
+    Expr& operator()(Index index) { return (*this)[index]; }
+
+private:
+    Index checked(Index index) const {
+        if (index < 0 || index >= this->size()) {
+            fail("the function reads ", name_, "[", index, "], and ", name_, " has ", this->size(),
+                 " entries; count from 0, and check the system's size");
+        }
+        return index;
+    }
+
+    const char* name_ = "a vector";
+};
+
+inline ArgumentVector<Eigen::Dynamic> multiplier_variables(Index count) {
+    return {"lambda", Op::multiplier, count};
 }
 
 /// The arguments with which a user's function is recorded.
 template <int N>
 struct Variables {
     explicit Variables(Index size) {
-        if (size < 1 || (N != Eigen::Dynamic && size != N)) {
-            fail("size is ", size, "; give the number of coordinates");
-        }
-        q.resize(size);
-        v.resize(size);
-        for (Index i = 0; i < size; ++i) {
-            q[i] = variable(Op::position, i);
-            v[i] = variable(Op::velocity, i);
-        }
+        require_size<N>(size);
+        q = ArgumentVector<N>("q", Op::position, size);
+        v = ArgumentVector<N>("v", Op::velocity, size);
     }
 
-    Eigen::Vector<Expr, N> q;
-    Eigen::Vector<Expr, N> v;
+    ArgumentVector<N> q;
+    ArgumentVector<N> v;
     Expr t = variable(Op::time);
 };
 

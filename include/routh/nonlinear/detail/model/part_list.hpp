@@ -1,0 +1,65 @@
+#pragma once
+
+#include <routh/detail/config.hpp>
+#include <routh/expression/expr.hpp>
+#include <routh/nonlinear/components.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model_description.hpp>
+
+#include <Eigen/Core>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// The parts of a `Mechanism` so far, whatever its size.
+struct PartList {
+    /// Makes the coordinates, which carry their names.
+    ROUTH_ENGINE
+    explicit PartList(std::vector<std::string> given_names);
+
+    /// Starts a part, to which the constraints and limits from here on belong.
+    ROUTH_ENGINE
+    void begin(const char* kind, const Components& place = 0.0, const char* remark = nullptr);
+
+    ROUTH_ENGINE
+    void name_last(const std::string& name);
+
+    /// Returns the value, which no parameter may make negative.
+    ROUTH_ENGINE
+    Expr limited(const char* name, const Expr& value);
+
+    ROUTH_ENGINE
+    void add_mass(const Expr& mass, const Components& position);
+
+    /// T += ½ inertia spin².
+    ROUTH_ENGINE
+    void add_spin(const char* name, const Expr& inertia, const Expr& spin);
+
+    /// The kinetic energy of a body in space about its centre, from its moments in its own axes.
+    ROUTH_ENGINE
+    void add_moments(const Components& moments, const Eigen::Vector3<Expr>& spin);
+
+    /// The same from a tensor, which must be symmetric and positive semidefinite.
+    ROUTH_ENGINE
+    void add_tensor(const Eigen::Matrix3<Expr>& tensor, const Eigen::Vector3<Expr>& spin);
+
+    /// Adds the weights of the masses, records the system, and checks that each coordinate is its
+    /// own and moves a mass or is constrained.
+    ROUTH_ENGINE
+    SharedDynamics record(Accelerate unconstrained) const;
+
+    std::vector<std::string> names;
+    std::vector<Expr> coordinates;
+    Description description;
+    std::vector<std::pair<Expr, Components>> masses;
+    Components gravity = 0.0;
+};
+
+} // namespace routh::detail
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/nonlinear/detail/model/part_list.ipp>
+#endif
