@@ -32,7 +32,7 @@ std::vector<Ratio> ratios() {
         {"pendulums_by_hand", "pendulums_in_lanes", "at least 2"},
 
     };
-    for (const std::string size : {"<2>", "<3>", "<5>", "<10>"}) {
+    for (const std::string& size : std::vector<std::string>{"<2>", "<3>", "<5>", "<10>"}) {
         all.push_back({"links_generated" + size, "links_by_hand" + size, "at most 1.1"});
         all.push_back({"links_recorded" + size, "links_by_hand" + size});
         all.push_back({"links_recorded" + size, "links_by_hand_llt" + size, "at most 1.5"});

@@ -69,7 +69,7 @@ TEST_CASE("the samples of Matrix Market" * doctest::test_suite("public_data") * 
         /// The Frobenius norm, and Σ i j² A_ij.
         double norm, sum;
     };
-    const std::vector<Sample> samples{
+    const std::vector<Sample> files{
         {"2col_array", 3, 2, 41.1096095822, 580},
         {"array_skew-symmetric", 3, 3, 83.7735041645, -506},
         {"array_skew-symmetric_general", 3, 3, 83.7735041645, -506},
@@ -91,7 +91,7 @@ TEST_CASE("the samples of Matrix Market" * doctest::test_suite("public_data") * 
         {"row_3by4", 3, 4, 5.47722557505, 100},
         {"windows_lineendings_nist_ex1_more_freeformat", 5, 5, 377.560223839, -8898.595},
     };
-    for (const auto& [name, rows, columns, norm, sum] : samples) {
+    for (const auto& [name, rows, columns, norm, sum] : files) {
         const Matrix matrix = routh::read_matrix(data_file("format", name));
         REQUIRE((matrix.rows() == rows && matrix.cols() == columns));
         const auto counting = [](Eigen::Index n) -> Vector {

@@ -15,7 +15,7 @@ template <class State>
 concept EigenState = std::is_base_of_v<Eigen::DenseBase<State>, State>;
 
 /// Odeint dispatches on Boost's `true_type` in its older versions, and on the standard one since.
-struct OdeintTrue : std::true_type, boost::true_type {
+struct OdeintTrue : std::true_type, boost::true_type { // NOLINT(misc-multiple-inheritance)
     using type = OdeintTrue;
     static constexpr bool value = true;
 };
