@@ -8,6 +8,7 @@
 #include <routh/analysis/detail/balance/stability_changes.ipp>
 #include <routh/analysis/detail/periodic/floquet.ipp>
 #include <routh/analysis/detail/sweep/cases.ipp>
+#include <routh/expression/detail/local_form.ipp>
 
 namespace routh::detail {
 

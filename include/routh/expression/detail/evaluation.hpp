@@ -38,6 +38,14 @@ struct Measured {
     double magnitude = 0;
 };
 
+/// Whether a magnitude includes the rounding of the positions.
+enum class Positions {
+    rounded,
+    /// Each linear function of them, such as x − x₀, counts as exact. The magnitudes then do not
+    /// depend on the origin.
+    exact,
+};
+
 /// Evaluates chosen outputs node by node, as they were written. For speed there is `Tape`.
 class Evaluator {
 public:
@@ -47,7 +55,17 @@ public:
     Evaluator(const Graph& graph, const std::vector<Id>& outputs);
 
     ROUTH_ENGINE
-    std::vector<Measured> operator()(const Point& point) const;
+    std::vector<Measured> operator()(const Point& point,
+                                     Positions positions = Positions::rounded) const;
+
+    /// The value of each of the `nodes`.
+    ROUTH_ENGINE
+    std::vector<Measured> values_of_nodes(const Point& point,
+                                          Positions positions = Positions::rounded) const;
+
+    /// The nodes that the outputs need, numbered afresh, and the outputs' places among them.
+    const std::vector<Node>& nodes() const { return nodes_; }
+    const std::vector<Id>& outputs() const { return outputs_; }
 
 private:
     std::vector<Node> nodes_;

@@ -39,6 +39,21 @@ inline Measured measure(const Node& node, const std::array<Measured, 3>& operand
     return {value, magnitude};
 }
 
+/// Whether a node is c + Σ a_i q_i, given which of the nodes before it are.
+inline bool is_linear_in_positions(const Node& node, const std::vector<Node>& nodes,
+                                   const std::vector<char>& is_linear) {
+    const auto [a, b, unused] = node.operands;
+    const auto is_fixed = [&nodes](Id id) { return (nodes[id].inputs & moving_inputs) == 0; };
+    const bool has_one = (is_linear[a] != 0 && is_fixed(b)) || (is_linear[b] != 0 && is_fixed(a));
+    switch (node.op) {
+    case Op::position: return true;
+    case Op::scale: return is_linear[a] != 0;
+    case Op::multiply: return has_one;
+    case Op::add: return has_one || (is_linear[a] != 0 && is_linear[b] != 0);
+    default: return false;
+    }
+}
+
 ROUTH_ENGINE
 Evaluator::Evaluator(const Graph& graph, const std::vector<Id>& outputs) {
     std::vector<Id> places(graph.size());
@@ -55,8 +70,9 @@ Evaluator::Evaluator(const Graph& graph, const std::vector<Id>& outputs) {
 }
 
 ROUTH_ENGINE
-std::vector<Measured> Evaluator::operator()(const Point& point) const {
+std::vector<Measured> Evaluator::values_of_nodes(const Point& point, Positions positions) const {
     std::vector<Measured> values(nodes_.size());
+    std::vector<char> is_linear(positions == Positions::exact ? nodes_.size() : 0);
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         const Node& node = nodes_[i];
         const auto [a, b, c] = node.operands;
@@ -65,7 +81,17 @@ std::vector<Measured> Evaluator::operator()(const Point& point) const {
         } else {
             values[i] = measure(node, {values[a], values[b], values[c]});
         }
+        if (!is_linear.empty() && is_linear_in_positions(node, nodes_, is_linear)) {
+            is_linear[i] = 1;
+            values[i].magnitude = std::abs(values[i].value);
+        }
     }
+    return values;
+}
+
+ROUTH_ENGINE
+std::vector<Measured> Evaluator::operator()(const Point& point, Positions positions) const {
+    const std::vector<Measured> values = values_of_nodes(point, positions);
     std::vector<Measured> results(outputs_.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
         results[i] = values[outputs_[i]];
