@@ -46,6 +46,9 @@ concept TimeVector = std::copy_constructible<Function> &&
 /// N. A system is an immutable value, cheap to copy and safe to share between threads. It is also
 /// an Odeint system for the state x = (q, v).
 ///
+/// In a result of `linearize`, a force is stored with the reactions of rolling and friction that it
+/// causes. A system that is reduced from such a one refuses further forces.
+///
 /// Every function that takes a matrix or a vector throws `Error` if that has the wrong size, is not
 /// finite, or lacks the symmetry stated. Asymmetry at the level of rounding is averaged away.
 template <Real ScalarType, int N = Eigen::Dynamic>
@@ -113,7 +116,7 @@ public:
     template <class Derived>
     [[nodiscard]] LinearLagrangian with_force(const Eigen::MatrixBase<Derived>& force) const {
         const Vector checked = detail::checked_vector<Scalar, N>("force", force, size());
-        return edited([&](Terms& terms) { terms.force = checked; });
+        return edited([&](Terms& terms) { terms.force = terms.inputs(checked); });
     }
 
     /// The same from a list of numbers.
@@ -261,7 +264,7 @@ private:
     LinearLagrangian with_patterns(const detail::Forcing<Scalar>& forcing,
                                    const std::vector<Scalar>& breakpoints) const {
         return edited([&](Terms& terms) {
-            terms.forcings.push_back(forcing);
+            terms.forcings.push_back({terms.inputs(forcing.patterns), forcing.signals});
             detail::add_breakpoints(breakpoints, terms.breakpoints);
         });
     }

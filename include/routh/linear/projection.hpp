@@ -100,6 +100,9 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
             terms.forcings.push_back({projector.loads(patterns), signals});
         }
         terms.breakpoints = system.breakpoints();
+        if constexpr (DenseLinear<System>) {
+            terms.inputs = terms_of(system).inputs.reduced();
+        }
     });
     return projector.finish(names.empty() ? small : small.with_names(names),
                             Eigen::VectorX<Scalar>::Zero(system.size()));

@@ -150,8 +150,10 @@ private:
         // −G_yz M_zz⁻¹ p is the centrifugal force of the steady drift.
         const detail::Column<Scalar> centrifugal =
             detail::product<Scalar>(detail::transposed(split_.integral_coupling), -momenta);
-        reduced_ = reduced_.with_force(detail::without_rounding<detail::Column<Scalar>>(
-            force_at_rest_ + centrifugal, centrifugal.cwiseAbs()));
+        reduced_ = detail::LinearAccess::edited(reduced_, [&](auto& terms) {
+            terms.force = detail::without_rounding<detail::Column<Scalar>>(
+                force_at_rest_ + centrifugal, centrifugal.cwiseAbs());
+        });
     }
 
     LinearLagrangian<Scalar, N> full_;

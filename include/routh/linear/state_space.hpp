@@ -4,6 +4,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
@@ -14,11 +15,13 @@ template <Real Scalar, int N = Eigen::Dynamic>
 struct StateSpace {
     /// A = [0, I; −M⁻¹(K + N), −M⁻¹(C + G)].
     Eigen::Matrix<Scalar, detail::twice(N), detail::twice(N)> a;
-    /// B = [0; M⁻¹].
+    /// B = [0; M⁻¹]. In a model from `linearize` it includes the reactions of rolling and friction
+    /// that f causes.
     Eigen::Matrix<Scalar, detail::twice(N), N> b;
 };
 
-/// The first-order form of a system. Its input is `system.force(t)`.
+/// The first-order form of a system. Its input is the sum of the forces given to `with_force` and
+/// `with_forcing`. Throws `Error` for a system that was reduced from one with such reactions.
 template <Real Scalar, int N>
 StateSpace<Scalar, N> state_space(const LinearLagrangian<Scalar, N>& system) {
     const detail::Coefficients<Scalar, N>& terms = detail::terms_of(system);
@@ -29,7 +32,8 @@ StateSpace<Scalar, N> state_space(const LinearLagrangian<Scalar, N>& system) {
     result.a.bottomLeftCorner(size, size) = terms.by_position;
     result.a.bottomRightCorner(size, size) = terms.by_velocity;
     result.b.setZero(2 * size, size);
-    result.b.bottomRows(size) = terms.inverse_mass;
+    result.b.bottomRows(size) =
+        detail::product(terms.inverse_mass, terms.inputs(detail::identity<Scalar>(size)));
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/forcing.hpp>
+#include <routh/linear/detail/input_map.hpp>
 #include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
@@ -94,6 +95,8 @@ struct Coefficients {
     std::vector<Forcing<Scalar>> forcings;
     std::vector<Scalar> breakpoints;
     std::vector<std::string> names;
+    /// `force` and `forcings` have been through it already.
+    InputMap<Scalar> inputs;
     Dense<Scalar> inverse_mass;
 
     // q'' = unforced + by_position q + by_velocity v + Σ by_signal u(t)

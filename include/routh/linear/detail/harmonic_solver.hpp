@@ -56,17 +56,18 @@ public:
 
     explicit HarmonicSolver(const LinearLagrangian<Scalar, N>& system)
         : mass_(system.mass()), damping_(system.damping() + system.gyroscopic()),
-          stiffness_(terms_of(system).restoring()) {}
+          stiffness_(terms_of(system).restoring()), inputs_(terms_of(system).inputs) {}
 
     /// Solves (K + N − ω² M + i ω (C + G)) x = force at ω = `rate`. Throws at a resonance.
     Eigen::VectorX<Complex> solve(Scalar rate, const Column<Scalar>& force) const {
-        return harmonic_amplitudes(mass_, damping_, stiffness_, rate, force);
+        return harmonic_amplitudes(mass_, damping_, stiffness_, rate, inputs_(force));
     }
 
 private:
     Dense<Scalar> mass_;
     Dense<Scalar> damping_;
     Dense<Scalar> stiffness_;
+    InputMap<Scalar> inputs_;
 };
 
 } // namespace routh::detail

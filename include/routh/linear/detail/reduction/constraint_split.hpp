@@ -50,6 +50,7 @@ struct AssemblyAccess {
         terms.force = system.force();
         terms.names = system.names();
         terms.forcings = terms_of(system).forcings;
+        terms.inputs = terms_of(system).inputs;
         terms.breakpoints = system.breakpoints();
         return terms;
     }
@@ -140,6 +141,7 @@ LinearLagrangian<Scalar> restricted(const Unconstrained<Scalar>& full,
             terms.forcings.push_back({clean_product(select, forcing.patterns), forcing.signals});
         }
         terms.breakpoints = full.breakpoints;
+        terms.inputs = full.inputs.reduced();
         terms.names = names;
     });
 }

@@ -138,6 +138,7 @@ LinearLagrangian<Scalar> routhian_at_rest(const LinearLagrangian<Scalar, N>& sys
             terms.forcings.push_back({product(select, forcing.patterns), forcing.signals});
         }
         terms.breakpoints = full.breakpoints;
+        terms.inputs = full.inputs.reduced();
         terms.names = split.reduced_names(full.names);
     });
 }
