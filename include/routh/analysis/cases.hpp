@@ -46,11 +46,14 @@ private:
 class Cases {
 public:
     /// `value(index, place)` gives a case's value for a name, in any thread. Throws `Error` if a
-    /// name is empty or repeated.
+    /// name is empty or repeated, or there is no function.
     Cases(std::vector<std::string> names, std::size_t size,
           std::function<double(std::size_t, std::size_t)> value)
         : names_(std::move(names)), size_(size), value_(std::move(value)) {
         detail::require_names(names_, std::ssize(names_));
+        if (!value_) {
+            detail::fail("the function of the cases' values is empty; give one");
+        }
     }
 
     /// The number of cases.
