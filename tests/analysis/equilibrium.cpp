@@ -93,6 +93,8 @@ TEST_CASE("a failed search says what force is left, and where") {
     CHECK_REFUSED("nan on x", rest_from(in_potential([](const Expr& x) { return sqrt(x); }), -1));
     CHECK_REFUSED("guess is 2 x 1", routh::equilibrium(falling, column({1, 2})));
     CHECK_REFUSED("no coordinate 3", routh::equilibrium(falling, column({1}), {.held = {3}}));
+    CHECK_REFUSED("x is both held and accelerating",
+                  routh::equilibrium(falling, column({1}), {.held = {0}, .accelerating = {0}}));
 
     const Nonlinear shaken = particle([](const Expr& x, const Expr& v, const Expr& t) {
         return (v * v - x * x) / 2 + x * sin(t);
@@ -120,7 +122,8 @@ TEST_CASE("all equilibria in a box") {
     CHECK(in_box(in_potential([](const Expr& x) { return pow(x - 0.3, 4); }), column({-1}),
                  column({1}))
               .cols() == 1);
-    CHECK_REFUSED("lower corner first", in_box(bead_on_turning_hoop(), column({1}), column({0})));
+    CHECK_REFUSED("in x; give the box's lower corner first",
+                  in_box(bead_on_turning_hoop(), column({1}), column({0})));
 }
 
 } // namespace test

@@ -49,7 +49,8 @@ TEST_CASE("equilibria are judged by their energy, constraints included") {
 }
 
 TEST_CASE("a linear model that cannot decide says so") {
-    check_open(routh::stability(in_potential([](auto x) { return -pow(x, 4); }), {0}), "flat");
+    check_open(routh::stability(in_potential([](auto x) { return pow(min(x, 0), 4); }), {0}),
+               "flat");
     check_open(routh::stability(oscillator_under([](auto, auto v) { return v * v * v; }), {0}),
                "may feed");
     const Nonlinear cubic = oscillator_under([](auto x, auto v) { return 1 - x - v * v * v; });

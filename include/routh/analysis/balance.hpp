@@ -12,7 +12,8 @@
 namespace routh {
 
 /// Which balance of forces is meant, with all rates zero. By default every coordinate stays at
-/// rest, at all times. Functions that take one throw `Error` if an index is out of range.
+/// rest, at all times. Functions that take one throw `Error` if an index is out of range, or in
+/// both lists.
 struct Balance {
     /// Coordinates that something outside holds where they are. Their forces need not balance.
     std::vector<Eigen::Index> held = {};

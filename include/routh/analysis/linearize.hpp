@@ -24,8 +24,8 @@ namespace routh {
 /// sticks; the result's `names()` say which are left, and K includes the constraints' curvature.
 ///
 /// Throws `Error` if q has the wrong size, is not an equilibrium to about seven digits (the message
-/// gives the forces that are left), the matrices change with time or jump at q, or M is not
-/// positive definite.
+/// gives the forces that are left), the matrices change with time, jump at q or are not finite
+/// there, or M is not positive definite.
 template <int N, class Derived>
 LinearLagrangian<double> linearize(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
                                    const Balance& balance = {}) {
@@ -42,7 +42,8 @@ LinearLagrangian<double> linearize(const Lagrangian<N>& system, std::initializer
 }
 
 /// The same about the steady motion q + v t, such as a disc's rolling. There a nonholonomic
-/// constraint removes no coordinate, and adds poles at zero instead.
+/// constraint removes no coordinate, and adds poles at zero instead. A force that is given to the
+/// result enters it together with the reactions that it causes.
 template <int N, std::same_as<double> Scalar, int M>
 LinearLagrangian<double> linearize(const Lagrangian<N>& system, const State<Scalar, M>& steady,
                                    const Balance& balance = {}) {

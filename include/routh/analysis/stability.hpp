@@ -20,7 +20,8 @@
 namespace routh {
 
 /// The stability of an equilibrium q of the whole nonlinear system. Directions and modes are in all
-/// its coordinates. Throws as `linearize` does.
+/// its coordinates. Throws as `linearize` does, except at an infinite slope or a kink in the
+/// damping, which it judges by the energy.
 template <int N, class Derived>
 Stability<double> stability(const Lagrangian<N>& system, const Eigen::MatrixBase<Derived>& q,
                             const Balance& balance = {}) {

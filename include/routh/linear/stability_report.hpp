@@ -20,7 +20,8 @@ template <Real Scalar = double>
 struct Stability {
     Verdict verdict = Verdict::unstable;
     Instability instability = Instability::none;
-    /// False where terms beyond the linear ones decide, and may overturn the verdict.
+    /// False where terms that were not examined, or the position's own error, may overturn the
+    /// verdict.
     bool is_conclusive = true;
     /// The grounds, as a sentence.
     std::string reason;

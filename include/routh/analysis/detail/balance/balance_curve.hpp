@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/analysis/detail/balance/balance_equations.hpp>
+#include <routh/analysis/detail/balance/exact_balance.hpp>
 #include <routh/analysis/detail/balance/family.hpp>
-#include <routh/analysis/detail/balance/linear_model.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -15,6 +15,7 @@
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
 #include <routh/numerics/newton.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -22,6 +23,17 @@
 #include <vector>
 
 namespace routh::detail {
+
+/// The function's result, or nothing if it throws `Error`, as the corrector does close to a
+/// bifurcation, or a family at a value that makes a mass negative.
+template <class Function>
+auto unless_refused(const Function& function) -> std::optional<decltype(function())> {
+    try {
+        return function();
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
 
 /// The curve of equilibria or steady motions (balances) of a family of systems, by pseudo-arclength
 /// continuation. A point u of it has the unknowns of `BalanceEquations`, and then the parameter.
@@ -40,17 +52,10 @@ public:
         first_ << exact_balance(equations_), range.from;
         const Forces<Scalar> forces = forces_at(first_);
         for (Index k = 0; k < last(); ++k) {
-            const Index i = equations_.coordinate(k);
-            const Scalar mass = abs(forces(i, forces.mass_column(i)));
-            weights_[k] = mass > 0 ? sqrt(mass) : 1;
+            weights_[k] = 1 / forces.weight(equations_.coordinate(k));
         }
-        const Vector slope = tangent(first_, across_parameter());
-        const Scalar foreseen = extent(slope) / abs(slope[last()]) * span_;
-        const Scalar size = extent(first_);
-        const Scalar unit = last() > 0 ? weights_.maxCoeff() : 1;
-        reach_ = size > 0 ? std::clamp(foreseen, size / 1000, size)
-                          : std::min(foreseen > 0 ? foreseen : unit, unit);
-        first_reach_ = std::max(size, unit);
+        milestone_ = range.from;
+        set_reach(forces, range);
     }
 
     /// The index of the parameter in a point.
@@ -77,11 +82,16 @@ public:
     /// The normal of the hyperplanes of constant parameter.
     Vector across_parameter() const { return Vector::Unit(last() + 1, last()); }
 
-    /// Extends `reach_` to a point of the curve. Throws if the curve runs off to infinity.
+    /// Extends `reach_` to a point of the curve. Throws if the curve runs off to infinity: if it
+    /// has grown `runaway` times while the parameter stayed within a hundredth of its span.
     void note(const Vector& u) {
         reach_ = std::max(reach_, extent(u - first_));
-        if (reach_ > 1e6 * first_reach_) {
+        if (reach_ > farthest_) {
             fail("the balance runs off to infinity");
+        }
+        if (abs(u[last()] - milestone_) > span_ / 100) {
+            milestone_ = u[last()];
+            farthest_ = std::max(farthest_, runaway * reach_);
         }
     }
 
@@ -109,6 +119,10 @@ public:
     }
 
 private:
+    /// The least and the greatest `reach_`, as multiples of the displacement that is foreseen.
+    static constexpr Scalar shortest_reach = 0x1p-24;
+    static constexpr Scalar runaway = 1e6;
+
     /// The `NewtonProblem` of the balance within one hyperplane. Each step must be below 0.7 of the
     /// last, or the guess is too far from the curve to be sure of its branch.
     struct Corrector {
@@ -121,7 +135,8 @@ private:
             const Index last = curve->last();
             for (Index k = 0; k < last; ++k) {
                 // A relative test of convergence never passes at a root of zero, so round to zero.
-                u[k] = abs(u[k]) * curve->weights_[k] < 1e-14 * curve->reach_ ? 0 : u[k];
+                u[k] =
+                    abs(u[k]) * curve->weights_[k] < rounding<Scalar>() * curve->reach_ ? 0 : u[k];
             }
             Forces<Scalar> forces = curve->forces_at(u);
             u.head(last) = curve->equations_.with_positions(u.head(last), forces.q);
@@ -132,15 +147,16 @@ private:
         }
 
         bool is_root(const Iterate& at) const {
-            return curve->equations_.unbalanced(at.forces, rounding<Scalar>(), 0).empty() ||
-                   stride < 1e-15;
+            return curve->equations_.unbalanced(at.forces, rounding<Scalar>()).empty() ||
+                   stride < 4 * epsilon<Scalar>();
         }
 
         std::optional<Vector> correction(const Iterate& at) {
             Vector step = curve->solve(at.x, at.forces, *normal, 0);
             const Scalar before = std::exchange(stride, curve->length(step));
-            return stride < std::max(0.7 * before, 1e-13) ? std::optional(std::move(step))
-                                                          : std::nullopt;
+            return stride < std::max(0.7 * before, tolerance::solved)
+                       ? std::optional(std::move(step))
+                       : std::nullopt;
         }
 
         BalanceCurve* curve;
@@ -161,6 +177,50 @@ private:
         return balance;
     }
 
+    /// Sets the first `reach_`: how far the positions would move over the range if the stiffness
+    /// stayed as it is, but no farther than it does stay so. Neither depends on the origin, or on a
+    /// body that does not move.
+    void set_reach(const Forces<Scalar>& forces, const ParameterRange& range) {
+        const Vector slope = tangent(first_, across_parameter());
+        Vector foreseen = slope.head(last()) / slope[last()] * (range.to - range.from);
+        const Vector weights = forces.reduced_weights();
+        const Elimination<Scalar> springs(equations_.jacobian(forces), weights, weights);
+        const auto deflection = [&](const Vector& load) {
+            return equations_.expanded(forces, springs.solve(-load));
+        };
+        // The tangent says nothing of a load that begins later, or as the parameter's square.
+        for (const Scalar share : {0.25, 0.5, 0.75, 1.0}) {
+            Vector loaded = first_;
+            loaded[last()] = range.at(share * range.steps);
+            if (const auto there = unless_refused([&] { return forces_at(loaded); })) {
+                const Vector secant =
+                    deflection(imbalance(*there, forces)) +
+                    equations_.with_positions(zeros<Scalar>(last()), there->q - forces.q);
+                const bool is_longer = extent(secant) > extent(foreseen) && all_finite(secant);
+                foreseen = is_longer ? secant : foreseen;
+            }
+        }
+        if (!(extent(foreseen) > 0) || !is_finite(extent(foreseen))) {
+            // The positions stay where they are, so that any scale will do.
+            reach_ = std::max(extent(first_), last() > 0 ? weights_.maxCoeff() : 1);
+            farthest_ = runaway * reach_;
+            return;
+        }
+        farthest_ = runaway * extent(foreseen);
+        Vector step = foreseen * shortest_reach;
+        for (; 2 * extent(step) < extent(foreseen); step *= 2) {
+            Vector moved_on = first_;
+            moved_on.head(last()) += step;
+            const Forces<Scalar> beyond = forces_at(moved_on);
+            // Newton's step from there, with the first stiffness, should lead back.
+            if (beyond.free != forces.free ||
+                !(extent(deflection(imbalance(beyond, beyond)) + step) <= extent(step))) {
+                break;
+            }
+        }
+        reach_ = extent(step);
+    }
+
     Scalar extent(const Vector& u) const { return u.head(last()).cwiseProduct(weights_).norm(); }
 
     Forces<Scalar> forces_at(const Vector& u) {
@@ -175,11 +235,7 @@ private:
     /// affects the convergence but not the points found.
     Vector solve(const Vector& u, const Forces<Scalar>& forces, const Vector& normal,
                  Scalar advance) {
-        Vector beside = u;
-        beside[last()] += (u[last()] < middle_ ? 1 : -1) *
-                          std::min(1e-7 * span_ + 1e-10 * abs(u[last()]), span_ / 4);
-        const Scalar nudge = beside[last()] - u[last()];
-        const Forces<Scalar> there = forces_at(beside);
+        const auto [nudge, there] = nudged(u, forces);
         const Index count = forces.basis.cols();
         // A basis of the changes of u that satisfy the linearised constraints.
         Dense<Scalar> moves = zeros<Scalar>(last() + 1, count + 1);
@@ -191,8 +247,7 @@ private:
             1;
         Dense<Scalar> matrix(count + 1, count + 1);
         matrix.topLeftCorner(count, count) = equations_.jacobian(forces);
-        matrix.col(count).head(count) =
-            (imbalance(there, forces) - imbalance(forces, forces)) / nudge;
+        matrix.col(count).head(count) = change_of_residual(forces, there) / nudge;
         matrix.row(count) = normal.transpose().lazyProduct(moves);
         Vector wanted = advance * Vector::Unit(count + 1, count);
         if (advance == 0) {
@@ -211,6 +266,32 @@ private:
             rows[l] = size > 0 ? 1 / size : 1;
         }
         return product<Scalar>(moves, Elimination<Scalar>(matrix, rows, columns).solve(wanted));
+    }
+
+    /// A small change of the parameter, and the forces after it. It is larger if a force's change
+    /// would be lost in its rounding, as it may far from the origin.
+    std::pair<Scalar, Forces<Scalar>> nudged(const Vector& u, const Forces<Scalar>& forces) {
+        const auto by = [&](Scalar share) {
+            Vector beside = u;
+            beside[last()] +=
+                (u[last()] < middle_ ? 1 : -1) *
+                std::min(share * span_ + tolerance::solved * abs(u[last()]), span_ / 4);
+            return std::pair(beside[last()] - u[last()], forces_at(beside));
+        };
+        auto small = by(tolerance::negligible);
+        const bool is_resolved = !equations_.unbalanced(small.second, tolerance::solved).empty() ||
+                                 small.second.q != forces.q;
+        return is_resolved ? small : by(tolerance::distinct);
+    }
+
+    /// Zᵀ times the change of R. A force that is only rounding at both ends has not changed.
+    Vector change_of_residual(const Forces<Scalar>& from, const Forces<Scalar>& to) const {
+        Vector change(last());
+        for (Index k = 0; k < last(); ++k) {
+            const Index i = equations_.coordinate(k);
+            change[k] = from(i, 0) == 0 && to(i, 0) == 0 ? 0 : to.values(i, 0) - from.values(i, 0);
+        }
+        return equations_.reduced(from, change);
     }
 
     /// The reduced residual ZᵀR, with Z from `frame`, and entries of R that are rounding as zero.
@@ -234,7 +315,10 @@ private:
     /// The scale of the positions: the largest mass-weighted distance from `first_` so far, or at
     /// first an estimate of it.
     Scalar reach_ = 1;
-    Scalar first_reach_ = 1;
+    /// The `reach_` at which the curve is taken to have run off to infinity, and the parameter at
+    /// which that was set.
+    Scalar farthest_ = 1;
+    Scalar milestone_ = 0;
 };
 
 } // namespace routh::detail

@@ -6,12 +6,15 @@
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
 #include <routh/numerics/newton.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -27,7 +30,8 @@ enum class Tactic {
 };
 
 /// Newton's method for a balance. Where it stalls, as on a slack spring, a line search along the
-/// residual force takes over.
+/// residual force takes over. It moves one group of coupled coordinates, so that no other body has
+/// a share in its norms and step lengths.
 template <Real Scalar>
 class BalanceSearch {
 public:
@@ -39,22 +43,25 @@ public:
         Forces<Scalar> forces;
     };
 
-    BalanceSearch(const BalanceEquations<Scalar>& equations, Tactic tactic)
-        : equations_(&equations), tactic_(tactic), at_(evaluate(equations.start())),
-          weights_(at_.x), reach_(at_.x) {
-        for (Index k = 0; k < at_.x.size(); ++k) {
-            const Index i = equations.coordinate(k);
-            const Scalar mass = abs(at_.forces(i, at_.forces.mass_column(i)));
-            weights_[k] = mass > 0 && is_finite(mass) ? 1 / sqrt(mass) : 1;
+    BalanceSearch(const BalanceEquations<Scalar>& equations, Tactic tactic, Index group,
+                  const Vector& start)
+        : equations_(&equations), tactic_(tactic), group_(group), at_(evaluate(start)),
+          weights_(start), reach_(in_group(start)) {
+        for (Index k = 0; k < start.size(); ++k) {
+            weights_[k] = at_.forces.weight(equations.coordinate(k));
         }
         at_.x = equations.with_positions(at_.x, at_.forces.q);
     }
 
     /// Whether a balance was found. Either way `unknowns` is where the search ended.
     bool run() {
-        int steps_left = 300;
+        int steps_left = most_steps;
         for (int slides = 0; !newton(*this, at_, steps_left); ++slides) {
-            if (steps_left == 0 || !may_go_on(at_) || slides == 20 || !slide()) {
+            // At a multiple root the stiffness may be lost in rounding just before the force is.
+            if (may_go_on(at_) && is_balanced(at_.forces, 2 * rounding<Scalar>())) {
+                break;
+            }
+            if (steps_left == 0 || !may_go_on(at_) || slides == most_slides || !slide()) {
                 return false;
             }
         }
@@ -77,7 +84,6 @@ public:
         if (!may_go_on(at) || (tactic_ == Tactic::downhill && !has_moved_)) {
             return std::nullopt;
         }
-
         Vector step = whole_step(at);
         return is_lost_in_rounding(at.x, step, 1) ? std::nullopt : std::optional(std::move(step));
     }
@@ -89,8 +95,7 @@ public:
             return Judgement::give_up;
         }
         const auto is_straight = [&](Scalar part, const Iterate& there) {
-            const Vector bend = moved(equations_->residual(there.forces), part - 1,
-                                      equations_->residual(at.forces));
+            const Vector bend = moved(residual(there.forces), part - 1, residual(at.forces));
             return all_finite(bend) && length(solve(at.forces, bend)) <= 0.45 * part * length(step);
         };
         // A long step may pass by chance, as by a whole period of an angle, so points on the way
@@ -99,7 +104,7 @@ public:
             return is_straight(part, evaluate(moved(at.x, part, step)));
         };
         const bool is_taken = tactic_ == Tactic::bold
-                                  ? all_finite(equations_->residual(trial.forces))
+                                  ? all_finite(residual(trial.forces))
                                   : is_balanced(trial.forces) || (is_straight(share, trial) &&
                                                                   is_straight_at(0.382 * share) &&
                                                                   is_straight_at(0.146 * share));
@@ -110,12 +115,32 @@ public:
     }
 
 private:
-    bool is_balanced(const Forces<Scalar>& forces) const {
-        return equations_->unbalanced(forces, rounding<Scalar>(), 0).empty();
+    /// Limits on the work, far above what a search that succeeds needs. At a root of order p each
+    /// step gains only the factor 1 − 1/p.
+    static constexpr int most_steps = 300;
+    static constexpr int most_slides = 20;
+    static constexpr int most_growing_steps = 30;
+
+    /// Zeroes the entries of the other groups.
+    Vector in_group(Vector z) const {
+        for (Index k = 0; k < z.size(); ++k) {
+            z[k] = equations_->group_of(equations_->coordinate(k)) == group_ ? z[k] : 0;
+        }
+        return z;
+    }
+
+    Vector residual(const Forces<Scalar>& forces) const {
+        return in_group(equations_->residual(forces));
+    }
+
+    bool is_balanced(const Forces<Scalar>& forces, Scalar share = rounding<Scalar>()) const {
+        const std::vector<Index> left = equations_->unbalanced(forces, share);
+        return std::none_of(left.begin(), left.end(),
+                            [this](Index i) { return equations_->group_of(i) == group_; });
     }
 
     bool may_go_on(const Iterate& at) const {
-        return growing_steps_ < 30 && all_finite(equations_->residual(at.forces));
+        return growing_steps_ < most_growing_steps && all_finite(residual(at.forces));
     }
 
     /// The mass-weighted norm √(Σ M_ii step_i²).
@@ -144,8 +169,9 @@ private:
         for (Index k = 0; k < reach_.size(); ++k) {
             reach_[k] = std::max(abs(reach_[k]), abs(to.x[k]));
         }
+        reach_ = in_group(reach_);
         // Many full steps in a row that do not shrink mean divergence.
-        const Scalar stride = length(moved(to.x, -1, from.x));
+        const Scalar stride = length(in_group(moved(to.x, -1, from.x)));
         growing_steps_ = is_whole_step && stride > 0.97 * last_stride_ ? growing_steps_ + 1 : 0;
         last_stride_ = stride;
         has_moved_ = true;
@@ -155,7 +181,6 @@ private:
 
     /// One more step takes out the error that the test of convergence allows.
     void polish() {
-
         if (Iterate trial = evaluate(moved(at_.x, 1, whole_step(at_))); is_balanced(trial.forces)) {
             arrive(at_, trial);
             at_ = std::move(trial);
@@ -179,8 +204,7 @@ private:
     /// −J⁻¹ R. It leaves the factors of J for `solve`.
     Vector whole_step(const Iterate& at) {
         factors_.emplace(factorised(at.forces));
-        return moved(zeros<Scalar>(at.x.size()), -1,
-                     solve(at.forces, equations_->residual(at.forces)));
+        return moved(zeros<Scalar>(at.x.size()), -1, solve(at.forces, residual(at.forces)));
     }
 
     /// J⁻¹ force, with the factors of the Jacobian at `forces`.
@@ -191,29 +215,34 @@ private:
     /// A line search along the residual force, scaled by 1/M_ii: growing steps bracket the point at
     /// which its component along the line changes sign, and bisection refines it.
     bool slide() {
-        Vector direction = equations_->residual(at_.forces);
-        Scalar largest = 0;
+        Vector direction = residual(at_.forces);
+        Index leader = 0;
         for (Index k = 0; k < direction.size(); ++k) {
             direction[k] *= weights_[k] * weights_[k];
-            largest = std::max(largest, abs(direction[k]));
+            leader = abs(direction[k]) > abs(direction[leader]) ? k : leader;
         }
+        const Scalar largest = abs(direction[leader]);
         for (Index k = 0; k < direction.size(); ++k) {
             direction[k] /= largest;
         }
         const auto still_pushes = [&](Scalar distance) {
-            return dot(equations_->residual(evaluate(moved(at_.x, distance, direction)).forces),
-                       direction) > 0;
+            return dot(residual(evaluate(moved(at_.x, distance, direction)).forces), direction) > 0;
         };
+        // Nothing gives this search a scale, so it covers those of any units, from the first
+        // distance that changes the positions.
+        constexpr Scalar shortest = 1e-30;
+        constexpr Scalar longest = 1e15;
+        constexpr Scalar growth = 1.3;
         Scalar near = 0;
-        Scalar far = 1e-6 * (all_zero(at_.x) ? 1 : one_norm(at_.x));
+        Scalar far = std::max(tolerance::solved * abs(at_.x[leader]), shortest);
         while (still_pushes(far)) {
             near = far;
-            far = 1.3 * far + 1e-30;
-            if (far > 1e15) {
+            far *= growth;
+            if (far > longest) {
                 return false;
             }
         }
-        for (int halvings = 0; halvings < 50; ++halvings) {
+        for (int halvings = 0; halvings < std::numeric_limits<Scalar>::digits; ++halvings) {
             const Scalar middle = (near + far) / 2;
             (still_pushes(middle) ? near : far) = middle;
         }
@@ -226,11 +255,11 @@ private:
     /// Sets negligible unknowns to exactly zero, if that is a balance. A relative test of
     /// convergence would never pass at a root of zero.
     void snap_to_zero(Iterate& at) {
-        const Scalar tiny = 1e-12 * length(reach_);
+        const Scalar tiny = tolerance::solved * length(reach_);
         Vector z = at.x;
         bool has_changed = false;
         for (Index k = 0; k < z.size(); ++k) {
-            if (z[k] != 0 && abs(z[k] / weights_[k]) <= tiny) {
+            if (z[k] != 0 && reach_[k] != 0 && abs(z[k] / weights_[k]) <= tiny) {
                 z[k] = 0;
                 has_changed = true;
             }
@@ -247,6 +276,7 @@ private:
 
     const BalanceEquations<Scalar>* equations_;
     Tactic tactic_;
+    Index group_;
     Iterate at_;
     std::optional<Elimination<Scalar>> factors_;
     bool has_moved_ = false;
@@ -259,20 +289,42 @@ private:
     int growing_steps_ = 0;
 };
 
-/// Tries the tactics in turn. Returns true and the first balance found, or false and the point at
-/// which the first tactic ended.
+/// Tries the tactics in turn on one group. Moves z to the first balance found and returns true, or
+/// else to the point at which the first tactic ended.
+template <Real Scalar>
+bool balance_group(const BalanceEquations<Scalar>& equations, std::initializer_list<Tactic> tactics,
+                   Index group, Column<Scalar>& z) {
+    const Column<Scalar> start = z;
+    for (const Tactic tactic : tactics) {
+        BalanceSearch<Scalar> search(equations, tactic, group, start);
+        const bool is_found = search.run();
+        if (is_found || tactic == *tactics.begin()) {
+            z = search.unknowns();
+        }
+        if (is_found) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Searches each group of coupled coordinates that is out of balance. Returns whether all have
+/// found one, and where the searches ended.
 template <Real Scalar>
 std::pair<bool, Column<Scalar>> search_for_balance(const BalanceEquations<Scalar>& equations,
                                                    std::initializer_list<Tactic> tactics) {
-    Column<Scalar> first_end;
-    for (const Tactic tactic : tactics) {
-        BalanceSearch<Scalar> search(equations, tactic);
-        if (search.run()) {
-            return {true, search.unknowns()};
+    const Forces<Scalar> first = equations.forces(equations.start(), equations.time());
+    Column<Scalar> z = equations.with_positions(equations.start(), first.q);
+    std::vector<Index> searched;
+    bool is_found = true;
+    for (const Index i : equations.unbalanced(first, rounding<Scalar>())) {
+        if (const Index group = equations.group_of(i);
+            std::count(searched.begin(), searched.end(), group) == 0) {
+            searched.push_back(group);
+            is_found = balance_group(equations, tactics, group, z) && is_found;
         }
-        first_end = tactic == *tactics.begin() ? search.unknowns() : first_end;
     }
-    return {false, first_end};
+    return {is_found, z};
 }
 
 /// An active-set loop around `search_for_balance`: changes which contacts are closed and which

@@ -5,19 +5,30 @@
 #include <routh/analysis/detail/balance/balance_search.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <optional>
+#include <vector>
 
 namespace routh::detail {
+
+/// The coordinates that are out of balance at a later time. Steady rates are the user's numbers,
+/// which need not agree to rounding.
+template <Real Scalar>
+std::vector<Index> unbalanced_later(const BalanceEquations<Scalar>& equations,
+                                    const Eigen::VectorX<Scalar>& z, Scalar time) {
+    return equations.unbalanced(equations.forces(z, time),
+                                equations.is_moving() ? tolerance::rank : tolerance::solved);
+}
 
 /// A time at which the balance z fails, if there is one.
 template <Real Scalar>
 std::optional<Scalar> time_of_imbalance(const BalanceEquations<Scalar>& equations,
                                         const Eigen::VectorX<Scalar>& z) {
-    for (const Scalar time : equations.other_times()) {
-        if (!equations.unbalanced(equations.forces(z, time), 1e-9, 0).empty()) {
+    for (const Scalar time : equations.other_times(equations.forces(z, equations.time()))) {
+        if (!unbalanced_later(equations, z, time).empty()) {
             return time;
         }
     }
@@ -35,14 +46,14 @@ Column<Scalar> balanced_positions(const Dynamics& dynamics, const Balance& balan
     if (!is_found) {
         equations.refuse(
             moves ? "no steady motion was found" : "no equilibrium was found", z, equations.time(),
-            equations.unbalanced(equations.forces(z, equations.time()), rounding<Scalar>(), 0),
+            equations.unbalanced(equations.forces(z, equations.time()), rounding<Scalar>()),
             moves ? "try another guess, or other rates"
                   : "try another guess, or list a coordinate that nothing holds in "
                     "Balance::accelerating");
     }
     if (const auto time = time_of_imbalance(equations, z)) {
-        equations.refuse("the balance at t = 0 does not last", z, *time,
-                         equations.unbalanced(equations.forces(z, *time), 1e-9, 0),
+        equations.refuse(text("the balance at t = ", equations.time(), " does not last").c_str(), z,
+                         *time, unbalanced_later(equations, z, *time),
                          moves
                              ? "give rates along a symmetry, or those at which the system is driven"
                              : "set Balance::time to freeze the system at one instant");

@@ -10,6 +10,7 @@
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -52,6 +53,10 @@ public:
     }
 
 private:
+    /// The share of a step within which two changes of the verdict are one. It is wider than in
+    /// `stability_changes`, since next to a fork the corrector's points have fewer digits.
+    static constexpr double thin_share = 1e-3;
+
     struct Step {
         Vector u;
         Vector direction;
@@ -82,7 +87,7 @@ private:
                 return next;
             } catch (const Error&) {
                 length_ /= may_land ? 1 : 2;
-                if (length_ < 1e-9) {
+                if (length_ < tolerance::rank) {
                     throw;
                 }
             }
@@ -109,7 +114,7 @@ private:
             curve_.corrected(guess, lands ? curve_.across_parameter() : curve_.across(unit));
         const Vector direction = curve_.tangent(u, curve_.across(unit));
         const bool has_passed = may_land && (u[last] - target) * (target - from.u[last]) > 0;
-        if (curve_.length(u - guess) > 0.2 * stride + 1e-12 ||
+        if (curve_.length(u - guess) > 0.2 * stride + tolerance::solved ||
             curve_.across(unit).dot(direction) < 0.9 || has_passed || place(u) < 0 ||
             place(u) > range_.steps) {
             fail("the branch has a corner");
@@ -138,17 +143,6 @@ private:
         return {u[curve_.last()], state, judge.report(), modes};
     }
 
-    /// The function's result, or nothing if it throws `Error`, as the corrector does close to a
-    /// bifurcation.
-    template <class Function>
-    static auto unless_refused(const Function& function) -> std::optional<decltype(function())> {
-        try {
-            return function();
-        } catch (const Error&) {
-            return std::nullopt;
-        }
-    }
-
     /// Locates the changes of stability and any fold between two points, by bisection.
     void look_between(const Step& from, const Step& to, Verdict verdict) {
         const Index last = curve_.last();
@@ -173,7 +167,7 @@ private:
                     return judge_at(curve_.member(u), curve_.state(u)).report().verdict;
                 });
             },
-            step, branch_.points.back().stability.verdict, verdict, 1e-3, changes);
+            step, branch_.points.back().stability.verdict, verdict, thin_share, changes);
         std::vector<Branch::Change> placed;
         for (const auto& [position, before, after] : changes) {
             if (placed.size() < changes_.size() && changes_[placed.size()].value == position) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/linearisation.hpp>
+#include <routh/analysis/detail/balance/passivity.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/derivatives.hpp>
@@ -13,10 +15,7 @@
 #include <routh/numerics/dense.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <random>
-#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -27,9 +26,9 @@ namespace routh::detail {
 template <Real Scalar>
 class EnergyConditions {
 public:
-    EnergyConditions(const Dynamics& dynamics, const Forces<Scalar>& forces, Column<Scalar> v,
-                     Scalar time)
-        : dynamics_(&dynamics), q_(forces.q), v_(std::move(v)), a_(forces.a), time_(time) {}
+    explicit EnergyConditions(const Linearisation<Scalar>& balance)
+        : balance_(&balance), dynamics_(&balance.equations.dynamics()),
+          v_(balance.equations.rates()), a_(balance.forces.a) {}
 
     /// Whether the equations are autonomous in the frame that moves with the balance.
     bool is_unchanging() const {
@@ -58,8 +57,9 @@ public:
         return std::count(kinds.begin(), kinds.end(), kind) > 0;
     }
 
-    /// Why the energy is not known to be bounded, or null if it is.
-    const char* obstacle() const {
+    /// Why the energy is not known to be bounded, or null if it is. The columns of `undamped` are
+    /// the velocities that the linear model does not damp.
+    const char* obstacle(const Dense<Scalar>& undamped) const {
         const ConstraintModel& constraints = model().constraints;
         if (!dynamics_->callbacks.empty()) {
             return "nothing is known of a numeric force";
@@ -67,28 +67,26 @@ public:
         if (has(ConstraintKind::nonholonomic)) {
             return "a nonholonomic constraint lets the system creep to other positions";
         }
-        if (std::count(constraints.laws.begin(), constraints.laws.begin() + q_.size(),
-                       Graph::zero) < q_.size() ||
+        if (std::count(constraints.laws.begin(), constraints.laws.begin() + v_.size(),
+                       Graph::zero) < v_.size() ||
             slides()) {
             return "a friction or another force that depends on a multiplier may feed the motion";
         }
         if (!is_unchanging()) {
             return "the equations change with time";
         }
-        return are_forces_passive() ? nullptr : "an applied force may feed the motion";
+        return Passivity<Scalar>(*balance_, undamped).holds()
+                   ? nullptr
+                   : "an applied force may feed the motion";
     }
 
 private:
     const Model& model() const { return *dynamics_->model; }
 
-    std::vector<Measured> at(const Evaluator& outputs, const Column<Scalar>& q,
-                             const Column<Scalar>& v) const {
-        return outputs({q.data(), v.data(), time_, nullptr, dynamics_->parameters.data()});
-    }
-
     bool slides() const {
         const ConstraintModel& constraints = model().constraints;
-        const auto speeds = at(Evaluator(model().recording.graph, constraints.speeds), q_, v_);
+        const auto speeds = Evaluator(model().recording.graph, constraints.speeds)(
+            balance_->equations.point_of(balance_->forces));
         for (std::size_t i = 0; i < speeds.size(); ++i) {
             if (constraints.kinds[i] == ConstraintKind::slip && !is_noise(speeds[i])) {
                 return true;
@@ -97,66 +95,10 @@ private:
         return false;
     }
 
-    /// Whether, at many random points nearby, Q at the steady rates has a potential (∂Q/∂q is
-    /// symmetric) and the rest of Q is dissipative.
-    bool are_forces_passive() const {
-        const std::vector<Id>& applied = model().applied;
-        if (std::count(applied.begin(), applied.end(), Graph::zero) == q_.size()) {
-            return true;
-        }
-        Graph g = model().recording.graph;
-        std::vector<Id> outputs = applied;
-        ForwardSweeps sweeps(g, applied);
-        for (std::size_t j = 0; j < applied.size(); ++j) {
-            outputs = concatenated(std::move(outputs), sweeps.by(Op::position, j));
-        }
-        const Evaluator with_slopes(g, outputs);
-        const Evaluator force(g, applied);
-        std::minstd_rand random;
-        const auto near = [&random](Column<Scalar> x, Scalar radius) {
-            for (Scalar& entry : x) {
-                // Some entries stay unperturbed, or a damper on one could mask negative damping on
-                // another.
-                const auto share = static_cast<Scalar>(random() % 2001) / 1000 - 1;
-                entry += random() % 3 == 0 ? 0 : radius * share * (1 + abs(entry));
-            }
-            return x;
-        };
-        constexpr std::array radii{1e-2, 1e-4, 1e-7};
-        for (std::size_t k = 0; k < 108; ++k) {
-            const Column<Scalar> q = near(q_, radii[k % 3]);
-            const Column<Scalar> v = near(v_, radii[k / 3 % 3]);
-            if (!is_passive(at(with_slopes, q, v_), at(force, q, v), v - v_)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    static bool is_passive(const std::vector<Measured>& steady, const std::vector<Measured>& moved,
-                           const Column<Scalar>& change) {
-        const std::size_t n = moved.size();
-        Measured power;
-        for (std::size_t i = 0; i < n; ++i) {
-            const Scalar rate = change[static_cast<Index>(i)];
-            power.value += (moved[i].value - steady[i].value) * rate;
-            power.magnitude += (moved[i].magnitude + steady[i].magnitude) * abs(rate);
-            for (std::size_t j = 0; j < i; ++j) {
-                const Measured& own = steady[n + n * j + i];
-                const Measured& mirror = steady[n + n * i + j];
-                if (!is_noise({own.value - mirror.value, own.magnitude + mirror.magnitude})) {
-                    return false;
-                }
-            }
-        }
-        return power.value <= 0 || is_noise(power);
-    }
-
+    const Linearisation<Scalar>* balance_;
     const Dynamics* dynamics_;
-    Column<Scalar> q_;
     Column<Scalar> v_;
     Column<Scalar> a_;
-    Scalar time_;
 };
 
 } // namespace routh::detail

@@ -4,6 +4,7 @@
 #include <routh/analysis/detail/balance/balance_search.hpp>
 #include <routh/analysis/detail/balance/balanced_positions.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -30,6 +31,11 @@ Vector spread_point(int number, Index size) {
     return point;
 }
 
+/// Whether two searches in a box of some width have found the same value of a coordinate.
+inline bool is_same_place(double a, double b, double width) {
+    return abs(a - b) <= tolerance::rank * width + tolerance::solved * abs(a);
+}
+
 /// A balance with the equations, and so the contacts, under which it was found.
 template <Real Scalar>
 struct Found {
@@ -40,12 +46,17 @@ struct Found {
     /// Whether two balances are one, or lie on a straight line of balances.
     bool is_joined_to(const Found& other, const Eigen::VectorX<Scalar>& width) const {
         const auto is_near = [&](const Eigen::VectorX<Scalar>& a, const Eigen::VectorX<Scalar>& b) {
-            return ((a - b).cwiseAbs().array() <= 1e-9 * width.array()).all();
+            for (Index i = 0; i < a.size(); ++i) {
+                if (!is_same_place(a[i], b[i], width[i])) {
+                    return false;
+                }
+            }
+            return true;
         };
         const auto is_balanced = [&](Scalar share) {
             const Forces<Scalar> forces =
                 equations.forces(z + share * (other.z - z), equations.time());
-            return equations.unbalanced(forces, 1e-12, 0).empty() &&
+            return equations.unbalanced(forces, tolerance::solved).empty() &&
                    is_near(forces.q, q + share * (other.q - q));
         };
         return is_near(q, other.q) || (is_balanced(0.381966011) && is_balanced(0.707106781));
@@ -59,10 +70,14 @@ std::vector<Column<Scalar>> balances_within(const Dynamics& dynamics, const Bala
                                             const Column<Scalar>& high) {
     using Vector = Column<Scalar>;
     const Vector width = high - corner;
-    if (width.minCoeff() < 0) {
-        fail("high is below low in some coordinate; give the box's lower corner first");
+    for (Index i = 0; i < width.size(); ++i) {
+        if (width[i] < 0) {
+            fail("high is below low in ", name_of(dynamics.names, i),
+                 "; give the box's lower corner first");
+        }
+        require_finite("the box's width", width[i]);
     }
-    const Vector margin = 1e-12 * (width + corner.cwiseAbs());
+    const Vector margin = tolerance::solved * (width + corner.cwiseAbs());
     std::vector<Found<Scalar>> found;
     int last_find = 0;
     for (int number = 0; number < std::max(256, 4 * last_find); ++number) {
@@ -100,7 +115,7 @@ std::vector<Column<Scalar>> balances_within(const Dynamics& dynamics, const Bala
         const Vector& q = one.q;
         const auto comes_later = [&](const Vector& other) {
             Eigen::Index i = 0;
-            while (i + 1 < q.size() && std::abs(q[i] - other[i]) <= 1e-9 * width[i]) {
+            while (i + 1 < q.size() && is_same_place(q[i], other[i], width[i])) {
                 ++i;
             }
             return q[i] < other[i];

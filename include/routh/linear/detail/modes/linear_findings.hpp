@@ -131,8 +131,9 @@ struct LinearFindings {
     Sign at_fixed_rates = Sign::definite;
     Sign at_fixed_momenta = Sign::definite;
     Sign damping = Sign::definite;
-    /// The number of conserved momenta, and of poles at zero.
-    Index momentum_count = 0;
+    /// The directions whose momenta are conserved, as columns.
+    Dense<Scalar> cyclic;
+    /// The number of poles at zero.
     Index zero_count = 0;
     /// Whether there are poles, and all but those at zero decay.
     bool decays = false;
@@ -151,7 +152,7 @@ private:
         const Dense<Scalar> added =
             mirrored_part(sandwich(link, inverse_of_mass(sandwich(z, system.mass(), z)), link),
                           Mirror::symmetric);
-        momentum_count = z.cols();
+        cyclic = z;
         report.hessian = system.stiffness()(kept, kept);
         report.amended_hessian =
             without_rounding(plus(system.stiffness(), added), absolute(added))(kept, kept);

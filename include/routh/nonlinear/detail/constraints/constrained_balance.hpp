@@ -8,9 +8,12 @@
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <concepts>
 #include <string>
 #include <vector>
@@ -84,34 +87,44 @@ public:
                 at_.gradients.col(i).cwiseAbs() * (contacts_.holds[i] ? typical_multiplier(i) : 0);
         }
         // About a steady motion, a constraint on velocities does not restrict the displacements.
-        // Its row g leaves the active set, and g gᵀ, normalised, is added to the mass matrix.
+        // Its row leaves the active set, and the equations become M̃ δa = M̃ (the true δa).
         Flags binding = contacts_.holds;
-        Eigen::MatrixXd mass = at_.mass;
-        for (Index i = 0; i < at_.count() && is_moving_; ++i) {
-            if (binding[i] && !binds_positions(at_.kind(i))) {
-                binding[i] = false;
-                const Eigen::VectorXd row = at_.gradients.col(i) / at_.row_sizes[i];
-                mass += row.lazyProduct(row.transpose());
+        for (Index i = 0; i < at_.count(); ++i) {
+            binding[i] = binding[i] && (!is_moving_ || binds_positions(at_.kind(i)));
+            forces.multipliers.push_back(at_.multipliers[i]);
+            if (contacts_.holds[i]) {
+                forces.holding.push_back(i);
             }
         }
-        const bool is_whole = binding == contacts_.holds;
+        const bool rolls = binding != contacts_.holds;
+        const Eigen::MatrixXd mass = rolls ? regular_mass(binding) : Eigen::MatrixXd();
         Eigen::VectorXd column(n + rest.rows());
         Eigen::VectorXd change;
         Eigen::VectorXd unused;
+        const auto response = [&] {
+            at_.differentiate(contacts_, column.data(), change, unused);
+            return rolls ? times_vector(mass, change) : at_.total();
+        };
         for (Index j = 0; j < rest.cols(); ++j) {
             const Index place = forces.position_column(j);
             for (Index i = 0; i < column.size(); ++i) {
                 column[i] = i < n ? forces(i, place) : rest(i - n, j);
             }
-            column.tail(2 * at_.count()).head(at_.count()) *= is_moving_ ? 1 : 0;
-            at_.differentiate(contacts_, column.data(), change, unused);
-            forces.values.col(place) =
-                is_whole ? at_.total() : Eigen::VectorXd(mass.lazyProduct(change));
+            set_biases(binding, rest, j, column);
+            forces.values.col(place) = response();
             forces.magnitudes.col(place) +=
-                is_whole ? Eigen::VectorXd((at_.total() - column.head(n)).cwiseAbs())
-                         : Eigen::VectorXd(mass.cwiseAbs().lazyProduct(change.cwiseAbs()));
+                rolls ? Eigen::VectorXd(mass.cwiseAbs().lazyProduct(change.cwiseAbs()))
+                      : Eigen::VectorXd((at_.total() - column.head(n)).cwiseAbs());
         }
-        if (!is_whole) {
+        if (rolls || !at_.dynamics->constraints().used.empty()) {
+            forces.inputs.resize(n, n);
+            for (Index j = 0; j < n; ++j) {
+                column.setZero();
+                column[j] = 1;
+                forces.inputs.col(j) = response();
+            }
+        }
+        if (rolls) {
             forces.values.middleCols(1, n) = mass;
             forces.magnitudes.middleCols(1, n) += mass.cwiseAbs();
             at_.factor(binding, Metric::diagonal);
@@ -123,7 +136,7 @@ public:
     bool mend() override {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&
-                (contacts_.holds[i] ? at_.multipliers[i] < -1e-9 * typical_multiplier(i)
+                (contacts_.holds[i] ? at_.multipliers[i] < -tolerance::rank * typical_multiplier(i)
                                     : at_.gaps[i] < -start_tolerance * at_.extents[i])) {
                 contacts_.holds[i] = !contacts_.holds[i];
                 return true;
@@ -132,7 +145,8 @@ public:
         for (FrictionState& friction : contacts_.frictions) {
             const double limit = at_.limit(friction, false);
             if (friction.grip == Grip::stuck &&
-                (limit == 0 || friction.part(at_.multipliers).norm() > (1 + 1e-9) * limit)) {
+                (limit == 0 ||
+                 friction.part(at_.multipliers).norm() > (1 + tolerance::rank) * limit)) {
                 contacts_.set(friction, Grip::idle);
                 return true;
             }
@@ -156,7 +170,76 @@ public:
         return nearest >= 0;
     }
 
+    bool open_unloaded() override {
+        const Flags before = contacts_.holds;
+        for (Index i = 0; i < at_.count(); ++i) {
+            if (at_.kind(i) == ConstraintKind::one_sided && at_.multipliers[i] <= 0) {
+                contacts_.holds[i] = false;
+            }
+        }
+        return contacts_.holds != before;
+    }
+
+    bool is_about_to_slip() const override {
+        // Of redundant frictions, one may be at its limit while the others have some to spare.
+        const auto is_at_limit = [this](const FrictionState& friction) {
+            return friction.grip == Grip::stuck &&
+                   friction.part(at_.multipliers).norm() >=
+                       (1 - tolerance::rank) * at_.limit(friction, false);
+        };
+        return at_.factorisation().redundant_rows().empty() &&
+               std::any_of(contacts_.frictions.begin(), contacts_.frictions.end(), is_at_limit);
+    }
+
 private:
+    /// M̃ = M + Σ u uᵀ, where the u are the rows that hold but do not bind positions, made
+    /// orthonormal in the coordinates' weights. It is regular even where only those rows determine
+    /// a massless coordinate, and does not depend on the axes in which they are written.
+    Eigen::MatrixXd regular_mass(const Flags& binding) const {
+        const auto inner = [this](const Eigen::VectorXd& a, const Eigen::VectorXd& b) {
+            double sum = 0;
+            for (Index j = 0; j < a.size(); ++j) {
+                sum += a[j] * at_.weights[j] * b[j] * at_.weights[j];
+            }
+            return sum;
+        };
+        Eigen::MatrixXd mass = at_.mass;
+        std::vector<Eigen::VectorXd> units;
+        for (Index i = 0; i < at_.count(); ++i) {
+            if (binding[i] || !contacts_.holds[i]) {
+                continue;
+            }
+            Eigen::VectorXd row = at_.gradients.col(i);
+            for (const Eigen::VectorXd& unit : units) {
+                row = moved(row, -inner(unit, row), unit);
+            }
+            if (const double length = sqrt(inner(row, row));
+                length > tolerance::rank * at_.row_sizes[i]) {
+                row /= length;
+                mass += row.lazyProduct(row.transpose());
+                units.push_back(row);
+            }
+        }
+        return mass;
+    }
+
+    /// Sets the changes of the constraints' s' in column j of the derivatives. At rest there are
+    /// none. A row on velocities keeps its linearised value G δv + (∂s/∂q) δq constant, which gives
+    /// a pole at zero even if the row is written in axes that turn relative to the motion.
+    void set_biases(const Flags& binding, const Eigen::MatrixXd& rest, Index j,
+                    Eigen::VectorXd& column) const {
+        const Index n = at_.size();
+        const Index count = at_.count();
+        for (Index i = 0; i < count; ++i) {
+            double& bias = column[column.size() - 2 * count + i];
+            if (!is_moving_) {
+                bias = 0;
+            } else if (contacts_.holds[i] && !binding[i]) {
+                bias = j >= n && j < 2 * n ? rest(rest.rows() - count + i, j - n) : 0;
+            }
+        }
+    }
+
     double typical_multiplier(Index row) const {
         return at_.force_scale(at_.applied) / at_.row_sizes[row];
     }

@@ -35,8 +35,9 @@ public:
     /// Moves positions onto the constraints.
     virtual void project(const Point& point, Eigen::VectorXd& q) = 0;
 
-    /// After `solve`: adds the constraints' effect to ∂R/∂q in `forces`, and sets its `basis` and
-    /// `free`. `rest` has the derivatives by q of the `whole_residuals` that follow the forces.
+    /// After `solve`: adds the constraints' effect to the derivatives in `forces`, and sets its
+    /// `basis`, `free`, `multipliers`, `holding` and `inputs`. `rest` has the derivatives by q, v
+    /// and t of the `whole_residuals` that follow the forces.
     virtual void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) = 0;
 
     /// After `solve` at a balance, one change of the active set: opens a contact that pulls, closes
@@ -45,6 +46,13 @@ public:
 
     /// Closes the nearest contact that has not been tried, if there is one.
     virtual bool close_another() = 0;
+
+    /// After `solve` at a balance: opens the contacts that touch without a force, and returns
+    /// whether there were any.
+    virtual bool open_unloaded() = 0;
+
+    /// After `solve` at a balance: whether a friction that sticks needs all of its limit.
+    virtual bool is_about_to_slip() const = 0;
 };
 
 } // namespace routh::detail

@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 
 #include <array>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,25 @@ struct Forces {
         return sum;
     }
 
+    /// 1/√M_ii, which makes displacements and forces comparable in any units. It is 1 for no mass.
+    Scalar weight(Index i) const { return weight_of((*this)(i, mass_column(i))); }
+
+    /// The same for each column of Z.
+    Eigen::VectorX<Scalar> reduced_weights() const {
+        Eigen::VectorX<Scalar> weights(basis.cols());
+        for (Index k = 0; k < weights.size(); ++k) {
+            weights[k] = weight_of(reduced(k, k, mass_column(0))[0]);
+        }
+        return weights;
+    }
+
+    static Scalar weight_of(Scalar mass) {
+        return mass != 0 && is_finite(mass) ? 1 / sqrt(abs(mass)) : 1;
+    }
+
+    /// The coordinate that column k of Z stands for.
+    Index free_coordinate(Index k) const { return free[static_cast<std::size_t>(k)]; }
+
     Matrix values;
     Matrix magnitudes;
     /// The positions, on the constraints.
@@ -53,6 +73,12 @@ struct Forces {
     std::vector<Index> free = {};
     /// Why the constraints are not met, if they are not.
     std::string breach = {};
+    /// λ, and the constraints that hold.
+    std::vector<Scalar> multipliers = {};
+    std::vector<Index> holding = {};
+    /// Column j is the change of R for a unit force on coordinate j, with the reactions that Z does
+    /// not remove. It is empty where it would be the identity.
+    Matrix inputs = {};
 };
 
 } // namespace routh::detail
