@@ -46,12 +46,14 @@ void add_changes(const std::function<std::optional<Verdict>(double)>& judge, dou
 template <StabilityFunction Judge>
 std::vector<StabilityChange> stability_changes(const Judge& judge, const ParameterRange& range) {
     detail::require_range(range);
+    // Two changes within this share of a step are one, with rounding's verdict between them.
+    constexpr double thin_share = 1e-6;
     std::vector<StabilityChange> changes;
     Verdict verdict = judge(range.from).verdict;
     for (int step = 0; step < range.steps; ++step) {
         const Verdict next = judge(range.at(step + 1)).verdict;
         detail::add_changes([&](double share) { return judge(range.at(step + share)).verdict; },
-                            step, verdict, next, 1e-6, changes);
+                            step, verdict, next, thin_share, changes);
         verdict = next;
     }
     for (StabilityChange& change : changes) {

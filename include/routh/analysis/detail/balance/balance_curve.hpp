@@ -3,6 +3,7 @@
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/exact_balance.hpp>
 #include <routh/analysis/detail/balance/family.hpp>
+#include <routh/analysis/detail/balance/unless_refused.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -23,17 +24,6 @@
 #include <vector>
 
 namespace routh::detail {
-
-/// The function's result, or nothing if it throws `Error`, as the corrector does close to a
-/// bifurcation, or a family at a value that makes a mass negative.
-template <class Function>
-auto unless_refused(const Function& function) -> std::optional<decltype(function())> {
-    try {
-        return function();
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
 
 /// The curve of equilibria or steady motions (balances) of a family of systems, by pseudo-arclength
 /// continuation. A point u of it has the unknowns of `BalanceEquations`, and then the parameter.

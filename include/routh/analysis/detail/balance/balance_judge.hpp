@@ -6,6 +6,7 @@
 #include <routh/analysis/detail/balance/linear_model.hpp>
 #include <routh/analysis/detail/balance/linearisation.hpp>
 #include <routh/analysis/detail/balance/stiffness_doubt.hpp>
+#include <routh/analysis/detail/balance/unless_refused.hpp>
 #include <routh/analysis/detail/balance/valley.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -117,13 +118,14 @@ private:
         if (equations.is_about_to_slip(at_.z)) {
             leave_open("a friction needs all of its limit", result);
         } else if (equations.open_unloaded(at_.z)) {
-            const Stability<Scalar> apart =
-                BalanceJudge(balance_, Linearisation<Scalar>(std::move(equations)))
+            const auto apart = unless_refused([&] {
+                return BalanceJudge(balance_, Linearisation<Scalar>(equations))
                     .report_at_fixed_contacts();
-            if (!apart.is_conclusive || apart.verdict == Verdict::unstable) {
+            });
+            if (!apart || !apart->is_conclusive || apart->verdict == Verdict::unstable) {
                 leave_open("a contact touches without a force", result);
-            } else if (apart.verdict != result.verdict) {
-                result = apart;
+            } else if (apart->verdict != result.verdict) {
+                result = *apart;
             }
         }
     }

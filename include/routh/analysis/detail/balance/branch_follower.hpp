@@ -5,6 +5,7 @@
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_judge.hpp>
 #include <routh/analysis/detail/balance/balanced_positions.hpp>
+#include <routh/analysis/detail/balance/unless_refused.hpp>
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/analysis/stability_changes.hpp>

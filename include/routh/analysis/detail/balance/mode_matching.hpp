@@ -6,6 +6,7 @@
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -56,7 +57,7 @@ std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scala
             product(space, product<Scalar>(transposed(space), shapes.col(i)));
         modes[static_cast<std::size_t>(i)] = {
             found[static_cast<std::size_t>(j)],
-            pencil.shape(part.norm() > 1e-3 ? part : Column<Scalar>(space.col(0)))};
+            pencil.shape(part.norm() > tolerance::distinct ? part : Column<Scalar>(space.col(0)))};
     }
     return modes;
 }
