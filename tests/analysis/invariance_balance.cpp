@@ -69,6 +69,12 @@ TEST_CASE("balances, poles and verdicts are the same in any units, origin and co
         const routh::Stability<> report = routh::stability(one.system, balance);
         CHECK(report.verdict == one.verdict);
         for (const Disguise& disguise : disguises(Bystander::rests, one.angles)) {
+            // Without optimisation, the large systems get only the disguises that change every
+            // unit.
+            if (is_slow_build && one.system.size() > 3 &&
+                (disguise.length == 1 || disguise.time == 1)) {
+                continue;
+            }
             CAPTURE(disguise.name);
             const Nonlinear system = disguise(one.system);
             State guess = disguise(one.guess);
