@@ -9,6 +9,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <cmath>
 
 namespace routh {
@@ -29,6 +30,13 @@ Eigen::Matrix<Expr, Size, Columns> turned(const Eigen::Matrix<Expr, Size, Size>&
         }
     }
     return result;
+}
+
+/// The sine or cosine of an angle, exactly zero where a constant angle makes it only rounding. The
+/// 6e-17 of a quarter turn would tilt an axis, and so break the symmetry about it.
+inline Expr without_residue(const Expr& circular, const Expr& angle = 1) {
+    const double size = std::min(std::abs(angle.constant().value_or(0)), 4 * pi<double>());
+    return circular.constant() ? Expr(unless_rounding(*circular.constant(), size)) : circular;
 }
 
 } // namespace detail
@@ -61,6 +69,9 @@ requires(Dimension == 3) : origin_(origin), rotation_(rotation) {
         for (int row = 0; row < 3; ++row) {
             spin_[axis] += rotation(row, (axis + 2) % 3) * rate(rotation(row, (axis + 1) % 3));
         }
+    }
+    for (int k = 0; k < 9; ++k) {
+        rotation_(k) = detail::without_residue(rotation(k));
     }
 }
 
@@ -114,14 +125,15 @@ requires(Dimension == 2 || Dimension == 3) auto Frame<Dimension>::rotated(
         detail::fail("the axis has the length ", length, "; give a direction");
     }
     // Rodrigues' formula.
+    const Expr cosine = detail::without_residue(cos(angle), angle);
+    const Expr sine = detail::without_residue(sin(angle), angle);
     Frame turn;
     for (int i = 0; i < 3; ++i) {
         for (int j = 0; j < 3; ++j) {
             const double along = axis[i] / length * (axis[j] / length);
             const double across =
                 i == j ? 0 : axis[3 - i - j] / length * ((i + 1) % 3 == j ? -1 : 1);
-            turn.rotation_(i, j) =
-                along + ((i == j ? 1 : 0) - along) * cos(angle) + across * sin(angle);
+            turn.rotation_(i, j) = along + ((i == j ? 1 : 0) - along) * cosine + across * sine;
         }
         turn.spin_[i] = axis[i] / length * rate(angle);
     }
