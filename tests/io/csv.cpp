@@ -84,6 +84,15 @@ TEST_CASE_FIXTURE(Fall, "a name stays one field of text") {
     CHECK(header("\t@x").starts_with("t,\"'\t@x\","));
     CHECK(header("x1 - x3").starts_with(R"(t,"x1 - x3",)"));
     CHECK(header("φ").starts_with("t,φ,φ_rate,"));
+    CHECK(header(" ").starts_with(R"(t," "," _rate",)"));
+}
+
+TEST_CASE("no two columns of a CSV have one name") {
+    const System system =
+        System(unit_matrix(4), unit_matrix(4)).with_names({"t", "t_2", "t_rate", "energy"});
+    CHECK(csv_of(system, routh::simulate(system, at_rest(4), Grid{0.0, 1.0, 1.0}))
+              .starts_with("t,t_3,t_2,t_rate,energy_2,t_rate_2,t_2_rate,t_rate_rate,energy_rate,"
+                           "kinetic_energy,potential_energy,energy\n"));
 }
 
 TEST_CASE_FIXTURE(Fall, "a file is replaced whole or not at all") {

@@ -15,8 +15,9 @@
 namespace routh {
 
 /// Writes a header and a row for each sample: t, the coordinates by name, their rates as
-/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`. Numbers read back
-/// exactly. Throws `Error` if the path is not of the system's size, or the stream fails.
+/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`. A name that another
+/// column has gets `_2` added. Numbers read back exactly. Throws `Error` if the path is not of the
+/// system's size, or the stream fails.
 template <SystemWithEnergy System, int N>
 void write_csv(std::ostream& stream, const System& system,
                const Trajectory<typename System::Scalar, N>& path) {

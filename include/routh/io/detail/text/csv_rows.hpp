@@ -14,12 +14,17 @@
 #include <limits>
 #include <ostream>
 #include <string>
+#include <vector>
 
 namespace routh::detail {
 
 /// A name as one field that stays text: a spreadsheet would run "=…" as a formula.
 ROUTH_ENGINE
 std::string csv_text(std::string name);
+
+/// The header line of a motion. No two of its columns have the same name.
+ROUTH_ENGINE
+std::string motion_header(const std::vector<std::string>& coordinates);
 
 /// Appends digits that read back as the same number, in any locale, and a comma.
 template <Real Scalar>
@@ -46,13 +51,9 @@ void write_rows(std::ostream& stream, const System& system,
         fail("path has ", path.coordinate_count(), " coordinates and the system ", system.size(),
              "; give the system that made the path, or lift a reduced path first");
     }
-    std::string line = "t,";
-    for (const char* suffix : {"", "_rate"}) {
-        for (const std::string& name : system.names()) {
-            line += csv_text(name + suffix) + ",";
-        }
-    }
-    stream << line << "kinetic_energy,potential_energy,energy\n";
+    const auto& names = system.names();
+    stream << motion_header({names.begin(), names.end()});
+    std::string line;
     for (std::size_t i = 0; i < path.size() && stream; ++i) {
         const StateOf<System> state = checked_state(system, path.state(i));
         line.clear();

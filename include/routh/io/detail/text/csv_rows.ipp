@@ -2,16 +2,23 @@
 
 #include <routh/io/detail/text/csv_rows.hpp>
 
+#include <cstddef>
 #include <iomanip>
 #include <ostream>
+#include <set>
 #include <string>
+#include <vector>
 
 namespace routh::detail {
 
+inline bool is_formula(const std::string& cell) {
+    const std::size_t sign = cell.find_first_of("=+-@");
+    return sign != std::string::npos && sign == cell.find_first_not_of(" \t\r\n");
+}
+
 ROUTH_ENGINE
 std::string csv_text(std::string name) {
-    const bool formula =
-        !name.empty() && name.find_first_of("=+-@") == name.find_first_not_of(" \t\r\n");
+    const bool formula = is_formula(name);
     if (formula) {
         name.insert(0, 1, '\'');
     }
@@ -19,6 +26,37 @@ std::string csv_text(std::string name) {
         return text(std::quoted(name, '"', '"'));
     }
     return name;
+}
+
+ROUTH_ENGINE
+std::string motion_header(const std::vector<std::string>& coordinates) {
+    std::vector<std::string> columns = coordinates;
+    for (const std::string& name : coordinates) {
+        columns.push_back(name + "_rate");
+    }
+    const auto as_read = [](const std::string& name) {
+        return (is_formula(name) ? "'" : "") + name;
+    };
+    std::set<std::string> taken{"t", "kinetic_energy", "potential_energy", "energy"};
+    // Each name is claimed before any is changed, so that only those that collide change.
+    std::vector<std::string*> colliding;
+    for (std::string& name : columns) {
+        if (!taken.insert(as_read(name)).second) {
+            colliding.push_back(&name);
+        }
+    }
+    for (std::string* const name : colliding) {
+        int number = 2;
+        while (!taken.insert(as_read(text(*name, '_', number))).second) {
+            ++number;
+        }
+        *name += text('_', number);
+    }
+    std::string line = "t,";
+    for (const std::string& name : columns) {
+        line += csv_text(name) + ',';
+    }
+    return line + "kinetic_energy,potential_energy,energy\n";
 }
 
 ROUTH_ENGINE

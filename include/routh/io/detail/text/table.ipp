@@ -23,7 +23,8 @@ inline void write_cells(std::ostream& stream, const std::vector<Table::Cell>& ce
             line += csv_text(std::get<std::string>(cell)) + ",";
         }
     }
-    stream << line.substr(0, line.size() - 1) << '\n';
+    // Readers skip an empty line, so a lone empty cell is quoted.
+    stream << (line == "," ? "\"\"" : line.substr(0, line.size() - 1)) << '\n';
 }
 
 inline void write_table(std::ostream& stream, const Table& table) {
