@@ -152,6 +152,26 @@ TEST_CASE("a sweep's map has its cases in their places, and its failures blank")
     CHECK_REFUSED("the cases have no \"X\"", sweep_plot(scattered, none));
 }
 
+TEST_CASE("characters that XML forbids become blanks, and others stay") {
+    const auto title = [](const std::string& words) {
+        const std::string svg = to_svg(routh::Note{"[" + words + "]", ""});
+        return svg.substr(svg.find('[') + 1, svg.find(']') - svg.find('[') - 1);
+    };
+    // U+FFFE, U+FFFF, U+1FFFF, U+FDD0, U+0085 and delete.
+    for (const char* forbidden :
+         {"\xEF\xBF\xBE", "\xEF\xBF\xBF", "\xF0\x9F\xBF\xBF", "\xEF\xB7\x90", "\xC2\x85", "\x7F"}) {
+        CHECK(title(forbidden) == " ");
+    }
+    CHECK(title("\xED\xA0\x80").empty()); // Half of a surrogate pair.
+    CHECK(title("φ\xEF\xBF\xBD\xF0\x9D\x9C\x83") == "φ\xEF\xBF\xBD\xF0\x9D\x9C\x83");
+}
+
+TEST_CASE("an animation's view must be finite") {
+    routh::Animation still{"", {{routh::Link::mass, 0}}, {0}, {Eigen::Vector2d(0, 0)}};
+    still.view = {Eigen::Vector2d(0, 0), Eigen::Vector2d(1, infinity)};
+    CHECK_REFUSED("view is not finite", to_svg(still));
+}
+
 TEST_CASE("names stay text, and a failure leaves an earlier page whole") {
     const std::string name = "<b a=\"'>&\x01\xFF";
     const Vector one = column({1});

@@ -97,10 +97,16 @@ private:
             fail("the animation has ", frames.size(), " frames and ", times.size(),
                  " times; give a frame for each time");
         }
+        const auto is_drawable = [](const auto& points) {
+            return std::all_of(points.data(), points.data() + points.size(),
+                               [](double x) { return std::abs(x) < 1e150; });
+        };
+        if (!view.isEmpty() && !(is_drawable(view.min()) && is_drawable(view.max()))) {
+            fail("the animation's view is not finite; give a finite box, or leave it empty");
+        }
         for (std::size_t k = 0; k < frames.size(); ++k) {
-            if (!std::all_of(frames[k].data(), frames[k].data() + frames[k].size(),
-                             [](double x) { return std::abs(x) < 1e150; }) ||
-                !std::isfinite(times[k]) || (k > 0 && !((times[k] - times[k - 1]) / span() > 0))) {
+            if (!is_drawable(frames[k]) || !std::isfinite(times[k]) ||
+                (k > 0 && !((times[k] - times[k - 1]) / span() > 0))) {
                 fail("the animation's frame at ", times[k],
                      " s is not finite or is out of order; correct it");
             }

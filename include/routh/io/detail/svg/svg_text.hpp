@@ -18,14 +18,23 @@ namespace routh::detail {
 inline constexpr double figure_width = 680;
 inline constexpr double letter_width = 8;
 
-/// Escapes text for XML, so that nothing in it is read as markup.
+/// Whether XML or HTML forbids a character: a control character, or one of Unicode's noncharacters.
+inline bool is_forbidden(char32_t letter) {
+    return (letter < ' ' && letter != '\n') || (letter >= 0x7F && letter <= 0x9F) ||
+           (letter >= 0xFDD0 && letter <= 0xFDEF) || (letter & 0xFFFEU) == 0xFFFEU;
+}
+
+/// Escapes text for XML, so that nothing in it is read as markup. Bytes that are not UTF-8 are
+/// dropped, and forbidden characters become blanks.
 inline std::string escaped(const std::string& words) {
+    std::u32string letters = boost::locale::conv::utf_to_utf<char32_t>(words);
+    std::replace_if(letters.begin(), letters.end(), is_forbidden, U' ');
     std::string safe;
-    for (const char letter : boost::locale::conv::utf_to_utf<char>(words)) {
+    for (const char letter : boost::locale::conv::utf_to_utf<char>(letters)) {
         if (letter == '&' || letter == '<' || letter == '>' || letter == '"' || letter == '\'') {
             safe += "&#" + std::to_string(int{letter}) + ';';
         } else {
-            safe += static_cast<unsigned char>(letter) < ' ' && letter != '\n' ? ' ' : letter;
+            safe += letter;
         }
     }
     return safe;
