@@ -93,6 +93,61 @@ TEST_CASE("a system too large to expand prints with named subexpressions") {
     CHECK(printed_error(system) < 1e-10);
 }
 
+TEST_CASE("different names never print as one symbol") {
+    // x'' = k, with y held at zero and a numeric force.
+    const auto system = [](const std::string& x, const std::string& k) {
+        return routh::lagrangian(2,
+                                 [&](const Exprs& q, const Exprs& v, const Expr& t) {
+                                     return v.squaredNorm() / 2 + parameter(k, 1) * q[0] + t * q[1];
+                                 })
+            .with_names({x, "y"})
+            .with_holonomic([](auto q, auto) { return q[1]; })
+            .with_numeric_force([](const Vector& q, const Vector&, double) { return q; });
+    };
+    const auto text = [&](const std::string& x, const std::string& k) {
+        const std::string all = routh::equations_text(system(x, k));
+        return all.substr(0, all.find(" + Q_"));
+    };
+    CHECK(text("x", "x'") == "x'' = `x'`");
+    CHECK(text("x ", "x") == "`x `'' = x");
+    CHECK(text("x", "x - y") == "x'' = `x - y`");
+    CHECK(text("x", "Q_y") == "x'' = `Q_y`");
+    CHECK(text("x", "2.5") == "x'' = `2.5`");
+    CHECK(text("x", "\n") == "x'' = `\\012`");
+    CHECK(text("x-pos", "k'") == "x-pos'' = k'");
+
+    const auto latex = [&](const std::string& x, const std::string& k) {
+        const std::string all = routh::equations_latex(system(x, k));
+        return all.substr(0, all.find(" + Q_")).substr(all.find('\n') + 1);
+    };
+    CHECK(latex("x1", "x_1") == R"(\ddot{x}_{1} &= \texttt{x{\char95}1})");
+    CHECK(latex("x_", "x") == R"(\ddot{\texttt{x{\char95}}} &= x)");
+    CHECK(latex("x", "lambda_0") == R"(\ddot{x} &= \texttt{lambda{\char95}0})");
+    CHECK(latex("x", "t_") == R"(\ddot{x} &= \texttt{t{\char95}})");
+    CHECK(latex("x", "Q_y") == R"(\ddot{x} &= \texttt{Q{\char95}y})");
+    CHECK(latex("x", "7") == R"(\ddot{x} &= \texttt{7})");
+    CHECK(latex("a b", "a  b") == R"(\ddot{\text{a b}} &= \texttt{a{\char32}{\char32}b})");
+    CHECK(latex("x_1", "k_") == R"(\ddot{x}_{1} &= k)");
+}
+
+TEST_CASE("a generated class cannot have a name that is taken") {
+    const Nonlinear system = in_potential([](const Expr& x) { return x * x; });
+    CHECK_REFUSED("class is a keyword", routh::to_cpp(system, "class"));
+    CHECK_REFUSED("not is a keyword", routh::to_cpp(system, "lab::not::Spring"));
+    for (const char* name : {"NAN", "M_PI_2", "lab::errno", "EDOM::Spring", "INT32_MAX"}) {
+        CHECK_REFUSED("is a macro", routh::to_cpp(system, name));
+    }
+    for (const char* name : {"std", "lab::std::Spring", "system::Spring", "FILE", "sinf::A"}) {
+        CHECK_REFUSED("in the standard library", routh::to_cpp(system, name));
+    }
+    for (const char* name : {"mass", "lab::Scalar", "bind", "value"}) {
+        CHECK_REFUSED("within the generated class", routh::to_cpp(system, name));
+    }
+    for (const char* name : {"mass::Spring", "lab::system", "ELBOW", "M_Pendulum", "spring_t"}) {
+        CHECK_NOTHROW(routh::to_cpp(system, name));
+    }
+}
+
 TEST_CASE("names stay text in LaTeX, and a numeric force is shown") {
     const Nonlinear system =
         in_potential([](const Expr& x) { return parameter("k_50%", 1) * x / 3; })

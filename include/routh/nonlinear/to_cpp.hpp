@@ -24,8 +24,9 @@ std::string generated_header(const Dynamics& dynamics, const std::string& class_
 /// A C++17 header with the system as a class of that name, which may have namespaces. It needs only
 /// the standard library, and is a `GeneratedSystem` with the same names and parameters.
 ///
-/// Throws `Error` if the name is not made of identifiers, the system has no coordinates,
-/// constraints or numeric forces, or its accelerations take more than `max_generated_operations`.
+/// Throws `Error` if the name is not made of identifiers or one of them is taken, as a keyword, a
+/// standard macro or a member of the class is; if the system has no coordinates, or has constraints
+/// or numeric forces; or if its accelerations take more than `max_generated_operations`.
 template <int N>
 std::string to_cpp(const Lagrangian<N>& system, const std::string& class_name) {
     return detail::generated_header(detail::dynamics_of(system), class_name);

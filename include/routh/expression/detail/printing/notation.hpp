@@ -14,6 +14,12 @@ namespace routh::detail {
 /// How the pieces of a formula are spelled: as plain text, which can be evaluated, or as LaTeX.
 struct Notation {
     bool latex = false;
+    /// The names that are spelled out letter by letter: in backquotes, or in a typewriter's face.
+    std::vector<std::string> spelled_out = {};
+
+    static bool is_invisible(char letter) {
+        return static_cast<unsigned char>(letter) <= ' ' || letter == '\x7F';
+    }
 
     std::string number(double value) const {
         std::string digits = text(value);
@@ -27,12 +33,18 @@ struct Notation {
 
     /// A name with 0, 1 or 2 time derivatives. In LaTeX, "theta1" and "m_A" get subscripts.
     std::string symbol(const std::string& name, std::size_t derivatives = 0) const {
+        const bool is_spelled_out =
+            std::find(spelled_out.begin(), spelled_out.end(), name) != spelled_out.end();
         if (!latex) {
-            return name + std::string(derivatives, '\'');
+            return (is_spelled_out ? '`' + visible(name) + '`' : name) +
+                   std::string(derivatives, '\'');
         }
-        const std::size_t cut = std::min(name.find_first_of("_0123456789", 1), name.size());
+        const std::size_t cut = is_spelled_out
+                                    ? name.size()
+                                    : std::min(name.find_first_of("_0123456789", 1), name.size());
         const std::string index = name.substr(name[cut] == '_' ? cut + 1 : cut);
-        std::string base = word(name.substr(0, cut));
+        std::string base = is_spelled_out ? "\\texttt{" + escaped(visible(name), " ") + "}"
+                                          : word(name.substr(0, cut));
         if (derivatives > 0) {
             base = (derivatives == 1 ? "\\dot{" : "\\ddot{") + base + "}";
         }
@@ -112,17 +124,38 @@ private:
             greek.find(" " + name + " ") != std::string_view::npos) {
             return "\\" + name;
         }
-        std::string escaped;
+        const std::string safe = escaped(name, "");
+        const bool is_plain =
+            safe.size() == 1 || safe.find_first_not_of("0123456789") == std::string::npos;
+        return is_plain ? safe : "\\text{" + safe + "}";
+    }
+
+    /// With TeX's special characters, and any `further` ones, given by their codes. A control
+    /// character, which could end the formula, becomes a blank.
+    static std::string escaped(const std::string& name, const std::string& further) {
+        const std::string special = "#$%&_{}\\^~" + further;
+        std::string safe;
         for (const char letter : name) {
-            if (std::string_view("#$%&_{}\\^~").find(letter) != std::string_view::npos) {
-                escaped += text("{\\char", static_cast<int>(letter), "}");
+            if (special.find(letter) != std::string::npos) {
+                safe += text("{\\char", static_cast<int>(letter), "}");
             } else {
-                escaped += letter;
+                safe += is_invisible(letter) ? ' ' : letter;
             }
         }
-        const bool is_plain =
-            escaped.size() == 1 || escaped.find_first_not_of("0123456789") == std::string::npos;
-        return is_plain ? escaped : "\\text{" + escaped + "}";
+        return safe;
+    }
+
+    /// With control characters, backquotes and backslashes as octal escapes.
+    static std::string visible(const std::string& name) {
+        std::string shown;
+        for (const char letter : name) {
+            if ((is_invisible(letter) && letter != ' ') || letter == '`' || letter == '\\') {
+                shown += text('\\', letter / 64, letter / 8 % 8, letter % 8);
+            } else {
+                shown += letter;
+            }
+        }
+        return shown;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/printing/ambiguity.hpp>
 #include <routh/expression/detail/printing/expansion.hpp>
 #include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
@@ -24,7 +25,7 @@ inline std::string multiplier_name(std::size_t index) {
 /// those with rates, and each with its parameters collected.
 class Printer {
 public:
-    Printer(const Expansion& expansion, Notation notation,
+    Printer(const Expansion& expansion, const Notation& notation,
             const std::vector<std::string>& coordinates, const std::vector<std::string>& parameters)
         : atoms_(&expansion.atoms), notation_(notation), texts_(atoms_->size()) {
         const std::string prefix = free_prefix(coordinates, parameters);
@@ -75,7 +76,8 @@ private:
                                    const std::vector<std::string>& parameters) {
         std::string prefix = "w";
         const auto clashes = [&prefix](const std::string& name) {
-            return name.starts_with(prefix);
+            const std::vector<std::string> words = words_in(name);
+            return !words.empty() && words[0].starts_with(prefix);
         };
         while (std::any_of(coordinates.begin(), coordinates.end(), clashes) ||
                std::any_of(parameters.begin(), parameters.end(), clashes)) {

@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/printing/ambiguity.hpp>
 #include <routh/expression/detail/printing/expansion.hpp>
 #include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
@@ -21,7 +22,7 @@ namespace routh::detail {
 /// A line for each constraint, and for each friction's two laws.
 ROUTH_ENGINE
 void add_constraint_lines(const Dynamics& dynamics, const Expansion& expansion,
-                          const Printer& printer, Notation notation,
+                          const Printer& printer, const Notation& notation,
                           std::vector<std::string>& lines) {
     const ConstraintModel& constraints = dynamics.constraints();
     const std::vector<FrictionLaw>& frictions = dynamics.model->description.frictions;
@@ -61,26 +62,48 @@ void add_constraint_lines(const Dynamics& dynamics, const Expansion& expansion,
     }
 }
 
-/// The definitions, then the equations, each as "left = right".
+/// The symbol of a coordinate's numeric force.
+inline std::string numeric_force_symbol(const Notation& notation, const std::string& coordinate) {
+    return notation.latex ? "Q_{" + notation.symbol(coordinate) + "}"
+                          : "Q_" + notation.symbol(coordinate);
+}
+
+/// A notation in which no two of a system's names have one symbol. Throws if two names are equal.
 ROUTH_ENGINE
-std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notation) {
+Notation notation_for(const Dynamics& dynamics, bool is_latex) {
     const Recording& recording = dynamics.model->recording;
-    std::vector<std::string> symbols = dynamics.names;
-    symbols.insert(symbols.end(), recording.parameter_names.begin(),
-                   recording.parameter_names.end());
+    std::vector<std::string> names = dynamics.names;
+    names.insert(names.end(), recording.parameter_names.begin(), recording.parameter_names.end());
+    std::vector<std::string> reserved;
     if ((dynamics.model->inputs & input_bit(Op::time)) != 0) {
-        symbols.emplace_back("t");
+        reserved.emplace_back("t");
     }
     for (std::size_t i = 0; i < recording.multiplier_count; ++i) {
-        symbols.push_back(multiplier_name(i));
+        reserved.push_back(multiplier_name(i));
     }
-    for (const std::string& symbol : symbols) {
-        if (std::count(symbols.begin(), symbols.end(), symbol) > 1) {
-            fail("\"", symbol,
+    for (const std::string& name : names) {
+        if (std::count(names.begin(), names.end(), name) +
+                std::count(reserved.begin(), reserved.end(), name) >
+            1) {
+            fail("\"", name,
                  "\" would stand for two things in the equations; rename the coordinate or the "
                  "parameter");
         }
     }
+    const Notation usual{is_latex};
+    for (std::string& name : reserved) {
+        name = usual.symbol(name);
+    }
+    for (std::size_t i = 0; i < dynamics.names.size() && !dynamics.callbacks.empty(); ++i) {
+        reserved.push_back(numeric_force_symbol(usual, dynamics.names[i]));
+    }
+    return {is_latex, ambiguous_names(names, reserved, is_latex)};
+}
+
+/// The definitions, then the equations, each as "left = right".
+ROUTH_ENGINE
+std::vector<std::string> equation_lines(const Dynamics& dynamics, const Notation& notation) {
+    const Recording& recording = dynamics.model->recording;
     Graph graph = recording.graph;
     const ConstraintModel& constraints = dynamics.constraints();
     std::vector<Id> outputs =
@@ -109,8 +132,7 @@ std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notat
             drivers.push_back(printer.sum(right));
         }
         if (!dynamics.callbacks.empty()) {
-            drivers.push_back(notation.latex ? "Q_{" + notation.symbol(dynamics.names[i]) + "}"
-                                             : "Q_" + dynamics.names[i]);
+            drivers.push_back(numeric_force_symbol(notation, dynamics.names[i]));
         }
         lines.push_back(
             Notation::list({printer.sum(left), Notation::list(drivers, " + ")}, equals));
@@ -121,7 +143,8 @@ std::vector<std::string> equation_lines(const Dynamics& dynamics, Notation notat
 
 ROUTH_ENGINE
 std::string written_equations(const Dynamics& dynamics, bool is_latex) {
-    const std::vector<std::string> lines = equation_lines(dynamics, {is_latex});
+    const std::vector<std::string> lines =
+        equation_lines(dynamics, notation_for(dynamics, is_latex));
     return is_latex ? "\\begin{aligned}\n" + Notation::list(lines, " \\\\\n") + "\n\\end{aligned}\n"
                     : Notation::list(lines, "\n") + "\n";
 }

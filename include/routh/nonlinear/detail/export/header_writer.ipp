@@ -5,6 +5,7 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/printing/cpp_writer.hpp>
 #include <routh/expression/detail/symbolic_ldlt.hpp>
+#include <routh/nonlinear/detail/export/class_name.hpp>
 #include <routh/nonlinear/detail/export/generated_class.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
@@ -95,7 +96,6 @@ private:
     }
 
     std::string functions() {
-
         std::string code = function("F, then the lower triangle of M by columns", "forces_and_mass",
                                     model_->quick_terms);
         code += function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
@@ -147,26 +147,9 @@ private:
     CppWriter writer_;
 };
 
-inline void require_cpp_name(const std::string& name) {
-    for (std::size_t first = 0; first <= name.size();) {
-        const std::string word = name.substr(first, name.find("::", first) - first);
-        const auto is_letter = [](char c) {
-            return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-        };
-        if (word.empty() || !is_letter(word[0]) ||
-            !std::all_of(word.begin(), word.end(),
-                         [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); })) {
-            fail("\"", name,
-                 "\" is no name for a class; give one such as Pendulum or lab::Pendulum");
-        }
-        first += word.size() + 2;
-    }
-}
-
 ROUTH_ENGINE
 std::string generated_header(const Dynamics& dynamics, const std::string& class_name) {
-    require_cpp_name(class_name);
-
+    require_class_name(class_name);
     if (dynamics.size() == 0) {
         fail("the system has no coordinates, so there is nothing to write");
     }
