@@ -164,6 +164,19 @@ TEST_CASE("reduction keeps dampers, contacts and time, and may leave nothing") {
                    [](double t) { return 2 * std::log1p(t); }) < 1e-10);
 }
 
+TEST_CASE("a reduction's new names are free, and it takes any Eigen expression") {
+    const Nonlinear system =
+        routh::lagrangian(4, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 - pow(q[0] - q[3], 2) - q[1] * q[1] - q[2] * q[2];
+        }).with_names({"x", "x_rel", "p_z", "z"});
+    const auto reduced = routh::reduce(system, at_rest(4));
+    CHECK(reduced.system().names() == std::vector<std::string>{"x_rel_rel", "x_rel", "p_z"});
+    CHECK(reduced.system().parameter_names() == std::vector<std::string>{"pp_z"});
+    // 1 + 1 + 1, and p²/2 over the mass 2.
+    CHECK(reduced.with_momenta(Eigen::ArrayXd::Constant(1, 4))
+              .amended_potential(Eigen::ArrayXd::Ones(3)) == doctest::Approx(7));
+}
+
 TEST_CASE("a reduction refuses what would make it wrong") {
     const Nonlinear geared = pair_in(
         [](auto x, auto y) { return parameter("k", 1) * cos(x - parameter("ratio", 2) * y); });

@@ -44,30 +44,34 @@ public:
         return model_.symmetries.columns;
     }
 
+    /// Whether the symmetries, and that L is quadratic in their rates, are proved from the
+    /// expressions. If not, test points alone support them.
+    bool is_proved() const { return model_.is_proved; }
+
     /// p = Zᵀ ∂L/∂v, in kg m/s or kg m²/s.
     Eigen::VectorXd momenta() const { return model_.momenta(); }
 
     /// The reduction at other momenta, from the same positions and the same y'. Throws `Error`
     /// unless there is a finite number for each removed coordinate.
     template <class Derived>
-    [[nodiscard]] Reduction with_momenta(const Eigen::MatrixBase<Derived>& momenta) const {
+    [[nodiscard]] Reduction with_momenta(const Eigen::DenseBase<Derived>& momenta) const {
         Reduction other = *this;
         other.model_.set_momenta(detail::checked_vector<double, Eigen::Dynamic>(
-            "momenta", momenta, model_.symmetries.count()));
+            "momenta", momenta.derived().matrix(), model_.symmetries.count()));
         return other;
     }
 
     /// The amended potential U + ½ pᵀM_zz⁻¹ p at y and a time (s), in J. Its stationary points are
     /// the steady motions. Throws as `potential_energy` does.
     template <class Derived>
-    double amended_potential(const Eigen::MatrixBase<Derived>& y, double time = 0) const {
+    double amended_potential(const Eigen::DenseBase<Derived>& y, double time = 0) const {
         return potential_energy(model_.reduced, at_rest(y), time);
     }
 
     /// The skew matrix G(y) of the gyroscopic force −G y' that the momenta cause, with any that L
     /// has itself. Throws `Error` if y has the wrong size, or it or G is not finite.
     template <class Derived>
-    Eigen::MatrixXd gyroscopic(const Eigen::MatrixBase<Derived>& y, double time = 0) const {
+    Eigen::MatrixXd gyroscopic(const Eigen::DenseBase<Derived>& y, double time = 0) const {
         return model_.gyroscopic(at_rest(y), time);
     }
 
@@ -95,8 +99,9 @@ private:
     explicit Reduction(detail::ReducedModel model) : model_(std::move(model)) {}
 
     template <class Derived>
-    State<double> at_rest(const Eigen::MatrixBase<Derived>& y) const {
-        return {detail::checked_vector<double, Eigen::Dynamic>("y", y, model_.reduced.size()),
+    State<double> at_rest(const Eigen::DenseBase<Derived>& y) const {
+        return {detail::checked_vector<double, Eigen::Dynamic>("y", y.derived().matrix(),
+                                                               model_.reduced.size()),
                 Eigen::VectorXd::Zero(model_.reduced.size())};
     }
 

@@ -36,6 +36,13 @@ Eigen::Matrix<double, N, Eigen::Dynamic> symmetries(const Lagrangian<N>& system)
     return detail::symmetries_of(detail::dynamics_of(system)).columns;
 }
 
+/// Whether all of the `symmetries` are proved from the expressions. If not, one is supported only
+/// by test points, as when it rests on log(a b) = log a + log b.
+template <int N>
+bool are_symmetries_proved(const Lagrangian<N>& system) {
+    return detail::symmetries_of(detail::dynamics_of(system)).are_proved();
+}
+
 /// The indices, ascending, of the coordinates that are `symmetries` by themselves.
 template <int N>
 std::vector<Eigen::Index> cyclic_coordinates(const Lagrangian<N>& system) {
@@ -70,6 +77,9 @@ public:
             "the charge", value_({q.data(), v.data(), time, nullptr, parameters_.data()})[0].value);
     }
 
+    /// Whether its symmetry is proved from the expressions, and not only supported by test points.
+    bool is_proved() const { return is_proved_; }
+
 private:
     friend struct detail::ChargeAccess;
     Charge() = default;
@@ -77,6 +87,7 @@ private:
     Eigen::Index size_ = 0;
     detail::Evaluator value_;
     std::vector<double> parameters_;
+    bool is_proved_ = true;
 };
 
 namespace detail {

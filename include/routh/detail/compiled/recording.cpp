@@ -6,6 +6,7 @@
 #include <routh/detail/link_check.hpp>
 #include <routh/expression/detail/evaluation.ipp>
 #include <routh/expression/detail/expr.ipp>
+#include <routh/expression/detail/identities.ipp>
 #include <routh/expression/detail/probe.ipp>
 #include <routh/models/detail/body_on_string.ipp>
 #include <routh/nonlinear/detail/export/equation_writer.ipp>

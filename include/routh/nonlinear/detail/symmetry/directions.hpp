@@ -15,7 +15,10 @@ struct Directions {
     Eigen::MatrixXd columns;
     /// The pivot coordinates, ascending.
     std::vector<Index> own;
+    /// For each column, whether it is proved from the expressions, or supported by samples only.
+    std::vector<bool> is_proved = {};
 
+    bool are_proved() const { return std::count(is_proved.begin(), is_proved.end(), false) == 0; }
     Index count() const { return columns.cols(); }
     bool is_one_coordinate(Index k) const {
         const double* const first = columns.data() + k * columns.rows();

@@ -46,31 +46,32 @@ std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>&
     return result;
 }
 
-/// The change, under the generator, of a generic linear combination of the switching functions in L
-/// (a − b for each comparison without velocities). L may jump there, so a symmetry must keep them.
+/// The changes, under the generator, of the switching functions in L (a − b for each comparison
+/// without velocities). L may jump there, so a symmetry must keep them.
 ROUTH_ENGINE
-Id switch_changes(const Model& model, Graph& g, const std::vector<Id>& changes, double delay) {
-    Id mixture = Graph::zero;
+std::vector<Id> switch_changes(const Model& model, Graph& g, const std::vector<Id>& changes,
+                               double delay) {
+    std::vector<Id> switches;
     for (const Id id : g.needed_by({model.lagrangian})) {
         if (const Node node = g[id];
             is_stepwise(node.op) && (node.inputs & input_bit(Op::velocity)) == 0) {
-            mixture = g.add(g.scale(1.37, mixture), g.subtract(node.operands[0], node.operands[1]));
+            switches.push_back(g.subtract(node.operands[0], node.operands[1]));
         }
     }
-    return ForwardSweeps(g, {mixture}).along([&](const Node& leaf) {
+    return ForwardSweeps(g, switches).along([&](const Node& leaf) {
         if (leaf.op == Op::position) {
             return changes[leaf.index()];
         }
         return leaf.op == Op::time ? g.constant(delay) : Graph::zero;
-    })[0];
+    });
 }
 
-/// Throws unless the outputs vanish at the test points. `fault` says what they are: 0 the change of
-/// L, 1 the work of the applied forces, and i + 2 that of constraint i.
+/// Throws unless the outputs vanish. `fault` says what they are: 0 the change of L, 1 the work of
+/// the applied forces, and i + 2 that of constraint i.
 ROUTH_ENGINE
-void require_no_fault(const TestBench& bench, std::size_t fault) {
-    if (bench.vanish(bench.outputs)) {
-        return;
+Evidence require_no_fault(const TestBench& bench, std::size_t fault) {
+    if (const Evidence evidence = bench.evidence(bench.outputs); evidence != Evidence::none) {
+        return evidence;
     }
     if (fault == 0) {
         fail("this is no symmetry: it changes the Lagrangian; if the change is a total time "
@@ -124,11 +125,10 @@ Charge ChargeAccess::make(const Dynamics& dynamics, const std::vector<Expr>& shi
     result.parameters_ = recording.parameter_values;
     std::copy(dynamics.parameters.begin(), dynamics.parameters.end(), result.parameters_.begin());
     for (std::size_t k = 0; k < faults.size(); ++k) {
-        require_no_fault(
-            TestBench(g,
-                      {faults[k], k == 0 ? switch_changes(model, g, changes, delay) : Graph::zero},
-                      size, recording.multiplier_count, result.parameters_),
-            k);
+        const std::vector<Id> outputs = concatenated(
+            {faults[k]}, k == 0 ? switch_changes(model, g, changes, delay) : std::vector<Id>{});
+        const TestBench bench(g, outputs, size, recording.multiplier_count, result.parameters_);
+        result.is_proved_ = require_no_fault(bench, k) == Evidence::proved && result.is_proved_;
     }
     return result;
 }

@@ -13,6 +13,7 @@
 
 namespace routh::detail {
 
+template <class...>
 class RouthianWriter;
 
 /// The implementation of `Reduction` (Routh reduction), at a dynamic size. The full coordinates are
@@ -38,11 +39,12 @@ public:
     std::vector<Index> kept;
     Lagrangian<> reduced;
     State<double> start;
+    bool is_proved = false;
 
 private:
     /// Records the Routhian as `reduced`, with the evaluators below.
     ROUTH_ENGINE
-    void record(RouthianWriter writer);
+    void record(RouthianWriter<> writer);
     /// Outputs of the reduced state. Throws `Error`, with `name`, if one is not finite.
     ROUTH_ENGINE
     Eigen::VectorXd evaluate(const Evaluator& outputs, const State<double>& state, double time,

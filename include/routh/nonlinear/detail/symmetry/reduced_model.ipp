@@ -17,6 +17,7 @@
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -39,7 +40,7 @@ ReducedModel::ReducedModel(const Lagrangian<>& full, const State<double>& first,
     // Called for its check: it throws, naming the coordinates, if the mass matrix is singular.
     accelerations(full, first, time);
     kept = other_coordinates(symmetries.own, full.size());
-    record(RouthianWriter(dynamics_of(full), symmetries, kept));
+    record(RouthianWriter<>(dynamics_of(full), symmetries, kept));
     start = {relative(first.q), relative(first.v)};
     offset_ = selected_entries(first.q, symmetries.own);
     set_momenta(checked_vector<double, Eigen::Dynamic>(
@@ -49,8 +50,9 @@ ReducedModel::ReducedModel(const Lagrangian<>& full, const State<double>& first,
 }
 
 ROUTH_ENGINE
-void ReducedModel::record(RouthianWriter writer) {
+void ReducedModel::record(RouthianWriter<> writer) {
     reduced = NonlinearAccess::make(make_dynamics(writer.write()));
+    is_proved = symmetries.are_proved() && writer.is_proved();
     const Model& model = *dynamics_of(reduced).model;
     Recording recording = model.recording;
     Importer import_expr(recording);
@@ -108,7 +110,7 @@ Trajectory<double> ReducedModel::lift(const Trajectory<double>& path) const {
     const auto move_on = [&](const State<double>& state, double until) {
         if (until != time) {
             last = simulate(full_, last, TimeGrid<double>{time, until, step},
-                            Adaptive{.tolerance = 1e-12, .max_step = std::abs(step)})
+                            Adaptive{.tolerance = tolerance::solved, .max_step = std::abs(step)})
                        .back();
         }
         time = until;

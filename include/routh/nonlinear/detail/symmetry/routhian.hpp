@@ -13,6 +13,7 @@
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -26,6 +27,7 @@ namespace routh::detail {
 /// Writes down the Routhian for q = Z z + y. With L = L₀ + b·z' + ½ z'ᵀA z' it is
 ///
 ///     L₀ − ½ (p − b)ᵀA⁻¹(p − b),      and  z' = A⁻¹(p − b).
+template <class...>
 class RouthianWriter {
 public:
     RouthianWriter(const Dynamics& full, const Directions& symmetries,
@@ -41,8 +43,7 @@ public:
         }
         for (const Index own : symmetries.own) {
             std::string name = "p_" + name_of(full.names, own);
-            while (std::count(recording_.parameter_names.begin(), recording_.parameter_names.end(),
-                              name) > 0) {
+            while (is_among(recording_.parameter_names, name) || is_among(full.names, name)) {
                 name.insert(0, "p");
             }
             recording_.parameter_names.push_back(name);
@@ -51,7 +52,6 @@ public:
     }
 
     /// The reduced system, with the momenta, at zero, as its last parameters.
-    ROUTH_ENGINE
     BoundModel write() {
         const Model& model = *full_->model;
         Description reduced{kept_.size(), solve_for_rates()};
@@ -90,8 +90,14 @@ public:
 
     /// After `write`: z', as a function of the reduced state.
     const std::vector<Expr>& rates() const { return rates_; }
+    /// After `write`: whether L is proved to be quadratic in z', and not only sampled.
+    bool is_proved() const { return is_proved_; }
 
 private:
+    static bool is_among(const std::vector<std::string>& names, const std::string& name) {
+        return std::find(names.begin(), names.end(), name) != names.end();
+    }
+
     /// The directional derivative of some outputs, ∂/∂z'_k.
     std::vector<Id> along(const std::vector<Id>& outputs, Index k) {
         Graph& g = recording_.graph;
@@ -143,8 +149,10 @@ private:
     void require_constant(const std::vector<Id>& masses) {
         for (Index k = 0; k < symmetries_->count(); ++k) {
             const std::vector<Id> slopes = along(masses, k);
-            if (const TestBench bench = bench_for(*full_, recording_.graph, slopes);
-                !bench.vanish(bench.outputs)) {
+            const TestBench bench = bench_for(*full_, recording_.graph, slopes);
+            const Evidence evidence = bench.evidence(bench.outputs);
+            is_proved_ = is_proved_ && evidence == Evidence::proved;
+            if (evidence == Evidence::none) {
                 fail("L is not quadratic in the rate of ",
                      name_of(full_->names, symmetries_->own[static_cast<std::size_t>(k)]),
                      ", so the Routhian has no closed form; use the full system, as stability and "
@@ -160,14 +168,16 @@ private:
             BoundModel changed = *full_;
             for (std::size_t i = first; i < end; ++i) {
                 double& value = changed.parameters[i];
+                // Each by a factor of its own, so that no ratio of two stays.
                 value = value == 0 ? 0.37 : value * (0.9 - 0.3 / static_cast<double>(i + 2));
             }
             const Directions found = symmetries_of(changed, {});
             const Dense<double>& wanted = symmetries_->columns;
             const Dense<double> rebuilt = product(found.columns, selected_rows(wanted, found.own));
-            return !std::equal(
-                wanted.data(), wanted.data() + wanted.size(), rebuilt.data(),
-                [](double own, double other) { return abs(other - own) <= 1e-12 * abs(own); });
+            return !std::equal(wanted.data(), wanted.data() + wanted.size(), rebuilt.data(),
+                               [](double own, double other) {
+                                   return abs(other - own) <= tolerance::solved * abs(own);
+                               });
         };
         std::vector<std::pair<std::size_t, double>> pinned = full_->model->description.pinned;
         const bool any_does = breaks(0, full_->parameters.size());
@@ -183,7 +193,12 @@ private:
         std::vector<std::string> result;
         for (const Index j : kept_) {
             const bool is_relative = !all_zero(selected_rows(symmetries_->columns, {j}));
-            result.push_back(name_of(full_->names, j) + (is_relative ? "_rel" : ""));
+            std::string name = name_of(full_->names, j);
+            while (is_relative && (is_among(full_->names, name) || is_among(result, name) ||
+                                   is_among(recording_.parameter_names, name))) {
+                name += "_rel";
+            }
+            result.push_back(name);
         }
         return result;
     }
@@ -194,6 +209,7 @@ private:
     Recording recording_;
     Substitutes with_;
     std::vector<Expr> rates_;
+    bool is_proved_ = true;
 };
 
 } // namespace routh::detail

@@ -6,71 +6,22 @@
 #include <routh/expression/detail/identities.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/detail/symmetry/null_directions.hpp>
+#include <routh/nonlinear/detail/symmetry/shift_search.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
 
-/// The directions z with c·z = 0 at all test points, for each row c of `size` expressions in
-/// `entries`, and with z = 0 at the `still` coordinates.
+/// The search for shifts that change neither L nor any force or constraint, and on which, if that
+/// is asked for, none of those does work.
 ROUTH_ENGINE
-Directions directions_across(const TestBench& bench, const std::vector<Id>& entries,
-                             std::size_t size, const std::vector<Index>& still) {
-    std::vector<NullDirections::Row> rows;
-    const auto forbid = [&](std::size_t coordinate) {
-        rows.emplace_back(size)[coordinate] = {1, 1};
-    };
-    for (const Index coordinate : still) {
-        forbid(static_cast<std::size_t>(coordinate));
-    }
-    const auto samples = bench.sample(entries, 24 + 2 * size);
-    for (std::size_t first = 0; first < entries.size(); first += size) {
-        std::size_t seen = 0;
-        for (const std::vector<Measured>& values : samples) {
-            NullDirections::Row row(&values[first], &values[first] + size);
-            if (std::all_of(row.begin(), row.end(),
-                            [](const Measured& x) { return is_finite(x.value + x.magnitude); })) {
-                ++seen;
-                if (!std::all_of(row.begin(), row.end(), is_noise)) {
-                    rows.push_back(std::move(row));
-                }
-            }
-        }
-        // A row that is finite at too few points excludes all its structurally nonzero coordinates.
-        for (std::size_t j = 0; j < size && seen <= size; ++j) {
-            if (entries[first + j] != Graph::zero) {
-                forbid(j);
-            }
-        }
-    }
-    return NullDirections(std::move(rows), size).directions();
-}
-
-/// Appends ∂output/∂leaf for each output.
-ROUTH_ENGINE
-void add_gradients(Graph& g, const std::vector<Id>& outputs, Op leaf, std::size_t size,
-                   std::vector<Id>& entries) {
-    for (const Id output : outputs) {
-        if ((g[output].inputs & input_bit(leaf)) != 0) {
-            entries =
-                concatenated(std::move(entries), gradient(g, {output}, {Graph::one}, leaf, size));
-        }
-    }
-}
-
-ROUTH_ENGINE
-Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still) {
+ShiftSearch<> search_of_description(const BoundModel& dynamics, bool forbids_work) {
     const Model& model = *dynamics.model;
     const std::size_t size = model.description.size;
-    if (!dynamics.callbacks.empty()) {
-        return {Eigen::MatrixXd(size, 0), {}};
-    }
     const ConstraintModel& constraints = model.constraints;
     // The loads' speeds and forces and the constraints' speeds, then the terms that need only be
     // invariant: the gaps, the limits of friction and L.
@@ -84,17 +35,23 @@ Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& s
         return std::vector<Id>(bench.outputs.data() + first, bench.outputs.data() + end);
     };
     const std::size_t loads = model.load_speeds.size();
-    Graph& g = bench.graph;
-    const std::vector<Id> applied =
-        gradient(g, part(0, loads), part(loads, 2 * loads), Op::velocity, size);
-    std::vector<Id> entries = applied;
-    add_gradients(g, part(2 * loads, 2 * loads + constraints.kinds.size()), Op::velocity, size,
-                  entries);
-    add_gradients(g,
-                  concatenated(concatenated(applied, part(2 * loads, given.size())),
-                               bench.hidden_arguments()),
-                  Op::position, size, entries);
-    return directions_across(bench, entries, size, still);
+    std::vector<Work> works{{part(0, loads), part(loads, 2 * loads)}};
+    for (const Id speed : part(2 * loads, 2 * loads + constraints.kinds.size())) {
+        works.push_back({{speed}, {Graph::one}});
+    }
+    const std::vector<Id> invariants =
+        concatenated(gradient(bench.graph, works[0].speeds, works[0].forces, Op::velocity, size),
+                     part(2 * loads, given.size()));
+    works.resize(forbids_work ? works.size() : 0);
+    return {std::move(bench), static_cast<Index>(size), invariants, std::move(works)};
+}
+
+ROUTH_ENGINE
+Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still) {
+    if (!dynamics.callbacks.empty()) {
+        return {Eigen::MatrixXd(dynamics.model->description.size, 0), {}};
+    }
+    return search_of_description(dynamics, true).directions(still);
 }
 
 ROUTH_ENGINE
@@ -103,11 +60,12 @@ Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still
     if (!dynamics.callbacks.empty()) {
         return {Eigen::MatrixXd(size, 0), {}};
     }
-    TestBench bench = bench_of_equations(dynamics);
-    std::vector<Id> entries;
-    add_gradients(bench.graph, concatenated(bench.outputs, bench.hidden_arguments()), Op::position,
-                  size, entries);
-    return directions_across(bench, entries, size, still);
+    const TestBench bench = bench_of_equations(dynamics);
+    ShiftSearch<> search(bench, static_cast<Index>(size), bench.outputs);
+    // What leaves the description unchanged leaves the equations so, and is quicker to prove.
+    const ShiftSearch<> shorter = search_of_description(dynamics, false);
+    search.accept_evidence_of(shorter);
+    return search.directions(still);
 }
 
 } // namespace routh::detail

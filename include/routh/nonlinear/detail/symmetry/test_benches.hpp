@@ -9,15 +9,17 @@
 
 namespace routh::detail {
 
-/// A `TestBench`, which tests identities by sampling, for outputs at a system's parameter values.
-inline TestBench bench_for(const BoundModel& dynamics, const Graph& graph,
-                           const std::vector<Id>& outputs) {
+/// A `TestBench`, which tests identities, for outputs at a system's parameter values.
+template <class...>
+TestBench bench_for(const BoundModel& dynamics, const Graph& graph,
+                    const std::vector<Id>& outputs) {
     return {graph, outputs, dynamics.model->description.size,
             dynamics.model->recording.multiplier_count, dynamics.parameters};
 }
 
 /// A `TestBench` of the equations of motion and the constraints, without any numeric force.
-inline TestBench bench_of_equations(const BoundModel& dynamics) {
+template <class...>
+TestBench bench_of_equations(const BoundModel& dynamics) {
     const Model& model = *dynamics.model;
     Graph graph = model.recording.graph;
     const std::vector<Id> equations =
