@@ -27,11 +27,53 @@ TEST_CASE("a number is read to the nearest double, as the compiler reads it") {
     CHECK(read("1.7976931348623157e308") == 1.7976931348623157e308);
     // Just above halfway between two doubles.
     CHECK(read("9007199254740993.0000000000000000000001") == 9007199254740994.0);
-    for (const char* word :
-         {".", "-", "1e", "1e+", "1e+-2", "e5", "1.2.3", "1.-2", ".-5", "0x10", "inf", "nan",
-          "1e999", "1e-999", "1e99999999999999999999", "1.5e-9223372036854775808"}) {
+    for (const char* word : {".", "-", "1e", "1e+", "1e+-2", "e5", "1.2.3", "1.-2", ".-5", "0x10",
+                             "inf", "nan", "1e999", "1e99999999999999999999", "1e-4O0"}) {
         CAPTURE(word);
         CHECK_REFUSED("is not a finite number", read(word));
+    }
+    for (const char* word : {"1e-400", "-2.5D-999", "1.5-400", "1.5e-9223372036854775808"}) {
+        CAPTURE(word);
+        CHECK_REFUSED("too small for a double", read(word));
+    }
+}
+
+TEST_CASE("an array that was typed row by row is not read transposed") {
+    const std::string general = market + "array real general\n";
+    const std::string symmetric = market + "array real symmetric\n3 3\n";
+    for (const std::string& text :
+         {general + "2 2\n1 2\n3 4\n", general + "2 3\n1 2 3\n4 5 6\n",
+          general + "3 3\n1 2\n3\n4 5\n6\n7 8\n9\n", symmetric + "1\n2 3\n4 5 6\n",
+          market + "array real skew-symmetric\n4 4\n1\n2 3\n4 5 6\n"}) {
+        CAPTURE(text);
+        CHECK_REFUSED("line 2: the values below are laid out as rows", parsed(text));
+    }
+    CHECK(gap(parsed(general + "2 2\n1 2\n2 4\n").values, Matrix{{1, 2}, {2, 4}}) == 0);
+    CHECK(gap(parsed(general + "2 2\n1 2 3 4\n").values, Matrix{{1, 3}, {2, 4}}) == 0);
+    CHECK(gap(parsed(general + "2 3\n1 2\n3 4\n5 6\n").values, Matrix{{1, 3, 5}, {2, 4, 6}}) == 0);
+    CHECK(gap(parsed(general + "1 2\n1 2\n").values, Matrix{{1, 2}}) == 0);
+    CHECK(gap(parsed(symmetric + "1 2 3\n4 5\n6\n").values,
+              Matrix{{1, 2, 3}, {2, 4, 5}, {3, 5, 6}}) == 0);
+    CHECK(gap(parsed(market + "array real symmetric\n2 2\n1\n2 3\n").values,
+              Matrix{{1, 2}, {2, 3}}) == 0);
+}
+
+TEST_CASE("a quoted cell may hold line breaks, and a stray quote joins no lines") {
+    const Names broken{"first\nfloor", "the \"top\"\n\n# 2"};
+    const std::string first = "\"first\r\nfloor\"";
+    const std::string top = "\"the \"\"top\"\"\n\n# 2\"";
+    for (const std::string& text :
+         {first + ',' + top + "\r\n2,0\r\n0,1\r\n", first + ";2;0\n" + top + ";0;1"}) {
+        CAPTURE(text);
+        CHECK(parsed(text).names == broken);
+        CHECK(gap(parsed(text).values, diagonal({2, 1})) == 0);
+    }
+    CHECK_REFUSED("line 4: \"1.O\"", parsed(first + ",roof\n2,0\n0,1.O\n"));
+    for (const std::string& title : Names{"A 12\" beam", "\"Unclosed title", "# see \"notes"}) {
+        CAPTURE(title);
+        const auto read = parsed(title + "\n\"x\",\"y\"\n2,0\n0,1 # 12\"\n");
+        CHECK(read.names == Names{"x", "y"});
+        CHECK(gap(read.values, diagonal({2, 1})) == 0);
     }
 }
 

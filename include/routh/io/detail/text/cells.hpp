@@ -51,14 +51,16 @@ inline void split(std::string_view line, char delimiter, Cells& cells) {
     }
 }
 
-/// A cell as a name. This undoes `csv_text`.
+/// A cell as a name. This undoes `csv_text`, and makes each line break a "\n".
 inline std::string name_in(std::string_view cell) {
     if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) {
         cell.remove_prefix(1);
     }
     std::string name;
     for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2U : 1U) {
-        name += cell[i];
+        if (!cell.substr(i).starts_with("\r\n")) {
+            name += cell[i] == '\r' ? '\n' : cell[i];
+        }
     }
     return name;
 }
@@ -82,6 +84,31 @@ inline std::string_view without_comment(std::string_view line) {
         is_first = is_first && (line[i] == ' ' || line[i] == '\t');
     }
     return line;
+}
+
+/// Lengthens the file's last line over the line breaks within its quoted cells (RFC 4180). A quote
+/// opens a cell only after a delimiter and closes it only before one, so a stray one joins nothing.
+inline void join_quoted_lines(TextFile& file, Line& line) {
+    const auto is_boundary = [](char c) {
+        return std::string_view(",; \t\r\n").find(c) != std::string_view::npos;
+    };
+    // `start` follows the last quoted cell, and `end` is where a comment begins after that.
+    std::size_t end = 0;
+    for (std::size_t start = 0, quote = line.text.find('"'); quote != std::string_view::npos;
+         quote = line.text.find('"', start)) {
+        end = quote < end ? end : start + without_comment(line.text.substr(start)).size();
+        if (quote >= end) {
+            return;
+        }
+        const std::string_view rest = file.text_from(line.text.data() + quote);
+        const std::size_t length =
+            quote == 0 || is_boundary(line.text[quote - 1]) ? end_of_quotes(rest) : 0;
+        const bool is_cell = length > 0 && (length == rest.size() || is_boundary(rest[length]));
+        if (is_cell) {
+            file.extend(line, &rest[length - 1]);
+        }
+        start = quote + (is_cell ? length : 1);
+    }
 }
 
 } // namespace routh::detail

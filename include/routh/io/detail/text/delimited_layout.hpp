@@ -29,8 +29,9 @@ class DelimitedLayout {
 public:
     DelimitedLayout(TextFile& file, std::optional<Line> line) {
         for (; line; line = file.next()) {
+            join_quoted_lines(file, *line);
             const std::string_view text = without_comment(line->text);
-            if (text.find_first_not_of(",; \t\"") != std::string_view::npos) {
+            if (text.find_first_not_of(",; \t\r\n\"") != std::string_view::npos) {
                 lines.push_back({text, line->number});
             }
             if (std::ssize(lines) > max_matrix_size + 100) {

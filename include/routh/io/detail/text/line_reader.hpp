@@ -85,6 +85,19 @@ public:
         return std::nullopt;
     }
 
+    /// The text from a place in the last line to the end of the file.
+    std::string_view text_from(const char* place) const {
+        return {place, bytes_.data() + bytes_.size()};
+    }
+
+    /// Lengthens the last line, over line breaks, to the end of the one that holds `place`.
+    void extend(Line& line, const char* place) {
+        while (line.text.data() + line.text.size() <= place) {
+            const std::string_view further = next().value().text;
+            line.text = {line.text.data(), further.data() + further.size()};
+        }
+    }
+
     /// The number of the line that was read last.
     std::size_t line() const { return std::max<std::size_t>(number_, 1); }
     std::size_t bytes_left() const { return bytes_.size() - std::min(place_, bytes_.size()); }

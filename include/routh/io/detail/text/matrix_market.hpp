@@ -5,6 +5,7 @@
 #include <routh/io/detail/text/entry_list.hpp>
 #include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
+#include <routh/io/detail/text/typed_rows.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -29,6 +30,8 @@ public:
     void read(const Line& banner) {
         read_banner(lower_case(banner.text));
         const Index count = read_sizes();
+        const std::size_t sizes_line = file_->line();
+        TypedRows rows(matrix_->columns, mirror_);
         Index seen = 0;
         while (next_words()) {
             seen += is_array_ ? std::ssize(words_) : 1;
@@ -37,6 +40,7 @@ public:
                                    " that the header promises; correct its sizes or its symmetry");
             }
             if (is_array_) {
+                rows.note(std::ssize(words_));
                 read_values();
             } else {
                 read_entry();
@@ -45,6 +49,11 @@ public:
         if (seen < count) {
             file_->refuse_here("the file ends after ", seen, " of its ", count,
                                " entries, so it is cut off; export it again");
+        }
+        if (is_array_ && rows.differ_from(*matrix_)) {
+            file_->refuse(sizes_line, "the values below are laid out as rows, but an array in "
+                                      "Matrix Market goes down the columns; write one value to a "
+                                      "line, column by column, or remove the lines up to this one");
         }
         widths_.require_whole(*file_);
     }

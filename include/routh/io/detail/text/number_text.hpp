@@ -46,8 +46,8 @@ inline std::optional<double> to_plain_number(std::string_view word) {
     }
     const double value =
         std::strtod((digits + 'e' + std::to_string(*exponent - decimals)).c_str(), nullptr);
-    const bool underflows = value == 0 && digits.find_first_not_of("-0") != std::string::npos;
-    return std::isfinite(value) && !underflows ? std::optional(value) : std::nullopt;
+    const bool vanishes = value == 0 && digits.find_first_not_of("-0") != std::string::npos;
+    return std::isfinite(value) && !vanishes ? std::optional(value) : std::nullopt;
 }
 
 /// A finite number. It may have a plus or a typeset minus, a decimal comma if that is allowed, and
@@ -110,10 +110,25 @@ inline bool is_spoilt_number(std::string_view word) {
            (digits > 0 && letters <= 2 && (!begins_as_name || is_misread));
 }
 
+/// Whether a word is a number but for being too small for a `double`.
+inline bool underflows(std::string_view word) {
+    const std::size_t sign = word.rfind('-');
+    if (sign == std::string_view::npos || sign == 0 || sign + 3 >= word.size() ||
+        !std::all_of(word.begin() + sign + 1, word.end(), is_digit)) {
+        return false;
+    }
+    return to_number(std::string(word.substr(0, sign)) + "-100") && !to_number(word) &&
+           to_whole_number(word.substr(sign)).value_or(-1000) < -300;
+}
+
 /// Why a word is no number, with the remedy.
 inline std::string number_fault(std::string_view word) {
     if (word.empty()) {
         return "a cell is empty; write 0 for a zero";
+    }
+    if (underflows(word)) {
+        return excerpt(word) + " is too small for a double, and would underflow to zero; write 0, "
+                               "or choose other units";
     }
     const bool is_grouped =
         word.find_first_not_of("0123456789+-.,' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos &&
