@@ -5,6 +5,7 @@
 
 #include <Eigen/Core>
 
+#include <concepts>
 #include <initializer_list>
 
 namespace routh::detail {
@@ -69,6 +70,27 @@ Scalar checked_result(const char* name, const Scalar& value) {
     return value;
 }
 
+template <class Type>
+concept AnyEigen = requires(const Type& matrix) {
+    matrix.derived().rows();
+};
+
+/// Any Eigen expression as a dense matrix or array with its entries in memory.
+template <class Scalar, class Derived>
+decltype(auto) evaluated(const Eigen::EigenBase<Derived>& given) {
+    using Matrix = Eigen::MatrixX<Scalar>;
+    const Derived& expression = given.derived();
+    if constexpr (std::derived_from<Derived, Eigen::DenseBase<Derived>>) {
+        return expression.eval();
+    } else if constexpr (
+        requires { expression.toDense(); } || requires { expression.toDenseMatrix(); }) {
+        return Matrix(expression);
+    } else {
+        // A sparse matrix's selfadjointView can only be multiplied.
+        return Matrix(expression * Matrix(Matrix::Identity(given.cols(), given.cols())));
+    }
+}
+
 /// A copy of the argument `name`, which must be a finite matrix of `size` × `size`.
 template <Real Scalar, int N, class Derived>
 Eigen::Matrix<Scalar, N, N> checked_matrix(const char* name, const Eigen::EigenBase<Derived>& given,
@@ -77,7 +99,7 @@ Eigen::Matrix<Scalar, N, N> checked_matrix(const char* name, const Eigen::EigenB
         fail(name, " is ", given.rows(), " x ", given.cols(), "; give a ", size, " x ", size,
              " matrix, a row and a column for each coordinate");
     }
-    Eigen::Matrix<Scalar, N, N> matrix = given.derived();
+    Eigen::Matrix<Scalar, N, N> matrix = evaluated<Scalar>(given);
     for (Index column = 0; column < size; ++column) {
         for (Index row = 0; row < size; ++row) {
             if (!is_finite(matrix(row, column))) {
@@ -91,12 +113,12 @@ Eigen::Matrix<Scalar, N, N> checked_matrix(const char* name, const Eigen::EigenB
 
 /// A copy of the argument `name`, which must be a finite row or column of `size` entries.
 template <Real Scalar, int N, class Derived>
-Eigen::Vector<Scalar, N> checked_vector(const char* name, const Eigen::MatrixBase<Derived>& given,
+Eigen::Vector<Scalar, N> checked_vector(const char* name, const Eigen::EigenBase<Derived>& given,
                                         Index size) {
     if (given.size() != size || (given.rows() > 1 && given.cols() > 1)) {
         fail(name, " is ", given.rows(), " x ", given.cols(), "; give a vector of length ", size);
     }
-    const auto& values = given.eval();
+    const auto& values = evaluated<Scalar>(given);
     Eigen::Vector<Scalar, N> vector;
     vector.resize(size);
     for (Index i = 0; i < size; ++i) {
