@@ -21,6 +21,7 @@
 #include <routh/linear/poles.hpp>
 #include <routh/linear/projection.hpp>
 #include <routh/linear/reduction.hpp>
+#include <routh/linear/rigid_modes.hpp>
 #include <routh/linear/signals.hpp>
 #include <routh/linear/stability.hpp>
 #include <routh/linear/state_space.hpp>

@@ -48,12 +48,17 @@ TEST_CASE("a bad part is refused and changes nothing") {
     routh::Assembly<> parts{"x", "y"};
     const Vector x = parts.coordinate(0);
     parts.add_mass(1, x);
-    CHECK_REFUSED("mass is -1", parts.add_mass(-1, x));
+    CHECK_REFUSED("mass is -1 for the part along x", parts.add_mass(-1, x));
     CHECK_REFUSED("stiffness is -2", parts.add_spring(-2, x, 1));
     CHECK_REFUSED("initial_stretch is nan", parts.add_spring(2, x, not_a_number));
     CHECK_REFUSED("damping is inf", parts.add_damper(infinity, x));
     CHECK_REFUSED("gravity is -9.81", parts.add_weight(1, -9.81, x));
     CHECK_REFUSED("displacement is 1 x 1", parts.add_mass(1, column({1})));
+    CHECK_REFUSED("force is nan for the part along 2 x - y",
+                  parts.add_force(not_a_number, column({2, -1})));
+    CHECK_REFUSED("this Assembly's own", parts.add_mass(1, routh::Assembly<>(3).coordinate(0)));
+    CHECK_REFUSED("some motion of y carries no mass",
+                  routh::Assembly<>{"x", "y"}.add_mass(1, column({1, 1})).build());
     CHECK_REFUSED("no coordinate 2", parts.coordinate(2));
     CHECK_REFUSED("no mass moves with y", parts.build());
     CHECK_REFUSED("size is -1", routh::Assembly<>(-1));

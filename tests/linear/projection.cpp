@@ -19,7 +19,8 @@ TEST_CASE("massless motions are condensed exactly, and recovered") {
     CHECK(gap(path.back().q, column({3, 6}) - 3 * std::cos(2.0) * column({1, 1})) < 1e-14);
     CHECK(gap(routh::condense(diagonal({1, 0}), springs, {0.1 * springs}).system().damping(),
               diagonal({0.1})) < 1e-16);
-    CHECK_REFUSED("a damper acts", routh::condense(diagonal({1, 0}), springs, {diagonal({0, 1})}));
+    CHECK_REFUSED("a damper acts on a motion of q1",
+                  routh::condense(diagonal({1, 0}), springs, {diagonal({0, 1})}));
     CHECK_REFUSED("q1 has neither", routh::condense(diagonal({1, 0}), diagonal({1, 0})));
     CHECK_REFUSED("not positive", routh::condense(diagonal({1, -1}), springs));
 }
@@ -68,7 +69,9 @@ TEST_CASE("truncation keeps the lowest modes and the static response; Craig-Bamp
     CHECK_REFUSED("ask for 1 to 8", routh::truncate_modes(system, 9));
     CHECK_REFUSED("can move freely", routh::craig_bampton(Random(7).system(4, 2), {0}, 1));
     CHECK_REFUSED("more than 1 rigid", routh::truncate_modes(Random(7).system(4, 2), 1));
-    CHECK_REFUSED("twice", routh::craig_bampton(system, {1, 1}, 1));
+    CHECK_REFUSED("boundary has q1 twice", routh::craig_bampton(system, {1, 1}, 1));
+    CHECK_REFUSED("motion of again carries no mass; leave that shape out",
+                  routh::project(system, Matrix::Ones(8, 2), {"all", "again"}));
 }
 
 } // namespace

@@ -58,6 +58,19 @@ TEST_CASE("a mass may be singular or full") {
     CHECK_REFUSED("only 1 modes", routh::normal_modes(joint, 2));
 }
 
+TEST_CASE("close frequencies are found, also above separate ones") {
+    // A chain on an elastic bed has the free chain's ω², raised by the bed's.
+    const int size = is_slow_build ? 400 : 20'000;
+    const Large chain = lattices(size, 1);
+    const Vector expected = lattice_squares(size, 1, 1, 3).array() + 100;
+    Sparse stiffness = chain.stiffness() + 100 * chain.mass();
+    CHECK(gap(lowest_squares(Large(chain.mass(), stiffness), 3), expected) < 1e-13);
+    stiffness.conservativeResize(size + 2, size + 2);
+    stiffness.coeffRef(size, size) = 7;
+    CHECK(gap(lowest_squares(Large(sparse_diagonal(Vector::Ones(size + 2)), stiffness), 4),
+              column({0, 7, expected[0], expected[1]})) < 1e-13);
+}
+
 TEST_CASE("bad sparse matrices are refused") {
     const Sparse unit = sparse_diagonal(column({1, 1}));
     CHECK_REFUSED("entry (1, 0) is 2", Large(unit, Matrix{{1, 0}, {2, 1}}.sparseView()));

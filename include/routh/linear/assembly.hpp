@@ -8,6 +8,7 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/detail/combination_text.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
 
@@ -74,46 +75,48 @@ public:
 
     /// T += ½ mass (d·v)², in kg. Call it once for each direction in which a body moves.
     template <class Derived>
-    Assembly& add_mass(const Scalar& mass, const Eigen::MatrixBase<Derived>& displacement) {
+    Assembly& add_mass(const Scalar& mass, const Eigen::EigenBase<Derived>& displacement) {
         return add_square(mass_, "mass", mass, checked("displacement", displacement));
     }
 
     /// T += ½ inertia (d·v)², in kg m², for a body that turns by d·q.
     template <class Derived>
-    Assembly& add_inertia(const Scalar& inertia, const Eigen::MatrixBase<Derived>& rotation) {
+    Assembly& add_inertia(const Scalar& inertia, const Eigen::EigenBase<Derived>& rotation) {
         return add_square(mass_, "inertia", inertia, checked("rotation", rotation));
     }
 
     /// U += ½ stiffness (d·q + initial_stretch)², less its value at q = 0, in N/m or N m/rad.
     template <class Derived>
-    Assembly& add_spring(const Scalar& stiffness, const Eigen::MatrixBase<Derived>& stretch,
+    Assembly& add_spring(const Scalar& stiffness, const Eigen::EigenBase<Derived>& stretch,
                          const Scalar& initial_stretch = 0) {
         const Vector direction = checked("stretch", stretch);
-        detail::require_finite("initial_stretch", initial_stretch);
+        require_number("initial_stretch", initial_stretch, direction, true);
         add_square(stiffness_, "stiffness", stiffness, direction);
         return add_load(-stiffness * initial_stretch, direction);
     }
 
     /// A force −damping (d·v) along d, in N s/m or N m s/rad.
     template <class Derived>
-    Assembly& add_damper(const Scalar& damping, const Eigen::MatrixBase<Derived>& stretch) {
+    Assembly& add_damper(const Scalar& damping, const Eigen::EigenBase<Derived>& stretch) {
         return add_square(damping_, "damping", damping, checked("stretch", stretch));
     }
 
     /// U −= mass · gravity · d·q, in kg and m/s², for a mass that sinks by d·q. It adds no inertia.
     template <class Derived>
     Assembly& add_weight(const Scalar& mass, const Scalar& gravity,
-                         const Eigen::MatrixBase<Derived>& descent) {
-        detail::require_non_negative("mass", mass);
-        detail::require_non_negative("gravity", gravity);
-        return add_load(mass * gravity, checked("descent", descent));
+                         const Eigen::EigenBase<Derived>& descent) {
+        const Vector direction = checked("descent", descent);
+        require_number("mass", mass, direction);
+        require_number("gravity", gravity, direction);
+        return add_load(mass * gravity, direction);
     }
 
     /// A constant force (N) or torque (N m) of either sign, whose point moves by d·q along it.
     template <class Derived>
-    Assembly& add_force(const Scalar& force, const Eigen::MatrixBase<Derived>& displacement) {
-        detail::require_finite("force", force);
-        return add_load(force, checked("displacement", displacement));
+    Assembly& add_force(const Scalar& force, const Eigen::EigenBase<Derived>& displacement) {
+        const Vector direction = checked("displacement", displacement);
+        require_number("force", force, direction, true);
+        return add_load(force, direction);
     }
 
     /// The system of the parts so far. Throws `Error` if some motion carries no mass.
@@ -125,10 +128,9 @@ public:
                              "; add a mass or an inertia whose displacement contains it");
             }
         }
-        const LinearLagrangian<Scalar, N> undamped(mass, stiffness_.value(), force_.value());
-        return detail::all_zero(damping_.sum)
-                   ? undamped.with_names(names_)
-                   : undamped.with_damping(damping_.value()).with_names(names_);
+        const auto undamped = detail::LinearAccess::named<LinearLagrangian<Scalar, N>>(
+            mass, stiffness_.value(), force_.value(), names_);
+        return detail::all_zero(damping_.sum) ? undamped : undamped.with_damping(damping_.value());
     }
 
 private:
@@ -153,7 +155,12 @@ private:
     };
 
     template <class Derived>
-    Vector checked(const char* name, const Eigen::MatrixBase<Derived>& direction) const {
+    Vector checked(const char* name, const Eigen::EigenBase<Derived>& direction) const {
+        if (direction.size() != size()) {
+            detail::fail(name, " is ", direction.rows(), " x ", direction.cols(),
+                         "; give a vector of length ", size(),
+                         ", made of this Assembly's own coordinates()");
+        }
         Vector given = detail::checked_vector<Scalar, N>(name, direction, size());
         // cos(π/2) is 6e-17 in `double`, and must not become a spring.
         const Scalar dust = static_cast<Scalar>(1e-15) * detail::one_norm(given);
@@ -163,9 +170,21 @@ private:
         return given;
     }
 
+    /// A part has no name, so a message tells it by its displacement.
+    void require_number(const char* name, const Scalar& value, const Vector& direction,
+                        bool may_be_negative = false) const {
+        if (!detail::is_finite(value) || (value < 0 && !may_be_negative)) {
+            detail::fail(name, " is ", value, " for the part along ",
+                         detail::combination_text(
+                             detail::copy_as<detail::Column<Scalar>>(direction), names_),
+                         detail::is_finite(value) ? "; give zero or a positive number"
+                                                  : "; give a finite number");
+        }
+    }
+
     Assembly& add_square(Tally<Matrix>& tally, const char* name, const Scalar& factor,
                          const Vector& direction) {
-        detail::require_non_negative(name, factor);
+        require_number(name, factor, direction);
         for (Eigen::Index j = 0; j < size(); ++j) {
             for (Eigen::Index i = 0; i < size() && direction[j] != 0; ++i) {
                 tally.add(i, j, factor * (direction[i] * direction[j]));

@@ -14,6 +14,7 @@
 
 #include <Eigen/Core>
 
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -28,6 +29,8 @@ struct FurtherTerms {
     /// The constant force f.
     Eigen::VectorX<Scalar> force = {};
     std::vector<std::string> names = {};
+    /// The number of rigid modes, as for `with_rigid_modes`.
+    std::optional<Eigen::Index> rigid_count = {};
 };
 
 /// M q'' + C q' + K q = f for a singular M, without its massless motions Z. These follow the others
@@ -53,7 +56,7 @@ Projection<Scalar> condense(const Eigen::EigenBase<Mass>& mass,
     terms.names = terms.names.empty() ? detail::default_names(size) : terms.names;
     detail::require_names(terms.names, size);
     return detail::condensed(symmetric("mass", mass), symmetric("stiffness", stiffness),
-                             terms.damping, terms.force, terms.names);
+                             terms.damping, terms.force, terms.names, terms.rigid_count);
 }
 
 } // namespace routh

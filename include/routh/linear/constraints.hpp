@@ -8,6 +8,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/linear/detail/combination_text.hpp>
 #include <routh/linear/detail/reduction/constraint_split.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
@@ -15,6 +16,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <iterator>
 #include <type_traits>
@@ -115,7 +117,8 @@ private:
     ConstrainedLinear(detail::Unconstrained<Scalar> full, detail::Dense<Scalar> rows,
                       detail::Column<Scalar> values)
         : full_(std::move(full)), rows_(std::move(rows)), values_(std::move(values)),
-          split_(rows_, values_, full_.mass), reduced_(detail::restricted(full_, split_)) {}
+          split_(rows_, values_, full_.mass, full_.names),
+          reduced_(detail::restricted(full_, split_)) {}
 
     void require_met(const char* what, const detail::Column<Scalar>& x,
                      const detail::Column<Scalar>& values) const {
@@ -128,7 +131,9 @@ private:
         for (Eigen::Index i = 0; i < residuals.size(); ++i) {
             if (detail::abs(residuals[i]) > tolerance * sizes[i]) {
                 detail::fail("the state is not consistent: ", what, i, " has the residual ",
-                             residuals[i], "; give the kept() coordinates only, and lift them");
+                             residuals[i], " in ",
+                             detail::combination_text<Scalar>(rows_.row(i), full_.names),
+                             "; give the kept() coordinates only, and lift them");
             }
         }
     }
@@ -190,9 +195,9 @@ constrain(const Source& source,
 /// The same for A q = values, with a row of A for each constraint.
 template <Constrainable Source, class Derived, class Scalar = detail::ScalarOfSource<Source>>
 ConstrainedLinear<Scalar>
-constrain(const Source& source, const Eigen::MatrixBase<Derived>& matrix,
+constrain(const Source& source, const Eigen::EigenBase<Derived>& matrix,
           const Eigen::VectorX<std::type_identity_t<Scalar>>& values = {}) {
-    const detail::Dense<Scalar> given = matrix;
+    const detail::Dense<Scalar> given = detail::evaluated<Scalar>(matrix);
     // A column can only be meant as the one row.
     const detail::Dense<Scalar> columns =
         given.cols() == 1 && source.size() > 1 ? given : detail::transposed(given);
@@ -202,6 +207,18 @@ constrain(const Source& source, const Eigen::MatrixBase<Derived>& matrix,
         rows.emplace_back(columns.col(i));
     }
     return constrain(source, rows, values);
+}
+
+/// Either of those with the values as any Eigen expression.
+template <Constrainable Source, class Values, class Scalar = detail::ScalarOfSource<Source>,
+          class Rows = std::vector<Eigen::VectorX<Scalar>>>
+requires(!std::same_as<Values, Eigen::VectorX<Scalar>> &&
+         detail::AnyEigen<Values>) ConstrainedLinear<Scalar> constrain(const Source& source,
+                                                                       const Rows& rows,
+                                                                       const Values& values) {
+    return constrain(
+        source, rows,
+        detail::checked_vector<Scalar, Eigen::Dynamic>("values", values, values.size()));
 }
 
 } // namespace routh

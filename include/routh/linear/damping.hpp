@@ -63,7 +63,7 @@ MatrixOf<System> rayleigh_damping(const System& system, const DampingAt& first,
 /// `NormalModes::angular_frequencies` does, and `Error` unless each has a ratio of zero or more.
 template <Real Scalar, int N, class Derived>
 Eigen::MatrixX<Scalar> modal_damping(const LinearLagrangian<Scalar, N>& system,
-                                     const Eigen::MatrixBase<Derived>& ratios) {
+                                     const Eigen::EigenBase<Derived>& ratios) {
     const auto zeta =
         detail::checked_vector<Scalar, Eigen::Dynamic>("ratios", ratios, system.size());
     const auto modes = normal_modes(
@@ -73,7 +73,7 @@ Eigen::MatrixX<Scalar> modal_damping(const LinearLagrangian<Scalar, N>& system,
         detail::product(detail::dense(system.mass()), modes.shapes());
     detail::Dense<Scalar> weighted = momenta;
     for (Eigen::Index j = 0; j < zeta.size(); ++j) {
-        detail::require_non_negative("a ratio", zeta[j]);
+        detail::require_non_negative(detail::text("the ratio of mode ", j).c_str(), zeta[j]);
         weighted.col(j) *= 2 * zeta[j] * rates[j];
     }
     return detail::mirrored_part(detail::clean_product(weighted, detail::transposed(momenta)),

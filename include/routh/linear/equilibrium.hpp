@@ -6,6 +6,8 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/detail/combination_text.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
@@ -16,22 +18,13 @@
 #include <string>
 
 namespace routh {
-namespace detail {
-
-template <Real Scalar, int N>
-Elimination<Scalar> eliminate_stiffness(const LinearLagrangian<Scalar, N>& system) {
-    const Column<Scalar> weights = mass_weights(system.mass());
-    return {terms_of(system).restoring(), weights, weights};
-}
-
-} // namespace detail
 
 /// The displacements that meet no restoring force, (K + N) z = 0, as columns. Adding any
 /// combination of them to an equilibrium gives another; with no column, it is unique.
 template <Real Scalar, int N>
 Eigen::Matrix<Scalar, N, Eigen::Dynamic>
 free_directions(const LinearLagrangian<Scalar, N>& system) {
-    return detail::eliminate_stiffness(system).null_space();
+    return detail::eliminate_stiffness(detail::terms_of(system)).null_space();
 }
 
 /// The static equilibrium (K + N) q = f under the constant force, in m or rad. Where there is a
@@ -40,18 +33,14 @@ free_directions(const LinearLagrangian<Scalar, N>& system) {
 /// the guess has the wrong size or is not finite.
 template <Real Scalar, int N, class Derived>
 Eigen::Vector<Scalar, N> equilibrium(const LinearLagrangian<Scalar, N>& system,
-                                     const Eigen::MatrixBase<Derived>& guess) {
+                                     const Eigen::EigenBase<Derived>& guess) {
     const auto given = detail::checked_vector<Scalar, N>("guess", guess, system.size());
-    const detail::Elimination<Scalar> springs = detail::eliminate_stiffness(system);
+    const detail::Elimination<Scalar> springs =
+        detail::eliminate_stiffness(detail::terms_of(system));
     const auto force = detail::copy_as<detail::Column<Scalar>>(system.force());
     if (const auto direction = springs.obstacle(force)) {
-        std::string sum;
-        for (Eigen::Index i = 0; i < system.size(); ++i) {
-            detail::append_term(sum, static_cast<double>((*direction)[i]),
-                                detail::name_of(system.names(), i));
-        }
         detail::fail("there is no equilibrium: a force of ", direction->dot(force),
-                     " is unbalanced along ", sum,
+                     " is unbalanced along ", detail::combination_text(*direction, system.names()),
                      ", where there is no stiffness; add a spring there, or balance the force");
     }
     detail::Column<Scalar> q = springs.solve(force);

@@ -15,6 +15,7 @@
 #include <routh/linear/detail/exact/exact_samples.hpp>
 #include <routh/linear/detail/exact/modal_motion.hpp>
 #include <routh/linear/detail/exact/propagator.hpp>
+#include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/exact_stepper.hpp>
 #include <routh/linear/linear_lagrangian.hpp>

@@ -29,9 +29,9 @@ namespace routh {
 template <LinearSystem System, class Pattern, class Rates,
           std::floating_point Scalar = typename System::Scalar>
 Eigen::MatrixX<std::complex<Scalar>>
-frequency_response(const System& system, const Eigen::MatrixBase<Pattern>& pattern,
+frequency_response(const System& system, const Eigen::EigenBase<Pattern>& pattern,
                    const std::vector<Eigen::Index>& outputs,
-                   const Eigen::MatrixBase<Rates>& angular_frequencies) {
+                   const Eigen::EigenBase<Rates>& angular_frequencies) {
     const auto force =
         detail::checked_vector<Scalar, Eigen::Dynamic>("pattern", pattern, system.size());
     const auto rates = detail::checked_vector<Scalar, Eigen::Dynamic>(
@@ -51,7 +51,7 @@ frequency_response(const System& system, const Eigen::MatrixBase<Pattern>& patte
 template <LinearSystem System, class Rates, std::floating_point Scalar = typename System::Scalar>
 Eigen::VectorX<std::complex<Scalar>>
 frequency_response(const System& system, Eigen::Index input, Eigen::Index output,
-                   const Eigen::MatrixBase<Rates>& angular_frequencies) {
+                   const Eigen::EigenBase<Rates>& angular_frequencies) {
     detail::require_coordinate(input, system.size());
     return frequency_response(system, Eigen::VectorX<Scalar>::Unit(system.size(), input), {output},
                               angular_frequencies);

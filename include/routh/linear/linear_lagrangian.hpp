@@ -62,11 +62,8 @@ public:
     template <class Mass, class Stiffness, class Force>
     LinearLagrangian(const Eigen::EigenBase<Mass>& mass,
                      const Eigen::EigenBase<Stiffness>& stiffness,
-                     const Eigen::MatrixBase<Force>& force)
-        : terms_(checked_terms(
-              detail::checked_matrix<Scalar, N>("mass", mass, size_of(mass)),
-              detail::checked_matrix<Scalar, N>("stiffness", stiffness, size_of(mass)),
-              detail::checked_vector<Scalar, N>("force", force, size_of(mass)))) {}
+                     const Eigen::EigenBase<Force>& force)
+        : terms_(checked_terms(mass, stiffness, force, {})) {}
 
     /// The same with the force as a list of numbers.
     template <class Mass, class Stiffness>
@@ -111,7 +108,7 @@ public:
 
     /// A copy with the constant force f in place of the present one.
     template <class Derived>
-    [[nodiscard]] LinearLagrangian with_force(const Eigen::MatrixBase<Derived>& force) const {
+    [[nodiscard]] LinearLagrangian with_force(const Eigen::EigenBase<Derived>& force) const {
         const Vector checked = detail::checked_vector<Scalar, N>("force", force, size());
         return edited([&](Terms& terms) { terms.force = checked; });
     }
@@ -125,7 +122,7 @@ public:
     /// which the signal jumps, so that no method steps over a pulse. A signal that is not finite
     /// throws `Error` when it is evaluated.
     template <class Derived, TimeSignal<Scalar> Signal>
-    [[nodiscard]] LinearLagrangian with_forcing(const Eigen::MatrixBase<Derived>& pattern,
+    [[nodiscard]] LinearLagrangian with_forcing(const Eigen::EigenBase<Derived>& pattern,
                                                 Signal signal,
                                                 const std::vector<Scalar>& breakpoints = {}) const {
         const Vector checked = detail::checked_vector<Scalar, N>("pattern", pattern, size());
@@ -222,13 +219,25 @@ private:
         return mass.rows();
     }
 
-    static std::shared_ptr<const Terms> checked_terms(const Matrix& mass, const Matrix& stiffness,
-                                                      const Vector& force) {
+    /// Without `names` the coordinates are numbered.
+    template <class Mass, class Stiffness, class Force>
+    static std::shared_ptr<const Terms> checked_terms(const Mass& mass, const Stiffness& stiffness,
+                                                      const Force& force,
+                                                      const std::vector<std::string>& names) {
+        const Eigen::Index size = size_of(mass);
+        return symmetric_terms(detail::checked_matrix<Scalar, N>("mass", mass, size),
+                               detail::checked_matrix<Scalar, N>("stiffness", stiffness, size),
+                               detail::checked_vector<Scalar, N>("force", force, size), names);
+    }
+
+    static std::shared_ptr<const Terms> symmetric_terms(const Matrix& mass, const Matrix& stiffness,
+                                                        const Vector& force,
+                                                        const std::vector<std::string>& names) {
         using detail::Mirror;
         auto terms = std::make_shared<Terms>();
         terms->mass = detail::checked_mirror("mass", mass, Mirror::symmetric, mass,
                                              "give the same number for both");
-        terms->inverse_mass = detail::inverse_of_mass(detail::dense(terms->mass));
+        terms->inverse_mass = detail::inverse_of_mass(detail::dense(terms->mass), names);
         terms->stiffness = detail::checked_mirror(
             "stiffness", stiffness, Mirror::symmetric, mass,
             "correct it, or use from_second_order if the forces are circulatory");
@@ -236,7 +245,7 @@ private:
         terms->gyroscopic = terms->damping;
         terms->circulatory = terms->damping;
         terms->force = force;
-        terms->names = detail::default_names(mass.rows());
+        terms->names = names.empty() ? detail::default_names(mass.rows()) : names;
         terms->solve_for_accelerations();
         return terms;
     }

@@ -7,14 +7,27 @@
 #include <routh/core/system.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
+#include <routh/numerics/cholesky.hpp>
+#include <routh/numerics/compensated.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
 
+#include <string>
 #include <utility>
 #include <vector>
 
 namespace routh {
 namespace detail {
+
+inline std::vector<std::string> selected_names(const std::vector<std::string>& names,
+                                               const std::vector<Index>& kept) {
+    std::vector<std::string> selection;
+    selection.reserve(kept.size());
+    for (const Index coordinate : kept) {
+        selection.push_back(name_of(names, coordinate));
+    }
+    return selection;
+}
 
 /// Specialised for each kind of linear system, with what the functions that take any need of it.
 template <class System>
@@ -31,16 +44,38 @@ struct Structure<LinearLagrangian<Scalar, N>> {
 
     /// M and K alone, with all but some coordinates held.
     static LinearLagrangian<Scalar> part(const System& system, const std::vector<Index>& kept) {
-        return {Matrix(system.mass()(kept, kept)), Matrix(system.stiffness()(kept, kept))};
+        const LinearLagrangian<Scalar> bare(Matrix(system.mass()(kept, kept)),
+                                            Matrix(system.stiffness()(kept, kept)));
+        return LinearAccess::edited(bare, [&](auto& terms) {
+            terms.names = selected_names(system.names(), kept);
+            terms.rigidity.zero_level = terms_of(system).rigidity.zero_level;
+        });
     }
 
-    /// X with K X = loads, which must do no work along a rigid mode.
-    static Matrix deflections(const System& system, Matrix loads) {
-        const Elimination<Scalar> springs = eliminate_stiffness(system);
-        for (Index j = 0; j < loads.cols(); ++j) {
-            loads.col(j) = springs.solve(loads.col(j));
-        }
-        return loads;
+    /// Whether the user has declared the count of rigid modes.
+    static bool is_declared(const System& system) {
+        return terms_of(system).rigidity.zero_level.has_value();
+    }
+
+    /// All the rigid modes of M and K, orthonormal in M.
+    static Matrix rigid_shapes(const System& system) {
+        const auto bare = part(system, indices(system.size()));
+        const Matrix free = eliminate_stiffness(terms_of(bare)).null_space();
+        return product(free, inverse_factor(sandwich(free, bare.mass(), free)));
+    }
+
+    /// X with K X = loads, up to a combination of some modes. Those must include the rigid ones,
+    /// and the loads do no work along them. One step of iterative refinement follows the solve.
+    static Matrix deflections(const System& system, const Matrix& loads, const Matrix& /*modes*/) {
+        const Elimination<Scalar> springs = eliminate_stiffness(terms_of(system));
+        const auto solved = [&springs](Matrix x) {
+            for (Index j = 0; j < x.cols(); ++j) {
+                x.col(j) = springs.solve(x.col(j));
+            }
+            return x;
+        };
+        const Matrix first = solved(loads);
+        return first + solved(loads - compensated_product(dense(system.stiffness()), first));
     }
 };
 
@@ -60,7 +95,7 @@ using MatrixOf = typename detail::Structure<System>::Matrix;
 /// displacement: the system under the further force −M direction · acceleration(t), in m/s². Throws
 /// as `with_forcing` does.
 template <LinearSystem System, class Derived, TimeSignal<typename System::Scalar> Signal>
-System base_excited(const System& system, const Eigen::MatrixBase<Derived>& direction,
+System base_excited(const System& system, const Eigen::EigenBase<Derived>& direction,
                     Signal acceleration) {
     using Vector = Eigen::VectorX<typename System::Scalar>;
     const Vector r = detail::checked_vector<typename System::Scalar, Eigen::Dynamic>(

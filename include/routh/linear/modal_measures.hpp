@@ -5,6 +5,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/detail/symmetric_action.hpp>
 #include <routh/linear/linear_system.hpp>
 #include <routh/linear/normal_modes.hpp>
 #include <routh/numerics/dense.hpp>
@@ -36,7 +37,7 @@ Dense<Scalar> shapes_for(const NormalModes<Scalar, N>& modes, Index rows, Index 
 template <LinearSystem System, Real Scalar, int N, class Derived>
 Eigen::VectorX<Scalar> participation_factors(const System& system,
                                              const NormalModes<Scalar, N>& modes,
-                                             const Eigen::MatrixBase<Derived>& direction) {
+                                             const Eigen::EigenBase<Derived>& direction) {
     const auto r =
         detail::checked_vector<Scalar, Eigen::Dynamic>("direction", direction, system.size());
     return detail::shapes_for(modes, r.size(), r.size())
@@ -47,7 +48,7 @@ Eigen::VectorX<Scalar> participation_factors(const System& system,
 /// Γ², in kg. Over all modes they add up to rᵀM r.
 template <LinearSystem System, Real Scalar, int N, class Derived>
 Eigen::VectorX<Scalar> effective_masses(const System& system, const NormalModes<Scalar, N>& modes,
-                                        const Eigen::MatrixBase<Derived>& direction) {
+                                        const Eigen::EigenBase<Derived>& direction) {
     return participation_factors(system, modes, direction).cwiseAbs2();
 }
 
@@ -68,26 +69,28 @@ Eigen::VectorX<Scalar> damping_ratios(const System& system, const NormalModes<Sc
 /// The modal assurance criterion |aᴴb|²/(|a|² |b|²), from 0 to 1, for each column a of `first` and
 /// b of `second`. The shapes may be complex. Also throws `Error` if one is zero or not finite.
 template <class First, class Second>
-Eigen::MatrixX<typename First::RealScalar>
-modal_assurance(const Eigen::MatrixBase<First>& first, const Eigen::MatrixBase<Second>& second) {
+Eigen::MatrixX<typename Eigen::NumTraits<typename First::Scalar>::Real>
+modal_assurance(const Eigen::EigenBase<First>& first, const Eigen::EigenBase<Second>& second) {
     if (first.rows() != second.rows()) {
         detail::fail("the shapes have ", first.rows(), " and ", second.rows(),
                      " rows; give the same coordinates of both");
     }
-    const auto unit = [](auto shapes) {
+    const auto unit = []<class Derived>(const Eigen::EigenBase<Derived>& given) {
+        Eigen::MatrixX<typename Derived::Scalar> shapes =
+            detail::evaluated<typename Derived::Scalar>(given);
         for (Eigen::Index j = 0; j < shapes.cols(); ++j) {
             detail::require_positive("the length of a shape", shapes.col(j).stableNorm());
             shapes.col(j) /= shapes.col(j).stableNorm();
         }
         return shapes;
     };
-    return unit(first.eval()).adjoint().lazyProduct(unit(second.eval())).cwiseAbs2();
+    return unit(first).adjoint().lazyProduct(unit(second)).cwiseAbs2();
 }
 
-/// dω/dp = wᵀ(K' − ω² M') w/2ω, for the symmetric derivatives M' and K' by a parameter p, dense or
-/// sparse. A frequency that is repeated to nine digits gets the slopes into which it splits, in
-/// ascending order; the modes must hold all of it. A rigid mode gets 0, or throws `Error` if p
-/// stiffens it, since ω then grows as √p.
+/// dω/dp = wᵀ(K' − ω² M') w/2ω, for the derivatives M' and K' by a parameter p, dense or sparse,
+/// which must be finite and symmetric. A frequency that is repeated to nine digits gets the slopes
+/// into which it splits, in ascending order; the modes must hold all of it. A rigid mode gets 0, or
+/// throws `Error` if p stiffens it, since ω then grows as √p.
 template <Real Scalar, int N, class Mass, class Stiffness>
 Eigen::VectorX<Scalar>
 frequency_derivatives(const NormalModes<Scalar, N>& modes,
@@ -97,7 +100,9 @@ frequency_derivatives(const NormalModes<Scalar, N>& modes,
     detail::shapes_for(modes, mass_derivative.rows(), mass_derivative.cols());
     const Matrix shapes =
         detail::shapes_for(modes, stiffness_derivative.rows(), stiffness_derivative.cols());
-    const auto& stiffness = stiffness_derivative.derived();
+    using Action = detail::SymmetricAction<Scalar>;
+    const Matrix momenta = Action("mass_derivative", mass_derivative, shapes).values;
+    const Matrix pulls = Action("stiffness_derivative", stiffness_derivative, shapes).values;
     const Eigen::VectorX<Scalar> rates = modes.angular_frequencies();
     Eigen::VectorX<Scalar> slopes = 0 * rates;
     for (Eigen::Index first = 0, end = 0; first < rates.size(); first = end) {
@@ -108,7 +113,7 @@ frequency_derivatives(const NormalModes<Scalar, N>& modes,
         const Matrix w = shapes.middleCols(first, end - first);
         const Matrix change = detail::mirrored_part<Matrix>(
             w.transpose().lazyProduct(
-                Matrix(stiffness * w - rate * rate * (mass_derivative.derived() * w))),
+                Matrix((pulls - rate * rate * momenta).middleCols(first, end - first))),
             detail::Mirror::symmetric);
         detail::require_finite("the change of a frequency", change.sum());
         if (rate > 0) {
@@ -120,7 +125,8 @@ frequency_derivatives(const NormalModes<Scalar, N>& modes,
                        w.cwiseAbs().rowwise().sum().cwiseMax(w.cwiseAbs().maxCoeff() / 1000);
                    !detail::is_rounding<Scalar>(
                        change.norm(),
-                       size.col(0).dot(Matrix(stiffness.cwiseAbs() * size).col(0)))) {
+                       size.col(0).dot(Action("stiffness_derivative", stiffness_derivative, size)
+                                           .magnitudes.col(0)))) {
             detail::fail("the parameter stiffens a rigid mode, whose frequency then has no "
                          "derivative; take one at a value that holds it");
         }

@@ -74,6 +74,7 @@ public:
                          "use poles, or take the modes of LinearLagrangian{mass, stiffness}");
         }
         const detail::NormalForm<Scalar> form = detail::normal_form(detail::terms_of(system));
+        doubtful_count_ = detail::doubtful_count(detail::terms_of(system), form);
         std::vector<Eigen::Index> order = detail::indices(system.size());
         detail::sort_by(order, form.eigenvalues);
         eigenvalues_.resize(system.size());
@@ -101,6 +102,10 @@ public:
 
     /// The number of modes with ω = 0.
     Eigen::Index rigid_count() const { return rigid_count_; }
+
+    /// The number of modes, among those nearest to ω = 0, whose stiffness is so near the rounding
+    /// of K that they may be either rigid or flexible. `with_rigid_modes` settles that.
+    Eigen::Index doubtful_count() const { return doubtful_count_; }
 
 private:
     friend struct detail::ModesAccess;
@@ -143,16 +148,18 @@ private:
     Eigen::Vector<Scalar, N> eigenvalues_;
     Eigen::Matrix<Scalar, N, N> shapes_;
     Eigen::Index rigid_count_ = 0;
+    Eigen::Index doubtful_count_ = 0;
 };
 
 namespace detail {
 
 struct ModesAccess {
-    /// From ascending ω², their shapes, and 1/√M_ii.
+    /// From ascending ω², their shapes, 1/√M_ii, and how many of all modes are in doubt.
     template <Real Scalar>
     static NormalModes<Scalar> make(const Column<Scalar>& eigenvalues, Dense<Scalar> shapes,
-                                    const Column<Scalar>& weights) {
+                                    const Column<Scalar>& weights, Index doubtful_count) {
         NormalModes<Scalar> modes;
+        modes.doubtful_count_ = std::min(doubtful_count, eigenvalues.size());
         modes.eigenvalues_ = eigenvalues;
         modes.set_shapes(std::move(shapes), weights);
         return modes;
@@ -173,9 +180,9 @@ template <Real Scalar, int N>
 NormalModes<Scalar> normal_modes(const LinearLagrangian<Scalar, N>& system, Eigen::Index count) {
     detail::require_mode_count(count, system.size());
     const NormalModes<Scalar, N> all(system);
-    return detail::ModesAccess::make<Scalar>(all.squared_angular_frequencies().head(count),
-                                             all.shapes().leftCols(count),
-                                             detail::mass_weights(system.mass()));
+    return detail::ModesAccess::make<Scalar>(
+        all.squared_angular_frequencies().head(count), all.shapes().leftCols(count),
+        detail::mass_weights(system.mass()), all.doubtful_count());
 }
 
 } // namespace routh

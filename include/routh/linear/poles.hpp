@@ -6,6 +6,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/modes/companion.hpp>
+#include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>

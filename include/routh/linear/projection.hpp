@@ -86,16 +86,33 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
         fail("basis is ", basis.rows(), " x ", basis.cols(), "; give ", system.size(),
              " rows of finite numbers");
     }
-    Projector<Scalar> projector(system.mass(), basis);
-    const Eigen::MatrixX<Scalar> stiffness = projector.with_free_modes(system.stiffness());
-    auto small =
-        LinearLagrangian<Scalar>(projector.mass(), stiffness, projector.loads(system.force()))
-            .with_damping(projector.with_free_modes(system.damping(), stiffness));
+    if (!names.empty()) {
+        require_names(names, basis.cols());
+    }
+    Projector<Scalar> projector(system.mass(), basis, names);
+    auto stiffness = projector.symmetric(system.stiffness());
+    const NormalForm<Scalar> form = projector.form_of(stiffness.values);
+    const ModeRounding<Scalar> modes(form.eigenvalues, form.shapes,
+                                     product(stiffness.sizes, absolute(form.shapes)));
+    // A few shapes cannot settle a close call, so the modes of the whole system do.
+    const bool is_declared = Structure<System>::is_declared(system);
+    const Dense<Scalar> rigid =
+        is_declared || modes.has_close_call()
+            ? product(transposed(projector.momenta()), Structure<System>::rigid_shapes(system))
+            : product(projector.mass(), selected_columns(form.shapes, modes.rigid_modes()));
+    stiffness.values = projector.stiffness(stiffness, form, rigid);
+    auto small = LinearLagrangian<Scalar>(projector.mass(), stiffness.values,
+                                          projector.loads(system.force()))
+                     .with_damping(projector.damping(system.damping(), stiffness));
     if constexpr (requires { system.gyroscopic(); }) {
         small = small.with_gyroscopic(projector.part(system.gyroscopic(), Mirror::skew))
                     .with_circulatory(projector.part(system.circulatory(), Mirror::skew));
     }
     small = LinearAccess::edited(small, [&](auto& terms) {
+        if (!is_declared && modes.has_close_call()) {
+            terms.rigidity.doubtful_count = projector.rounding_in(system.stiffness(), form)
+                                                .doubtful_count(form.eigenvalues, false);
+        }
         for (const auto& [patterns, signals] : Structure<System>::forcings(system)) {
             terms.forcings.push_back({projector.loads(patterns), signals});
         }
@@ -111,9 +128,9 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
 /// `names` are those of y. Throws `Error` if the basis has the wrong number of rows or is not
 /// finite, or a combination of its columns has no mass.
 template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
-Projection<Scalar> project(const System& system, const Eigen::MatrixBase<Derived>& basis,
+Projection<Scalar> project(const System& system, const Eigen::EigenBase<Derived>& basis,
                            const std::vector<std::string>& names = {}) {
-    return detail::projected<System, Scalar>(system, basis, names);
+    return detail::projected<System, Scalar>(system, detail::evaluated<Scalar>(basis), names);
 }
 
 } // namespace routh

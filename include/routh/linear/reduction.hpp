@@ -78,7 +78,7 @@ public:
     /// The reduction at other momenta, from the same positions and the same y'. Throws `Error`
     /// unless there is a finite number for each removed coordinate.
     template <class Derived>
-    [[nodiscard]] LinearReduction with_momenta(const Eigen::MatrixBase<Derived>& momenta) const {
+    [[nodiscard]] LinearReduction with_momenta(const Eigen::EigenBase<Derived>& momenta) const {
         LinearReduction other = *this;
         other.set_momenta(
             detail::checked_vector<Scalar, Eigen::Dynamic>("momenta", momenta, momenta_.size()));

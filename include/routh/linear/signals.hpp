@@ -59,6 +59,13 @@ public:
         }
     }
 
+    /// The same from any Eigen expressions, each a row or a column.
+    template <detail::AnyEigen Times, detail::AnyEigen Values>
+    SampledSignal(const Times& times, const Values& values)
+        : SampledSignal(
+              detail::checked_vector<Scalar, Eigen::Dynamic>("times", times, times.size()),
+              detail::checked_vector<Scalar, Eigen::Dynamic>("values", values, values.size())) {}
+
     Scalar operator()(const Scalar& time) const {
         const auto& [times, values] = *samples_;
         const auto after = std::upper_bound(times.begin(), times.end(), time);

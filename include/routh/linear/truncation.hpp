@@ -13,6 +13,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <iterator>
 #include <string>
 #include <type_traits>
@@ -39,6 +40,16 @@ void extend_basis(const Mass& mass, const Dense<Scalar>& shapes, Dense<Scalar>& 
             basis.rightCols(1) = x / length(x);
         }
     }
+}
+
+/// The coordinate with the largest |w_i| √M_ii in the first rigid mode.
+template <class System, Real Scalar>
+Index leader_of_rigid(const System& system, const NormalModes<Scalar>& modes) {
+    const Index mode = (modes.squared_angular_frequencies().array() < 0).count();
+    const Column<Scalar> masses = system.mass().diagonal();
+    Index leader = 0;
+    modes.shapes().col(mode).cwiseAbs2().cwiseProduct(masses).maxCoeff(&leader);
+    return leader;
 }
 
 inline void add_numbered(const char* stem, Index count, std::vector<std::string>& names) {
@@ -68,7 +79,7 @@ Projection<Scalar> truncated(const System& system, Index count, const Dense<Scal
                 rest.col(j).norm() > sqrt(epsilon<double>()) * loads.col(j).norm() ? 1 : 0;
         }
         extend_basis(system.mass(),
-                     Structure<std::remove_const_t<decltype(bare)>>::deflections(bare, rest),
+                     Structure<std::remove_const_t<decltype(bare)>>::deflections(bare, rest, basis),
                      basis);
     }
     std::vector<std::string> names;
@@ -85,8 +96,8 @@ Projection<Scalar> truncated(const System& system, Index count, const Dense<Scal
 /// have the wrong size or are not finite, or a rigid mode would be left out of a correction.
 template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
 Projection<Scalar> truncate_modes(const System& system, Eigen::Index count,
-                                  const Eigen::MatrixBase<Derived>& loads) {
-    return detail::truncated<System, Scalar>(system, count, loads);
+                                  const Eigen::EigenBase<Derived>& loads) {
+    return detail::truncated<System, Scalar>(system, count, detail::evaluated<Scalar>(loads));
 }
 
 /// The same, corrected for the system's own force and the patterns of its forcings.
@@ -118,22 +129,30 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
     Matrix basis = Matrix::Zero(system.size(), edge);
     for (const Eigen::Index coordinate : boundary) {
         detail::require_coordinate(coordinate, system.size());
+        if (std::count(boundary.begin(), boundary.end(), coordinate) > 1) {
+            detail::fail("boundary has ", detail::name_of(system.names(), coordinate),
+                         " twice; list each coordinate once");
+        }
         basis(coordinate, std::ssize(names)) = 1;
         names.push_back(detail::name_of(system.names(), coordinate));
     }
-    detail::require_names(names, edge);
     const std::vector<Eigen::Index> inner = detail::other_coordinates(boundary, system.size());
-    if (!inner.empty() || count != 0) {
+    if (count < 0 || count > std::ssize(inner)) {
+        detail::fail("count is ", count, "; ask for 0 to ", inner.size(), " modes");
+    }
+    if (!inner.empty()) {
         const auto held = detail::Structure<System>::part(system, inner);
         const NormalModes<Scalar> modes = normal_modes(held, count == 0 ? 1 : count);
         if (modes.rigid_count() > 0) {
-            detail::fail(
-                "the rest can move freely while the boundary is held; add coordinates to it");
+            detail::fail("the rest can move freely while the boundary is held, and ",
+                         detail::name_of(held.names(), detail::leader_of_rigid(held, modes)),
+                         " most; add that coordinate to the boundary");
         }
         const Matrix pulls = Matrix(system.stiffness() * basis)(inner, Eigen::seqN(0, edge));
         basis.conservativeResizeLike(Matrix::Zero(system.size(), edge + count));
         basis(inner, Eigen::seqN(0, edge)) =
-            -detail::Structure<std::remove_const_t<decltype(held)>>::deflections(held, pulls);
+            -detail::Structure<std::remove_const_t<decltype(held)>>::deflections(
+                held, pulls, Matrix(held.size(), 0));
         basis(inner, Eigen::seqN(edge, count)) = modes.shapes().leftCols(count);
     }
     detail::add_numbered("inner_mode", count, names);

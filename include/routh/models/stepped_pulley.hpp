@@ -55,6 +55,14 @@ constexpr PulleyVariant pulley_variant(bool velocity_fixed, bool gravity_fixed) 
     return pulley_variants[(velocity_fixed ? 1U : 0U) + (gravity_fixed ? 2U : 0U)];
 }
 
+namespace detail {
+
+[[noreturn]] inline void refuse_variant(PulleyVariant variant) {
+    fail("variant is ", static_cast<int>(variant), "; give one of pulley_variants");
+}
+
+} // namespace detail
+
 /// The variant's name as it is spelled in code. Throws `Error` for a value outside the enumeration.
 inline std::string to_string(PulleyVariant variant) {
     switch (variant) {
@@ -63,7 +71,7 @@ inline std::string to_string(PulleyVariant variant) {
     case PulleyVariant::gravity_fixed: return "gravity_fixed";
     case PulleyVariant::corrected: return "corrected";
     }
-    detail::fail("variant is ", static_cast<int>(variant), "; give one of pulley_variants");
+    detail::refuse_variant(variant);
 }
 
 /// The variant of that name. Throws `Error`, listing the names, if there is none.
@@ -108,6 +116,9 @@ LinearLagrangian<Scalar, 3> stepped_pulley(const PulleyParameters<Scalar>& param
     detail::require_non_negative("the suspension stiffness k1", k1);
     detail::require_non_negative("the rope stiffness k2", k2);
     detail::require_non_negative("the gravity g", g);
+    if (variant < pulley_variants.front() || variant > pulley_variants.back()) {
+        detail::refuse_variant(variant);
+    }
     const bool corrected = variant == PulleyVariant::corrected;
     const bool velocity_fixed = corrected || variant == PulleyVariant::velocity_fixed;
     const Scalar down = corrected || variant == PulleyVariant::gravity_fixed ? 1 : -1;

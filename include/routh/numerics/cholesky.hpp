@@ -4,17 +4,26 @@
 #include <routh/core/scalar.hpp>
 #include <routh/numerics/dense.hpp>
 
+#include <cstddef>
+#include <string>
+#include <vector>
+
 namespace routh::detail {
 
-[[noreturn]] inline void refuse_singular_mass(Index coordinate) {
-    fail("mass is singular, so not positive definite: some motion of coordinate ", coordinate,
-         " carries no mass; give it a mass, or remove it by static condensation, with condense");
+inline constexpr const char* massless_remedy =
+    "give it a mass, or remove it by static condensation, with condense";
+
+/// A coordinate for a message: by its name, or by its index while there are no names.
+inline std::string coordinate_text(const std::vector<std::string>& names, Index coordinate) {
+    return names.empty() ? "coordinate " + std::to_string(coordinate)
+                         : names[static_cast<std::size_t>(coordinate)];
 }
 
 /// The upper triangular U with Uᵀ M U = I: the inverse of M's Cholesky factor. Unlike Eigen's LLT
 /// it names the coordinate at which M fails, and refuses a pivot that is only rounding.
 template <Real Scalar>
-Dense<Scalar> inverse_factor(const Dense<Scalar>& mass) {
+Dense<Scalar> inverse_factor(const Dense<Scalar>& mass, const std::vector<std::string>& names = {},
+                             const char* remedy = massless_remedy) {
     const Index size = mass.rows();
     Dense<Scalar> lower = mass;
     Dense<Scalar> inverse = identity<Scalar>(size);
@@ -25,10 +34,11 @@ Dense<Scalar> inverse_factor(const Dense<Scalar>& mass) {
             magnitude += inverse(i, j) * inverse(i, j) * abs(mass(i, i));
         }
         if (is_rounding(lower(j, j), magnitude)) {
-            refuse_singular_mass(j);
+            fail("mass is singular, so not positive definite: some motion of ",
+                 coordinate_text(names, j), " carries no mass; ", remedy);
         }
         if (!(lower(j, j) > 0)) {
-            fail("mass is not positive definite: some motion of coordinate ", j,
+            fail("mass is not positive definite: some motion of ", coordinate_text(names, j),
                  " has a negative kinetic energy; check the signs and sizes in its row");
         }
         const Scalar scale = 1 / sqrt(lower(j, j));
@@ -48,8 +58,9 @@ Dense<Scalar> inverse_factor(const Dense<Scalar>& mass) {
 }
 
 template <Real Scalar>
-Dense<Scalar> inverse_of_mass(const Dense<Scalar>& mass) {
-    const Dense<Scalar> factor = inverse_factor(mass);
+Dense<Scalar> inverse_of_mass(const Dense<Scalar>& mass,
+                              const std::vector<std::string>& names = {}) {
+    const Dense<Scalar> factor = inverse_factor(mass, names);
     return product(factor, transposed(factor));
 }
 
@@ -67,6 +78,7 @@ Column<typename Matrix::Scalar> mass_weights(const Matrix& mass) {
 
 #ifdef ROUTH_SEPARATE_COMPILATION
 namespace routh::detail {
-extern template Dense<double> inverse_of_mass(const Dense<double>&);
+extern template Dense<double> inverse_of_mass(const Dense<double>&,
+                                              const std::vector<std::string>&);
 } // namespace routh::detail
 #endif

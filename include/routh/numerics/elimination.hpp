@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -20,21 +21,28 @@ namespace routh::detail {
 template <Real Scalar>
 class Elimination {
 public:
+    /// `zero_level` is the fraction of its terms up to which a pivot counts as their rounding.
     Elimination(const Dense<Scalar>& matrix, const Column<Scalar>& row_weights,
-                const Column<Scalar>& column_weights)
-        : sizes_(absolute(matrix)), rest_(matrix), left_(identity<Scalar>(matrix.rows())),
-          right_(identity<Scalar>(matrix.cols())), free_rows_(indices(matrix.rows())),
-          free_columns_(indices(matrix.cols())), pivot_rows_(free_columns_) {
+                const Column<Scalar>& column_weights, const Scalar& zero_level = rounding<Scalar>())
+        : zero_level_(zero_level), sizes_(absolute(matrix)), rest_(matrix),
+          left_(identity<Scalar>(matrix.rows())), right_(identity<Scalar>(matrix.cols())),
+          free_rows_(indices(matrix.rows())), free_columns_(indices(matrix.cols())),
+          pivot_rows_(free_columns_) {
         Column<Scalar> reach = zeros<Scalar>(matrix.rows());
         while (const std::optional<Entry> pivot = largest_entry(row_weights, column_weights)) {
             find_reach(column_of(right_, pivot->column), reach);
-            if (is_noise(rest_(pivot->row, pivot->column), pivot->row, reach)) {
+            if (is_zero(rest_(pivot->row, pivot->column), terms_in(pivot->row, reach))) {
                 drop_noise(reach);
             } else {
                 eliminate(*pivot);
             }
         }
     }
+
+    const Scalar& zero_level() const { return zero_level_; }
+
+    /// Whether a number was taken for zero that is more than the last digit of its terms.
+    bool has_close_call() const { return has_close_call_; }
 
     /// The columns that gave no pivot, ascending.
     const std::vector<Index>& free_columns() const { return free_columns_; }
@@ -69,7 +77,7 @@ public:
         reach += b.cwiseAbs();
         for (const Index row : free_rows_) {
             const Scalar residual = combined(row, b);
-            if (!is_noise(residual, row, reach)) {
+            if (!is_rounding(residual, terms_in(row, reach))) {
                 return left_.col(row) * Scalar(residual > 0 ? 1 : -1);
             }
         }
@@ -132,20 +140,32 @@ private:
         }
     }
 
-    bool is_noise(const Scalar& value, Index row, const Column<Scalar>& reach) const {
+    /// |y|ᵀ reach, for the combination y of A's rows that this row has become.
+    Scalar terms_in(Index row, const Column<Scalar>& reach) const {
         Scalar magnitude = 0;
         for (Index i = 0; i < reach.size(); ++i) {
             magnitude += abs(left_(i, row)) * reach[i];
         }
-        return is_rounding(value, magnitude);
+        return magnitude;
+    }
+
+    bool is_zero(const Scalar& value, const Scalar& magnitude) const {
+        return abs(value) <= zero_level_ * magnitude;
+    }
+
+    void drop_if_zero(Scalar& value, const Scalar& magnitude) {
+        if (is_zero(value, magnitude)) {
+            has_close_call_ = has_close_call_ || abs(value) > epsilon<Scalar>() * magnitude;
+            value = 0;
+        }
     }
 
     void drop_noise(Column<Scalar>& reach) {
         for (const Index column : free_columns_) {
             find_reach(column_of(right_, column), reach);
             for (const Index row : free_rows_) {
-                if (rest_(row, column) != 0 && is_noise(rest_(row, column), row, reach)) {
-                    rest_(row, column) = 0;
+                if (rest_(row, column) != 0) {
+                    drop_if_zero(rest_(row, column), terms_in(row, reach));
                 }
             }
         }
@@ -168,11 +188,16 @@ private:
             }
             subtract_column(right_, column, factor, pivot.column);
             for (const Index row : free_rows_) {
-                subtract(rest_(row, column), factor * rest_(row, pivot.column));
+                const Scalar term = factor * rest_(row, pivot.column);
+                if (Scalar& entry = rest_(row, column); is_finite(entry -= term)) {
+                    drop_if_zero(entry, abs(term));
+                }
             }
         }
     }
 
+    Scalar zero_level_;
+    bool has_close_call_ = false;
     // On the pivots and the free rows and columns, rest_ = left_ᵀ A right_.
     Dense<Scalar> sizes_;
     Dense<Scalar> rest_;
@@ -183,6 +208,23 @@ private:
     /// For each column that gave a pivot, its row.
     std::vector<Index> pivot_rows_;
 };
+
+/// The elimination of a square matrix at a zero level that leaves `nullity` free columns, or else
+/// at the level that comes nearest. The search halves or doubles a `start`.
+template <Real Scalar>
+Elimination<Scalar> with_nullity(const Dense<Scalar>& matrix, const Column<Scalar>& weights,
+                                 Index nullity, const Scalar& start) {
+    // So many halvings take `rounding` to a thousandth of the last digit.
+    constexpr int most_steps = 16;
+    Elimination<Scalar> found(matrix, weights, weights, start);
+    const auto excess = [&] { return std::ssize(found.free_columns()) - nullity; };
+    const Index first = excess();
+    for (int step = 0; step < most_steps && first * excess() > 0; ++step) {
+        const Scalar level = found.zero_level() * static_cast<Scalar>(first > 0 ? 0.5 : 2);
+        found = Elimination<Scalar>(matrix, weights, weights, level);
+    }
+    return found;
+}
 
 } // namespace routh::detail
 

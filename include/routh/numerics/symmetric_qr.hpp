@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/numerics/dense.hpp>
 
@@ -70,7 +71,11 @@ Dense<Scalar> qr_vectors(Dense<Scalar> matrix) {
         below[i] = matrix(i + 1, i);
     }
     Eigen::SelfAdjointEigenSolver<Dense<Scalar>> solver;
-    return product(basis, solver.computeFromTridiagonal(diagonal, below).eigenvectors());
+    if (solver.computeFromTridiagonal(diagonal, below).info() != Eigen::Success) {
+        fail("the normal modes did not converge, as stiffness over mass is out of the scalar "
+             "type's range; choose other units or a wider type");
+    }
+    return product(basis, solver.eigenvectors());
 }
 
 } // namespace routh::detail

@@ -11,6 +11,7 @@
 #include <Eigen/CholmodSupport>
 #include <Eigen/Core>
 
+#include <cstddef>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -27,6 +28,30 @@ public:
         require_room(m_cholmodFactor);
         factorize(matrix);
         require_room(m_cholmodFactor);
+    }
+
+    /// Whether the matrix is definite beyond rounding. CHOLMOD itself takes any positive pivot.
+    bool is_definite(const Eigen::VectorXd& diagonal) const {
+        if (info() != Eigen::Success) {
+            return false;
+        }
+        // Each supernode is a dense block of L, stored by columns, that begins on the diagonal.
+        const cholmod_factor& factor = *m_cholmodFactor;
+        const auto* const order = static_cast<const int*>(factor.Perm);
+        const auto* const first_column = static_cast<const int*>(factor.super);
+        const auto* const first_row = static_cast<const int*>(factor.pi);
+        const auto* const first_value = static_cast<const int*>(factor.px);
+        for (std::size_t node = 0; node < factor.nsuper; ++node) {
+            const double* const block = static_cast<const double*>(factor.x) + first_value[node];
+            const Index stride = first_row[node + 1] - first_row[node] + 1;
+            for (Index k = first_column[node]; k < first_column[node + 1]; ++k) {
+                const double root = block[(k - first_column[node]) * stride];
+                if (!is_sound_pivot(root * root, diagonal[order[k]])) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     Eigen::VectorXd apply(std::initializer_list<int> systems, Eigen::VectorXd x) {
@@ -57,7 +82,7 @@ inline SparseLagrangian with_cholmod(const SparseLagrangian& system) {
     return detail::SparseAccess::with_factoriser(
         system, [](const detail::Sparse& matrix) -> std::optional<detail::Cholesky> {
             const auto factor = std::make_shared<detail::CholmodHalves>(matrix);
-            if (factor->info() != Eigen::Success) {
+            if (!factor->is_definite(matrix.diagonal())) {
                 return std::nullopt;
             }
             return detail::Cholesky{[factor](const Eigen::VectorXd& b) {

@@ -18,6 +18,12 @@ inline constexpr Eigen::Index max_mode_entries = 250'000'000;
 /// than `max_mode_entries`.
 ROUTH_DECL NormalModes<double> normal_modes(const SparseLagrangian& system, Eigen::Index count);
 
+/// A copy with exactly `count` rigid modes, for matrices whose rounding leaves that in doubt. They
+/// are the modes nearest to ω = 0. The matrices stay as they are, and so does `simulate`. Throws as
+/// `normal_modes` does, and `Error` if no rounding explains the stiffness of so many modes, or more
+/// have none at all.
+ROUTH_DECL SparseLagrangian with_rigid_modes(const SparseLagrangian& system, Eigen::Index count);
+
 } // namespace routh
 
 #ifndef ROUTH_SEPARATE_COMPILATION

@@ -36,14 +36,17 @@ struct SparseAccess;
 struct SparseMatrices {
     using Shared = std::shared_ptr<const Sparse>;
 
-    SparseMatrices(Shared m, Shared k, Shared c, Factoriser chosen)
+    SparseMatrices(Shared m, Shared k, Shared c, Factoriser chosen, std::optional<Index> declared)
         : mass(std::move(m)), stiffness(std::move(k)), damping(std::move(c)),
-          factoriser(std::move(chosen)) {}
+          factoriser(std::move(chosen)), rigid_count(declared) {}
 
     Shared mass;
     Shared stiffness;
     Shared damping;
     Factoriser factoriser;
+    /// The number of rigid modes, if the user has declared it.
+    std::optional<Index> rigid_count;
+    Lazy<Eigen::MatrixXd> rigid_shapes;
     Lazy<std::shared_ptr<const EliminationTree>> ordering;
     Lazy<std::optional<Cholesky>> mass_factor;
 
@@ -73,19 +76,24 @@ public:
     SparseLagrangian(const Matrix& mass, const Matrix& stiffness)
         : matrices_(std::make_shared<detail::SparseMatrices>(
               checked("mass", mass, mass.rows()), checked("stiffness", stiffness, mass.rows()),
-              std::make_shared<Matrix>(mass.rows(), mass.rows()), nullptr)),
+              std::make_shared<Matrix>(mass.rows(), mass.rows()), nullptr, std::nullopt)),
           loads_(std::make_shared<Loads>(Loads{Vector::Zero(mass.rows())})),
           names_(std::make_shared<Names>(detail::default_names(mass.rows()))) {
-        if (!detail::is_semidefinite(this->mass())) {
-            detail::fail("mass is not positive: some motion has a negative kinetic energy; check "
-                         "its signs and sizes");
+        if (const auto culprit = detail::negative_coordinate(this->mass())) {
+            detail::fail("mass is not positive: some motion of coordinate ", *culprit,
+                         " has a negative kinetic energy; check the signs and sizes in its row");
         }
     }
 
+    /// The same from any Eigen expressions, of which the zeros are left out.
+    template <detail::AnyEigen Mass, detail::AnyEigen Stiffness>
+    SparseLagrangian(const Mass& mass, const Stiffness& stiffness)
+        : SparseLagrangian(detail::as_sparse(mass), detail::as_sparse(stiffness)) {}
+
     /// M q'' + K q = f.
-    template <class Derived>
-    SparseLagrangian(const Matrix& mass, const Matrix& stiffness,
-                     const Eigen::MatrixBase<Derived>& force)
+    template <class Mass = Matrix, class Stiffness = Matrix, class Derived>
+    SparseLagrangian(const Mass& mass, const Stiffness& stiffness,
+                     const Eigen::EigenBase<Derived>& force)
         : SparseLagrangian(SparseLagrangian(mass, stiffness).with_force(force)) {}
 
     // There is no move, so that no system is ever left empty.
@@ -95,12 +103,19 @@ public:
 
     /// A copy with the damping matrix C in place of the present one.
     [[nodiscard]] SparseLagrangian with_damping(const Matrix& damping) const {
-        return with(checked("damping", damping, size()), matrices_->factoriser);
+        return with(checked("damping", damping, size()), matrices_->factoriser,
+                    matrices_->rigid_count);
+    }
+
+    /// The same from any Eigen expression.
+    template <detail::AnyEigen Damping>
+    [[nodiscard]] SparseLagrangian with_damping(const Damping& damping) const {
+        return with_damping(detail::as_sparse(damping));
     }
 
     /// A copy with the constant force f in place of the present one.
     template <class Derived>
-    [[nodiscard]] SparseLagrangian with_force(const Eigen::MatrixBase<Derived>& force) const {
+    [[nodiscard]] SparseLagrangian with_force(const Eigen::EigenBase<Derived>& force) const {
         Loads loads = *loads_;
         loads.force = detail::checked_vector<double, Eigen::Dynamic>("force", force, size());
         return with(std::move(loads));
@@ -108,7 +123,7 @@ public:
 
     /// A copy with the further force `pattern · signal(t)`, which jumps at the `breakpoints` (s).
     template <class Derived, TimeSignal<double> Signal>
-    [[nodiscard]] SparseLagrangian with_forcing(const Eigen::MatrixBase<Derived>& pattern,
+    [[nodiscard]] SparseLagrangian with_forcing(const Eigen::EigenBase<Derived>& pattern,
                                                 Signal signal,
                                                 const std::vector<double>& breakpoints = {}) const {
         Loads loads = *loads_;
@@ -181,11 +196,12 @@ private:
         return copy;
     }
 
-    SparseLagrangian with(std::shared_ptr<const Matrix> damping,
-                          detail::Factoriser factoriser) const {
+    SparseLagrangian with(std::shared_ptr<const Matrix> damping, detail::Factoriser factoriser,
+                          std::optional<Eigen::Index> rigid_count) const {
         SparseLagrangian copy = *this;
         copy.matrices_ = std::make_shared<detail::SparseMatrices>(
-            matrices_->mass, matrices_->stiffness, std::move(damping), std::move(factoriser));
+            matrices_->mass, matrices_->stiffness, std::move(damping), std::move(factoriser),
+            rigid_count);
         return copy;
     }
 
@@ -207,7 +223,12 @@ struct SparseAccess {
     }
 
     static SparseLagrangian with_factoriser(const SparseLagrangian& system, Factoriser factoriser) {
-        return system.with(system.matrices_->damping, std::move(factoriser));
+        return system.with(system.matrices_->damping, std::move(factoriser),
+                           system.matrices_->rigid_count);
+    }
+
+    static SparseLagrangian with_rigid_count(const SparseLagrangian& system, Index count) {
+        return system.with(system.matrices_->damping, system.matrices_->factoriser, count);
     }
 };
 

@@ -41,14 +41,18 @@ template Poles<double> nonzero_poles(Dense<double>);
 template Dense<double> balanced_companion(const ModalMatrices<double>&, Index);
 template LinearFindings<double> findings_of(const LinearLagrangian<double>&, std::optional<Index>);
 template NormalForm<double> normal_form(const Dense<double>&, const Dense<double>&,
-                                        const Dense<double>&, Eigenvectors<double>);
+                                        const Dense<double>&, const Elimination<double>&,
+                                        Eigenvectors<double>);
+template ModeRounding<double> rounding_of(const NormalForm<double>&, const Dense<double>&);
+template Elimination<double> settled_by_modes(Elimination<double>, const Dense<double>&,
+                                              const Dense<double>&, Eigenvectors<double>);
 template class Pencil<double>;
 template Projection<double> condensed(const Dense<double>&, const Dense<double>&,
                                       const Dense<double>&, const Column<double>&,
-                                      const std::vector<std::string>&);
+                                      const std::vector<std::string>&, std::optional<Index>);
 template struct Simulation<LinearLagrangian<double>, Exact>;
 template struct Simulation<LinearLagrangian<double>, Adaptive>;
-template Dense<double> inverse_of_mass(const Dense<double>&);
+template Dense<double> inverse_of_mass(const Dense<double>&, const std::vector<std::string>&);
 template Dense<double> product(const Dense<double>&, const Dense<double>&);
 template Dense<double> clean_product(const Dense<double>&, const Dense<double>&);
 template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&,
@@ -58,8 +62,7 @@ template class Transition<double>;
 template std::vector<Index> solve_regular(const double*, double*, Index);
 template Dense<double> qr_vectors(Dense<double>);
 
-template Eigen::VectorXcd harmonic_amplitudes(const Dense<double>&, const Dense<double>&,
-                                              const Dense<double>&, double, const Column<double>&);
+template class DenseHarmonics<double>;
 template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,
                                       const std::vector<std::string>&);
 template Projection<double> truncated(const LinearLagrangian<double>&, Index, const Dense<double>&);

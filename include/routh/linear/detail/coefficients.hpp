@@ -10,10 +10,20 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace routh::detail {
+
+/// What is known of a system's rigid modes beyond what its matrices show.
+template <Real Scalar>
+struct Rigidity {
+    /// If the user has declared their count: the zero level at which `Elimination` finds so many.
+    std::optional<Scalar> zero_level;
+    /// If the system stands for a larger one: how many modes the rounding of that leaves in doubt.
+    Index doubtful_count = 0;
+};
 
 /// What the copies of one `LinearLagrangian` share.
 template <Real Scalar, int N>
@@ -90,6 +100,7 @@ struct Coefficients {
     Matrix gyroscopic;
     Matrix stiffness;
     Matrix circulatory;
+    Rigidity<Scalar> rigidity;
     Vector force;
     std::vector<Forcing<Scalar>> forcings;
     std::vector<Scalar> breakpoints;
@@ -126,6 +137,14 @@ struct LinearAccess {
     template <class System>
     static const auto& shared(const System& system) {
         return system.terms_;
+    }
+
+    /// M q'' + K q = f with names, so that a refusal of the mass can use them.
+    template <class System>
+    static System
+    named(const typename System::Matrix& mass, const typename System::Matrix& stiffness,
+          const typename System::Vector& force, const std::vector<std::string>& names) {
+        return System(System::checked_terms(mass, stiffness, force, names));
     }
 
     template <class System, class Edit>

@@ -2,6 +2,8 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/compensated.hpp>
+#include <routh/sparse/detail/shift_search.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
 #include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
@@ -14,6 +16,7 @@
 #include <cmath>
 #include <cstddef>
 #include <iterator>
+#include <optional>
 #include <random>
 #include <utility>
 #include <vector>
@@ -25,10 +28,16 @@ namespace routh::detail {
 ///
 /// One run may miss a repeated frequency. The negative pivots of K − μ M count the ω² below μ (a
 /// Sturm sequence check), and further runs, deflated by the modes so far, find the missing ones.
+///
+/// Frequencies that are close beside their distance from σ hardly converge. The operator is then
+/// exchanged for one with the same eigenvectors and the eigenvalues 1/(ω² − τ), for a τ just below.
 class SparseModeSearch {
 public:
     struct Found {
+        /// ω², or 0 if that is within the rounding of its terms.
         double square;
+        /// wᵀK w.
+        double quotient;
         /// The size of the terms in wᵀK w.
         double magnitude;
         Eigen::VectorXd shape;
@@ -39,12 +48,15 @@ public:
     explicit SparseModeSearch(const SparseLagrangian& system)
         : system_(&system), shifted_(system) {}
 
-    /// The lowest modes, at least `count` of them, by ascending ω².
-    std::vector<Found> lowest(Index count) {
+    /// The modes so far, by ascending ω².
+    const std::vector<Found>& found() const { return found_; }
+    std::vector<Found> take() && { return std::move(found_); }
+
+    /// Goes on until the lowest `count` are among them. Returns false if the others have no mass.
+    bool find(Index count) {
         while (std::ssize(found_) < count) {
             if (!add_modes(count - std::ssize(found_))) {
-                fail("only ", found_.size(),
-                     " modes were found; the others have no mass, so ask for no more");
+                return false;
             }
         }
         // The count is checked just below the last mode. One that is missed within that margin has
@@ -57,7 +69,7 @@ public:
             const Index missing =
                 (bound < last.square ? count_below(bound) : 0) - found_below(bound);
             if (missing == 0) {
-                return std::move(found_);
+                return true;
             }
             const Index before = found_below(bound);
             if (missing < 0 || !add_modes(std::min(missing, count)) ||
@@ -69,6 +81,33 @@ public:
              "stiffnesses or masses that are 1e12 times the others");
     }
 
+    /// Looks for up to `count` further modes. Returns whether it found any.
+    bool add_modes(Index count) {
+        // Separate frequencies converge within ten restarts of Lanczos's method.
+        constexpr Index brief = 30;
+        constexpr Index patient = 300;
+        const Run first = largest(count, brief);
+        if (accept(first.images)) {
+            return true;
+        }
+        if (first.has_converged || !focus(count)) {
+            return false;
+        }
+        const Run second = largest(count, patient);
+        if (accept(second.images)) {
+            return true;
+        }
+        if (!second.has_converged) {
+            fail("the search for mode ", found_.size() + 1,
+                 " does not converge near the squared "
+                 "frequency ",
+                 shifted_.shift + offset_,
+                 ", among too many that are nearly equal; "
+                 "ask for more modes at once, or for fewer");
+        }
+        return false;
+    }
+
     // The next four members are the operator interface that Spectra requires.
 
     using Scalar = double;
@@ -76,13 +115,23 @@ public:
     Index cols() const { return rows(); }
 
     void perform_op(const double* given, double* result) const {
-        const Eigen::VectorXd w =
+        Eigen::VectorXd w =
             shifted_.factor.backward(deflated(Eigen::Map<const Eigen::VectorXd>(given, rows())));
+        if (focused_) {
+            // 1/(ω² − τ) = (1 + (τ − σ)/(ω² − τ))/(ω² − σ).
+            w += offset_ * focused_->solve(system_->mass() * w);
+        }
         Eigen::Map<Eigen::VectorXd>(result, rows()) =
             scale_ * deflated(shifted_.factor.forward(system_->mass().transpose() * w));
     }
 
 private:
+    struct Run {
+        /// The eigenvectors that have converged, of the largest eigenvalue first.
+        Eigen::MatrixXd images;
+        bool has_converged = true;
+    };
+
     Eigen::VectorXd deflated(Eigen::VectorXd x) const {
         for (const Found& mode : found_) {
             x -= mode.image * mode.image.dot(x);
@@ -95,18 +144,33 @@ private:
                              [bound](const Found& mode) { return mode.square < bound; });
     }
 
-    /// The number of ω² below a bound, by Sylvester's law of inertia.
-    Index count_below(double bound) const {
-        if (bound <= shifted_.shift) {
-            return 0;
-        }
+    /// K − bound · M, which may be indefinite.
+    SparseLdlt<double> factors_at(double bound, bool keeps_factor) const {
         const Eigen::VectorXd floors =
             epsilon<double>() * (system_->stiffness().diagonal().cwiseAbs() +
                                  std::abs(bound) * system_->mass().diagonal());
-        const SparseLdlt<double> factors(SparseAccess::matrices(*system_).tree(),
-                                         system_->stiffness() - bound * system_->mass(), floors,
-                                         false);
-        return (factors.pivots.array() < 0).count();
+        return {SparseAccess::matrices(*system_).tree(),
+                system_->stiffness() - bound * system_->mass(), floors, keeps_factor};
+    }
+
+    /// The number of ω² below a bound, by Sylvester's law of inertia.
+    Index count_below(double bound) const {
+        return bound <= shifted_.shift ? 0 : (factors_at(bound, false).pivots.array() < 0).count();
+    }
+
+    /// Moves τ to just below the lowest mode that is not yet found, of which `count` are wanted.
+    /// Returns false if there is none.
+    bool focus(Index count) {
+        // `scale_` is at least that mode's height above τ.
+        const std::optional<double> shift = shift_below_cluster(
+            shifted_.shift, shifted_.shift + offset_ + 2 * scale_, count + 2,
+            [this](double bound) { return count_below(bound) - found_below(bound); });
+        if (shift) {
+            offset_ = std::max(*shift - shifted_.shift, 0.0);
+            focused_.reset();
+            focused_ = factors_at(shifted_.shift + offset_, true);
+        }
+        return shift.has_value();
     }
 
     Eigen::VectorXd random_vector() {
@@ -114,8 +178,8 @@ private:
             rows(), [this] { return static_cast<double>(random_() % 2'000'001) / 1e6 - 1; });
     }
 
-    /// The operator's largest eigenvectors, the largest first.
-    Eigen::MatrixXd largest(Index count) {
+    /// The operator's largest eigenvectors.
+    Run largest(Index count, Index restarts) {
         const Index steps = std::max<Index>(2 * count + 4, 20);
         // Spectra's thresholds are absolute, so the operator is scaled to about 1.
         scale_ = 1;
@@ -131,16 +195,16 @@ private:
             for (Index j = 0; j < rows(); ++j) {
                 perform_op(whole.col(j).data(), whole.col(j).data());
             }
-            return Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(whole)
-                .eigenvectors()
-                .rightCols(count)
-                .rowwise()
-                .reverse();
+            const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(whole);
+            if (solver.info() != Eigen::Success) {
+                return {{}, false};
+            }
+            return {solver.eigenvectors().rightCols(count).rowwise().reverse()};
         }
         Spectra::SymEigsSolver<SparseModeSearch> solver(*this, count, steps);
         solver.init(start.data());
-        solver.compute(Spectra::SortRule::LargestAlge, 300, 1e-11);
-        return solver.eigenvectors();
+        solver.compute(Spectra::SortRule::LargestAlge, restarts, 1e-11);
+        return {solver.eigenvectors(), solver.info() == Spectra::CompInfo::Successful};
     }
 
     /// Sets the shape w = R⁻ᵀ image, after deflating the image, and returns ω² − σ.
@@ -150,13 +214,12 @@ private:
         return 1 / mode.shape.dot(system_->mass() * mode.shape);
     }
 
-    /// One Lanczos run for up to `count` further modes. Returns whether it found any.
-    bool add_modes(Index count) {
-        const Eigen::MatrixXd images = largest(count);
+    /// Keeps the sound modes of one run. Returns whether there are any.
+    bool accept(const Eigen::MatrixXd& images) {
         const std::size_t before = found_.size();
         double lowest = 0;
         for (Index j = 0; j < images.cols(); ++j) {
-            Found mode{0, 0, {}, images.col(j)};
+            Found mode{0, 0, 0, {}, images.col(j)};
             double height = take_shape(mode);
             // The error in a very low mode is magnified in every later one, so refine it by a step
             // of inverse iteration.
@@ -166,12 +229,12 @@ private:
             }
             // Modes far above the lowest, as beside a rigid one, have lost digits, and are left to
             // the next run.
-            if (!(height > 0) || (lowest > 0 && height > 1e5 * lowest)) {
+            if (!(height > 0) || (lowest > 0 && height - offset_ > 1e5 * lowest)) {
                 break;
             }
             mode.shape *= std::sqrt(height);
             if (weigh(mode)) {
-                lowest = lowest > 0 ? lowest : height;
+                lowest = lowest > 0 ? lowest : height - offset_;
                 found_.push_back(std::move(mode));
             }
         }
@@ -183,27 +246,15 @@ private:
     /// Takes ω² from Rayleigh's quotient, and returns whether the shape obeys its equation.
     bool weigh(Found& mode) const {
         const Eigen::VectorXd& w = mode.shape;
-        Eigen::VectorXd force(rows());
-        Eigen::VectorXd sizes = Eigen::VectorXd::Zero(rows());
-        long double square = 0;
-        for (Index j = 0; j < rows(); ++j) {
-            long double sum = 0;
-            for (Sparse::InnerIterator entry(system_->stiffness(), j); entry; ++entry) {
-                sum += static_cast<long double>(entry.value()) * w[entry.row()];
-                sizes[j] += std::abs(entry.value() * w[entry.row()]);
-            }
-            force[j] = static_cast<double>(sum);
-            square += sum * w[j];
-        }
+        const Eigen::VectorXd force = compensated_product(system_->stiffness(), w);
         const Eigen::VectorXd momenta = system_->mass() * w;
-        mode.magnitude = sizes.dot(w.cwiseAbs());
-        mode.square = static_cast<double>(square);
+        mode.magnitude = w.cwiseAbs().dot(system_->stiffness().cwiseAbs() * w.cwiseAbs());
+        mode.square = force.dot(w) / momenta.dot(w);
         const double residual = (force - mode.square * momenta).cwiseProduct(w).lpNorm<1>();
         const double height = std::abs(mode.square - shifted_.shift);
         // A mass without springs has no stiffness terms, so the shift also sets the scale of zero.
-        if (is_rounding(mode.square, mode.magnitude - 1e-2 * shifted_.shift)) {
-            mode.square = 0;
-        }
+        mode.quotient = unless_rounding(mode.square, -1e-2 * shifted_.shift);
+        mode.square = unless_rounding(mode.quotient, mode.magnitude);
         return residual <= 1e-5 * height + 1e-11 * mode.magnitude &&
                height < 1e15 * shifted_.typical;
     }
@@ -212,6 +263,9 @@ private:
     ShiftedStiffness shifted_;
     std::vector<Found> found_;
     double scale_ = 1;
+    /// τ − σ, and K − τ M, once a cluster has called for them.
+    double offset_ = 0;
+    std::optional<SparseLdlt<double>> focused_;
     std::minstd_rand random_;
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <routh/sparse/detail/mode_search.hpp>
+#include <routh/sparse/detail/sparse_modes.hpp>
 #include <routh/sparse/normal_modes.hpp>
 
-#include <cstddef>
 #include <utility>
 
 namespace routh {
@@ -15,16 +14,26 @@ ROUTH_DECL NormalModes<double> normal_modes(const SparseLagrangian& system, Eige
                      " coordinates are too many to store; ask for ",
                      max_mode_entries / system.size(), " or fewer");
     }
-    auto found = detail::SparseModeSearch(system).lowest(count);
-    Eigen::VectorXd squares(count);
-    Eigen::MatrixXd shapes(system.size(), count);
-    for (Eigen::Index j = 0; j < count; ++j) {
-        const auto mode = std::move(found[static_cast<std::size_t>(j)]);
-        squares[j] = mode.square;
-        shapes.col(j) = mode.shape;
+    detail::SparseModes modes(system, count);
+    if (modes.squares.size() < count) {
+        detail::fail("only ", modes.squares.size(),
+                     " modes were found; the others have no mass, so ask for no more");
     }
-    return detail::ModesAccess::make<double>(squares, std::move(shapes),
-                                             system.mass().diagonal().cwiseSqrt().cwiseInverse());
+    modes.shapes.conservativeResize(Eigen::NoChange, count);
+    return detail::ModesAccess::make<double>(modes.squares.head(count), std::move(modes.shapes),
+                                             system.mass().diagonal().cwiseSqrt().cwiseInverse(),
+                                             modes.doubtful_count);
+}
+
+ROUTH_DECL SparseLagrangian with_rigid_modes(const SparseLagrangian& system, Eigen::Index count) {
+    const Eigen::Index massive = (system.mass().diagonal().array() > 0).count();
+    detail::require_rigid_count(count, massive);
+    SparseLagrangian declared = detail::SparseAccess::with_rigid_count(system, count);
+    if (massive > 0) {
+        // The search refuses a count that the modes do not bear out.
+        normal_modes(declared, 1);
+    }
+    return declared;
 }
 
 } // namespace routh

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <routh/numerics/compensated.hpp>
+#include <routh/numerics/tolerances.hpp>
+#include <routh/sparse/detail/refined_solve.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
-#include <routh/sparse/detail/sparse_ldlt.hpp>
+#include <routh/sparse/detail/sparse_modes.hpp>
 #include <routh/sparse/response.hpp>
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <optional>
@@ -13,53 +16,16 @@
 namespace routh {
 namespace detail {
 
-/// Solves A x = b for a symmetric A by LDLᵀ with static pivoting (tiny pivots are replaced) and
-/// iterative refinement. `terms` has the sizes of the terms on A's diagonal, and the result is
-/// empty if A is singular to their rounding. If `is_static` it is also empty if xᵀA x is only
-/// rounding, since x is then the rigid drift of an unbalanced load.
-template <class Scalar>
-std::optional<Eigen::VectorX<Scalar>>
-solve_refined(const SparseLagrangian& system, const Eigen::SparseMatrix<Scalar>& matrix,
-              const Eigen::VectorXd& terms, const Eigen::VectorX<Scalar>& b, bool is_static) {
-    const Eigen::VectorXd roots = (terms.array() > 0).select(terms, 1).cwiseSqrt();
-    const double load = b.cwiseQuotient(roots).norm();
-    for (const double floor : {1e-15, 1e-8}) {
-        const SparseLdlt<Scalar> factors(SparseAccess::matrices(system).tree(), matrix,
-                                         floor * roots.cwiseAbs2());
-        Eigen::VectorX<Scalar> x = factors.solve(b);
-        for (int round = 0; round < 10; ++round) {
-            const Eigen::VectorX<Scalar> residual = b - matrix * x;
-            const double noise = rounding<double>() * x.cwiseProduct(roots).norm();
-            const bool drifts = is_static && noise > 1e-9 * load &&
-                                std::abs(x.dot(b)) <= noise * x.cwiseProduct(roots).norm();
-            if (!drifts && noise <= load &&
-                residual.cwiseQuotient(roots).norm() <= noise + rounding<double>() * load) {
-                return x;
-            }
-            x += factors.solve(residual);
-        }
-    }
-    return std::nullopt;
-}
-
 ROUTH_ENGINE
 Eigen::VectorXcd HarmonicSolver<SparseLagrangian>::solve(double rate,
                                                          const Eigen::VectorXd& force) const {
-    const Sparse real = system_.stiffness() - rate * rate * system_.mass();
-    const Eigen::VectorXd terms = system_.stiffness().diagonal().cwiseAbs() +
-                                  rate * rate * system_.mass().diagonal() +
-                                  std::abs(rate) * system_.damping().diagonal().cwiseAbs();
-    if (!system_.depends_on_velocity() || rate == 0) {
-        if (const auto x = solve_refined<double>(system_, real, terms, force, rate == 0)) {
-            return *x;
-        }
-    } else if (const auto x = solve_refined<Complex>(
-                   system_,
-                   real.cast<Complex>() + Complex(0, rate) * system_.damping().cast<Complex>(),
-                   terms, force, false)) {
-        return *x;
+    const auto x = !system_.depends_on_velocity() || rate == 0
+                       ? RefinedSolve<double>(system_, rate, force).solution()
+                       : RefinedSolve<Complex>(system_, rate, force).solution();
+    if (!x) {
+        refuse_resonance(rate);
     }
-    refuse_resonance(rate);
+    return *x;
 }
 
 ROUTH_ENGINE
@@ -73,30 +39,85 @@ SparseLagrangian Structure<SparseLagrangian>::part(const SparseLagrangian& syste
     for (Index k = 0; k < choice.cols(); ++k) {
         choice.insert(kept[static_cast<std::size_t>(k)], k) = 1;
     }
-    return SparseAccess::with_factoriser({choice.transpose() * system.mass() * choice,
-                                          choice.transpose() * system.stiffness() * choice},
-                                         SparseAccess::matrices(system).factoriser);
+    const SparseMatrices& whole = SparseAccess::matrices(system);
+    const SparseLagrangian held =
+        SparseAccess::with_factoriser({choice.transpose() * system.mass() * choice,
+                                       choice.transpose() * system.stiffness() * choice},
+                                      whole.factoriser)
+            .with_names(selected_names(system.names(), kept));
+    return whole.rigid_count == 0 ? SparseAccess::with_rigid_count(held, 0) : held;
+}
+
+ROUTH_ENGINE
+const Eigen::MatrixXd& Structure<SparseLagrangian>::rigid_shapes(const SparseLagrangian& system) {
+    return SparseAccess::matrices(system).rigid_shapes.get([&system]() -> Eigen::MatrixXd {
+        const Index massive = (system.mass().diagonal().array() > 0).count();
+        try {
+            for (Index count = 1; massive > 0; count = std::min(8 * count, massive)) {
+                const SparseModes modes(system, count);
+                if (count == massive || modes.squares.size() < count ||
+                    modes.squares[count - 1] > 0) {
+                    Eigen::MatrixXd rigid = modes.shapes.middleCols(
+                        (modes.squares.array() < 0).count(), (modes.squares.array() == 0).count());
+                    if (modes.doubtful_count > 0) {
+                        // The factorisation's rounding has bent them.
+                        rigid -= deflections(system, compensated_product(system.stiffness(), rigid),
+                                             rigid);
+                    }
+                    return rigid;
+                }
+            }
+        } catch (const Error&) {
+            // A massless part that only dampers hold has a response but no modes.
+            return {system.size(), 0};
+        }
+        return {system.size(), 0};
+    });
 }
 
 ROUTH_ENGINE
 Eigen::MatrixXd Structure<SparseLagrangian>::deflections(const SparseLagrangian& system,
-                                                         Eigen::MatrixXd loads) {
+                                                         Eigen::MatrixXd loads,
+                                                         const Eigen::MatrixXd& modes) {
+    // It takes about one round for each mode below −σ, of which even a fine beam has only dozens.
+    constexpr int most_rounds = 1000;
+    constexpr const char* unstable =
+        "the stiffness has a negative direction, so there is no static shape; use project";
     const ShiftedStiffness shifted(system);
-    if (shifted.shift < -1e-6 * shifted.typical) {
-        fail("the stiffness has a negative direction, so there is no static shape; use project");
+    if (shifted.shift < -1e-6 * shifted.typical && !is_declared(system)) {
+        fail(unstable);
     }
+    const Eigen::MatrixXd momenta = system.mass() * modes;
     for (Index j = 0; j < loads.cols(); ++j) {
-        const Eigen::VectorXd load = loads.col(j);
-        Eigen::VectorXd x = shifted.factor.solve(load);
-        for (int round = 0; round < 1000; ++round) {
-            const Eigen::VectorXd step =
-                shifted.factor.solve(-shifted.shift * (system.mass() * x) + load) - x;
-            x += step;
-            if (std::abs(step.dot(load)) <= 1e-13 * std::abs(x.dot(load))) {
+        Eigen::VectorXd residual = loads.col(j);
+        Eigen::VectorXd direction = Eigen::VectorXd::Zero(system.size());
+        loads.col(j).setZero();
+        double first = 0;
+        double previous = 1;
+        for (int round = 0;; ++round) {
+            residual -= momenta * Eigen::VectorXd(modes.transpose() * residual);
+            Eigen::VectorXd step = shifted.factor.solve(residual);
+            step -= modes * Eigen::VectorXd(momenta.transpose() * step);
+            const double error = step.dot(residual);
+            first = round == 0 ? error : first;
+            if (error <= tolerance::solved * tolerance::solved * first) {
                 break;
             }
+            if (round == most_rounds) {
+                fail("a static shape does not converge in ", most_rounds,
+                     " rounds, since the stiffness spans too many digits; keep more modes, or "
+                     "soften the stiffest parts");
+            }
+            direction = step + error / previous * direction;
+            const Eigen::VectorXd pull = compensated_product(system.stiffness(), direction);
+            const double energy = pull.dot(direction);
+            if (!(energy > 0)) {
+                fail(unstable);
+            }
+            loads.col(j) += error / energy * direction;
+            residual -= error / energy * pull;
+            previous = error;
         }
-        loads.col(j) = x;
     }
     return loads;
 }
@@ -104,13 +125,13 @@ Eigen::MatrixXd Structure<SparseLagrangian>::deflections(const SparseLagrangian&
 } // namespace detail
 
 ROUTH_DECL Eigen::VectorXd equilibrium(const SparseLagrangian& system) {
-    const auto q = detail::solve_refined<double>(
-        system, system.stiffness(), system.stiffness().diagonal().cwiseAbs(), system.force(), true);
+    const auto q = detail::RefinedSolve<double>(system, 0, system.force()).solution();
     if (!q) {
         detail::fail("there is no equilibrium: the force pushes along a rigid mode; add a support, "
-                     "or balance the force");
+                     "balance the force, or if rounding has hidden a support, declare the rigid "
+                     "modes by with_rigid_modes");
     }
-    return *q;
+    return q->real();
 }
 
 } // namespace routh

@@ -3,13 +3,18 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/compensated.hpp>
+#include <routh/numerics/tolerances.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -28,15 +33,18 @@ struct ShiftedStiffness {
                                                  "coordinate, or hold it by a spring");
             }
         }
+        const SparseMatrices& matrices = SparseAccess::matrices(system);
+        Sparse shifted;
         for (int attempt = 0; attempt < 12; ++attempt, shift *= 100) {
-            if (auto found = SparseAccess::matrices(system).factorise(system.stiffness() -
-                                                                      shift * system.mass())) {
+            shifted = system.stiffness() - shift * system.mass();
+            if (auto found = matrices.factorise(shifted)) {
                 factor = std::move(*found);
+                require_held(system, shifted.diagonal());
                 return;
             }
         }
-        fail("a motion without mass has no stiffness either, or a negative one; hold it by a "
-             "spring");
+        const std::optional<Index> culprit = failing_coordinate(matrices.tree(), shifted);
+        refuse_unheld(culprit ? name_of(system.names(), *culprit) : "some part");
     }
 
     /// The median of |K_ii|/M_ii, which a few stiff supports do not move.
@@ -53,6 +61,34 @@ struct ShiftedStiffness {
     double typical;
     double shift;
     Cholesky factor;
+
+private:
+    [[noreturn]] static void refuse_unheld(const std::string& name) {
+        fail("a motion without mass has no stiffness either, or a negative one, at ", name,
+             "; hold it by a spring");
+    }
+
+    /// A large part without mass or support may leave a pivot whose rounding passes for a sound
+    /// one. Inverse iteration finds that motion, whose energy is only the rounding of its terms.
+    void require_held(const SparseLagrangian& system, const Eigen::VectorXd& diagonal) const {
+        const Eigen::ArrayX<bool> is_massless = Eigen::ArrayXd(system.mass().diagonal()) == 0;
+        if (!is_massless.any()) {
+            return;
+        }
+        // A start of one sign cannot miss a translation.
+        Eigen::VectorXd x = is_massless.select(diagonal.cwiseSqrt().cwiseInverse(), 0);
+        for (int round = 0; round < 2; ++round) {
+            x = factor.solve(x.cwiseProduct(diagonal));
+            x /= std::sqrt(x.cwiseAbs2().dot(diagonal));
+        }
+        const double energy = Eigen::VectorXd(compensated_product(system.stiffness(), x)).dot(x);
+        if (energy <= epsilon<double>() &&
+            -shift * x.dot(system.mass() * x) <= tolerance::negligible * epsilon<double>()) {
+            Index culprit = 0;
+            x.cwiseAbs2().cwiseProduct(diagonal).maxCoeff(&culprit);
+            refuse_unheld(name_of(system.names(), culprit));
+        }
+    }
 };
 
 } // namespace routh::detail

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <routh/core/scalar.hpp>
 #include <routh/sparse/detail/supernodal_tree.hpp>
 
 #include <Eigen/Core>
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -23,11 +25,20 @@ struct Cholesky {
 /// Gives nothing if the matrix is not positive definite.
 using Factoriser = std::function<std::optional<Cholesky>(const Sparse&)>;
 
-/// The Cholesky factor by `SparseLdlt`, or nothing unless each pivot is positive by more than the
-/// rounding of its diagonal entry.
+/// Whether a pivot is positive by more than the rounding of the diagonal entry that it comes from.
+inline bool is_sound_pivot(double pivot, double diagonal) {
+    return pivot > 8 * epsilon<double>() * std::abs(diagonal);
+}
+
+/// The Cholesky factor by `SparseLdlt`, or nothing unless each pivot is sound.
 ROUTH_ENGINE
 std::optional<Cholesky> cholesky_of(const std::shared_ptr<const EliminationTree>& tree,
                                     const Sparse& matrix);
+
+/// The coordinate of the first pivot that is not sound, if there is one.
+ROUTH_ENGINE
+std::optional<Index> failing_coordinate(const std::shared_ptr<const EliminationTree>& tree,
+                                        const Sparse& matrix);
 
 } // namespace routh::detail
 

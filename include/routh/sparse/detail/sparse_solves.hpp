@@ -42,10 +42,19 @@ struct Structure<SparseLagrangian> {
     ROUTH_ENGINE
     static SparseLagrangian part(const SparseLagrangian& system, const std::vector<Index>& kept);
 
-    /// Solves K x = load for each column, by iterating (K − σ M) x ← load − σ M x. Each pass
-    /// reduces the error by about |σ|/ω², for the lowest flexible mode that the load excites.
+    static bool is_declared(const SparseLagrangian& system) {
+        return SparseAccess::matrices(system).rigid_count.has_value();
+    }
+
+    /// All the rigid modes, orthonormal in M. They are found once for a system and its copies.
     ROUTH_ENGINE
-    static Eigen::MatrixXd deflections(const SparseLagrangian& system, Eigen::MatrixXd loads);
+    static const Eigen::MatrixXd& rigid_shapes(const SparseLagrangian& system);
+
+    /// X with K X = loads and WᵀM X = 0, for some modes W that include the rigid ones, and along
+    /// which the loads do no work. It uses conjugate gradients, preconditioned by K − σ M.
+    ROUTH_ENGINE
+    static Eigen::MatrixXd deflections(const SparseLagrangian& system, Eigen::MatrixXd loads,
+                                       const Eigen::MatrixXd& modes);
 };
 
 } // namespace routh::detail

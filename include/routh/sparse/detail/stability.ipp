@@ -23,16 +23,19 @@ ROUTH_DECL std::vector<Eigen::Index> cyclic_coordinates(const SparseLagrangian& 
 }
 
 ROUTH_DECL Stability<double> stability(const SparseLagrangian& system) {
-    const double lowest = normal_modes(system, 1).squared_angular_frequencies()[0];
+    const NormalModes<double> modes = normal_modes(system, 1);
+    const double lowest = modes.squared_angular_frequencies()[0];
+    const char* const remark = modes.doubtful_count() > 0 ? detail::doubt_remark : "";
     Stability<double> report;
     if (lowest < 0) {
         report.instability = Instability::divergence;
-        report.reason = "the stiffness is negative along the lowest mode";
+        report.reason = detail::text("the stiffness is negative along the lowest mode", remark);
         return report;
     }
-    if (!detail::is_semidefinite(system.damping())) {
-        detail::fail(
-            "the damping is negative along some motion; judge a projection, from truncate_modes");
+    if (const auto culprit = detail::negative_coordinate(system.damping())) {
+        detail::fail("the damping is negative along some motion of ",
+                     detail::name_of(system.names(), *culprit),
+                     "; judge a projection, from truncate_modes");
     }
     const detail::Sparse lowered =
         system.damping() - detail::sparse_diagonal(1e-10 * system.damping().diagonal());
@@ -47,6 +50,7 @@ ROUTH_DECL Stability<double> stability(const SparseLagrangian& system) {
         report.verdict = Verdict::stable;
         report.reason = "the energy is definite, and cannot grow";
     }
+    report.reason += remark;
     return report;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
@@ -8,7 +9,22 @@
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
 
+#include <concepts>
+#include <optional>
+
 namespace routh::detail {
+
+/// Any Eigen expression as a sparse matrix. A sparse or diagonal one is never made dense.
+template <class Derived>
+Sparse as_sparse(const Eigen::EigenBase<Derived>& given) {
+    if constexpr (std::derived_from<Derived, Eigen::DiagonalBase<Derived>> || requires {
+                      given.derived().twistedBy(Eigen::PermutationMatrix<Eigen::Dynamic>());
+                  }) {
+        return Sparse(given.derived());
+    } else {
+        return Eigen::MatrixXd(given.derived()).sparseView();
+    }
+}
 
 ROUTH_ENGINE
 Sparse sparse_diagonal(const Eigen::VectorXd& entries);
@@ -17,9 +33,10 @@ Sparse sparse_diagonal(const Eigen::VectorXd& entries);
 ROUTH_ENGINE
 Sparse checked_symmetric(const char* name, Sparse matrix, Index size);
 
-/// Whether a symmetric matrix has no direction more negative than 1e-10 of its diagonal.
+/// A coordinate that takes part in a direction of a symmetric matrix that is more negative than
+/// 1e-10 of its diagonal, if there is one.
 ROUTH_ENGINE
-bool is_semidefinite(const Sparse& matrix);
+std::optional<Index> negative_coordinate(const Sparse& matrix);
 
 } // namespace routh::detail
 

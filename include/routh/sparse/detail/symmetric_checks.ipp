@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 
 namespace routh::detail {
 
@@ -50,14 +51,14 @@ Sparse checked_symmetric(const char* name, Sparse matrix, Index size) {
 }
 
 ROUTH_ENGINE
-bool is_semidefinite(const Sparse& matrix) {
+std::optional<Index> negative_coordinate(const Sparse& matrix) {
     const Eigen::VectorXd diagonal = matrix.diagonal();
     const Eigen::VectorXd sums = matrix.cwiseAbs() * Eigen::VectorXd::Ones(matrix.rows());
     if ((sums.array() <= (2 + 1e-10) * diagonal.array()).all()) {
-        return true;
+        return std::nullopt;
     }
     const Sparse raised = matrix + sparse_diagonal((sums.array() > 0).select(1e-10 * diagonal, 1));
-    return cholesky_of(std::make_shared<EliminationTree>(raised), raised).has_value();
+    return failing_coordinate(std::make_shared<EliminationTree>(raised), raised);
 }
 
 } // namespace routh::detail

@@ -6,6 +6,7 @@
 #include <routh/linear/detail/coefficients.hpp>
 #include <routh/linear/detail/exact/modal_motion.hpp>
 #include <routh/linear/detail/exact/signal_fit.hpp>
+#include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/matrix_exponential.hpp>

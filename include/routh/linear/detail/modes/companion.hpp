@@ -3,6 +3,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>

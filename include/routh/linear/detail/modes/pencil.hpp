@@ -2,6 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/numerics/cholesky.hpp>

@@ -6,6 +6,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/linear/assembly.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/linear/detail/combination_text.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
@@ -47,6 +48,7 @@ struct AssemblyAccess {
         terms.stiffness = system.stiffness();
         terms.gyroscopic = system.gyroscopic();
         terms.circulatory = system.circulatory();
+        terms.rigidity = terms_of(system).rigidity;
         terms.force = system.force();
         terms.names = system.names();
         terms.forcings = terms_of(system).forcings;
@@ -59,7 +61,7 @@ struct AssemblyAccess {
 template <Real Scalar>
 struct ConstraintSplit {
     ConstraintSplit(const Dense<Scalar>& rows, const Column<Scalar>& values,
-                    const Dense<Scalar>& mass) {
+                    const Dense<Scalar>& mass, const std::vector<std::string>& names) {
         const Index n = rows.cols();
         Column<Scalar> weights = zeros<Scalar>(n);
         for (Index j = 0; j < n; ++j) {
@@ -79,10 +81,17 @@ struct ConstraintSplit {
         const Elimination<Scalar> found(rows, row_weights, weights);
         if (const auto conflict = found.obstacle(values)) {
             std::string list;
+            std::string equations;
             for (Index i = 0; i < rows.rows(); ++i) {
-                list += (*conflict)[i] == 0 ? "" : text(list.empty() ? "" : ", ", i);
+                if ((*conflict)[i] != 0) {
+                    const char* const comma = list.empty() ? "" : ", ";
+                    list += text(comma, i);
+                    equations +=
+                        text(comma, combination_text<Scalar>(rows.row(i), names), " = ", values[i]);
+                }
             }
-            fail("no positions meet the constraints ", list, " together; correct their values");
+            fail("no positions meet the constraints ", list, " together (", equations,
+                 "); correct their values");
         }
         kept = found.free_columns();
         removed = found.pivot_columns();
@@ -130,9 +139,10 @@ LinearLagrangian<Scalar> restricted(const Unconstrained<Scalar>& full,
         clean_sandwich<Scalar>(split.basis, full.restoring(), split.offset);
     const Column<Scalar> force = without_rounding<Dense<Scalar>>(
         clean_product<Scalar>(select, full.force) - preload, absolute(preload));
-    const LinearLagrangian<Scalar> conservative(mass, inner(full.stiffness, Mirror::symmetric),
-                                                force);
+    const auto conservative = LinearAccess::named<LinearLagrangian<Scalar>>(
+        mass, inner(full.stiffness, Mirror::symmetric), force, names);
     return LinearAccess::edited(conservative, [&](Unconstrained<Scalar>& terms) {
+        terms.rigidity = full.rigidity;
         terms.damping = inner(full.damping, Mirror::symmetric);
         terms.gyroscopic = inner(full.gyroscopic, Mirror::skew);
         terms.circulatory = inner(full.circulatory, Mirror::skew);
@@ -140,7 +150,6 @@ LinearLagrangian<Scalar> restricted(const Unconstrained<Scalar>& full,
             terms.forcings.push_back({clean_product(select, forcing.patterns), forcing.signals});
         }
         terms.breakpoints = full.breakpoints;
-        terms.names = names;
     });
 }
 

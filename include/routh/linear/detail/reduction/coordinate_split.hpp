@@ -132,6 +132,7 @@ LinearLagrangian<Scalar> routhian_at_rest(const LinearLagrangian<Scalar, N>& sys
     return LinearAccess::edited(conservative, [&](Coefficients<Scalar, Eigen::Dynamic>& terms) {
         terms.gyroscopic =
             amended(full.gyroscopic, full.mass, split.integral_coupling * Scalar(2), Mirror::skew);
+        terms.rigidity = full.rigidity;
         terms.damping = kept_block(full.damping);
         terms.circulatory = kept_block(full.circulatory);
         for (const Forcing<Scalar>& forcing : full.forcings) {

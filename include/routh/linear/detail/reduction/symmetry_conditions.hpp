@@ -5,6 +5,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
@@ -23,7 +24,12 @@ public:
     template <int N>
     explicit SymmetryConditions(const Coefficients<Scalar, N>& terms)
         : weights_(mass_weights(terms.mass)), conditions_(terms.mass.rows(), 0) {
-        add(terms.stiffness, weights_);
+        if (const Elimination<Scalar> springs = eliminate_stiffness(terms);
+            springs.zero_level() == rounding<Scalar>()) {
+            add(terms.stiffness, weights_);
+        } else {
+            keep_to_null_space(springs);
+        }
         add(terms.circulatory, weights_);
         add(terms.damping, weights_);
         const Dense<Scalar> loads = load_patterns(terms);
@@ -44,6 +50,20 @@ public:
     }
 
 private:
+    /// In place of K z = 0, where rounding would give that another rank than the modes have: each
+    /// pivot's coordinate follows from the free ones as it does in the rigid modes.
+    void keep_to_null_space(const Elimination<Scalar>& springs) {
+        const Dense<Scalar> rigid = springs.null_space();
+        for (const Index held : springs.pivot_columns()) {
+            Column<Scalar> condition = Column<Scalar>::Unit(rigid.rows(), held);
+            Index direction = 0;
+            for (const Index free : springs.free_columns()) {
+                condition[free] = -rigid(held, direction++);
+            }
+            add(condition);
+        }
+    }
+
     /// Adds the columns that are not zero, weighted so that the largest entry counts as 1.
     void add(const Dense<Scalar>& block, const Column<Scalar>& column_weights) {
         std::vector<Index> used;

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/linear/detail/harmonic_refinement.hpp>
+#include <routh/numerics/tolerances.hpp>
+#include <routh/sparse/detail/sparse_ldlt.hpp>
+#include <routh/sparse/detail/sparse_solves.hpp>
+#include <routh/sparse/sparse_lagrangian.hpp>
+
+#include <Eigen/Core>
+#include <Eigen/SparseCore>
+
+#include <cmath>
+#include <concepts>
+#include <optional>
+
+namespace routh::detail {
+
+/// Solves A x = force for A = K − ω² M + i ω C, by LDLᵀ with static pivoting (tiny pivots are
+/// replaced) and iterative refinement. `Scalar` is `double` if A is real.
+template <class Scalar>
+class RefinedSolve {
+public:
+    RefinedSolve(const SparseLagrangian& system, double rate, const Eigen::VectorXd& force)
+        : system_(&system), rate_(rate), force_(&force),
+          matrix_(Sparse(system.stiffness() - rate * rate * system.mass()).cast<Scalar>()) {
+        if constexpr (!std::same_as<Scalar, double>) {
+            matrix_ += Scalar(0, rate) * system.damping().cast<Scalar>();
+        }
+        const Eigen::VectorXd terms = system.stiffness().diagonal().cwiseAbs() +
+                                      rate * rate * system.mass().diagonal() +
+                                      std::abs(rate) * system.damping().diagonal().cwiseAbs();
+        roots_ = (terms.array() > 0).select(terms, 1).cwiseSqrt();
+        load_ = force.cwiseQuotient(roots_).norm();
+    }
+
+    /// Nothing if A is singular to the rounding of its terms, or at ω = 0 if the force pushes along
+    /// a rigid mode.
+    std::optional<Eigen::VectorXcd> solution() const {
+        const Vector b = force_->cast<Scalar>();
+        for (const double floor : {1e-15, 1e-8}) {
+            const SparseLdlt<Scalar> factors(SparseAccess::matrices(*system_).tree(), matrix_,
+                                             floor * roots_.cwiseAbs2());
+            Vector x = factors.solve(b);
+            for (int round = 0; round < 10; ++round) {
+                const Vector residual = b - matrix_ * x;
+                if (residual.cwiseQuotient(roots_).norm() <=
+                    noise(x) + rounding<double>() * load_) {
+                    if (auto found = vouched(x, factors)) {
+                        return found;
+                    }
+                    break;
+                }
+                x += factors.solve(residual);
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    using Vector = Eigen::VectorX<Scalar>;
+
+    /// The rounding of A x.
+    double noise(const Vector& x) const {
+        return rounding<double>() * x.cwiseProduct(roots_).norm();
+    }
+
+    /// An x that solves the rounded equation, with the digits that this has cost it put back.
+    std::optional<Eigen::VectorXcd> vouched(const Vector& x,
+                                            const SparseLdlt<Scalar>& factors) const {
+        using Modes = Structure<SparseLagrangian>;
+        Eigen::VectorXcd amplitudes = x;
+        const auto refine = [&](const Eigen::MatrixXd& rigid) {
+            return HarmonicEquation(system_->mass(), system_->damping(), system_->stiffness(),
+                                    rigid)
+                .refine(amplitudes, rate_, *force_, roots_,
+                        [&factors](const Eigen::VectorXcd& load) -> Eigen::VectorXcd {
+                            if constexpr (std::same_as<Scalar, double>) {
+                                return factors.solve(load.real());
+                            } else {
+                                return factors.solve(load);
+                            }
+                        });
+        };
+        const bool is_bounded = noise(x) <= load_;
+        const bool is_blurred = has_lost_digits(x, *force_, roots_);
+        bool is_sound = false;
+        if (rate_ != 0) {
+            is_sound = is_bounded && ((!is_blurred && !Modes::is_declared(*system_)) ||
+                                      refine(Modes::rigid_shapes(*system_)));
+        } else if (is_bounded && !may_drift(x)) {
+            // If the structure is free there is nothing to converge to, and any solution will do.
+            is_sound = true;
+            if (is_blurred) {
+                refine(Eigen::MatrixXd(x.size(), 0));
+            }
+        } else {
+            is_sound =
+                Modes::rigid_shapes(*system_).cols() == 0 && refine(Eigen::MatrixXd(x.size(), 0));
+        }
+        return is_sound ? std::optional(amplitudes) : std::nullopt;
+    }
+
+    /// Whether xᵀA x is only rounding, as it is for the rigid drift under an unbalanced load.
+    bool may_drift(const Vector& x) const {
+        return noise(x) > tolerance::rank * load_ &&
+               std::abs(x.dot(force_->cast<Scalar>())) <= noise(x) * x.cwiseProduct(roots_).norm();
+    }
+
+    const SparseLagrangian* system_;
+    double rate_;
+    const Eigen::VectorXd* force_;
+    Eigen::SparseMatrix<Scalar> matrix_;
+    /// Of the sizes of the terms on A's diagonal.
+    Eigen::VectorXd roots_;
+    double load_;
+};
+
+} // namespace routh::detail
