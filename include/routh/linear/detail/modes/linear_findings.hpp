@@ -70,12 +70,15 @@ enum class Sign { indefinite, semidefinite, definite };
 /// The definiteness of a symmetric matrix, from its eigenvalues relative to the mass, so that it
 /// does not depend on the units.
 template <Real Scalar>
-Sign sign_of(const Dense<Scalar>& matrix, const Dense<Scalar>& mass) {
+Sign sign_of(const Dense<Scalar>& matrix, const Dense<Scalar>& mass, bool is_regular = false) {
     if (all_zero(matrix)) {
         return matrix.size() == 0 ? Sign::definite : Sign::semidefinite;
     }
-    const Scalar least =
-        normal_form(terms_of(LinearLagrangian<Scalar>(mass, matrix))).eigenvalues.minCoeff();
+    Coefficients<Scalar, Eigen::Dynamic> terms = terms_of(LinearLagrangian<Scalar>(mass, matrix));
+    if (is_regular) {
+        terms.rigidity.zero_level = Scalar(0);
+    }
+    const Scalar least = normal_form(terms).eigenvalues.minCoeff();
     if (least == 0) {
         return Sign::semidefinite;
     }
@@ -100,7 +103,7 @@ struct LinearFindings {
                    : free_directions(system);
         const std::vector<Index> kept = list_variables(free, system.names(), report);
         find_hessians(system, kept, shifts.has_value());
-        weigh_energy(system, kept);
+        weigh_energy(system, kept, !shifts);
         const Pencil<Scalar> pencil(terms_of(system));
         report.poles = poles(system);
         const Spectrum<Scalar> spectrum(pencil, report.poles,
@@ -114,8 +117,11 @@ struct LinearFindings {
         }
         const auto [pole, kind] = spectrum.culprit();
         report.instability = kind;
+        const char* const remark =
+            !shifts && doubtful_count(terms_of(system), pencil.form) > 0 ? doubt_remark : "";
         if (kind == Instability::none) {
             judge_bounded();
+            report.reason += remark;
             return;
         }
         report.unstable_mode = {pole, pencil.shape(pencil.null_space(pole).col(0))};
@@ -123,6 +129,7 @@ struct LinearFindings {
                             ? text("a repeated pole at ", pole.imag(),
                                    " rad/s lacks a mode, so a disturbance grows as a power of time")
                             : text("a mode grows by ", kind, ", at ", pole.real(), "/s");
+        report.reason += remark;
     }
 
     Stability<Scalar> report;
@@ -158,12 +165,14 @@ private:
         is_amended_ = !all_zero(link) && all_zero(clean_product(link, report.free_directions));
     }
 
-    void weigh_energy(const LinearLagrangian<Scalar>& system, const std::vector<Index>& kept) {
+    /// K `is_regular` in the `kept` coordinates if all its null space has been left out.
+    void weigh_energy(const LinearLagrangian<Scalar>& system, const std::vector<Index>& kept,
+                      bool is_regular) {
         damping = sign_of(system.damping(), system.mass());
         at_fixed_rates = at_fixed_momenta = Sign::indefinite;
         if (damping != Sign::indefinite && all_zero(system.circulatory())) {
             const Dense<Scalar> mass = system.mass()(kept, kept);
-            at_fixed_rates = sign_of(report.hessian, mass);
+            at_fixed_rates = sign_of(report.hessian, mass, is_regular);
             at_fixed_momenta = is_amended_ ? sign_of(report.amended_hessian, mass) : at_fixed_rates;
         }
     }
@@ -201,7 +210,9 @@ LinearFindings<Scalar> findings_of(const LinearLagrangian<Scalar>& system,
 /// A system without its forces, at a dynamic size.
 template <Real Scalar, int N>
 LinearLagrangian<Scalar> unloaded(const LinearLagrangian<Scalar, N>& system) {
-    return LinearLagrangian<Scalar>(dense(system.mass()), dense(system.stiffness()))
+    return LinearAccess::edited(
+               LinearLagrangian<Scalar>(dense(system.mass()), dense(system.stiffness())),
+               [&system](auto& terms) { terms.rigidity = terms_of(system).rigidity; })
         .with_damping(dense(system.damping()))
         .with_gyroscopic(dense(system.gyroscopic()))
         .with_circulatory(dense(system.circulatory()))
