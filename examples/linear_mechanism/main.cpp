@@ -26,6 +26,7 @@ using Indices = std::vector<Eigen::Index>;
 struct Options {
     Files files;
     int modes = 10;
+    std::optional<Eigen::Index> rigid;
     std::optional<double> duration;
     std::optional<double> step;
     std::vector<double> band;
@@ -47,6 +48,9 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--modes", options.modes,
                    "How many to list; a sparse motion's steps resolve these [10]")
         ->check(CLI::Range(1, 10'000));
+    app.add_option("--rigid", options.rigid,
+                   "How many modes are rigid, where rounding leaves that in doubt [as found]")
+        ->check(CLI::Range(0, 10'000));
     add_file("--csv", options.csv, "Where a motion or a sweep goes; - is standard output");
     command_line::add_html(app, options.html);
     app.add_option("--output", options.outputs,
@@ -183,11 +187,11 @@ void run(const Options& options) {
         }
     }
     const Input input(options.files);
-    const Model model(input, options.modes);
+    const Model model(input, options.modes, options.rigid);
     if (options.csv != "-") {
         model.dense ? print_dense(model, input, options.modes) : print_sparse(model);
-        warn_of_rounding(model);
     }
+    warn_of_rounding(model, options.csv != "-");
     routh::Table table;
     if (has_table) {
         table = options.duration ? motion(options, input, model) : sweep(options, input, model);

@@ -24,7 +24,9 @@ public:
     static constexpr Eigen::Index most_dense = 400;
     static constexpr Eigen::Index most_unsymmetric = 1500;
 
-    Model(const Input& input, Eigen::Index mode_count) : mode_count_(mode_count) {
+    /// `rigid_count` is the number of rigid modes, if the user has declared it.
+    Model(const Input& input, Eigen::Index mode_count, std::optional<Eigen::Index> rigid_count)
+        : is_declared(rigid_count.has_value()), mode_count_(mode_count) {
         const bool is_circulatory = has_skew_part(input.stiffness, "stiffness", "circulatory");
         const bool is_gyroscopic = has_skew_part(input.damping, "damping", "gyroscopic");
         const Progress progress("Checking the matrices");
@@ -34,13 +36,19 @@ public:
                                              Eigen::MatrixXd(input.stiffness))
                         .with_force(input.force)
                         .with_names(input.names);
+            if (rigid_count) {
+                dense = routh::with_rigid_modes(*dense, *rigid_count);
+            }
             return;
         }
         sparse = routh::SparseLagrangian(input.mass, input.stiffness, input.force)
                      .with_damping(input.damping)
                      .with_names(input.names);
         if (input.size() <= most_dense) {
-            condense(input);
+            condense(input, rigid_count);
+        }
+        if (rigid_count) {
+            sparse = routh::with_rigid_modes(*sparse, *rigid_count);
         }
     }
 
@@ -62,16 +70,18 @@ public:
         return *dense_modes_;
     }
 
+    bool is_declared;
     std::optional<routh::LinearLagrangian<double>> dense;
     std::optional<routh::Projection<double>> condensed;
     std::optional<routh::SparseLagrangian> sparse;
 
 private:
     /// A dashpot on a massless coordinate leaves the mechanism to the sparse form.
-    void condense(const Input& input) {
+    void condense(const Input& input, std::optional<Eigen::Index> rigid_count) {
         try {
-            condensed = routh::condense(input.mass, input.stiffness,
-                                        {Eigen::MatrixXd(input.damping), input.force, input.names});
+            condensed = routh::condense(
+                input.mass, input.stiffness,
+                {Eigen::MatrixXd(input.damping), input.force, input.names, rigid_count});
             dense = condensed->system();
         } catch (const routh::Error&) {
             if (!(Eigen::ArrayXd(input.mass.diagonal()) == 0 &&

@@ -87,27 +87,58 @@ inline int digits_of(const Sparse& matrix) {
     return digits;
 }
 
-/// Rounding takes a free structure's rigid modes off zero, to either side.
-inline void warn_of_rounding(const Model& model) {
-    const int digits = model.sparse ? digits_of(model.sparse->stiffness()) : 0;
-    if (digits < 5 || digits > 14 || (model.dense && model.dense->size() == 0)) {
-        return;
-    }
-    const routh::NormalModes<double>& modes = model.dense ? model.dense_modes() : model.modes();
+/// How many modes that are not rigid may be so, in a stiffness that was written with few digits.
+inline Eigen::Index count_rounded(const Model& model, const routh::NormalModes<double>& modes,
+                                  int digits) {
     const Eigen::MatrixXd sizes =
         (model.dense ? Eigen::MatrixXd(model.condensed->basis() * modes.shapes()) : modes.shapes())
             .cwiseAbs();
     const Eigen::ArrayXd terms =
         sizes.cwiseProduct(model.sparse->stiffness().cwiseAbs() * sizes).colwise().sum();
     const Eigen::ArrayXd squares = modes.squared_angular_frequencies().cwiseAbs();
-    if (const auto count =
-            (squares > 0 && squares < std::pow(10.0, 1 - digits) / 2 * terms).count();
-        count > 0) {
-        std::printf(
-            "Warning: the stiffness has %d digits, whose rounding could explain %td of the modes.\n"
-            "They may be rigid, and the verdict wrong; export the matrices with 17 digits.\n",
-            digits, count);
+    return (squares > 0 && squares < std::pow(10.0, 1 - digits) / 2 * terms).count();
+}
+
+/// Rounding takes a free structure's rigid modes off zero, to either side, and can hide the lowest
+/// mode of one that is held.
+inline std::string rounding_warning(const Model& model) {
+    if (!model.sparse || (model.dense && model.dense->size() == 0)) {
+        return "";
     }
+    const routh::NormalModes<double>& modes = model.dense ? model.dense_modes() : model.modes();
+    const int digits = digits_of(model.sparse->stiffness());
+    const bool is_short = digits >= 5 && digits <= 14 && !model.is_declared;
+    if (const Eigen::Index count = is_short ? count_rounded(model, modes, digits) : 0; count > 0) {
+        return "Warning: the stiffness has " + std::to_string(digits) +
+               " digits, whose rounding could explain " + std::to_string(count) +
+               " of the modes.\nThey may be rigid, and the verdict wrong; export the matrices with "
+               "17 digits, or give their number by --rigid N.\n";
+    }
+    if (modes.doubtful_count() == 0) {
+        return "";
+    }
+    return "Warning: the rounding of the stiffness leaves " +
+           std::to_string(modes.doubtful_count()) +
+           " of the lowest modes in doubt, as a very short element or a very fine mesh does.\n" +
+           (model.is_declared ? "Their frequencies have no reliable digit.\n"
+                              : "They have few digits, and may be rigid or not; give the number of "
+                                "rigid modes by --rigid N.\n");
+}
+
+/// On standard error, and also in a report that goes to a file, which would otherwise lack it.
+inline void warn_of_rounding(const Model& model, bool has_report) {
+    std::string warning;
+    try {
+        warning = rounding_warning(model);
+    } catch (const routh::Error& error) {
+        // A sweep needs no modes, and goes on without them.
+        warning = std::string("Warning: the modes could not be checked: ") + error.what() + '\n';
+    }
+    if (has_report && isatty(STDOUT_FILENO) == 0) {
+        std::fputs(warning.c_str(), stdout);
+    }
+    std::fflush(stdout);
+    std::fputs(warning.c_str(), stderr);
 }
 
 /// `damping_ratios` is exact only if C w is a multiple of M w.

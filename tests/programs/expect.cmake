@@ -1,4 +1,4 @@
-# expect(<prints|refuses|draws|prints_and_draws> <regular expression> <argument>...)
+# expect(<prints|warns|refuses|draws|prints_and_draws> <regular expression> <argument>...)
 # What a program draws is the page that it writes for --html.
 function(expect outcome pattern)
     cmake_path(GET PROGRAM STEM name)
@@ -8,6 +8,7 @@ function(expect outcome pattern)
     endif()
     execute_process(COMMAND ${PROGRAM} ${ARGN} TIMEOUT 120
         RESULT_VARIABLE status OUTPUT_VARIABLE prints ERROR_VARIABLE refuses)
+    set(warns "${refuses}")
     if(outcome MATCHES "draws" AND status EQUAL 0)
         file(READ ${name}.html draws)
         set(prints_and_draws "${prints}${draws}")
