@@ -133,6 +133,7 @@ TEST_CASE("a typo is never a header, and the message has the file, the line and 
     for (const char* text : {"1OOO\n2\n3\n", "l0\n2\n3\n", "1OOO,2,3", "l0,2,3"}) {
         CHECK_REFUSED("line 1", parsed(text));
     }
+    CHECK_REFUSED("line 2", parsed("storey,force\nfirst,\xEF\xBC\x91\xEF\xBC\x90\nroof,2\n"));
     CHECK_REFUSED("line 1: a cell is empty", parsed(",2\n3,4\n"));
     CHECK_REFUSED("line 1", parsed("1\t\n\t2\n"));
     CHECK_REFUSED("thousands", parsed("1,234\t0\n0\t1\n"));

@@ -106,7 +106,12 @@ inline bool is_spoilt_number(std::string_view word) {
         (first >= 'a' && first <= 'z') || (first >= 0xC3 && first < 0xEF && first != 0xE2);
     const bool is_misread = lower.find_first_not_of("0123456789.,eol+-") == std::string::npos &&
                             (lower.find_first_of(".,") != std::string::npos || word[0] == '-');
-    return lower == "o" || (is_digit(lower[0]) && resembles_number(word)) ||
+    // The full-width digits are U+FF10 to U+FF19.
+    const bool is_wide =
+        lower.compare(0, 3, "\xEF\xBC\x90") >= 0 && lower.compare(0, 3, "\xEF\xBC\x99") <= 0 &&
+        lower.find_first_not_of("\xEF\xBC\x8E\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99.,") ==
+            std::string::npos;
+    return is_wide || lower == "o" || (is_digit(lower[0]) && resembles_number(word)) ||
            (digits > 0 && letters <= 2 && (!begins_as_name || is_misread));
 }
 
