@@ -60,8 +60,7 @@ public:
         // Small steps that do not shrink add up, as a geometric series, to a large error.
         const Scalar error =
             size / std::clamp<Scalar>(abs(1 - ratio), static_cast<Scalar>(tolerance::rank), 1);
-        if (!(error <=
-              static_cast<Scalar>(tolerance::distinct) * better.cwiseProduct(roots).norm())) {
+        if (!(error <= attainable(better, rate, force) * better.cwiseProduct(roots).norm())) {
             return false;
         }
         x = better;
@@ -69,6 +68,17 @@ public:
     }
 
 private:
+    /// The relative error at which refinement may stall. Near a resonance the last digit of ω
+    /// counts as many times over as the forces of inertia exceed the applied ones.
+    Scalar attainable(const Amplitudes& x, Scalar rate, const Column<Scalar>& force) const {
+        const Column<Scalar> sizes = x.cwiseAbs();
+        const Scalar gain =
+            rate * rate * sizes.dot(mass_->cwiseAbs() * sizes) / sizes.dot(force.cwiseAbs());
+        // A result is still worth having with a quarter of its digits.
+        return std::min(static_cast<Scalar>(tolerance::rank) + rounding<Scalar>() * (1 + gain),
+                        sqrt(sqrt(epsilon<Scalar>())));
+    }
+
     Amplitudes residual(const Amplitudes& x, Scalar rate, const Column<Scalar>& force) const {
         Dense<Scalar> parts(x.size(), 2);
         parts.col(0) = x.real();
