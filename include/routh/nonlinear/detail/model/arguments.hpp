@@ -25,6 +25,7 @@ template <int N>
 class ArgumentVector : public Eigen::Vector<Expr, N> {
 public:
     using Plain = Eigen::Vector<Expr, N>;
+    using Plain::Plain;
     using Plain::operator=;
     using Plain::operator();
 
@@ -35,12 +36,6 @@ public:
             this->data()[i] = variable(kind, i);
         }
     }
-
-    /// For a user's own vector of this type, as `decltype(q)` makes one.
-    ArgumentVector() = default;
-    template <class Derived>
-    ArgumentVector(const Eigen::MatrixBase<Derived>& values) : Plain(values) {}
-    explicit ArgumentVector(Index size) { this->resize(size); }
 
     const Expr& operator[](Index index) const { return this->data()[checked(index)]; }
     Expr& operator[](Index index) { return this->data()[checked(index)]; }
