@@ -43,6 +43,7 @@ inline std::string cpp_string(std::string_view words) {
 
 /// Writes nodes of a graph as statements in `q`, `v`, `a`, `t` and `parameters_`. What depends on
 /// the parameters alone is worked out beforehand, into `fixed_`.
+template <class...>
 class CppWriter {
 public:
     /// The functions that the statements call, beside the standard ones; see `apply`.

@@ -63,7 +63,8 @@ inline const char* other_meaning(std::string_view word, bool is_outermost, bool 
 }
 
 /// Throws `Error` unless a generated class of that name, with its namespaces, can compile.
-inline void require_class_name(const std::string& name) {
+template <class...>
+void require_class_name(const std::string& name) {
     for (std::size_t first = 0; first <= name.size();) {
         const std::string word = name.substr(first, name.find("::", first) - first);
         if (!is_identifier(word)) {

@@ -31,6 +31,7 @@ std::string joined_by(const char* separator, const List& list, const Write& writ
 }
 
 /// Fills in `generated_class`.
+template <class...>
 class HeaderWriter {
 public:
     explicit HeaderWriter(const Dynamics& dynamics)
@@ -43,7 +44,7 @@ public:
         const std::string checked = checks();
         parts["bind"] = writer_.binding() + checked;
         parts["fixed count"] = text(writer_.fixed_count());
-        parts["helpers"] = CppWriter::helpers;
+        parts["helpers"] = CppWriter<>::helpers;
         parts["size"] = text(dynamics_->size());
         parts["names"] = joined_by(", ", dynamics_->names, cpp_string);
         parts["parameter names"] = joined_by(", ", model_->recording.parameter_names, cpp_string);
@@ -144,7 +145,7 @@ private:
     const Dynamics* dynamics_;
     const Model* model_;
     Graph graph_;
-    CppWriter writer_;
+    CppWriter<> writer_;
 };
 
 ROUTH_ENGINE
@@ -163,7 +164,7 @@ std::string generated_header(const Dynamics& dynamics, const std::string& class_
     }
     const std::size_t colons = class_name.rfind("::");
     const bool is_nested = colons != std::string::npos;
-    return HeaderWriter(dynamics).write(
+    return HeaderWriter<>(dynamics).write(
         {{"class", class_name.substr(is_nested ? colons + 2 : 0)},
          {"open", is_nested ? "namespace " + class_name.substr(0, colons) + " {\n\n" : ""},
          {"close", is_nested ? "\n} // namespace\n" : ""},
