@@ -55,10 +55,12 @@ LinearLagrangian<Scalar, N> with_rigid_modes(const LinearLagrangian<Scalar, N>& 
     const detail::Dense<Scalar> given = detail::dense(system.stiffness());
     const auto form = detail::normal_form(detail::terms_of(system));
     const auto modes = detail::rounding_of(form, given);
-    std::vector<Eigen::Index> stiff = detail::declared_modes(modes, count);
-    std::erase_if(stiff, [&form](Eigen::Index j) { return j < form.rigid_count; });
+    std::vector<Eigen::Index> rigid = detail::declared_modes(modes, count);
+    if (std::all_of(rigid.begin(), rigid.end(), [&form](auto j) { return j < form.rigid_count; })) {
+        rigid.clear();
+    }
 
-    const detail::Dense<Scalar> shapes = detail::selected_columns(form.shapes, stiff);
+    const detail::Dense<Scalar> shapes = detail::selected_columns(form.shapes, rigid);
     const detail::Dense<Scalar> stiffness = detail::deflated(given, shapes, mass);
     const auto springs =
         detail::with_nullity(stiffness, detail::mass_weights(mass), count, form.zero_level);
@@ -68,7 +70,7 @@ LinearLagrangian<Scalar, N> with_rigid_modes(const LinearLagrangian<Scalar, N>& 
     // C is taken to have the digits of K, of which the modes are a sample that may be ten times
     // low.
     Scalar share = 0;
-    for (const Eigen::Index j : stiff) {
+    for (const Eigen::Index j : rigid) {
         share = std::clamp<Scalar>(10 * modes.share(j), share,
                                    static_cast<Scalar>(detail::coarsest_rounding));
     }

@@ -68,6 +68,15 @@ private:
     Scalar error_ = 0;
 };
 
+template <Real Scalar>
+Scalar compensated_dot(const Column<Scalar>& a, const Column<Scalar>& b) {
+    CompensatedSum<Scalar> sum;
+    for (Index i = 0; i < a.size(); ++i) {
+        sum.add_product(a[i], b[i]);
+    }
+    return sum.value();
+}
+
 /// xᵀA x for a symmetric A.
 template <Real Scalar>
 Scalar quadratic_form(const Dense<Scalar>& matrix, const Scalar* x) {

@@ -249,7 +249,7 @@ private:
         const Eigen::VectorXd force = compensated_product(system_->stiffness(), w);
         const Eigen::VectorXd momenta = system_->mass() * w;
         mode.magnitude = w.cwiseAbs().dot(system_->stiffness().cwiseAbs() * w.cwiseAbs());
-        mode.square = force.dot(w) / momenta.dot(w);
+        mode.square = compensated_dot(force, w) / compensated_dot(momenta, w);
         const double residual = (force - mode.square * momenta).cwiseProduct(w).lpNorm<1>();
         const double height = std::abs(mode.square - shifted_.shift);
         // A mass without springs has no stiffness terms, so the shift also sets the scale of zero.

@@ -194,6 +194,10 @@ private:
                 chosen.push_back(j);
             }
         }
+        // Those that are exact already must stay so.
+        for (Index j = 0; j < form.rigid_count && !among_rigid && !chosen.empty(); ++j) {
+            chosen.push_back(j);
+        }
         return deflated<Scalar>(small, selected_columns(form.shapes, chosen),
                                 mass_.diagonal().asDiagonal());
     }
