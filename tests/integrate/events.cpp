@@ -133,6 +133,67 @@ TEST_CASE("bounces are counted once each, and say so when they pile up") {
     });
 }
 
+TEST_CASE("bounces that rounding hides pile up too, and the ball never passes its floor") {
+    const System ball = oscillator(0, 0, -9.8);
+    for (const double floor : {0.0, -1.0, 1e3, 1e6, 1e9}) {
+        for (const double e : {1e-9, 1e-3, 0.1, 0.5}) {
+            CAPTURE(floor);
+            CAPTURE(e);
+            Event event = bounce(e);
+            event.when = [floor](const State& state, double /*t*/) { return state.q[0] - floor; };
+            double lowest = 0;
+            const auto watch = [&](const State& state, double /*time*/) {
+                lowest = std::min(lowest, state.q[0] - floor);
+            };
+            CHECK_REFUSED("pile up", simulate(ball, single(floor + 1, 0), Grid{0, 3, 0.1}, event,
+                                              routh::Adaptive{}, watch));
+            CHECK(lowest >= -1e-15 * std::abs(floor));
+        }
+    }
+    // A reset that only slows the body lets it through.
+    CHECK(gap(simulate(oscillator(0), single(1, -1), Grid{0, 3, 1}, bounce(-0.5)).back(),
+              single(-1, -0.5)) < 1e-12);
+}
+
+TEST_CASE("a motion that is continued from a stop does not stop there again") {
+    const System ball = oscillator(0, 0, -2);
+    for (const double floor : {0.0, 0.3, 1e3}) {
+        const Event landing{
+            .when = [floor](const State& s, double /*t*/) { return s.q[0] - floor; }, .stop = true};
+        for (const double e : {0.8, 1e-3}) {
+            for (const double drop : {1.0, 2.0, 7.0}) {
+                const Path fall = simulate(ball, single(floor + drop, 0), Grid{0, 9, 1}, landing);
+                const State start = single(fall.back().q[0], -e * fall.back().v[0]);
+                for (const double first : {fall.events().at(0).time, 0.0}) {
+                    const Path flight = simulate(ball, start, Grid{first, first + 9, 1.0}, landing);
+                    CHECK(gap(flight.events().at(0).time - first, 2 * e * std::sqrt(drop)) < 1e-8);
+                }
+            }
+        }
+    }
+    const Event turn{.when = [](const State& s, double /*t*/) { return s.v[0]; }, .stop = true};
+    const State turned = simulate(oscillator(1), single(0, 1), Grid{0, 9, 1}, turn).back();
+    CHECK(gap(times_of(simulate(oscillator(1), turned, Grid{0, -9, 1}, turn)), column({-pi})) <
+          1e-12);
+}
+
+TEST_CASE("a function that jumps across zero is marked as having jumped") {
+    const Event bearing{
+        [](const State& s, double /*t*/) { return std::atan2(-s.v[0], s.q[0]) - 1; }};
+    const Event steep{[](const State& s, double /*t*/) { return std::cbrt(s.q[0]); }};
+    const Event coarse{[](const State& /*s*/, double t) { return std::sin(t); }};
+    with_each_kind_of_method([&](const auto& method) {
+        const Path path = simulate(oscillator(1), single(1, 0), Grid{0, 4, 1}, bearing, method);
+        REQUIRE(gap(times_of(path), column({1, pi})) < 1e-9);
+        CHECK_FALSE(path.events()[0].is_jump);
+        CHECK(path.events()[1].is_jump);
+    });
+    for (const Event& event : {steep, coarse}) {
+        const Path path = simulate(oscillator(1), single(1, 0), Grid{1e11, 1e11 + 4, 1}, event);
+        CHECK_FALSE(path.events().at(0).is_jump);
+    }
+}
+
 TEST_CASE("an observer hears of events between its samples") {
     struct Log {
         void operator()(const State& /*state*/, double /*time*/) { text += 's'; }

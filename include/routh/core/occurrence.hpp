@@ -56,6 +56,9 @@ struct Occurrence {
     /// The states on either side, which differ at an impact or a reset.
     State<Scalar> before;
     State<Scalar> after;
+    /// Whether an event's function has changed its sign by a jump, without passing through zero, as
+    /// an angle from `atan2` does where it wraps.
+    bool is_jump = false;
 };
 
 } // namespace routh

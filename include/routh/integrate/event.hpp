@@ -38,9 +38,9 @@ struct EventFunction : std::function<Scalar(const State<Scalar>&, Scalar)> {
 /// Something to watch for in a simulation. Write `Event` for a system of `double`.
 template <Real Scalar>
 struct BasicEvent {
-    /// The event happens where `when(state, time)` reaches zero. A zero at the start does not
-    /// count, and neither does a jump that a reset or an impact causes. A function that returns a
-    /// `bool` does not compile.
+    /// The event happens where `when(state, time)` reaches zero, or jumps across it, which the
+    /// `Occurrence` tells apart. A zero at the start, to rounding, does not count, and neither does
+    /// a jump that a reset or an impact causes. A function that returns a `bool` does not compile.
     detail::EventFunction<Scalar> when = {};
     Crossing crossing = Crossing::either;
     /// Whether the simulation ends there.

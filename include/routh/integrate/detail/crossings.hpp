@@ -29,7 +29,7 @@ public:
     /// becoming negative. The others cross on reaching zero from either side.
     Crossings(Evaluate evaluate, std::size_t count, std::size_t first_strict)
         : evaluate_(std::move(evaluate)), first_strict_(first_strict), sides_(count), blind_(count),
-          crossed_(count) {}
+          crossed_(count), barred_(count), brackets_(count), peaks_(count) {}
 
     /// The time up to which the search has come.
     const Scalar& reached() const { return left_.time; }
@@ -37,13 +37,47 @@ public:
     /// +1 if function i has just risen through zero, −1 if it has fallen, and otherwise 0.
     int crossed(std::size_t i) const { return crossed_[i]; }
 
+    /// The last value of a function before its crossing, and the first one after it.
+    struct Bracket {
+        Scalar near_time = 0;
+        Scalar near = 0;
+        Scalar far = 0;
+    };
+
+    /// For a function that has just crossed.
+    Bracket bracket(std::size_t i) const {
+        return {brackets_[i].near_time, brackets_[i].near, left_.values[i]};
+    }
+
+    /// The largest size that a function has had.
+    const Scalar& peak(std::size_t i) const { return peaks_[i]; }
+
+    /// Whether a function has left zero on the side that `bar` has ruled out.
+    bool has_sunk(std::size_t i) const { return barred_[i] != 0 && sides_[i] == barred_[i]; }
+
+    /// After `restart`: a function counts as lying on zero while it is within a margin of it.
+    /// Returns whether it is now.
+    bool blur(std::size_t i, const Scalar& margin) {
+        blind_[i] = std::max(blind_[i], margin);
+        sides_[i] = abs(left_.values[i]) <= blind_[i] ? 0 : sides_[i];
+        return sides_[i] == 0;
+    }
+
+    /// Says that a function that lies on zero is moving away from one side. If it is next seen on
+    /// that side even so, `search` stops there.
+    void bar(std::size_t i, int side) { barred_[i] = side; }
+
     /// Begins anew, as after a jump. A function that has just crossed, and has not jumped, counts
     /// as lying on zero, so that a bounce off it is no second crossing.
     void restart(const Scalar& time) {
         const Reading before = left_;
         read(time, left_);
         for (std::size_t i = 0; i < sides_.size(); ++i) {
-            blind_[i] = crossed_[i] != 0 ? Scalar(2 * abs(before.values[i])) : Scalar(0);
+            if (crossed_[i] != 0) {
+                blind_[i] = 2 * abs(before.values[i]);
+            } else if (abs(left_.values[i]) > blind_[i]) {
+                barred_[i] = 0;
+            }
             sides_[i] = i >= first_strict_ ? 1 : 0;
             crossed_[i] = 0;
         }
@@ -77,6 +111,11 @@ public:
                 return true;
             }
             move_on();
+            for (std::size_t i = 0; i < first_strict_; ++i) {
+                if (has_sunk(i)) {
+                    return true;
+                }
+            }
         }
         return false;
     }
@@ -187,6 +226,7 @@ private:
         const Scalar span = abs(left_.values[i]) + abs(top().values[i]);
         const Scalar least = std::max<Scalar>(span * epsilon<Scalar>() * epsilon<Scalar>(),
                                               (std::numeric_limits<Scalar>::min)());
+        brackets_[i] = {left_.time, left_.values[i]};
         // Never zero, so that the bracket's far end is always past the crossing.
         const auto height = [&](const Scalar& value) {
             return Scalar(std::max<Scalar>(abs(value), least) * (has_crossed(i, value) ? -1 : 1));
@@ -196,6 +236,8 @@ private:
             const Scalar result = height(trial_.values[i]);
             if (result < 0 && time < top().time) {
                 std::swap(trial_, top());
+            } else if (result > 0 && time > brackets_[i].near_time && time < top().time) {
+                brackets_[i] = {time, trial_.values[i]};
             }
             return result;
         };
@@ -228,9 +270,11 @@ private:
 
     void note_sides() {
         for (std::size_t i = 0; i < first_strict_; ++i) {
+            peaks_[i] = std::max<Scalar>(peaks_[i], abs(left_.values[i]));
             if (sides_[i] == 0 && abs(left_.values[i]) > blind_[i]) {
                 sides_[i] = left_.values[i] > 0 ? 1 : -1;
                 blind_[i] = 0;
+                barred_[i] = has_sunk(i) ? barred_[i] : 0;
             }
         }
     }
@@ -241,6 +285,9 @@ private:
     std::vector<int> sides_;
     std::vector<Scalar> blind_;
     std::vector<int> crossed_;
+    std::vector<int> barred_;
+    std::vector<Bracket> brackets_;
+    std::vector<Scalar> peaks_;
     Reading previous_;
     Reading left_;
     Reading trial_;

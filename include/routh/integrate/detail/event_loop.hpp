@@ -9,10 +9,12 @@
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/detail/crossings.hpp>
+#include <routh/integrate/detail/event_probe.hpp>
 #include <routh/integrate/detail/flow.hpp>
 #include <routh/integrate/detail/rules.hpp>
 #include <routh/integrate/event.hpp>
 #include <routh/integrate/supervisor.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -57,6 +59,7 @@ public:
                const TimeGrid<Scalar>& grid, std::vector<std::string> names, Outlet<Scalar> outlet)
         : flow_(std::move(flow)), rules_(std::move(rules)), events_(std::move(events)), grid_(grid),
           names_(std::move(names)), outlet_(std::move(outlet)), rhythms_(events_.size()),
+          arrivals_(events_.size()),
           crossings_([this](const Scalar& elapsed, Scalar* values) { evaluate(elapsed, values); },
                      events_.size() + rules_.guard_count, events_.size()) {
         for (std::size_t i = 0; i < events_.size(); ++i) {
@@ -77,7 +80,11 @@ public:
         state_ = end_ = start;
         resolve(0);
         resume(0);
+        for (std::size_t i = 0; i < events_.size(); ++i) {
+            crossings_.blur(i, probe(i, end_, 0).noise());
+        }
         while (next_ < grid_.size()) {
+            began_ = end_time_;
             end_time_ = flow_.step(elapsed_at(grid_, grid_.time(next_)));
             fetch(end_time_, end_);
             if (follow_step()) {
@@ -124,8 +131,13 @@ private:
     bool follow_step() {
         while (crossings_.search(end_time_, flow_.is_dense)) {
             const Scalar elapsed = crossings_.reached();
+            for (std::size_t i = 0; i < events_.size(); ++i) {
+                if (crossings_.has_sunk(i)) {
+                    read(elapsed);
+                    refuse_pile_up(i, elapsed);
+                }
+            }
             send_samples(elapsed, false);
-            read(elapsed);
             const auto [stops, jumps] = act(elapsed);
             if (jumps) {
                 resolve(elapsed);
@@ -166,34 +178,100 @@ private:
     std::pair<bool, bool> act(const Scalar& elapsed) {
         bool stops = false;
         bool jumps = false;
+        for (std::size_t i = 0; i < rules_.guard_count; ++i) {
+            jumps = jumps || crossings_.crossed(events_.size() + i) != 0;
+        }
+        std::vector<Occurrence<Scalar>> occurrences;
         for (std::size_t i = 0; i < events_.size(); ++i) {
-            const BasicEvent<Scalar>& event = events_[i];
-            const int way = crossings_.crossed(i);
-            if (way == 0 || event.crossing == (way > 0 ? Crossing::falling : Crossing::rising)) {
-                continue;
+            if (is_due(i, elapsed)) {
+                occurrences.push_back(
+                    {time_at(grid_, elapsed), Happening::event, i, {}, {}, has_leapt(i, elapsed)});
             }
-            Occurrence<Scalar> occurrence{time_at(grid_, elapsed), Happening::event, i, state_, {}};
+        }
+        read(elapsed);
+        for (Occurrence<Scalar>& occurrence : occurrences) {
+            const BasicEvent<Scalar>& event = events_[occurrence.index];
+            if (event.stop && !jumps && !occurrence.is_jump && occurrences.size() == 1) {
+                settle_on_zero(occurrence.index, elapsed);
+            }
+            occurrence.before = state_;
             if (event.reset) {
-                reset(i, elapsed);
+                reset(occurrence.index, elapsed);
                 jumps = true;
             }
             occurrence.after = state_;
             outlet_.occurrence(occurrence);
             stops = stops || event.stop;
         }
-        for (std::size_t i = 0; i < rules_.guard_count; ++i) {
-            jumps = jumps || crossings_.crossed(events_.size() + i) != 0;
-        }
         return {stops, jumps};
+    }
+
+    EventProbe<Scalar> probe(std::size_t i, const State<Scalar>& state,
+                             const Scalar& elapsed) const {
+        return {events_[i].when, state, grid_, elapsed};
+    }
+
+    /// Whether an event has just crossed in its own direction. A zero that only the rounding of the
+    /// time parts from the start is at the start, and does not count.
+    bool is_due(std::size_t i, const Scalar& elapsed) const {
+        const int way = crossings_.crossed(i);
+        return way != 0 &&
+               events_[i].crossing != (way > 0 ? Crossing::falling : Crossing::rising) &&
+               elapsed > 8 * epsilon<Scalar>() * (abs(grid_.first()) + end_time_);
+    }
+
+    /// Whether a function has crossed by a jump: it has changed more within the rounding of the
+    /// time than in a thousand times as long on either side, and by more than its own rounding.
+    bool has_leapt(std::size_t i, const Scalar& elapsed) {
+        const auto [near_time, near, far] = crossings_.bracket(i);
+        const Scalar leap = abs(far - near);
+        if (leap <= static_cast<Scalar>(tolerance::negligible) * crossings_.peak(i)) {
+            return false;
+        }
+        const auto value_at = [this, i](const Scalar& time) {
+            read(time);
+            return events_[i].when(state_, time_at(grid_, time));
+        };
+        const Scalar reach = 1000 * (elapsed - near_time);
+        const Scalar around = abs(value_at(std::max<Scalar>(near_time - reach, began_)) - near) +
+                              abs(value_at(std::min<Scalar>(elapsed + reach, end_time_)) - far);
+        return 2 * leap > around && leap > 4 * probe(i, state_, elapsed).noise();
+    }
+
+    /// Moves the state, which is past a zero by the rounding of the time, back onto it. A motion
+    /// that is continued from there then starts on the zero, however slowly it leaves.
+    void settle_on_zero(std::size_t i, const Scalar& elapsed) {
+        const auto [near_time, near, far] = crossings_.bracket(i);
+        const State<Scalar> past = state_;
+        read(near_time);
+        const State<Scalar> short_of = state_;
+        // The state stays on the far side, or on zero itself.
+        for (Scalar shortfall = epsilon<Scalar>(); shortfall < 1; shortfall *= 8) {
+            const Scalar part = far / (far - near) * (1 + epsilon<Scalar>() - shortfall);
+            for (Index k = 0; k < past.q.size(); ++k) {
+                state_.q[k] = past.q[k] + part * (short_of.q[k] - past.q[k]);
+                state_.v[k] = past.v[k] + part * (short_of.v[k] - past.v[k]);
+            }
+            if (events_[i].when(state_, time_at(grid_, elapsed)) * crossings_.crossed(i) >= 0) {
+                return;
+            }
+        }
+        copy_state(past, state_);
+    }
+
+    [[noreturn]] void refuse_pile_up(std::size_t i, const Scalar& elapsed) const {
+        give_up(time_at(grid_, elapsed),
+                text("the resets of event ", i,
+                     " pile up, ever closer together; end the run before that, or model a bounce "
+                     "by with_one_sided, which settles"));
     }
 
     void reset(std::size_t i, const Scalar& elapsed) {
         const Scalar time = time_at(grid_, elapsed);
         if (rhythms_[i].piles_up(elapsed)) {
-            give_up(time, text("the resets of event ", i,
-                               " pile up, ever closer together; end the run "
-                               "before that, or model a bounce by with_one_sided, which settles"));
+            refuse_pile_up(i, elapsed);
         }
+        arrivals_[i] = {crossings_.crossed(i), state_};
         events_[i].reset(state_, time);
         for (const Eigen::VectorX<Scalar>* half : {&state_.q, &state_.v}) {
             if (half->size() != std::ssize(names_) || !all_finite(*half)) {
@@ -228,12 +306,34 @@ private:
         end_time_ = elapsed;
         flow_.resume(end_, elapsed, true);
         crossings_.restart(elapsed);
+        for (std::size_t i = 0; i < events_.size(); ++i) {
+            if (arrivals_[i].way != 0) {
+                watch_rebound(i, elapsed);
+            }
+        }
         send_samples(elapsed, true);
+    }
+
+    /// A reset that turns its function back from zero is a bounce. If the function is next seen
+    /// beyond zero, the flight was lost in rounding, and the body is about to fall through.
+    void watch_rebound(std::size_t i, const Scalar& elapsed) {
+        const int way = std::exchange(arrivals_[i].way, 0);
+        const EventProbe<Scalar> leaving = probe(i, end_, elapsed);
+        if (crossings_.blur(i, leaving.noise()) && leaving.heading() == -way &&
+            probe(i, arrivals_[i].state, elapsed).heading() == way) {
+            crossings_.bar(i, way);
+        }
     }
 
     [[noreturn]] void give_up(const Scalar& time, const std::string& fault) const {
         stop_with(time, state_.q.data(), state_.v.data(), names_, {}, fault);
     }
+
+    /// The direction of an event's crossing and the state before its reset, until the next restart.
+    struct Arrival {
+        int way = 0;
+        State<Scalar> state;
+    };
 
     Flow<Scalar> flow_;
     Rules<Scalar> rules_;
@@ -242,11 +342,14 @@ private:
     std::vector<std::string> names_;
     Outlet<Scalar> outlet_;
     std::vector<Rhythm<Scalar>> rhythms_;
+    std::vector<Arrival> arrivals_;
     Crossings<Scalar> crossings_;
     /// What was read last.
     State<Scalar> state_;
     /// The end of the last step.
     State<Scalar> end_;
+    /// The times of its start and its end.
+    Scalar began_ = 0;
     Scalar end_time_ = 0;
     /// The next sample.
     std::size_t next_ = 1;
