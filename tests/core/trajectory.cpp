@@ -9,6 +9,8 @@ TEST_CASE("a state deduces its scalar and size, and converts to x = (q, v) and b
     static_assert(std::is_same_v<decltype(state), const routh::State<double, 2>>);
     CHECK(gap(routh::to_phase_vector(state), column({1, 2, 6, 8})) == 0);
     CHECK(gap(routh::to_state(column({1, 2, 6, 8})), state) == 0);
+    CHECK(gap(routh::to_state(2 * Eigen::RowVector4d(0.5, 1, 3, 4)), state) == 0);
+    CHECK_REFUSED("x is 2 x 2", routh::to_state(unit_matrix(2)));
     CHECK_REFUSED("x has 3 entries", routh::to_state(column({1, 2, 3})));
     CHECK_REFUSED("state.v is 1 x 1", routh::to_phase_vector(State{column({1, 2}), column({1})}));
 }

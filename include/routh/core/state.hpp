@@ -67,14 +67,20 @@ PhaseVector<Scalar, N> to_phase_vector(const State<Scalar, N>& state) {
     return x;
 }
 
-/// Splits x = (q, v) into its halves. Throws `Error` if its length is odd.
+/// Splits x = (q, v) into its halves. Throws `Error` if it is no vector, or its length is odd.
 template <class Derived, int Length = Derived::SizeAtCompileTime>
 State<typename Derived::Scalar, Length == Eigen::Dynamic ? Eigen::Dynamic : Length / 2>
 to_state(const Eigen::MatrixBase<Derived>& x) {
+    if (x.rows() > 1 && x.cols() > 1) {
+        detail::fail("x is ", x.rows(), " x ", x.cols(), "; give a vector");
+    }
     if (x.size() % 2 != 0) {
         detail::fail("x has ", x.size(), " entries; give the coordinates, then as many rates");
     }
-    return {x.head(x.size() / 2), x.tail(x.size() / 2)};
+    using Scalar = typename Derived::Scalar;
+    const auto& values = x.eval();
+    const Eigen::Map<const Eigen::Vector<Scalar, Length>> whole(values.data(), x.size());
+    return {whole.head(x.size() / 2), whole.tail(x.size() / 2)};
 }
 
 } // namespace routh

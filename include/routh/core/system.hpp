@@ -4,6 +4,7 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/mass_failure.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
@@ -28,8 +29,8 @@ using VectorOf = Eigen::Vector<typename System::Scalar, System::size_at_compile_
 ///
 /// - `accelerate(q, v, t, a)` writes a. It gets Eigen maps of `size()` entries, unchecked.
 /// - `depends_on_velocity()` and `depends_on_time()` say whether a does.
-/// - `breakpoints()` lists, in ascending order, the times at which a may jump.
-/// - `mass(state, t)` is optional. It lets `Adaptive` compare coordinates of different units.
+/// - `breakpoints()` lists the times at which a may jump.
+/// - `mass(state, t)` is optional. It lets a coordinate at rest be judged by the motion of others.
 template <class System>
 concept MechanicalSystem = Real<typename System::Scalar> &&
     requires(const System& system, Eigen::Map<const VectorOf<System>> given,
@@ -65,12 +66,25 @@ EIGEN_DONT_INLINE void accelerate_with_care(const System& system, const double* 
     solve_mass_or_stop(terms.data() + system.size(), result, time, q, v, system.names());
 }
 
+/// Throws if a vector of the system's length is not finite, and names the coordinate.
+template <MechanicalSystem System, class Vector>
+void require_finite_entries(const System& system, const char* name, const Vector& values) {
+    for (Index i = 0; i < values.size() && values.size() == system.size(); ++i) {
+        if (!is_finite(values[i])) {
+            fail(name, "[", i, "] is ", values[i], "; give a finite number for ",
+                 list_names(system.names(), {i}));
+        }
+    }
+}
+
 /// A state of any compile-time size as the system's own, checked for length and NaN.
 template <MechanicalSystem System, int M>
 StateOf<System> checked_state(const System& system, const State<typename System::Scalar, M>& state,
                               const char* q_name = "state.q", const char* v_name = "state.v") {
     using Scalar = typename System::Scalar;
     constexpr int size = System::size_at_compile_time;
+    require_finite_entries(system, q_name, state.q);
+    require_finite_entries(system, v_name, state.v);
     return {checked_vector<Scalar, size>(q_name, state.q, system.size()),
             checked_vector<Scalar, size>(v_name, state.v, system.size())};
 }
@@ -81,6 +95,8 @@ State<typename System::Scalar>
 dynamic_state(const System& system, const State<typename System::Scalar, M>& state,
               const char* q_name = "state.q", const char* v_name = "state.v") {
     using Scalar = typename System::Scalar;
+    require_finite_entries(system, q_name, state.q);
+    require_finite_entries(system, v_name, state.v);
     return {checked_vector<Scalar, Eigen::Dynamic>(q_name, state.q, system.size()),
             checked_vector<Scalar, Eigen::Dynamic>(v_name, state.v, system.size())};
 }

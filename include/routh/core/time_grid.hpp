@@ -75,11 +75,14 @@ public:
         intervals_ = detail::count_intervals(first_, last_, step_);
     }
 
-    /// The same samples in another precision. Throws `Error` if that cannot tell them apart.
+    /// The same samples in another precision. Throws `Error` if that cannot hold them, or tell them
+    /// apart.
     template <Real Other>
     explicit TimeGrid(const TimeGrid<Other>& other)
         : first_(static_cast<Scalar>(other.first())), last_(static_cast<Scalar>(other.last())),
           step_(static_cast<Scalar>(other.step())), intervals_(other.size() - 1) {
+        detail::require_finite("the time grid's span in the system's scalar",
+                               Scalar(last_ - first_));
         detail::require_distinct_times(first_, last_, step_);
     }
 

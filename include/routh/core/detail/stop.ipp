@@ -3,6 +3,7 @@
 #include <routh/core/detail/stop.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,10 @@ std::string list_names(const std::vector<std::string>& names,
                        const std::vector<Index>& coordinates) {
     std::string list;
     for (const Index coordinate : coordinates) {
-        list += (list.empty() ? "" : ", ") + name_of(names, coordinate);
+        list += list.empty() ? "" : ", ";
+        // A user's own system may name fewer coordinates than it has.
+        list += coordinate < std::ssize(names) ? name_of(names, coordinate)
+                                               : text("coordinate ", coordinate);
     }
     return list;
 }
