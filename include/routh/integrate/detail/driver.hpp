@@ -9,6 +9,7 @@
 #include <routh/integrate/detail/dormand_prince.hpp>
 #include <routh/integrate/detail/fixed_steps.hpp>
 #include <routh/integrate/detail/flow.hpp>
+#include <routh/integrate/detail/multistep.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
@@ -80,7 +81,7 @@ struct Driver<Stepping<Stepper>> {
             const Scalar first_step = abs(grid.step()) / static_cast<Scalar>(first_step_divisor);
             ControlledSteps<Stepper, System>(method, system, start, grid, first_step).run(observer);
         } else {
-            Stepping<Stepper> copy = method;
+            auto copy = started_in_order(method);
             take_fixed_steps(copy, system, start, grid, observer);
         }
     }
@@ -95,13 +96,12 @@ struct Driver<Stepping<Stepper>> {
             return flow_of(
                 ControlledSteps<Stepper, System>(method, system, start, grid, first_step), start);
         } else {
-            return flow_of(EvenSteps<Stepper, System>(method, system, start, grid), start);
+            return flow_of(EvenSteps(started_in_order(method), system, start, grid), start);
         }
     }
 
     template <MechanicalSystem System>
     static void require_suitable(const Stepping<Stepper>& method, const System& system) {
-
         if (!(method.max_step > 0)) {
             fail("max_step is ", method.max_step, "; give a positive number");
         }
@@ -138,17 +138,15 @@ struct Driver<Adaptive> {
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, Observer& observer) {
-        Driver<Steps<System>>::run(
-            {{method, system, start, grid}, method.max_step, method.max_steps}, system, start, grid,
-            observer, first_step_divisor);
+        Driver<Steps<System>>::run({{method, system, start, grid}, method.max_step, method.max_steps}, system,
+                                   start, grid, observer, first_step_divisor);
     }
 
     template <MechanicalSystem System, Real Scalar>
     static Flow<Scalar> flow(const Adaptive& method, const System& system,
                              const StateOf<System>& start, const TimeGrid<Scalar>& grid) {
-        return Driver<Steps<System>>::flow(
-            {{method, system, start, grid}, method.max_step, method.max_steps}, system, start, grid,
-            first_step_divisor);
+        return Driver<Steps<System>>::flow({{method, system, start, grid}, method.max_step, method.max_steps},
+                                           system, start, grid, first_step_divisor);
     }
 
     /// From rest the motion has no scale yet, so the first step is a short one.

@@ -6,12 +6,15 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/blow_up.hpp>
+#include <routh/integrate/detail/multistep.hpp>
 #include <routh/integrate/detail/segments.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -61,14 +64,58 @@ std::size_t count_steps(const Scalar& length, double max_step) {
     return ratio <= 1 ? 1 : static_cast<std::size_t>(ceil(ratio * (1 - 1e-9)));
 }
 
+/// Takes steps without error control. It remembers where the last two began, so that if the
+/// equations fail it can tell whether the steps are the true cause.
+template <OdeintStepper Stepper, Real Scalar>
+class StepTaker {
+public:
+    using X = typename Stepper::state_type;
+
+    explicit StepTaker(const X& x) : starts_{x, x} {}
+
+    template <MechanicalSystem System>
+    EIGEN_ALWAYS_INLINE void operator()(Stepper& stepper, const SegmentOde<System>& equations, X& x,
+                                        const Scalar& time, const Scalar& step) {
+        // routh's own steppers have no algebra, and tell the cause themselves.
+        if constexpr (requires { typename Stepper::algebra_type; }) {
+            X& start = starts_[++count_ % 2];
+            start = x;
+            try {
+                take_step(stepper, equations, x, start, time, step);
+            } catch (const SimulationError&) {
+                look_back(equations, time, step);
+                throw;
+            }
+        } else {
+            stepper.do_step(equations, x, time, step);
+        }
+    }
+
+private:
+    template <MechanicalSystem System>
+    void look_back(const SegmentOde<System>& equations, Scalar time, const Scalar& step) const {
+        State<Scalar> state;
+        state.q.resize(equations.system().size());
+        state.v.resize(equations.system().size());
+        for (std::size_t back = 0; back < std::min<std::size_t>(count_, 2); ++back, time -= step) {
+            read_stepper_state(starts_[(count_ - back) % 2], state);
+            stop_if_blown_up(equations.system(), state, equations.time(time), step);
+        }
+    }
+
+    std::array<X, 2> starts_;
+    std::size_t count_ = 0;
+};
+
 /// Drives a stepper without error control from sample to sample, stopping at breakpoints too.
 template <OdeintStepper Stepper, MechanicalSystem System, Real Scalar, class Observer>
 void take_fixed_steps(Stepping<Stepper>& method, const System& system, StateOf<System> state,
                       const TimeGrid<Scalar>& grid, Observer& observer) {
     require_few_steps(method, grid);
-    const std::vector<Scalar>& breakpoints = system.breakpoints();
+    const std::vector<Scalar> breakpoints = breakpoints_of(system);
     const std::vector<std::string>& names = system.names();
     auto x = to_stepper_state<typename Stepper::state_type>(state);
+    StepTaker<Stepper, Scalar> take(x);
     prepare(method.stepper, x);
 
     Scalar time = grid.first();
@@ -95,8 +142,7 @@ void take_fixed_steps(Stepping<Stepper>& method, const System& system, StateOf<S
                 forget_history(method.stepper);
             }
             for (std::size_t k = 0; k < count; ++k) {
-                method.stepper.do_step(equations, x, Scalar(time + static_cast<Scalar>(k) * step),
-                                       step);
+                take(method.stepper, equations, x, time + static_cast<Scalar>(k) * step, step);
             }
             previous_step = step;
             time = stop;
@@ -115,9 +161,9 @@ public:
 
     EvenSteps(const Stepping<Stepper>& method, const System& system, const StateOf<System>& start,
               const TimeGrid<Scalar>& grid)
-        : method_(method), system_(&system), grid_(grid), breakpoints_(system.breakpoints()),
+        : method_(method), system_(&system), grid_(grid), breakpoints_(breakpoints_of(system)),
           segment_(grid.first(), grid.last(), breakpoints_),
-          x_(to_stepper_state<typename Stepper::state_type>(start)),
+          x_(to_stepper_state<typename Stepper::state_type>(start)), take_(x_),
           usual_(abs(grid.step()) /
                  static_cast<Scalar>(count_steps(grid.step(), method.max_step))) {
         require_few_steps(method, grid);
@@ -141,9 +187,8 @@ public:
         if (length != previous_) {
             forget_history(method_.stepper);
         }
-        method_.stepper.do_step(SegmentOde<System>{ode(*system_), &segment_}, x_,
-                                time_at(grid_, elapsed_),
-                                grid_.step() < 0 ? Scalar(-length) : length);
+        take_(method_.stepper, SegmentOde<System>{ode(*system_), &segment_}, x_,
+              time_at(grid_, elapsed_), grid_.step() < 0 ? Scalar(-length) : length);
         previous_ = length;
         elapsed_ = count == 1 ? stop : Scalar(elapsed_ + length);
     }
@@ -167,6 +212,7 @@ private:
     std::vector<Scalar> breakpoints_;
     Segment<Scalar> segment_;
     typename Stepper::state_type x_;
+    StepTaker<Stepper, Scalar> take_;
     Scalar usual_;
     Scalar previous_ = 0;
     Scalar elapsed_ = 0;

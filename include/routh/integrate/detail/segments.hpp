@@ -18,6 +18,14 @@ void add_breakpoints(const std::vector<Scalar>& times, std::vector<Scalar>& brea
     std::sort(breakpoints.begin(), breakpoints.end());
 }
 
+/// A system's breakpoints in ascending order, which a user's own system may not keep.
+template <class System>
+std::vector<typename System::Scalar> breakpoints_of(const System& system) {
+    std::vector<typename System::Scalar> sorted;
+    add_breakpoints<typename System::Scalar>(system.breakpoints(), sorted);
+    return sorted;
+}
+
 /// A stretch of time, forward or backward, with no breakpoint inside it.
 template <Real Scalar>
 class Segment {
