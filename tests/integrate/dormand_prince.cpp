@@ -1,4 +1,4 @@
-#include "support/checks.hpp"
+#include "support/mechanisms.hpp"
 
 #include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
 
@@ -6,10 +6,12 @@ namespace test {
 namespace {
 
 TEST_CASE("Adaptive's step is Odeint's Dormand-Prince, and it interpolates to order 4") {
-    // x' = (x₁, cos t − sin x₀). The stepper takes only its scales from the system.
     const auto equations = [](const Vector& x, Vector& rate, double time) {
         rate = column({x[1], std::cos(time) - std::sin(x[0])});
     };
+    const Nonlinear system = particle([](const Expr& x, const Expr& v, const Expr& t) {
+        return v * v / 2 + x * cos(t) + cos(x);
+    });
     const Vector start = column({1, 0.5});
     const auto by_odeint = [&](double end, int steps) {
         boost::numeric::odeint::runge_kutta_dopri5<Vector, double, Vector, double,
@@ -22,10 +24,10 @@ TEST_CASE("Adaptive's step is Odeint's Dormand-Prince, and it interpolates to or
         return x;
     };
     const auto error_within = [&](double step) {
-        routh::detail::DormandPrince<double, Eigen::Dynamic> stepper(
-            {.tolerance = 1}, oscillator(1), single(1, 0.5), Grid{0, 1, 1});
+        routh::detail::DormandPrince<double, Eigen::Dynamic> stepper({.tolerance = 1},
+                                                                     single(1, 0.5));
         stepper.initialize(start, 0, step);
-        stepper.do_step(equations);
+        stepper.do_step(routh::ode(system));
         CHECK(stepper.current_time() == step);
         CHECK(gap(stepper.current_state(), by_odeint(step, 1)) < 1e-15);
         Vector within = start;

@@ -124,7 +124,7 @@ TEST_CASE("every method judges a pure forcing rightly, and Fehlberg's is refused
 TEST_CASE("every method refuses a bad start, and stops at an overflow") {
     for_each_method([](const auto& method) {
         const Grid grid{0.0, 10.0, 1.0};
-        CHECK_REFUSED("start.v[0] is nan",
+        CHECK_REFUSED("start.v[0] is nan; give a finite number for q0",
                       routh::simulate(oscillator(1), single(0, not_a_number), grid, method));
         CHECK_REFUSED("start.q is 2 x 1", routh::simulate(oscillator(1), at_rest(2), grid, method));
         CHECK_THROWS_AS(routh::simulate(oscillator(-100), single(1e300, 0), grid, method),
@@ -209,6 +209,26 @@ TEST_CASE("the adaptive method is as accurate on a coordinate in other units") {
     const State start{column({1, 1e-9}), column({0, 0})};
     const Path path = routh::simulate(system, start, Grid{0.0, 10.0, 1.0}, routh::Adaptive{});
     CHECK(gap(path.back().q[1] * 1e9, std::cos(1000.0)) < 1e-6);
+}
+
+TEST_CASE("without a recording too, the adaptive method knows what is only rounding") {
+    const Particle spring{[](double q, double /*v*/) { return -1e4 * (q - 1); }};
+    const State start = single(1 + 1e-9, 0);
+    const Path path =
+        routh::simulate(spring, start, Grid{0, 1, 0.1}, routh::Adaptive{.max_steps = 2000});
+    CHECK(gap((path.back().q[0] - 1) / (start.q[0] - 1), std::cos(100.0)) < 2e-5);
+}
+
+TEST_CASE("a system's own breakpoints may come in any order") {
+    struct Pushed : Particle {
+        static std::vector<double> breakpoints() { return {0.5001, 0.9, 0.5}; }
+        static void accelerate(const Eigen::Map<const Vector>& /*q*/,
+                               const Eigen::Map<const Vector>& /*v*/, double time,
+                               Eigen::Map<Vector> result) {
+            result[0] = time > 0.5 && time < 0.5001 ? 1e4 : 0;
+        }
+    };
+    CHECK(gap(routh::simulate(Pushed{}, at_rest(1), Grid{0, 1, 1}).back().v[0], 1) < 1e-10);
 }
 
 TEST_CASE("bad limits and stiff problems are errors, not hangs") {

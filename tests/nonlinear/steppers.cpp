@@ -130,6 +130,92 @@ TEST_CASE("Gauss-Legendre rests at an equilibrium, and refuses a step that is to
                                                         routh::GaussLegendre<2>()));
 }
 
+TEST_CASE("an iteration that diverges, or a step that blows up, does not blame the model") {
+    routh::Mechanism<> parts{"yaw", "pitch", "roll"};
+    const std::vector<Expr> q = parts.coordinates();
+    parts.add_body(1, {1, 2, 3}, routh::Frame<3>().rotated_z(q[0]).rotated_y(q[1]).rotated_x(q[2]));
+    CHECK_REFUSED("iteration does not converge",
+                  routh::simulate(parts.build(), State{Vector::Zero(3), column({0.01, 1, 0.01})},
+                                  Grid{0, 3, 0.05}, routh::GaussLegendre<6>()));
+    const auto run = [](const std::function<Expr(const Expr&)>& potential, double step) {
+        return routh::simulate(in_potential(potential), single(3, 0), Grid{0, 1000, step},
+                               routh::RungeKutta4{});
+    };
+    CHECK_REFUSED("take smaller steps", run([](const Expr& x) { return pow(x, 4); }, 1));
+    CHECK_REFUSED("take smaller steps", run([](const Expr& x) { return cosh(x); }, 2));
+    CHECK_REFUSED("take smaller steps", run([](const Expr& x) { return 1e4 * x * x; }, 1));
+    CHECK_REFUSED("check the roots", run([](const Expr& x) { return pow(x, 1.5); }, 0.01));
+}
+
+TEST_CASE("a small vibration is as accurate away from the origin, down to rounding") {
+    const Nonlinear spring = in_potential([](const Expr& x) { return 5e3 * pow(x - 1, 2); });
+    const State start = single(1 + 1e-9, 0);
+    const auto error = [&](const auto& method) {
+        const State end = routh::simulate(spring, start, Grid{0, 1, 0.1}, method).back();
+        return gap((end.q[0] - 1) / (start.q[0] - 1), std::cos(100.0));
+    };
+    CHECK(error(routh::Adaptive{}) < 2e-5);
+    CHECK(error(routh::Stiff{}) < 2e-5);
+}
+
+TEST_CASE("coordinates that rest, start late or move only by rounding cost few steps") {
+    const auto check = [](const Nonlinear& system, const State& start, const Vector& end) {
+        const Grid grid{0, 2, 1};
+        CHECK(gap(routh::simulate(system, start, grid, routh::Adaptive{.max_steps = 600}).back().q,
+                  end) < 1e-8);
+        CHECK(gap(routh::simulate(system, start, grid, routh::Stepping{routh::Stiff{}, 0.02, 600})
+                      .back()
+                      .q,
+                  end) < 1e-6);
+    };
+    // A conical pendulum on a spring turns at √10 rad/s, at a constant height.
+    const double rate = std::sqrt(10.0);
+    check(routh::lagrangian(3,
+                            [](const Exprs& q, const Exprs& v, const Expr&) {
+                                return v.squaredNorm() / 2 - 8 * q[2] - 10 * pow(q.norm() - 0.5, 2);
+                            }),
+          {column({0.6, 0, -0.8}), column({0, 0.6 * rate, 0})},
+          column({0.6 * std::cos(2 * rate), 0.6 * std::sin(2 * rate), -0.8}));
+    // The force is zero, but for its rounding.
+    check(particle([](const Expr& x, const Expr& v, const Expr& t) {
+              return v * v / 2 + x * (sin(2 * t) - 2 * sin(t) * cos(t));
+          }),
+          single(0, 0), column({0}));
+    check(particle([](const Expr& x, const Expr& v, const Expr& t) {
+              return v * v / 2 + routh::select(t > 0.73, x, 0);
+          }),
+          single(0, 0), column({1.27 * 1.27 / 2}));
+    // In an endless chain whose middle is displaced, x_n = J_2n(2t); its series is summed here.
+    Vector bessel = Vector::Zero(21);
+    for (int i = 0; i < 21; ++i) {
+        for (int k = 0, n = 2 * std::abs(i - 10); k < 30; ++k) {
+            bessel[i] +=
+                std::pow(-4, k) * std::pow(2, n) / std::tgamma(k + 1) / std::tgamma(k + n + 1);
+        }
+    }
+    check(routh::lagrangian(21,
+                            [](const Exprs& q, const Exprs& v, const Expr&) {
+                                Expr twice = 0;
+                                for (Eigen::Index i = 0; i < 21; ++i) {
+                                    twice += v[i] * v[i] - (i > 0 ? pow(q[i] - q[i - 1], 2) : 0);
+                                }
+                                return twice / 2;
+                            }),
+          {Vector::Unit(21, 10), Vector::Zero(21)}, bessel);
+}
+
+TEST_CASE("a light body keeps its accuracy beside a heavy one to which it is coupled") {
+    const Nonlinear orbit = routh::lagrangian(4, [](const Exprs& q, const Exprs& v, const Expr&) {
+        return (1e24 * (v[0] * v[0] + v[1] * v[1]) + v[2] * v[2] + v[3] * v[3]) / 2 +
+               1 / hypot(q[2] - q[0], q[3] - q[1]);
+    });
+    const State start{column({0, 0, 1, 0}), column({10, 0, 10, 1})};
+    CHECK(gap(routh::simulate(orbit, start, Grid{0, 2 * pi, 1}, routh::Adaptive{.max_step = 10})
+                  .back()
+                  .q,
+              column({20 * pi, 0, 20 * pi + 1, 0})) < 1e-7);
+}
+
 TEST_CASE("a stiff system takes few steps") {
     // x = cos t, to which a spring and a damper of 1e8 bind the mass.
     const Nonlinear bound = in_potential([](const Expr&) {

@@ -2,13 +2,18 @@
 
 #include <routh/detail/prologue.hpp>
 
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
+#include <routh/integrate/detail/fixed_point.hpp>
 #include <routh/integrate/detail/gauss_tableau.hpp>
+#include <routh/integrate/detail/sensitivity.hpp>
+#include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/stepper_categories.hpp>
@@ -18,6 +23,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <vector>
 
 namespace routh {
 
@@ -39,12 +45,20 @@ public:
     /// 2, 4 or 6.
     static order_type order() { return Order; }
 
-    /// Advances x from `time` by `step` (s). Throws `Error` if x has the wrong length, and
+    /// Advances x from `time` by `step` (s). Throws `Error` if x has the wrong length or a
+    /// number is not finite, and
     /// `SimulationError` if the iteration does not converge; x is then unchanged.
     template <class System, OdeintVector<Scalar> X>
     void do_step(const System& system, X& x, const Scalar& time, const Scalar& step) {
         const Eigen::Index size = detail::unwrapped(system).size();
         detail::require_length(x, 2 * size);
+        detail::require_finite("time", time);
+        detail::require_finite("step", step);
+        // The floors belong to one motion.
+        if (detail::abs(time - reached_) > detail::abs(step) / 2) {
+            convergence_.floors.clear();
+        }
+        reached_ = time + step;
         first_.q = Eigen::Map<const Vector>(x.data(), size);
         first_.v = Eigen::Map<const Vector>(x.data() + size, size);
         first_.time = detail::system_time(system, time);
@@ -57,7 +71,7 @@ public:
             stages_[i].time = detail::system_time(system, Scalar(time + fraction * step));
             stages_[i].v = first_.v;
         }
-        converge(detail::unwrapped(system), [&] {
+        converge(system, x.data(), time, step, [&] {
             for (std::size_t i = 0; i < stages; ++i) {
                 place(stages_[i], tableau_.a[i], step);
                 evaluate(detail::unwrapped(system), stages_[i]);
@@ -70,7 +84,7 @@ public:
         last_.time = detail::system_time(system, Scalar(time + step));
         last_.v = stages_.back().v;
         place(last_, tableau_.b, step);
-        converge(detail::unwrapped(system), [&] {
+        converge(system, x.data(), time, step, [&] {
             evaluate(detail::unwrapped(system), last_);
             correct(detail::unwrapped(system), last_, tableau_.b, step);
         });
@@ -132,39 +146,71 @@ private:
                                system.names());
         stage.v += change_;
         for (Eigen::Index i = 0; i < change_.size(); ++i) {
-            using std::abs;
-            const Scalar size = abs(change_[i]);
-            culprit_ = size > largest_change_ ? i : culprit_;
-            largest_change_ = std::max(size, largest_change_);
-            reach_ = std::max<Scalar>(reach_, abs(stage.v[i]) + abs(stage.q[i] / step));
-            settled_ = settled_ && size <= detail::epsilon<Scalar>() * abs(stage.v[i]);
+            convergence_.note(static_cast<std::size_t>(i), change_[i], stage.v[i]);
         }
     }
 
-    /// Repeats a sweep until the rates stand still, or only rounding still moves them. Stopping at
-    /// a tolerance instead would give the energy a trend.
-    template <MechanicalSystem System, class Sweep>
-    void converge(const System& system, const Sweep& sweep) {
+    /// Repeats a sweep of the step from x until the rates stand still, or only rounding still moves
+    /// them. Stopping at a tolerance instead would give the energy a trend.
+    template <class Wrapped, class Sweep>
+    void converge(const Wrapped& wrapped, const Scalar* x, const Scalar& time, const Scalar& step,
+                  const Sweep& sweep) {
         constexpr int most_sweeps = 20 * std::numeric_limits<Scalar>::digits10;
-        Scalar least = std::numeric_limits<Scalar>::infinity();
-        int idle = 0;
-        for (int count = 0; count < most_sweeps && idle < 20; ++count) {
-            settled_ = true;
-            largest_change_ = 0;
-            reach_ = 0;
-            sweep();
-            idle = largest_change_ < least ? 0 : idle + 1;
-            least = std::min(least, largest_change_);
-            if (settled_ ||
-                (idle >= 2 && largest_change_ <= 1e4F * detail::epsilon<Scalar>() * reach_)) {
+        constexpr int most_idle_sweeps = 20;
+        convergence_.begin(static_cast<std::size_t>(first_.v.size()));
+        bool has_floors = false;
+        for (int count = 0; count < most_sweeps && convergence_.idle() < most_idle_sweeps;
+             ++count) {
+            convergence_.begin_sweep();
+            try {
+                sweep();
+            } catch (const SimulationError&) {
+                // Where an iteration has strayed to, the model is not to blame.
+                if (count == 0 || convergence_.change() < Scalar(1) / 10) {
+                    throw;
+                }
+                give_up(detail::unwrapped(wrapped));
+            }
+            convergence_.end_sweep();
+            if (convergence_.is_done()) {
                 return;
+            }
+            if (convergence_.idle() >= 2 && !has_floors) {
+                measure_floors(wrapped, x, time, step);
+                has_floors = true;
             }
         }
         // Constraints that are about to lose rank magnify the rounding.
-        if (largest_change_ <= detail::sqrt(detail::epsilon<Scalar>()) * reach_) {
-            return;
+        if (!(convergence_.change() <= detail::sqrt(detail::epsilon<Scalar>()))) {
+            give_up(detail::unwrapped(wrapped));
         }
-        detail::stop_at(first_.time, first_.q.data(), first_.v.data(), system.names(), {culprit_},
+    }
+
+    /// A coordinate that hardly moves is judged by the rounding of its acceleration, and by a
+    /// negligible part of the speeds of those that are coupled to it.
+    template <class Wrapped>
+    void measure_floors(const Wrapped& wrapped, const Scalar* x, const Scalar& time,
+                        const Scalar& step) {
+        const detail::Sensitivity<Wrapped, Scalar> sensitivity(wrapped, x, time, 0);
+        const std::vector<Scalar> noise = sensitivity.to_rounding();
+        std::vector<Scalar> speeds(noise.size());
+        for (std::size_t i = 0; i < speeds.size(); ++i) {
+            speeds[i] = detail::abs(x[speeds.size() + i]) +
+                        detail::abs(step * sensitivity.acceleration()[i]);
+        }
+        detail::coupling_of(detail::unwrapped(wrapped), x, x + speeds.size(), first_.time)
+            .spread(speeds);
+        for (std::size_t i = 0; i < speeds.size(); ++i) {
+            convergence_.floors[i] = detail::abs(step) * noise[i] / detail::rounding<Scalar>() +
+                                     static_cast<Scalar>(detail::tolerance::negligible) * speeds[i];
+        }
+        convergence_.reconsider();
+    }
+
+    template <MechanicalSystem System>
+    [[noreturn]] void give_up(const System& system) const {
+        detail::stop_at(first_.time, first_.q.data(), first_.v.data(), system.names(),
+                        {convergence_.culprit()},
                         "the Gauss-Legendre iteration does not converge for",
                         "take smaller steps, or use Stiff if the system is stiff");
     }
@@ -174,10 +220,9 @@ private:
     std::array<Stage, stages> stages_;
     Stage last_;
     Vector change_;
-    Scalar largest_change_ = 0;
-    Scalar reach_ = 0;
-    Eigen::Index culprit_ = 0;
-    bool settled_ = true;
+    detail::Convergence<Scalar> convergence_;
+    /// The time at the end of the last step.
+    Scalar reached_ = 0;
 };
 
 } // namespace routh

@@ -6,6 +6,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
+#include <routh/integrate/detail/error_control.hpp>
 #include <routh/integrate/detail/rodas.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
@@ -52,10 +53,9 @@ public:
     using time_type = Scalar;
     using stepper_category = boost::numeric::odeint::controlled_stepper_tag;
 
-    /// The error allowed in one step is `tolerance` · (|x_i| + s), where s is the largest
-    /// coordinate (or rate) so far, up to 1. Throws `Error` if the tolerance is below 1e-15 or not
-    /// finite.
-    explicit Stiff(Scalar tolerance = 1e-8) : norm_(tolerance) {
+    /// The error allowed in one step is that of `Adaptive` at this tolerance. Throws `Error` if the
+    /// tolerance is below 1e-15 or not finite.
+    explicit Stiff(Scalar tolerance = 1e-8) : control_(tolerance, 4, noise_gain) {
         if (!(tolerance >= 1e-15) || !detail::is_finite(tolerance)) {
             detail::fail("tolerance is ", tolerance, "; give a finite number of 1e-15 or more");
         }
@@ -67,7 +67,7 @@ public:
     boost::numeric::odeint::controlled_step_result try_step(const System& system, X& x,
                                                             Scalar& time, Scalar& step) {
         compute(system, x, time, step);
-        const Scalar error = scaled_error(step);
+        const Scalar error = scaled_error(system, time, step);
         const Scalar taken = step;
         step *= std::clamp(0.9 * std::pow(error, -0.25), 0.2, 6.0);
         if (error > 1) {
@@ -86,7 +86,11 @@ public:
     }
 
 private:
+    friend detail::ControlAccess;
     using Vector = Eigen::VectorX<Scalar>;
+
+    /// The stages feed each other's rounding through coefficients of up to 34 γ.
+    static constexpr Scalar noise_gain = 8;
 
     template <class Wrapped, class X>
     void compute(const Wrapped& wrapped, const X& x, Scalar time, Scalar step) {
@@ -96,6 +100,8 @@ private:
         detail::StepperFit<Stiff>::template check<System>();
         const Eigen::Index n = system.size();
         detail::require_length(x, 2 * n);
+        detail::require_finite("time", time);
+        detail::require_finite("step", step);
         const Scalar h = step * detail::time_direction<Scalar>(wrapped);
         start_ = Eigen::Map<const Vector>(x.data(), 2 * n);
         load_.resize(2 * n);
@@ -108,6 +114,7 @@ private:
             }
             ode(system)(next_, load_, now);
             if (i == 0) {
+                first_load_ = load_;
                 slopes_.columns.resize(n, 2 * n + 1);
                 Terms::slopes(system, start_.data(), start_.data() + n, now, load_.data() + n,
                               slopes_);
@@ -139,27 +146,30 @@ private:
     }
 
     /// The last stage is the difference from the embedded method of order 3.
-    Scalar scaled_error(Scalar step) {
+    template <class Wrapped>
+    Scalar scaled_error(const Wrapped& wrapped, Scalar time, Scalar step) {
         const Eigen::Index n = matrix_.rows();
-        for (Eigen::Index i = 0; i < n; ++i) {
-            norm_.note(i, start_[i], start_[n + i]);
-        }
-        return norm_(k_.back().data(), n, [&](Eigen::Index i) {
-            // Rates below the rounding of q over the step mean nothing.
-            const Scalar noise =
-                i < n ? 0 : detail::rounding<Scalar>() * std::abs(start_[i - n] / step);
-            return std::max(std::abs(start_[i]), std::abs(next_[i])) +
-                   std::min(noise / norm_.tolerance(), 1.0);
-        });
+        // A stiff coordinate yields to a force only as far as its spring and damper let it.
+        const auto gain = [this, n](std::size_t coordinate, Scalar duration) {
+            const auto i = static_cast<Eigen::Index>(coordinate);
+            const Scalar g = detail::rodas_gamma * duration;
+            return duration / (1 + g * std::abs(slopes_.columns(i, n + i)) +
+                               g * g * std::abs(slopes_.columns(i, i)));
+        };
+        return control_(
+            wrapped,
+            {start_.data(), first_load_.data() + n, next_.data(), k_.back().data(), time, step},
+            gain);
     }
 
-    detail::ErrorNorm<Scalar> norm_;
+    detail::ErrorControl<Scalar> control_;
     detail::Slopes<Scalar> slopes_;
     Eigen::MatrixX<Scalar> matrix_;
     Eigen::PartialPivLU<Eigen::MatrixX<Scalar>> factors_;
     std::array<Vector, 6> k_;
     Vector start_;
     Vector next_;
+    Vector first_load_;
     Vector load_;
     Vector half_;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/coupling.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <utility>
@@ -10,65 +12,148 @@
 
 namespace routh::detail {
 
-/// The norm by which the adaptive methods judge a step's local error e of x = (q, v):
+/// A step of x = (q, v) that awaits its error test. The arrays belong to the stepper.
+template <Real Scalar>
+struct TrialStep {
+    const Scalar* start;
+    /// q'' at the start.
+    const Scalar* acceleration;
+    const Scalar* end;
+    /// The estimate of the local error.
+    const Scalar* error;
+    /// The stepper's time at the start, and the length of the step.
+    Scalar time;
+    Scalar step;
+};
+
+/// The norm by which the adaptive methods judge a step. The errors allowed in a coordinate are
 ///
-///     max_i |e_i| / (tolerance · (size_i + s_i))
+///     in v_i:  δv_i = tolerance · (|v_i| + its peak so far) + floor_i
+///     in q_i:  δq_i = tolerance · (range of q_i so far + step · |v_i|) + horizon · floor_i
 ///
-/// The method gives size_i, the present size of that entry. The floor s_i is the size of all
-/// positions (or all rates) so far, converted into entry i's unit by the weights, and at most 1.
+/// so each is judged by its own motion, whatever its unit and origin and whatever else moves. The
+/// floor is an error that no shorter step would avoid; `ErrorControl` measures it.
 template <Real Scalar>
 class ErrorNorm {
 public:
-    /// `weights` has √M_ii for each coordinate. Without it all weigh the same.
-    explicit ErrorNorm(const Scalar& tolerance, std::vector<Scalar> weights = {})
-        : tolerance_(tolerance), weights_(std::move(weights)) {}
+    ErrorNorm() = default;
 
-    const Scalar& tolerance() const { return tolerance_; }
-
-    /// Raises the floors to a position and a rate that a coordinate has reached.
-    void note(Index coordinate, const Scalar& position, const Scalar& rate) {
-        positions_.note(position, weight(coordinate));
-        rates_.note(rate, weight(coordinate));
+    /// The error estimate goes as this power of the step.
+    ErrorNorm(const Scalar& tolerance, int order, Coupling<Scalar> coupling, const Scalar* start)
+        : tolerance_(tolerance), coupling_(std::move(coupling)), lent_(coupling_.groups.size()) {
+        using std::pow;
+        steps_per_horizon_ =
+            std::max<Scalar>(1, pow(tolerance, Scalar(-1) / static_cast<Scalar>(order)) / 2);
+        for (std::size_t i = 0; i < lent_.size(); ++i) {
+            coordinates_.push_back({start[i], start[i]});
+        }
     }
 
-    /// For the 2 · `count` entries of e, with size_i = `size_of(i)`. A NaN counts as infinite.
-    template <class Size>
-    Scalar operator()(const Scalar* error, Index count, const Size& size_of) const {
-        Scalar worst = 0;
-        for (Index i = 0; i < 2 * count; ++i) {
-            const Scalar floor =
-                i < count ? positions_.floor(weight(i)) : rates_.floor(weight(i - count));
-            const Scalar share = abs(error[i]) / (size_of(i) + floor);
-            worst = share >= 0 ? std::max(worst, share) : std::numeric_limits<Scalar>::infinity();
+    std::size_t size() const { return coordinates_.size(); }
+    /// The coordinate that decided the last norm.
+    Index culprit() const { return static_cast<Index>(culprit_); }
+
+    /// About the time in which the motion changes by its own size, if it needs such steps.
+    Scalar horizon(const Scalar& step) const { return steps_per_horizon_ * abs(step); }
+
+    Scalar peak_speed(std::size_t i) const { return coordinates_[i].peak_speed; }
+
+    bool has_mass(std::size_t i) const { return coupling_.weights[i] > 0; }
+
+    /// Widens the ranges to the start of a step, which the motion has reached after `elapsed`.
+    void note(const TrialStep<Scalar>& trial, const Scalar& elapsed) {
+        // The factor by which t⁴ has grown in the last step.
+        const Scalar ratio = elapsed_ > 0 ? Scalar(elapsed / elapsed_) : Scalar(0);
+        const Scalar growth = ratio * ratio * ratio * ratio;
+        elapsed_ = elapsed;
+        bool is_any_starting = false;
+        for (std::size_t i = 0; i < size(); ++i) {
+            Coordinate& own = coordinates_[i];
+            const Scalar speed = abs(trial.start[size() + i]);
+            if (elapsed == 0 && (speed != 0 || trial.acceleration[i] != 0)) {
+                own.slow_steps_left = 0;
+            } else if (own.is_starting() && speed < growth * own.peak_speed) {
+                --own.slow_steps_left;
+            }
+            is_any_starting = is_any_starting || own.is_starting();
+            own.least = std::min(own.least, trial.start[i]);
+            own.most = std::max(own.most, trial.start[i]);
+            own.peak_speed = std::max(own.peak_speed, speed);
         }
-        return worst / tolerance_;
+        if (is_any_starting) {
+            lend_speeds(trial);
+        }
+    }
+
+    /// The largest ratio of an error to what is allowed, where NaN counts as infinite. `floors` may
+    /// give higher floors for this step.
+    Scalar operator()(const TrialStep<Scalar>& trial, const Scalar* floors = nullptr) {
+        const Scalar reach = horizon(trial.step);
+        Scalar worst = 0;
+        for (std::size_t i = 0; i < size(); ++i) {
+            const Coordinate& own = coordinates_[i];
+            const std::size_t k = size() + i;
+            const Scalar floor =
+                (floors ? std::max(own.floor, floors[i]) : own.floor) + underflow() +
+                (own.is_starting() ? Scalar(tolerance_ * lent_[i] / lent_divisor) : Scalar(0));
+            const Scalar in_speed = tolerance_ * (own.peak_speed + abs(trial.end[k])) + floor;
+            const Scalar in_position =
+                tolerance_ * (own.most - own.least + abs(trial.step * trial.end[k])) +
+                reach * floor + underflow();
+            for (const Scalar& share : {Scalar(abs(trial.error[i]) / in_position),
+                                        Scalar(abs(trial.error[k]) / in_speed)}) {
+                if (!(share <= worst)) {
+                    worst = share > 0 ? share : std::numeric_limits<Scalar>::infinity();
+                    culprit_ = i;
+                }
+            }
+        }
+        return worst;
+    }
+
+    /// Keeps the floors with which a step has passed. Errors of that size are in the motion now.
+    void raise_floors(const std::vector<Scalar>& floors) {
+        for (std::size_t i = 0; i < size(); ++i) {
+            coordinates_[i].floor = std::max(coordinates_[i].floor, floors[i]);
+        }
+    }
+
+    /// For each coordinate, the largest speed in its group, in its own unit.
+    const std::vector<Scalar>& lend_speeds(const TrialStep<Scalar>& trial) {
+        for (std::size_t i = 0; i < size(); ++i) {
+            lent_[i] = peak_speed(i) + abs(trial.step * trial.acceleration[i]);
+        }
+        coupling_.spread(lent_);
+        return lent_;
     }
 
 private:
-    /// The largest entry so far, as it is and times √mass.
-    struct Peak {
-        void note(const Scalar& value, const Scalar& weight) {
-            plain = std::max<Scalar>(plain, abs(value));
-            weighted = std::max<Scalar>(weighted, abs(value) * weight);
-        }
+    /// A coordinate that others set moving from rest, like the far end of a chain, begins as a high
+    /// power of the time, which no step follows to a relative tolerance. While it starts so, it is
+    /// judged by this part of the speeds in its group.
+    static constexpr int lent_divisor = 100;
 
-        Scalar floor(const Scalar& weight) const {
-            const Scalar limit = plain == 0 ? Scalar(1) : std::min(plain, Scalar(1));
-            return weighted > 0 && weighted < limit * weight ? Scalar(weighted / weight) : limit;
-        }
+    struct Coordinate {
+        bool is_starting() const { return slow_steps_left > 0; }
 
-        Scalar plain = 0;
-        Scalar weighted = 0;
+        Scalar least;
+        Scalar most;
+        Scalar peak_speed = 0;
+        Scalar floor = 0;
+        /// The start is over when the speed has risen no faster than t⁴ in this many more steps.
+        /// One would not do, since the first values that reach a coordinate are all error.
+        int slow_steps_left = 4;
     };
 
-    Scalar weight(Index coordinate) const {
-        return weights_.empty() ? Scalar(1) : weights_[static_cast<std::size_t>(coordinate)];
-    }
+    static Scalar underflow() { return (std::numeric_limits<Scalar>::min)(); }
 
-    Scalar tolerance_;
-    std::vector<Scalar> weights_;
-    Peak positions_;
-    Peak rates_;
+    Scalar tolerance_ = 0;
+    Scalar elapsed_ = 0;
+    Scalar steps_per_horizon_ = 1;
+    Coupling<Scalar> coupling_;
+    std::vector<Scalar> lent_;
+    std::vector<Coordinate> coordinates_;
+    std::size_t culprit_ = 0;
 };
 
 } // namespace routh::detail

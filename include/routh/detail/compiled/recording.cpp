@@ -17,6 +17,7 @@
 #include <routh/nonlinear/detail/model/dynamics.ipp>
 #include <routh/nonlinear/detail/model/mechanism_recording.ipp>
 #include <routh/nonlinear/detail/model/model_derivatives.ipp>
+#include <routh/nonlinear/detail/model/model_hints.ipp>
 #include <routh/nonlinear/detail/symmetry/noether.ipp>
 #include <routh/nonlinear/detail/symmetry/reduced_model.ipp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.ipp>

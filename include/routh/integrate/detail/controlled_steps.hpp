@@ -7,7 +7,9 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/error_control.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
@@ -40,13 +42,16 @@ public:
     ControlledSteps(Stepping<Stepper> method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, const Scalar& first_step)
         : method_(std::move(method)), system_(&system), grid_(grid), names_(system.names()),
-          breakpoints_(system.breakpoints()), segment_(grid.first(), grid.last(), breakpoints_),
-          state_(start), x_(to_stepper_state<X>(start)), interpolated_(x_), step_(first_step),
-          longest_step_(static_cast<Scalar>(method_.max_step)) {
+          breakpoints_(breakpoints_of(system)), segment_(grid.first(), grid.last(), breakpoints_),
+          state_(start), x_(to_stepper_state<X>(start)), interpolated_(x_), before_(x_),
+          step_(first_step), longest_step_(static_cast<Scalar>(method_.max_step)) {
         // In free flight, steps would grow until they passed over a barrier or a forcing unseen.
         if (!is_finite(longest_step_)) {
             longest_step_ =
                 std::min<Scalar>(abs(grid.step()), abs(grid.last() - grid.first()) / 100);
+        }
+        if constexpr (shows_features) {
+            feature_check_ = HintsOf<System>::feature_check(system);
         }
         prepare(method_.stepper, x_);
     }
@@ -102,6 +107,7 @@ public:
 
 private:
     using X = typename Stepper::state_type;
+    static constexpr bool shows_features = requires { &HintsOf<System>::feature_check; };
 
     Scalar elapsed_at(const Scalar& time) const { return detail::elapsed_at(grid_, time); }
     Scalar time_at(const Scalar& elapsed) const { return detail::time_at(grid_, elapsed); }
@@ -163,9 +169,11 @@ private:
                     "shorten the run, change coordinates, or list the jump as a breakpoint");
         }
         const Scalar step = std::min<Scalar>(step_, stop - elapsed_);
+        has_met_nan_ = false;
         try {
-            advance(step);
+            advance_with_care(step);
         } catch (const NonFiniteTrial&) {
+            has_met_nan_ = true;
             retreat(step);
         } catch (const SimulationError&) {
             // A trial may stray where the equations fail, though the motion does not.
@@ -179,24 +187,60 @@ private:
         }
     }
 
-    /// Blames the coordinate with the largest acceleration.
+    /// The coordinate that limits the step. Odeint's steppers do not tell, and for them it is the
+    /// one with the largest acceleration.
+    Index culprit() {
+        if constexpr (requires { ControlAccess::of(method_.stepper); }) {
+            if (!has_met_nan_) {
+                return ControlAccess::of(method_.stepper).culprit();
+            }
+        }
+        VectorOf<System> change = state_.v;
+        accelerate(*system_, state_.q.data(), state_.v.data(), segment_.inside(time_at(elapsed_)),
+                   change.data());
+        Index largest = 0;
+        for (Index i = 1; i < change.size(); ++i) {
+            largest = !is_finite(change[i]) || abs(change[i]) > abs(change[largest]) ? i : largest;
+        }
+        return largest;
+    }
+
     [[noreturn]] void give_up(const std::string& fault, const char* remedy) {
         read_stepper_state(x_, state_);
-        const Scalar time = time_at(elapsed_);
-        VectorOf<System> change = state_.v;
-        accelerate(*system_, state_.q.data(), state_.v.data(), segment_.inside(time),
-                   change.data());
-        Index culprit = 0;
-        for (Index i = 1; i < change.size(); ++i) {
-            culprit = abs(change[i]) > abs(change[culprit]) ? i : culprit;
-        }
-        stop_at(time, state_.q.data(), state_.v.data(), names_, {culprit}, fault, remedy);
+        stop_at(time_at(elapsed_), state_.q.data(), state_.v.data(), names_, {culprit()}, fault,
+                remedy);
     }
 
     /// Rejects a step that failed, and retries with a quarter of it.
     void retreat(const Scalar& failed_step) {
         step_ = failed_step / 4;
         restart();
+    }
+
+    /// Advances, and takes the step back if it may have passed over a feature of the equations.
+    void advance_with_care(const Scalar& step) {
+        if constexpr (shows_features) {
+            if (feature_check_) {
+                const Scalar began = elapsed_;
+                before_ = x_;
+                advance(step);
+                const auto end_of = [this](const X& x, const Scalar& elapsed) {
+                    return StepEnd{x.data(), x.data() + system_->size(), time_at(elapsed)};
+                };
+                const Scalar part =
+                    time_at(elapsed_) == time_at(began)
+                        ? 1
+                        : feature_check_(end_of(before_, began), end_of(x_, elapsed_));
+                if (part < 1) {
+                    step_ = part * (elapsed_ - began);
+                    x_ = before_;
+                    elapsed_ = began;
+                    restart();
+                }
+                return;
+            }
+        }
+        advance(step);
     }
 
     void advance(const Scalar& step) {
@@ -232,11 +276,15 @@ private:
     StateOf<System> state_;
     X x_;
     X interpolated_;
+    /// The start of the last step, if there is a `feature_check_`.
+    X before_;
+    FeatureCheck feature_check_;
     Scalar step_;
     Scalar longest_step_;
     Scalar elapsed_ = 0;
     std::size_t steps_ = 0;
     bool restarted_ = true;
+    bool has_met_nan_ = false;
     /// What the system last threw at a trial step since the previous sample.
     std::exception_ptr refusal_;
 };

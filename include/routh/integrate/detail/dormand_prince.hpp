@@ -8,6 +8,7 @@
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/detail/error_control.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/numerics/error_norm.hpp>
@@ -18,7 +19,6 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <vector>
 
 namespace routh::detail {
 
@@ -60,12 +60,10 @@ public:
     using time_type = Scalar;
     using stepper_category = odeint::dense_output_stepper_tag;
 
-    template <MechanicalSystem System>
-    DormandPrince(const Adaptive& method, const System& system, const StateOf<System>& start,
-                  const TimeGrid<Scalar>& grid)
-        : norm_(checked_tolerance(method), weights_of(system, start, grid.first())),
-          duration_(abs(grid.last() - grid.first())), x_(to_stepper_state<state_type>(start)),
-          before_(x_), trial_(x_), error_(x_), k_{x_, x_, x_, x_, x_, x_, x_} {}
+    DormandPrince(const Adaptive& method, const State<Scalar, N>& start)
+        : control_(checked_tolerance(method), 5, noise_gain),
+          x_(to_stepper_state<state_type>(start)), before_(x_), trial_(x_),
+          error_(x_), k_{x_, x_, x_, x_, x_, x_, x_} {}
 
     void initialize(const state_type& x, const Scalar& time, const Scalar& step) {
         x_ = x;
@@ -123,6 +121,11 @@ public:
     const Scalar& current_time_step() const { return step_; }
 
 private:
+    friend ControlAccess;
+
+    /// A little above the sum of the error weights' sizes, which is 0.16.
+    static constexpr float noise_gain = 0.25F;
+
     static Scalar checked_tolerance(const Adaptive& method) {
         Scalar tolerance =
             method.tolerance ? static_cast<Scalar>(*method.tolerance)
@@ -133,21 +136,6 @@ private:
                  epsilon<Scalar>(), " or more, or use a wider type");
         }
         return tolerance;
-    }
-
-    /// √M_ii at the start, if the system tells its mass.
-    template <MechanicalSystem System>
-    static std::vector<Scalar> weights_of(const System& system, const StateOf<System>& start,
-                                          const Scalar& time) {
-        std::vector<Scalar> weights;
-        if constexpr (requires { system.mass(start, time); }) {
-            const auto& mass = system.mass(start, time);
-            weights.reserve(static_cast<std::size_t>(system.size()));
-            for (Index i = 0; i < system.size(); ++i) {
-                weights.push_back(sqrt(abs(mass(i, i))));
-            }
-        }
-        return weights;
     }
 
     /// Entry i of Σ weights_j k_j, over the first `Count` stages.
@@ -175,22 +163,17 @@ private:
     template <class Equations>
     Scalar try_step(const Equations& equations) {
         take_stages(equations);
-        const Index size = x_.size() / 2;
         for (Index i = 0; i < x_.size(); ++i) {
             error_[i] = step_ * weighted<7>(tableau_.error, i);
         }
-        for (Index i = 0; i < size; ++i) {
-            // At an equilibrium the rates are rounding noise, so their scale is at least
-            // |q|/duration.
-            norm_.note(i, x_[i], std::max<Scalar>(abs(x_[size + i]), abs(x_[i] / duration_)));
-        }
-        return norm_(error_.data(), size,
-                     [this](Index i) -> Scalar { return abs(x_[i]) + abs(step_ * k_[0][i]); });
+        return control_(
+            equations,
+            {x_.data(), k_[0].data() + x_.size() / 2, trial_.data(), error_.data(), time_, step_},
+            [](std::size_t /*coordinate*/, const Scalar& duration) { return duration; });
     }
 
     DormandPrinceTableau<Scalar> tableau_;
-    ErrorNorm<Scalar> norm_;
-    Scalar duration_;
+    ErrorControl<Scalar> control_;
     /// The end of the last step, and its start.
     state_type x_;
     state_type before_;

@@ -138,14 +138,14 @@ struct Driver<Adaptive> {
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const Adaptive& method, const System& system, const StateOf<System>& start,
                     const TimeGrid<Scalar>& grid, Observer& observer) {
-        Driver<Steps<System>>::run({{method, system, start, grid}, method.max_step, method.max_steps}, system,
+        Driver<Steps<System>>::run({{method, start}, method.max_step, method.max_steps}, system,
                                    start, grid, observer, first_step_divisor);
     }
 
     template <MechanicalSystem System, Real Scalar>
     static Flow<Scalar> flow(const Adaptive& method, const System& system,
                              const StateOf<System>& start, const TimeGrid<Scalar>& grid) {
-        return Driver<Steps<System>>::flow({{method, system, start, grid}, method.max_step, method.max_steps},
+        return Driver<Steps<System>>::flow({{method, start}, method.max_step, method.max_steps},
                                            system, start, grid, first_step_divisor);
     }
 

@@ -3,6 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/integrate/detail/error_control.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 
@@ -108,6 +109,9 @@ void prepare(Stepper& stepper, const X& x) {
         if constexpr (requires { stepper.stepper().adjust_size(x); }) {
             stepper.stepper().adjust_size(x);
         }
+    }
+    if constexpr (requires { ControlAccess::of(stepper); }) {
+        ControlAccess::of(stepper).forget();
     }
     forget_history(stepper);
 }

@@ -5,12 +5,14 @@
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -65,7 +67,7 @@ struct Metered {
         start.q.head(system.size()) = state.q;
         start.v.head(system.size()) = state.v;
         return simulate(*this, start, TimeGrid<double>{from, to, step},
-                        Adaptive{.tolerance = 1e-12, .max_step = std::abs(step)})
+                        Adaptive{.tolerance = tolerance::solved, .max_step = std::abs(step)})
             .back()
             .v.tail(2);
     }
@@ -81,6 +83,37 @@ struct RulesOf<Metered<N>> {
 
     static Rules<double> adopt(Metered<N>& metered, const TimeGrid<double>& grid) {
         return RulesOf<Lagrangian<N>>::adopt(metered.system, grid);
+    }
+};
+
+template <int N>
+struct HintsOf<Metered<N>> {
+    using Own = HintsOf<Lagrangian<N>>;
+
+    /// The meters have no mass, and so are judged by themselves.
+    static Coupling<double> coupling(const Metered<N>& metered, const double* q, const double* v,
+                                     double time) {
+        Coupling<double> all = Own::coupling(metered.system, q, v, time);
+        all.groups.resize(all.groups.size() + 2);
+        all.weights.resize(all.groups.size());
+        return all;
+    }
+
+    /// The rounding of a power is that of each force, times its rate.
+    static void add_rounding(const Metered<N>& metered, const double* q, const double* v,
+                             double time, const double* a, double* sum) {
+        Own::add_rounding(metered.system, q, v, time, a, sum);
+        const std::vector<double> weights = Own::coupling(metered.system, q, v, time).weights;
+        double power = 0;
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            power += weights[i] * weights[i] * sum[i] * std::abs(v[i]);
+        }
+        sum[weights.size()] += power;
+        sum[weights.size() + 1] += power;
+    }
+
+    static FeatureCheck feature_check(const Metered<N>& metered) {
+        return Own::feature_check(metered.system);
     }
 };
 

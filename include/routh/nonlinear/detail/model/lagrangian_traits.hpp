@@ -3,10 +3,12 @@
 #include <routh/core/error.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/detail/rules.hpp>
+#include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
+#include <routh/nonlinear/detail/model/model_hints.hpp>
 
 #include <utility>
 
@@ -83,6 +85,23 @@ struct StepperTerms<Lagrangian<N>> {
                        const double* a, Slopes<double>& terms) {
         differentiate(dynamics_of(system), Outputs::by_state, {q, v, time, a}, terms.mass,
                       terms.columns);
+    }
+};
+
+template <int N>
+struct HintsOf<Lagrangian<N>> {
+    static Coupling<double> coupling(const Lagrangian<N>& system, const double* q, const double* v,
+                                     double time) {
+        return coupling_at(dynamics_of(system), {q, v, time});
+    }
+
+    static void add_rounding(const Lagrangian<N>& system, const double* q, const double* v,
+                             double time, const double* a, double* sum) {
+        add_rounding_at(dynamics_of(system), {q, v, time, a}, sum);
+    }
+
+    static FeatureCheck feature_check(const Lagrangian<N>& system) {
+        return feature_check_of(dynamics_of(system));
     }
 };
 

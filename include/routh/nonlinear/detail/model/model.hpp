@@ -19,10 +19,13 @@
 #include <array>
 #include <cstddef>
 #include <iterator>
+#include <memory>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
+
+struct ModelHints;
 
 /// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
 /// parameters.
@@ -205,6 +208,8 @@ public:
     std::vector<Id> quick_terms;
     /// `quick_terms`, compiled.
     Tape dynamics;
+    /// Made by `hints_of`, when the model is first simulated.
+    Lazy<std::shared_ptr<const ModelHints>> hints;
 
 private:
     Evaluator limits_;

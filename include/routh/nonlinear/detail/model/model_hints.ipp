@@ -1,0 +1,124 @@
+#pragma once
+
+#include <routh/expression/detail/feature_search.hpp>
+#include <routh/expression/detail/features.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/model_hints.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+/// What a model's graph shows of its equations, for any values of the parameters.
+struct ModelHints {
+    explicit ModelHints(const Model& model)
+        : terms(model.recording.graph, model.quick_terms),
+          features(model.recording.graph,
+                   concatenated(concatenated(model.quick_terms, model.constraints.laws),
+                                concatenated(model.constraints.gaps, model.constraints.speeds))) {
+        const Graph& g = model.recording.graph;
+        const std::size_t size = model.description.size;
+        // The vertices are the coordinates, and then the nodes.
+        Partition partition(size + g.size());
+        const auto is_moved = [&g](Id id) {
+            return (g[id].inputs & (input_bit(Op::position) | input_bit(Op::velocity))) != 0;
+        };
+        const auto join_operands = [&](const std::vector<Id>& outputs) {
+            for (const Id id : g.needed_by(outputs)) {
+                if (g[id].op == Op::position || g[id].op == Op::velocity) {
+                    partition.join(size + id, g[id].index());
+                }
+                for (const Id operand : g[id].operands) {
+                    partition.join(size + id, size + (is_moved(operand) ? operand : id));
+                }
+            }
+        };
+        join_operands(model.constraints.speeds);
+        auto entry = model.mass.begin();
+        for (std::size_t j = 0; j < size; ++j) {
+            for (std::size_t i = j; i < size; ++i) {
+                partition.join(j, *entry++ == Graph::zero ? j : i);
+            }
+        }
+        solved_together = partition.groups(size);
+        join_operands(model.forces);
+        for (std::size_t i = 0; i < size; ++i) {
+            partition.join(i, is_moved(model.forces[i]) ? size + model.forces[i] : i);
+        }
+        coupled = partition.groups(size);
+    }
+
+    /// F and M, with their rounding.
+    Evaluator terms;
+    Features features;
+    /// The groups of coordinates that M and the constraints join, and those that forces join too.
+    std::vector<std::size_t> solved_together;
+    std::vector<std::size_t> coupled;
+};
+
+ROUTH_ENGINE
+const ModelHints& hints_of(const Model& model) {
+    return *model.hints.get([&model] { return std::make_shared<const ModelHints>(model); });
+}
+
+ROUTH_ENGINE
+Coupling<double> coupling_at(const Dynamics& dynamics, const Point& point) {
+    Coupling<double> coupling{hints_of(*dynamics.model).coupled, {}};
+    const std::size_t size = coupling.groups.size();
+    if (!dynamics.callbacks.empty()) {
+        coupling.groups.assign(size, 0);
+    }
+    const double* column = dynamics.forces_and_mass(point) + size;
+    for (std::size_t j = 0; j < size; ++j) {
+        coupling.weights.push_back(std::sqrt(std::abs(*column)));
+        column += size - j;
+    }
+    return coupling;
+}
+
+ROUTH_ENGINE
+void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) {
+    const ModelHints& hints = hints_of(*dynamics.model);
+    Coupling<double> solve{hints.solved_together, coupling_at(dynamics, point).weights};
+    const std::size_t size = solve.groups.size();
+    const std::vector<Measured> terms =
+        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
+    // The sizes of the terms of F − M a, and then those over M_ii.
+    std::vector<double> sizes(size);
+    std::size_t entry = size;
+    for (std::size_t j = 0; j < size; ++j) {
+        sizes[j] += terms[j].magnitude;
+        for (std::size_t i = j; i < size; ++i, ++entry) {
+            sizes[i] += terms[entry].magnitude * std::abs(point.a[j]);
+            sizes[j] += i == j ? 0 : terms[entry].magnitude * std::abs(point.a[i]);
+        }
+        sizes[j] = solve.weights[j] > 0 ? sizes[j] / (solve.weights[j] * solve.weights[j]) : 0;
+    }
+    // The constraints' forces pass the rounding on to each coordinate that they hold.
+    if (dynamics.is_constrained()) {
+        solve.spread(sizes);
+    }
+    const double unit = dynamics.is_constrained() ? rounding<double>() : epsilon<double>();
+    for (std::size_t i = 0; i < size; ++i) {
+        sum[i] += unit * sizes[i];
+    }
+}
+
+ROUTH_ENGINE
+FeatureCheck feature_check_of(const Dynamics& dynamics) {
+    const Features& features = hints_of(*dynamics.model).features;
+    if (features.watches.empty()) {
+        return {};
+    }
+    // The model owns the features.
+    return [model = dynamics.model, search = FeatureSearch(features, dynamics.parameters)](
+               const StepEnd& from, const StepEnd& to) mutable {
+        return search({from.q, from.v, from.time}, {to.q, to.v, to.time});
+    };
+}
+
+} // namespace routh::detail
