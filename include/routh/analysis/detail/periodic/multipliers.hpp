@@ -4,6 +4,7 @@
 #include <routh/core/verdict.hpp>
 #include <routh/linear/detail/modes/companion.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -40,9 +41,13 @@ Verdict verdict_of(const Poles<Scalar>& multipliers, const Poles<Scalar>& rough,
         for (const std::complex<Scalar>& other : rough) {
             error = std::min(error, abs(value - other));
         }
-        // Rounding of size ε splits a double multiplier by √ε.
-        const auto is_close = [&](const auto& other) { return abs(value - other) < 1e-6; };
-        error += std::count_if(multipliers.begin(), multipliers.end(), is_close) > 1 ? 1e-6 : 1e-11;
+        // An error δ of the matrix splits a double multiplier by √δ. A simple one moves by δ times
+        // its condition number, which is taken to be 10.
+        const Scalar split = sqrt(tolerance::solved);
+        const auto is_close = [&](const auto& other) { return abs(value - other) < split; };
+        error += std::count_if(multipliers.begin(), multipliers.end(), is_close) > 1
+                     ? split
+                     : 10 * tolerance::solved;
         error = abs(value - Scalar(1)) <= blur ? std::max(error, blur) : error;
         if (abs(value) > 1 + error) {
             return Verdict::unstable;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/periodic/motion_scales.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -8,11 +9,13 @@
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -31,50 +34,40 @@ class Period {
 public:
     Period(const Dynamics& dynamics, const State<Scalar>& start, Scalar period, Scalar time)
         : variations(dynamics, start, time), outcome(variations.follow(period, 1)),
-          miss(outcome.end - to_phase_vector(start)), dynamics_(&dynamics), period_(period) {}
+          miss(outcome.end - to_phase_vector(start)), scales(dynamics, outcome.path, period),
+          dynamics_(&dynamics), period_(period) {}
 
     /// The monodromy matrix: the rows of the final disturbances that belong to the free variables.
     Dense<Scalar> monodromy(const Dense<Scalar>& disturbances) const {
         return disturbances(variations.free, Eigen::seqN(0, disturbances.cols()));
     }
 
-    /// The size of the motion as a length: max |q| + T max |v|.
-    Scalar extent() const {
-        const Index n = dynamics_->size();
-        return outcome.path.positions().leftCols(n).cwiseAbs().maxCoeff() +
-               outcome.path.velocities().leftCols(n).cwiseAbs().maxCoeff() * period_;
-    }
-
     /// Throws unless the next period would be as this one. Positions may have moved on, by a turn
     /// or along a symmetry, if the equations are the same there.
     void require_periodic() const {
         const Index n = dynamics_->size();
-        const Scalar tolerance = 1e-6 + 1e-12 * balanced_size(monodromy(outcome.disturbances));
+        const Scalar allowed =
+            six_digits + tolerance::solved * balanced_size(monodromy(outcome.disturbances));
+        const Column<Scalar> units = given_units();
         for (Index i = 0; i < n; ++i) {
-            if (abs(miss[n + i]) * period_ > tolerance * extent()) {
+            if (abs(miss[n + i]) * period_ > allowed * units[i]) {
                 refuse(text("the rate of ", name_of(dynamics_->names, i), " has changed by ",
                             miss[n + i]));
             }
         }
         std::vector<Dense<Scalar>> changes;
         Dense<Scalar> sizes = zeros<Scalar>(n, 2 * n + 1);
-        // The times are offset a little, since a sample could fall on a jump of the forces.
         for (std::size_t k = 0; k + 1 < outcome.path.size(); ++k) {
-            const State<Scalar> state = outcome.path.state(k);
-            const Column<Scalar> moved = state.q.head(n) + miss.head(n);
-            const Scalar time =
-                outcome.path.time(k) + (dynamics_->is_constrained() ? 0 : period_ / 101);
-            const Dense<Scalar> now =
-                in_periods(variations.slopes(state.q.data(), state.v.data(), time));
-            changes.push_back(
-                in_periods(variations.slopes(moved.data(), state.v.data(), time + period_)) - now);
+            const Dense<Scalar> now = equations_at(k, 0);
+            changes.push_back(equations_at(k, 1) - now);
             sizes = sizes.cwiseMax(now.cwiseAbs());
         }
         for (const Dense<Scalar>& change : changes) {
             for (Index i = 0; i < n; ++i) {
-                if (change.row(i).norm() > tolerance * (extent() + sizes.row(i).norm()) ||
-                    change.row(i).tail(2 * n).norm() >
-                        100 * tolerance * (unit() + sizes.row(i).norm())) {
+                // The slopes may be off by two digits more than the accelerations.
+                const Scalar gain = 1 + sizes.row(i).tail(2 * n).norm();
+                if (abs(change(i, 0)) > allowed * (sizes(i, 0) + gain * units[i]) ||
+                    change.row(i).tail(2 * n).norm() > 100 * allowed * gain) {
                     refuse(text("the equation of ", name_of(dynamics_->names, i),
                                 " is not what it was, and that coordinate has moved by ", miss[i]));
                 }
@@ -100,15 +93,20 @@ public:
             return to_phase_vector(simulate(NonlinearAccess::make(make_dynamics(*dynamics_)),
                                             State<Scalar>{first.q.head(n) + change.head(n),
                                                           first.v.head(n) + change.tail(n)},
-                                            outcome.path.grid(), Adaptive{.tolerance = 1e-13})
+                                            outcome.path.grid(),
+                                            Adaptive{.tolerance = period_step_tolerance})
                                        .back());
         };
+        // Small beside the motion, and large beside its rounding. At exact rest any size will do.
+        const Column<Scalar> nudges =
+            (six_digits * scales.extents + scales.noise / six_digits)
+                .cwiseMax(sqrt(sqrt((std::numeric_limits<Scalar>::min)())));
         for (Index k = 0; k < variations.basis.cols(); ++k) {
-            const Scalar nudge = 1e-6 * unit() / distance(variations.basis.col(k));
+            const Scalar nudge = 1 / scales.relative(variations.basis.col(k), nudges);
             const Column<Scalar> change = nudge * variations.basis.col(k);
             const Column<Scalar> foretold = 2 * nudge * outcome.disturbances.col(k);
-            if (distance(end_after(change) - end_after(-change) - foretold) >
-                1e-3 * (distance(foretold) + distance(change))) {
+            if (scales.distance(end_after(change) - end_after(-change) - foretold) >
+                10 * tolerance::distinct * (scales.distance(foretold) + scales.distance(change))) {
                 fail("a force jumps or has a kink on the motion, so that disturbances have no "
                      "derivative there; smooth it, as by tanh");
             }
@@ -118,39 +116,73 @@ public:
     /// How far the closure error `miss` may split a double multiplier, which goes as its square
     /// root. 0 at rest.
     Scalar blur() const {
-        if (outcome.path.velocities().leftCols(dynamics_->size()).norm() * period_ <=
-            1e-9 * extent()) {
-            return 0;
-        }
+        constexpr Scalar most = 0.2;
         Scalar growth = 1;
         for (Index k = 0; k < variations.basis.cols(); ++k) {
-            growth = std::max(growth, distance(outcome.disturbances.col(k)) /
-                                          distance(variations.basis.col(k)));
+            growth = std::max(growth, scales.distance(outcome.disturbances.col(k)) /
+                                          scales.distance(variations.basis.col(k)));
         }
-        return std::min(0.2, 3 * sqrt(growth * (distance(miss) / extent() + 1e-13)));
-    }
-
-    /// The size of a change of (q, v) as a length: |δq| + T |δv|.
-    Scalar distance(const Column<Scalar>& change) const {
-        return change.head(dynamics_->size()).norm() +
-               period_ * change.tail(dynamics_->size()).norm();
+        return std::min(most, 3 * sqrt(growth * closure_error()));
     }
 
     Variations<Scalar> variations;
     typename Variations<Scalar>::Outcome outcome;
     /// The closure error x(t + T) − x(t).
     Column<Scalar> miss;
+    MotionScales<Scalar> scales;
 
 private:
-    Scalar unit() const { return extent() > 0 ? extent() : 1; }
+    /// How well a start and a period must be given, and so how well a motion must repeat.
+    static constexpr Scalar six_digits = 100 * tolerance::given;
 
-    /// [a, ∂a/∂q, ∂a/∂v], scaled to lengths by the period and the motion's extent.
-    Dense<Scalar> in_periods(const Dense<Scalar>& slopes) const {
-        const Index n = slopes.rows();
-        Dense<Scalar> scaled = slopes.leftCols(2 * n + 1) * period_ * period_;
-        scaled.rightCols(2 * n) *= unit();
-        scaled.rightCols(n) /= period_;
+    /// The lengths of which a start is given to six digits. They take in the rounding of the
+    /// forces, with a margin of 1000.
+    Column<Scalar> given_units() const {
+        return scales.extents + scales.offsets + scales.noise * (1000 / six_digits);
+    }
+
+    /// [a, ∂a/∂q, ∂a/∂v] at a sample, in this period (0) or the next (1). The period makes a a
+    /// length, and with the masses it makes the slopes pure numbers.
+    Dense<Scalar> equations_at(std::size_t sample, Scalar periods) const {
+        const Index n = dynamics_->size();
+        const State<Scalar> state = outcome.path.state(sample);
+        const Column<Scalar> q = state.q.head(n) + periods * miss.head(n);
+        const Column<Scalar> v = state.v.head(n) + periods * miss.tail(n);
+        // The time is offset a little, since a sample could fall on a jump of the forces.
+        const Scalar time =
+            outcome.path.time(sample) + (dynamics_->is_constrained() ? 0 : period_ / 101);
+        Dense<Scalar> scaled =
+            variations.slopes(q.data(), v.data(), time + periods * period_).leftCols(2 * n + 1);
+        for (Index i = 0; i < n; ++i) {
+            scaled(i, 0) *= period_ * period_;
+            for (Index j = 0; j < n; ++j) {
+                const Scalar factor = period_ * scales.weights[i] / scales.weights[j];
+                scaled(i, 1 + j) *= factor * period_;
+                scaled(i, 1 + n + j) *= factor;
+            }
+        }
         return scaled;
+    }
+
+    /// The relative amount by which the motion fails to close, and 0 at rest. Of a position that
+    /// has moved on, only the change of the acceleration tells that.
+    Scalar closure_error() const {
+        const Index n = dynamics_->size();
+        const Dense<Scalar> change = equations_at(0, 1) - equations_at(0, 0);
+        const Column<Scalar> units = given_units();
+        Scalar error = 0;
+        for (Index i = 0; i < n; ++i) {
+            const Scalar close = tolerance::distinct * scales.extents[i];
+            const Scalar gap =
+                period_ * abs(miss[n + i]) + abs(abs(miss[i]) < close ? miss[i] : change(i, 0));
+            if (gap < close) {
+                error = std::max(error, gap / scales.extents[i] + period_step_tolerance);
+            } else if (gap > tolerance::rank * units[i]) {
+                // A small motion about an equilibrium that was given to few digits.
+                error = std::max(error, gap / units[i]);
+            }
+        }
+        return error;
     }
 
     [[noreturn]] void refuse(const std::string& fault) const {

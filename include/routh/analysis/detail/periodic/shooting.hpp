@@ -7,6 +7,7 @@
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -32,19 +33,26 @@ public:
             state = consistent_state(*system_, state, time_);
         }
         Iterate at{to_phase_vector(state), {dynamics_of(*system_), state, period_, time_}};
-        reach_ = reach_ < 0 ? at.cycle.extent() : reach_;
+        if (first_extents_.size() == 0) {
+            first_extents_ = at.cycle.scales.extents;
+            reach_ = first_extents_ + at.cycle.scales.offsets;
+        }
         return at;
     }
 
     bool is_root(const Iterate& at) const {
         const Period<Scalar>& cycle = at.cycle;
-        const Scalar miss = cycle.distance(cycle.miss);
-        return !has_run_off(cycle) && miss <= 1e-7 * reach_ &&
-               miss <= 1e-12 * (1 + balanced_size(monodromy_of(cycle))) *
-                           std::max(reach_, cycle.extent());
+        const MotionScales<Scalar>& scales = cycle.scales;
+        // Rounding adds up over the steps of a period, to some hundred times that of one.
+        const Column<Scalar> attainable =
+            (1 + balanced_size(monodromy_of(cycle))) *
+            (tolerance::solved * first_extents_.cwiseMax(scales.extents) + 100 * scales.noise);
+        return !has_run_off(cycle) && scales.relative(cycle.miss, attainable) <= 1 &&
+               scales.relative(cycle.miss, tolerance::negligible * reach_ + 100 * scales.noise) <=
+                   1;
     }
 
-    std::optional<Column<Scalar>> correction(const Iterate& at) const {
+    std::optional<Column<Scalar>> correction(const Iterate& at) {
         const Period<Scalar>& cycle = at.cycle;
         if (has_run_off(cycle)) {
             return std::nullopt;
@@ -55,8 +63,11 @@ public:
             cycle.variations.basis,
             Elimination<Scalar>(identity<Scalar>(growth.rows()) - growth, ones, ones)
                 .solve(selected_entries(cycle.miss, cycle.variations.free)));
-        // Limit the step to the motion's extent; a multiplier near 1 would make it far longer.
-        return std::min(1.0, cycle.extent() / cycle.distance(step)) * step;
+        // A trust region, since a multiplier near 1 would make the step far longer than the motion.
+        const Scalar excess =
+            cycle.scales.relative(step, trust_ * cycle.scales.extents + cycle.scales.noise);
+        trust_ = excess > 1 ? 2 * trust_ : 1;
+        return step / std::max<Scalar>(excess, 1);
     }
 
 private:
@@ -64,13 +75,22 @@ private:
         return cycle.monodromy(cycle.outcome.disturbances);
     }
 
-    bool has_run_off(const Period<Scalar>& cycle) const { return cycle.extent() > 1e4 * reach_; }
+    /// Whether the guess has become small beside the motion.
+    bool has_run_off(const Period<Scalar>& cycle) const {
+        const MotionScales<Scalar>& scales = cycle.scales;
+        return (tolerance::distinct * (scales.extents + scales.offsets).array() >
+                (reach_ + scales.noise).array())
+            .any();
+    }
 
     const Lagrangian<>* system_;
     Scalar period_;
     Scalar time_;
-    /// The extent of the guess's motion; negative until that has been followed.
-    Scalar reach_ = -1;
+    /// The extents of the guess's motion, and those with its offsets. Empty until it is followed.
+    Column<Scalar> first_extents_;
+    Column<Scalar> reach_;
+    /// The longest step, in extents of the motion. It doubles while it binds.
+    Scalar trust_ = 1;
 };
 
 } // namespace routh::detail

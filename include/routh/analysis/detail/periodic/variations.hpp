@@ -6,12 +6,14 @@
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
+#include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
@@ -22,6 +24,9 @@
 #include <vector>
 
 namespace routh::detail {
+
+/// The tolerance of each step through a period, which keeps the whole within about `solved`.
+inline constexpr double period_step_tolerance = tolerance::solved / 10;
 
 /// A system together with its variational equations, δq'' = ∂a/∂q δq + ∂a/∂v δq'. Its coordinates
 /// are q, and then a δq for each column of `basis`.
@@ -61,16 +66,17 @@ public:
         }
     }
 
-    /// Integrates over a duration, sampled at 7 equal intervals. The tolerance is 1e-13/fineness⁵.
+    /// Integrates over a duration, sampled at 7 equal intervals. The steps are shorter by the
+    /// factor `fineness` than those of `period_step_tolerance`.
     Outcome follow(Scalar duration, Scalar fineness) const {
         State<Scalar> all{Vector(size()), Vector(size())};
         all.q << start_.q, basis.topRows(n_).reshaped();
         all.v << start_.v, basis.bottomRows(n_).reshaped();
-        Outcome outcome{simulate(*this, all,
-                                 TimeGrid<Scalar>{time_, time_ + duration, duration / 7},
-                                 Adaptive{.tolerance = 1e-13 / std::pow(fineness, 5),
-                                          .max_step = duration / 100 / fineness}),
-                        Vector(2 * n_), basis};
+        Outcome outcome{
+            simulate(*this, all, TimeGrid<Scalar>{time_, time_ + duration, duration / 7},
+                     Adaptive{.tolerance = period_step_tolerance / std::pow(fineness, 5),
+                              .max_step = duration / 100 / fineness}),
+            Vector(2 * n_), basis};
         all = outcome.path.back();
         outcome.end << all.q.head(n_), all.v.head(n_);
         outcome.disturbances.topRows(n_) = all.q.tail(size() - n_).reshaped(n_, basis.cols());
@@ -87,6 +93,8 @@ public:
         set_columns(all, 1, columns_);
         return all;
     }
+
+    const Lagrangian<>& motion() const { return system_; }
 
     // The next six members model the concept `MechanicalSystem`.
 
@@ -142,6 +150,33 @@ private:
     std::vector<std::string> names_;
     mutable MassSolver<Scalar> solver_;
     mutable Dense<Scalar> columns_{n_, 2 * n_ + 1};
+};
+
+template <Real Scalar>
+struct HintsOf<Variations<Scalar>> {
+    using Own = HintsOf<Lagrangian<>>;
+
+    /// Each disturbance is coupled within itself as the motion is.
+    static Coupling<Scalar> coupling(const Variations<Scalar>& system, const Scalar* q,
+                                     const Scalar* v, Scalar time) {
+        const Coupling<Scalar> own = Own::coupling(system.motion(), q, v, time);
+        Coupling<Scalar> all;
+        for (std::size_t i = 0; i < system.names().size(); ++i) {
+            const std::size_t k = i % own.groups.size();
+            all.groups.push_back(i - k + own.groups[k]);
+            all.weights.push_back(own.weights[k]);
+        }
+        return all;
+    }
+
+    static void add_rounding(const Variations<Scalar>& system, const Scalar* q, const Scalar* v,
+                             Scalar time, const Scalar* a, Scalar* sum) {
+        Own::add_rounding(system.motion(), q, v, time, a, sum);
+    }
+
+    static FeatureCheck feature_check(const Variations<Scalar>& system) {
+        return Own::feature_check(system.motion());
+    }
 };
 
 } // namespace routh::detail
