@@ -62,8 +62,9 @@ TEST_CASE("a quoted cell may hold line breaks, and a stray quote joins no lines"
     const Names broken{"first\nfloor", "the \"top\"\n\n# 2"};
     const std::string first = "\"first\r\nfloor\"";
     const std::string top = "\"the \"\"top\"\"\n\n# 2\"";
-    for (const std::string& text :
-         {first + ',' + top + "\r\n2,0\r\n0,1\r\n", first + ";2;0\n" + top + ";0;1"}) {
+    const std::string across = first + ',' + top + "\r\n2,0\r\n0,1\r\n";
+    const std::string down = first + ";2;0\n" + top + ";0;1";
+    for (const std::string& text : {across, down}) {
         CAPTURE(text);
         CHECK(parsed(text).names == broken);
         CHECK(gap(parsed(text).values, diagonal({2, 1})) == 0);

@@ -64,7 +64,7 @@ TEST_CASE("a declared count of rigid modes holds in every analysis") {
 
 TEST_CASE("condensation keeps the digits of a fine mesh") {
     // Under a tip mass of 1 a massless cantilever has ω² = 3; the rounding of K moves that by 1e-9.
-    const int count = is_slow_build ? 32 : 256;
+    const Eigen::Index count = is_slow_build ? 32 : 256;
     const Beam beam(count, Beam::clamped);
     const Matrix tip = Vector::Unit(2 * count, 2 * count - 2).asDiagonal();
     CHECK(gap(routh::condense(tip, beam.stiffness).system().stiffness()(0, 0), 3) < 1e-13);

@@ -29,8 +29,9 @@ struct Lapses {
 
 /// ROUTH_SCENES sets how many of each family are run.
 void check_family(Scene (*family)(unsigned), unsigned usual) {
-    const char* const asked = std::getenv("ROUTH_SCENES"); // NOLINT(concurrency-mt-unsafe)
-    const unsigned long count = asked != nullptr ? std::stoul(asked) : is_slow_build ? 1 : usual;
+    const char* const asked = std::getenv("ROUTH_SCENES");
+    const unsigned sample = is_slow_build ? 1 : usual;
+    const unsigned long count = asked != nullptr ? std::stoul(asked) : sample;
     double gain = 0;
     double depth = 0;
     for (unsigned seed = 0; seed < count; ++seed) {

@@ -14,7 +14,7 @@ double first_rate(const routh::Projection<>& small) {
 
 TEST_CASE("a finely meshed cantilever keeps its digits, also in smaller models") {
     // With a power of two the stiffness is exact, so that any error is the solver's.
-    const int count = is_slow_build ? 256 : 2048;
+    const Eigen::Index count = is_slow_build ? 256 : 2048;
     const Large beam = sparse_beam(Beam(count, Beam::clamped));
     CHECK(gap(routh::normal_modes(beam, 2).angular_frequencies()[0] / first_clamped, 1) < 1e-9);
     const auto joined = routh::craig_bampton(beam, {2 * count - 2, 2 * count - 1}, 2);

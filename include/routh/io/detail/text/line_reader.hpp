@@ -94,7 +94,8 @@ public:
     void extend(Line& line, const char* place) {
         while (line.text.data() + line.text.size() <= place) {
             const std::string_view further = next().value().text;
-            line.text = {line.text.data(), further.data() + further.size()};
+            const char* const end = further.data() + further.size();
+            line.text = {line.text.data(), static_cast<std::size_t>(end - line.text.data())};
         }
     }
 

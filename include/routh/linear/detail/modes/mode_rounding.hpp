@@ -95,7 +95,8 @@ public:
     Index doubtful_count(const Column<Scalar>& reported, bool is_declared) const {
         Index count = 0;
         for (Index j = 0; j < size(); ++j) {
-            count += (is_declared ? reported[j] != 0 && is_lost(j) : is_in_doubt(j)) ? 1 : 0;
+            const bool counts = is_declared ? reported[j] != 0 && is_lost(j) : is_in_doubt(j);
+            count += counts ? 1 : 0;
         }
         return count;
     }

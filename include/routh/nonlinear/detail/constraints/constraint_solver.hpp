@@ -44,12 +44,7 @@ public:
         multipliers.setZero(count());
         const bool is_preloaded = contacts.preloads.size() > 0;
         if (is_preloaded) {
-            preloaded_ = load;
-            for (Index i = 0; i < count(); ++i) {
-                if (contacts.preloads[i] != 0) {
-                    preloaded_ += contacts.preloads[i] * gradients.col(i);
-                }
-            }
+            preload(contacts);
         }
         constexpr int most_rounds = 40;
         for (int round = 0; round < most_rounds; ++round) {
@@ -67,15 +62,7 @@ public:
                 if (!factor_coupling(contacts)) {
                     return false;
                 }
-                next_ -= multipliers;
-                coupling_.solve(1, next_.data(), nullptr, change_);
-                next_ = multipliers + change_;
-                // The rounding of the step must not give an open contact a force.
-                for (const Index i : used) {
-                    if (!contacts.holds[i] && kind(i) == ConstraintKind::one_sided) {
-                        next_[i] = is_preloaded ? contacts.preloads[i] : 0;
-                    }
-                }
+                take_newton_step(contacts);
             }
             multipliers = next_;
         }
@@ -195,6 +182,28 @@ public:
     Eigen::VectorXd multipliers;
 
 private:
+    void preload(const ContactState& contacts) {
+        preloaded_ = load;
+        for (Index i = 0; i < count(); ++i) {
+            if (contacts.preloads[i] != 0) {
+                preloaded_ += contacts.preloads[i] * gradients.col(i);
+            }
+        }
+    }
+
+    /// After `factor_coupling`: turns `next_` from the multipliers found into the next guess.
+    void take_newton_step(const ContactState& contacts) {
+        next_ -= multipliers;
+        coupling_.solve(1, next_.data(), nullptr, change_);
+        next_ = multipliers + change_;
+        // The rounding of the step must not give an open contact a force.
+        for (const Index i : dynamics->constraints().used) {
+            if (!contacts.holds[i] && kind(i) == ConstraintKind::one_sided) {
+                next_[i] = contacts.preloads.size() > 0 ? contacts.preloads[i] : 0;
+            }
+        }
+    }
+
     double limit_in(const double* laws, const FrictionState& friction, bool is_sliding) const {
         const Index frictions = std::ssize(dynamics->constraints().supports);
         return laws[size() + friction.index + (is_sliding ? 0 : frictions)];

@@ -163,18 +163,8 @@ private:
             weights[j] = mass(j, j) > 0 ? 1 / std::sqrt(mass(j, j)) : 0;
             massless += weights[j] > 0 ? 0 : 1;
         }
-        const auto& entries = dynamics->constraints().entries;
         while (massless > 0) {
-            row_sizes.setZero(count());
-            for (std::size_t k = 0; k < entries.size(); ++k) {
-                row_sizes[entries[k].row] += std::abs(slopes[k]) * weights[entries[k].column];
-            }
-            Eigen::VectorXd roots = Eigen::VectorXd::Zero(size());
-            for (std::size_t k = 0; k < entries.size(); ++k) {
-                if (const auto [i, j, unused] = entries[k]; weights[j] == 0 && row_sizes[i] > 0) {
-                    roots[j] = std::max(roots[j], std::abs(slopes[k]) / row_sizes[i]);
-                }
-            }
+            const Eigen::VectorXd roots = borrowed_roots(slopes);
             // Without a neighbour that has a weight, any will do.
             const bool is_alone = all_zero(roots);
             for (Index j = 0; j < size(); ++j) {
@@ -184,6 +174,23 @@ private:
                 }
             }
         }
+    }
+
+    /// For each coordinate without a weight, the largest |G_ij| over the weighted size of row i.
+    Eigen::VectorXd borrowed_roots(const double* slopes) {
+        const auto& entries = dynamics->constraints().entries;
+        row_sizes.setZero(count());
+        for (std::size_t k = 0; k < entries.size(); ++k) {
+            row_sizes[entries[k].row] += std::abs(slopes[k]) * weights[entries[k].column];
+        }
+        Eigen::VectorXd roots;
+        roots.setZero(size());
+        for (std::size_t k = 0; k < entries.size(); ++k) {
+            if (const auto [i, j, unused] = entries[k]; weights[j] == 0 && row_sizes[i] > 0) {
+                roots[j] = std::max(roots[j], std::abs(slopes[k]) / row_sizes[i]);
+            }
+        }
+        return roots;
     }
 
     /// Reads G and the curvatures ∂²c/∂q_j², and from them sets `row_sizes` and adds to `extents`.

@@ -15,6 +15,7 @@
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/symmetries.hpp>
 #include <routh/nonlinear/variables.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -69,7 +70,7 @@ std::vector<Id> switch_changes(const Model& model, Graph& g, const std::vector<I
 /// Throws unless the outputs vanish. `fault` says what they are: 0 the change of L, 1 the work of
 /// the applied forces, and i + 2 that of constraint i.
 ROUTH_ENGINE
-Evidence require_no_fault(const TestBench& bench, std::size_t fault) {
+Evidence require_no_fault(const Dynamics& dynamics, const TestBench& bench, std::size_t fault) {
     if (const Evidence evidence = bench.evidence(bench.outputs); evidence != Evidence::none) {
         return evidence;
     }
@@ -77,7 +78,7 @@ Evidence require_no_fault(const TestBench& bench, std::size_t fault) {
         fail("this is no symmetry: it changes the Lagrangian; if the change is a total time "
              "derivative, give that function as the gauge");
     }
-    fail("this is no symmetry: ", fault == 1 ? "an applied force" : text("constraint ", fault - 2),
+    fail("this is no symmetry: ", fault == 1 ? "an applied force" : text("for ", describe_constraint(dynamics.description(), fault - 2, dynamics.names), ", constraint ", fault - 2),
          " does work along it; remove that, or take another generator");
 }
 
@@ -128,7 +129,7 @@ Charge ChargeAccess::make(const Dynamics& dynamics, const std::vector<Expr>& shi
         const std::vector<Id> outputs = concatenated(
             {faults[k]}, k == 0 ? switch_changes(model, g, changes, delay) : std::vector<Id>{});
         const TestBench bench(g, outputs, size, recording.multiplier_count, result.parameters_);
-        result.is_proved_ = require_no_fault(bench, k) == Evidence::proved && result.is_proved_;
+        result.is_proved_ = require_no_fault(dynamics, bench, k) == Evidence::proved && result.is_proved_;
     }
     return result;
 }

@@ -191,6 +191,7 @@ private:
     Directions cancelling(const Dense<double>& columns, bool multiplies_out) const {
         TestBench bench = bench_;
         std::vector<std::vector<Id>> lists;
+        lists.reserve(static_cast<std::size_t>(columns.cols()));
         for (Index k = 0; k < columns.cols(); ++k) {
             lists.push_back(changes(bench.graph, columns, k));
         }
