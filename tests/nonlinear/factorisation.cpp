@@ -12,10 +12,10 @@ class OneRow final : public inside::Factorisation {
 public:
     explicit OneRow(int* solves) : solves_(solves) {}
 
-    void factor(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*holds*/,
+    void factor(const inside::ConstraintTerms<>& /*terms*/, const inside::Flags& /*holds*/,
                 inside::Metric /*metric*/) override {}
 
-    void solve(const inside::ConstraintTerms& terms, const Vector& load, const double* bias,
+    void solve(const inside::ConstraintTerms<>& terms, const Vector& load, const double* bias,
                bool /*is_motion*/, Vector& x, Vector& multipliers) override {
         ++*solves_;
         const Vector yield = terms.gradients.col(0).cwiseQuotient(terms.mass.diagonal());
@@ -23,12 +23,12 @@ public:
         x = load.cwiseQuotient(terms.mass.diagonal()) + multipliers[0] * yield;
     }
 
-    double pick_rows(const inside::ConstraintTerms& /*terms*/, const inside::Flags& /*chosen*/,
+    double pick_rows(const inside::ConstraintTerms<>& /*terms*/, const inside::Flags& /*chosen*/,
                      double /*threshold*/) override {
         return 0;
     }
 
-    void closing_step(const inside::ConstraintTerms& terms, Vector& step) override {
+    void closing_step(const inside::ConstraintTerms<>& terms, Vector& step) override {
         Vector unused;
         solve(terms, Vector::Zero(terms.size()), terms.gaps.data(), false, step, unused);
     }

@@ -16,6 +16,7 @@ namespace routh::detail {
 ///
 /// It can pause at the first small pivot, and rows can be replaced there, which Eigen's
 /// decompositions cannot do. It allocates only when the sizes change.
+template <class...>
 class Echelon {
 public:
     /// Takes the chosen columns of Gᵀ as its rows.

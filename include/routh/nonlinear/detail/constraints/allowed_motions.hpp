@@ -20,9 +20,10 @@ namespace routh::detail {
 
 /// The null-space method: a basis Z of the motions that the constraints allow, G Z = 0, and the
 /// reduced mass matrix ZᵀM Z.
+template <class...>
 class AllowedMotions {
 public:
-    void set(const ConstraintTerms& terms, const Echelon& rows, Metric metric) {
+    void set(const ConstraintTerms<>& terms, const Echelon<>& rows, Metric metric) {
         rows.null_space(free_, basis_);
         metric_ = terms.mass;
         if (metric == Metric::diagonal) {
@@ -47,7 +48,8 @@ public:
 
     /// Given a particular solution x of the constraints, adds the Z y for which Zᵀ(M
     /// x − force) = 0. The constraint force M x − force is left in `reaction`.
-    void complete(const ConstraintTerms& terms, const Eigen::VectorXd& force, Eigen::VectorXd& x) {
+    void complete(const ConstraintTerms<>& terms, const Eigen::VectorXd& force,
+                  Eigen::VectorXd& x) {
         unbalanced(force, x);
         factors_ = reduced_;
         gather();
@@ -103,7 +105,7 @@ private:
     }
 
     /// The pivoted solve, for a ZᵀM Z that is not clearly definite. Throws if it is singular.
-    void solve_with_care(const ConstraintTerms& terms) {
+    void solve_with_care(const ConstraintTerms<>& terms) {
         if (!all_finite(reduced_)) {
             step_.setConstant(std::nan(""));
             return;

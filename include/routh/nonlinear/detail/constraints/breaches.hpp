@@ -20,13 +20,13 @@ class Breaches {
 public:
     /// `share` is the relative residual allowed. `duration` is that of the motion that starts here,
     /// or zero if there is none.
-    Breaches(const ConstraintTerms& terms, double share, double duration = 0)
+    Breaches(const ConstraintTerms<>& terms, double share, double duration = 0)
         : terms_(&terms), share_(share), duration_(duration) {}
 
     /// Describes the first residual that is too large, among the gaps of the rows in `no_gap` and
     /// the speeds of those in `no_speed`. Empty if there is none.
     std::string first(const Flags& no_gap, const Flags& no_speed) {
-        const ConstraintTerms& terms = *terms_;
+        const ConstraintTerms<>& terms = *terms_;
         scales_.set(terms, no_gap);
         terms.size_speeds(speeds_);
         for (Index i = 0; i < terms.count(); ++i) {
@@ -88,10 +88,10 @@ private:
                entries.template lpNorm<Eigen::Infinity>();
     }
 
-    const ConstraintTerms* terms_;
+    const ConstraintTerms<>* terms_;
     double share_;
     double duration_;
-    RowScales scales_;
+    RowScales<> scales_;
     /// The sizes of the terms of each s.
     Eigen::VectorXd speeds_;
 };

@@ -31,7 +31,7 @@ public:
         at_.begin(dynamics, point);
         is_moving_ = !all_zero(at_.v);
         contacts_.reset(dynamics.model->description);
-        const Margins margins = margins_for_a_user(at_, at_.applied);
+        const Margins<> margins = margins_for_a_user(at_, at_.applied);
         for (Index i = 0; i < at_.count(); ++i) {
             contacts_.holds[i] =
                 at_.kind(i) != ConstraintKind::one_sided || margins.touches(at_, i);
@@ -257,7 +257,7 @@ private:
 
     Motion at_;
     ContactState contacts_;
-    RowScales scales_;
+    RowScales<> scales_;
     /// The contacts that were closed at the start, or that `close_another` has tried.
     Flags was_closed_;
     bool is_moving_ = false;

@@ -57,7 +57,7 @@ public:
 
     /// Solves the complementarity problem for the contact state, and leaves its accelerations and
     /// multipliers. Only contacts that touch at rest and frictions without slip are undecided.
-    void choose(ContactState& contacts, const Margins& margins) {
+    void choose(ContactState& contacts, const Margins<>& margins) {
         // A jam would stop a faint slip at once, by an impact too small to matter.
         const double faint = tolerance::distinct / tolerance::negligible;
         if (!search(contacts, margins, 1) && !search(contacts, margins, faint)) {
@@ -102,7 +102,7 @@ public:
 
 private:
     /// One try of `choose`, in which a slip up to `factor` times the slow speed counts as none.
-    bool search(ContactState& contacts, const Margins& margins, double factor) {
+    bool search(ContactState& contacts, const Margins<>& margins, double factor) {
         contacts.reset(dynamics->model->description);
         undecided_.setConstant(count(), false);
         for (Index i = 0; i < count(); ++i) {
@@ -169,10 +169,11 @@ private:
     }
 
     Flags undecided_;
-    RowScales scales_;
+    RowScales<> scales_;
 };
 
 /// A solution with its contact state.
+template <class...>
 struct Solved {
     ConstrainedMotion<> motion;
     const ContactState* contacts = nullptr;
@@ -182,8 +183,8 @@ struct Solved {
 /// Solves for the motion at a point, given the callbacks' force there. The result is thread-local,
 /// and the next call overwrites it.
 template <class...>
-Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* further) {
-    thread_local Solved solved;
+Solved<>& solved_at(const Dynamics& dynamics, const Point& point, const double* further) {
+    thread_local Solved<> solved;
     solved.motion.begin(dynamics, point, further);
     solved.contacts = dynamics.contacts ? dynamics.contacts.get() : &solved.own_contacts;
     if (!dynamics.contacts && dynamics.has_contacts()) {
@@ -200,7 +201,7 @@ Solved& solved_at(const Dynamics& dynamics, const Point& point, const double* fu
 
 /// Evaluates the callbacks, and solves for the motion at a point under their force.
 template <class...>
-Solved& solved_at(const Dynamics& dynamics, const Point& point) {
+Solved<>& solved_at(const Dynamics& dynamics, const Point& point) {
     std::vector<double> further(dynamics.model->description.size);
     dynamics.add_callbacks(point, further.data());
     return solved_at(dynamics, point, further.data());

@@ -42,7 +42,7 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point
     if (by == Outputs::by_state) {
         dynamics.add_callback_derivatives(point, columns.data());
     }
-    Solved& solved = solved_at(dynamics, point);
+    Solved<>& solved = solved_at(dynamics, point);
     ConstrainedMotion<>& at = solved.motion;
     if (!at.factor_coupling(*solved.contacts)) {
         at.refuse_paradox(solved.contacts->holds);

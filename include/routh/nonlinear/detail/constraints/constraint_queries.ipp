@@ -42,7 +42,7 @@ Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, dou
 ROUTH_ENGINE
 Eigen::VectorXd residuals_at(const Dynamics& dynamics, const State<double>& state, double time) {
     require_finite("time", time);
-    ConstraintTerms terms;
+    ConstraintTerms<> terms;
     terms.place(dynamics, state.q.data(), state.v.data(), time);
     terms.evaluate();
     for (Index i = 0; i < terms.count(); ++i) {

@@ -123,7 +123,7 @@ public:
             for (const Index row : ImpactLaw<>(at_, margins_at(time)).strike()) {
                 changes_.emplace_back(Happening::impact, row);
             }
-            const Margins margins = margins_at(time);
+            const Margins<> margins = margins_at(time);
             at_.choose(*contacts_, margins);
             const ContactState chosen = *contacts_;
             set_crawls(margins);
@@ -204,11 +204,11 @@ private:
 
     /// The first margins allow for a user's digits, and for a gap that would close within that
     /// share of the run.
-    Margins margins_at(double time) {
-        Margins margins = margins_.at(
+    Margins<> margins_at(double time) {
+        Margins<> margins = margins_.at(
             at_, at_.applied, rounding<double>() * (std::abs(time) + std::abs(first_time_)));
         if (!has_begun_) {
-            const Margins given = margins_for_a_user(at_, at_.applied);
+            const Margins<> given = margins_for_a_user(at_, at_.applied);
             Eigen::VectorXd fall;
             at_.size_products(at_.force.cwiseProduct(at_.weights.cwiseAbs2()), fall);
             margins.layers = given.layers + fall * std::pow(tolerance::given * duration_, 2);
@@ -237,7 +237,7 @@ private:
     /// d is the deceleration that friction alone would cause, so the equations are stiff at small
     /// |s|. Where the slip stays slow (|s'| < d/100), as after a gentle breakaway, the time
     /// constant crawl/d is made at least 1e-5 of the run.
-    void set_crawls(const Margins& margins) {
+    void set_crawls(const Margins<>& margins) {
         constexpr double lag = 1e-5;
         for (FrictionState& friction : contacts_->frictions) {
             friction.crawl = 0;
@@ -267,7 +267,7 @@ private:
     }
 
     /// Sets the guards' offsets, so that none starts negative and rounding does not trigger one.
-    void arm(const Margins& margins) {
+    void arm(const Margins<>& margins) {
         slack_.setZero(at_.count());
         sunk_.setZero(at_.count());
         needs_forces_ = false;

@@ -34,7 +34,7 @@ enum class Problem {
 /// Coulomb's law in those that slide. Where forces depend on multipliers, it applies Newton's
 /// method to the fixed point λ_found(λ_given) = λ_given.
 template <class...>
-class ConstraintSolver : public Manifold {
+class ConstraintSolver : public Manifold<> {
 public:
     /// After `factor`. Returns false if there is no solution.
     bool solve(const ContactState& contacts, Problem problem) {
@@ -304,7 +304,7 @@ private:
     Eigen::VectorXd preloaded_;
     /// I − ∂λ_found/∂λ_given, transposed, and its factors.
     Eigen::MatrixXd slopes_;
-    Echelon coupling_;
+    Echelon<> coupling_;
     Flags is_used_;
     Eigen::VectorXd scales_;
     Eigen::VectorXd zeros_;

@@ -23,6 +23,7 @@ using Flags = Eigen::VectorX<bool>;
 /// The terms of M a = F + Gᵀλ and s' = G a + b at one state, where s is the constraints' speed, and
 /// the scales for their tolerances. Coordinates are weighted by their masses, so that no decision
 /// depends on the units.
+template <class...>
 struct ConstraintTerms {
     /// Takes a state, which `evaluate` then reads.
     void place(const Dynamics& system, const double* positions, const double* rates, double when) {

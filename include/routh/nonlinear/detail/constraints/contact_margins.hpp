@@ -12,12 +12,13 @@
 namespace routh::detail {
 
 /// What decides, row by row, whether a contact touches and whether it or a slip is at rest.
+template <class...>
 struct Margins {
-    bool touches(const ConstraintTerms& terms, Index row) const {
+    bool touches(const ConstraintTerms<>& terms, Index row) const {
         return terms.kind(row) == ConstraintKind::one_sided && terms.gaps[row] <= layers[row];
     }
 
-    Flags touching(const ConstraintTerms& terms) const {
+    Flags touching(const ConstraintTerms<>& terms) const {
         Flags flags(terms.count());
         for (Index i = 0; i < terms.count(); ++i) {
             flags[i] = touches(terms, i);
@@ -29,15 +30,15 @@ struct Margins {
     Eigen::VectorXd layers;
     /// A speed up to this is rest.
     Eigen::VectorXd slow;
-    RowScales scales;
+    RowScales<> scales;
 };
 
 /// The margins for a state that a user gives, whose lengths and rates may have only eight digits.
 /// The distance from the origin counts only through its rounding. `further` is the callbacks'
 /// force.
 template <class...>
-Margins margins_for_a_user(const ConstraintTerms& terms, const Eigen::VectorXd& further) {
-    Margins margins;
+Margins<> margins_for_a_user(const ConstraintTerms<>& terms, const Eigen::VectorXd& further) {
+    Margins<> margins;
     margins.layers = tolerance::solved * terms.extents + tolerance::given * terms.lengths;
     margins.scales.set(terms, margins.touching(terms), further);
     terms.size_speeds(margins.slow);
@@ -55,7 +56,7 @@ template <class...>
 class MotionMargins {
 public:
     /// Notes a state of the motion. `closed` has the contacts that carry a force.
-    void note(const ConstraintTerms& terms, const Flags& closed, const Eigen::VectorXd& further) {
+    void note(const ConstraintTerms<>& terms, const Flags& closed, const Eigen::VectorXd& further) {
         if (extents_.size() == 0) {
             extents_ = speeds_ = accelerations_ = Eigen::VectorXd::Zero(terms.count());
         }
@@ -75,8 +76,8 @@ public:
 
     /// Notes a state at which the contacts are chosen, and gives its margins. `blur` is the
     /// rounding of its time, to which an event is located.
-    Margins at(const ConstraintTerms& terms, const Eigen::VectorXd& further, double blur) {
-        Margins margins;
+    Margins<> at(const ConstraintTerms<>& terms, const Eigen::VectorXd& further, double blur) {
+        Margins<> margins;
         margins.layers = tolerance::solved * terms.extents;
         note(terms, margins.touching(terms), further);
         margins.layers = tolerance::solved * extents_ + blur * terms.speeds.cwiseAbs();
@@ -91,7 +92,7 @@ public:
         return margins;
     }
 
-    const RowScales& peaks() const { return peaks_; }
+    const RowScales<>& peaks() const { return peaks_; }
 
     /// How far an open contact that touches may sink before its guard fires.
     double depth(Index row) const { return rounding<double>() * extents_[row]; }
@@ -101,8 +102,8 @@ private:
     Eigen::VectorXd extents_;
     Eigen::VectorXd speeds_;
     Eigen::VectorXd accelerations_;
-    RowScales now_;
-    RowScales peaks_;
+    RowScales<> now_;
+    RowScales<> peaks_;
 };
 
 } // namespace routh::detail

@@ -19,9 +19,10 @@ namespace routh::detail {
 
 /// The null-space method on dense matrices: Gauss-Jordan elimination of G gives its rank and the
 /// allowed motions Z, and ZᵀM Z is factorised by LDLᵀ.
+template <class...>
 class DenseFactorisation final : public Factorisation {
 public:
-    void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) override {
+    void factor(const ConstraintTerms<>& terms, const Flags& holds, Metric metric) override {
         pick_rows(terms, holds, weak_pivot);
         rank_ = rows_.waiting().empty() ? Rank::regular : take_limits(terms);
         rows_.reduce();
@@ -29,7 +30,7 @@ public:
         redundancy_.set(terms, rows_);
     }
 
-    void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load, const double* bias,
+    void solve(const ConstraintTerms<>& terms, const Eigen::VectorXd& load, const double* bias,
                bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
         for_motions().solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
         motions_.complete(terms, load, x);
@@ -43,14 +44,15 @@ public:
     const Eigen::MatrixXd& allowed_motions() const override { return motions_.basis(); }
     const std::vector<Index>& free_coordinates() const override { return motions_.free(); }
 
-    double pick_rows(const ConstraintTerms& terms, const Flags& chosen, double threshold) override {
+    double pick_rows(const ConstraintTerms<>& terms, const Flags& chosen,
+                     double threshold) override {
         rows_.start(terms.gradients, chosen, terms.row_sizes, terms.weights);
         return rows_.reduce(threshold);
     }
 
     const std::vector<Index>& picked_rows() const override { return rows_.solved(); }
 
-    void closing_step(const ConstraintTerms& terms, Eigen::VectorXd& step) override {
+    void closing_step(const ConstraintTerms<>& terms, Eigen::VectorXd& step) override {
         none_.setZero(terms.size());
         motions_.set(terms, rows_, Metric::diagonal);
         rows_.solve(-1, terms.gaps.data(), nullptr, step);
@@ -64,12 +66,12 @@ private:
     /// other by less than straight · crossing_zone² are thus taken to cross.
     static constexpr double straight = 1e-3;
 
-    const Echelon& for_motions() const { return rank_ == Rank::crossing ? limits_ : rows_; }
+    const Echelon<>& for_motions() const { return rank_ == Rank::crossing ? limits_ : rows_; }
 
     /// Where a combination uᵀG of the rows vanishes, that row gives the acceleration as 0/0. By
     /// L'Hôpital's rule it is replaced in `limits_` by its derivative along the motion, which also
     /// keeps the motion on its branch.
-    Rank take_limits(const ConstraintTerms& terms) {
+    Rank take_limits(const ConstraintTerms<>& terms) {
         none_.setZero(terms.size());
         const double* const outputs = terms.dynamics->run(
             Outputs::jerks, {terms.q.data(), terms.v.data(), terms.time, none_.data()});
@@ -101,7 +103,7 @@ private:
     }
 
     /// Replaces one weak row in `limits_`, and says how the motion meets its loss of rank.
-    Rank exchange(const ConstraintTerms& terms, Index row) {
+    Rank exchange(const ConstraintTerms<>& terms, Index row) {
         const double turning = combine_slopes(terms, row);
         if (!(turning > 0)) {
             return Rank::weak;
@@ -143,7 +145,7 @@ private:
 
     /// For the combination u that belongs to an uneliminated row, writes Jᵀu to `step_`, with J
     /// from `ConstraintModel::jerks`. Returns how fast the combined rows turn, in 1/s.
-    double combine_slopes(const ConstraintTerms& terms, Index row) {
+    double combine_slopes(const ConstraintTerms<>& terms, Index row) {
         step_.setZero(terms.size());
         double turning = 0;
         for (Index i = 0; i < terms.count(); ++i) {
@@ -161,11 +163,11 @@ private:
     }
 
     /// The echelon form of the active rows of G.
-    Echelon rows_;
+    Echelon<> rows_;
     /// A copy of `rows_` in which the vanishing rows are replaced by their derivatives.
-    Echelon limits_;
-    AllowedMotions motions_;
-    Redundancy redundancy_;
+    Echelon<> limits_;
+    AllowedMotions<> motions_;
+    Redundancy<> redundancy_;
     Rank rank_ = Rank::regular;
     /// The sizes of the terms of each s and s'.
     Eigen::VectorXd speeds_;

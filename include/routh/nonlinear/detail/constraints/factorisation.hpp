@@ -44,10 +44,10 @@ public:
     virtual ~Factorisation() = default;
 
     /// Factorises for the active rows. The members down to `free_coordinates` use the result.
-    virtual void factor(const ConstraintTerms& terms, const Flags& holds, Metric metric) = 0;
+    virtual void factor(const ConstraintTerms<>& terms, const Flags& holds, Metric metric) = 0;
 
     /// Solves for x and the least λ. `is_motion` says that x is the acceleration.
-    virtual void solve(const ConstraintTerms& terms, const Eigen::VectorXd& load,
+    virtual void solve(const ConstraintTerms<>& terms, const Eigen::VectorXd& load,
                        const double* bias, bool is_motion, Eigen::VectorXd& x,
                        Eigen::VectorXd& multipliers) = 0;
 
@@ -66,12 +66,12 @@ public:
 
     /// For a projection of the positions, in place of `factor`: picks the independent rows whose
     /// scaled pivots exceed the threshold. Returns the next pivot, or zero if there is none.
-    virtual double pick_rows(const ConstraintTerms& terms, const Flags& chosen,
+    virtual double pick_rows(const ConstraintTerms<>& terms, const Flags& chosen,
                              double threshold) = 0;
     virtual const std::vector<Index>& picked_rows() const = 0;
 
     /// The shortest δq in the diagonal metric with G δq + c = 0 in the picked rows.
-    virtual void closing_step(const ConstraintTerms& terms, Eigen::VectorXd& step) = 0;
+    virtual void closing_step(const ConstraintTerms<>& terms, Eigen::VectorXd& step) = 0;
 };
 
 } // namespace routh::detail

@@ -32,7 +32,8 @@ public:
 
     /// The columns of `spare` are the states of self-stress, Gᵀλ = 0. Only those combinations are
     /// used that change no contact force and no multiplier on which a force or a limit depends.
-    GripSharing(const ConstraintTerms& terms, const Eigen::MatrixXd& spare, std::vector<Hold> holds)
+    GripSharing(const ConstraintTerms<>& terms, const Eigen::MatrixXd& spare,
+                std::vector<Hold> holds)
         : terms_(&terms), holds_(std::move(holds)) {
         for (Index k = 0; k < spare.cols(); ++k) {
             sets_.emplace_back(spare.col(k) / spare.col(k).cwiseProduct(terms.row_sizes).norm());
@@ -136,7 +137,7 @@ private:
         return step;
     }
 
-    const ConstraintTerms* terms_;
+    const ConstraintTerms<>* terms_;
     std::vector<Hold> holds_;
     /// A basis of the states of self-stress that may be added.
     std::vector<Eigen::VectorXd> sets_;

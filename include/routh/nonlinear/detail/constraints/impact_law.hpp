@@ -23,7 +23,7 @@ namespace routh::detail {
 template <class...>
 class ImpactLaw {
 public:
-    ImpactLaw(ConstrainedMotion<>& at, const Margins& margins)
+    ImpactLaw(ConstrainedMotion<>& at, const Margins<>& margins)
         : at_(&at), margins_(&margins), touching_(margins.touching(at)) {}
 
     /// Changes the velocities, and returns the contacts that were struck faster than at rest.
@@ -145,9 +145,9 @@ private:
     }
 
     ConstrainedMotion<>* at_;
-    const Margins* margins_;
+    const Margins<>* margins_;
     Flags touching_;
-    RowScales scales_;
+    RowScales<> scales_;
     std::optional<Impulse> plastic_;
 };
 

@@ -22,7 +22,8 @@ namespace routh::detail {
 
 /// The constraint manifold near one state: projects the state onto it, and solves the saddle-point
 /// system there.
-class Manifold : public ConstraintTerms {
+template <class...>
+class Manifold : public ConstraintTerms<> {
 public:
     /// Replaces the default `DenseFactorisation`.
     void use(Polymorphic<Factorisation> factorisation) {
@@ -213,9 +214,9 @@ private:
         return false;
     }
 
-    Polymorphic<Factorisation> factorisation_ = DenseFactorisation();
+    Polymorphic<Factorisation> factorisation_ = DenseFactorisation<>();
     Flags chosen_;
-    CoupledGroups groups_;
+    CoupledGroups<> groups_;
     Eigen::VectorXd before_;
     Eigen::VectorXd drifted_;
     Eigen::VectorXd none_;

@@ -15,9 +15,10 @@ namespace routh::detail {
 
 /// The states of self-stress of redundant constraints, Gᵀλ = 0. Of all multipliers that exert the
 /// same force it picks those with the least norm in the friction rows, and of these the shortest.
+template <class...>
 class Redundancy {
 public:
-    void set(const ConstraintTerms& terms, const Echelon& rows) {
+    void set(const ConstraintTerms<>& terms, const Echelon<>& rows) {
         const Index count = terms.count();
         spare_.resize(count, std::ssize(rows.waiting()));
         is_slip_.resize(count);

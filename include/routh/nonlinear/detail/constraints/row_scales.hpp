@@ -14,10 +14,11 @@ namespace routh::detail {
 
 /// The connected components of the coordinates, which M and the rows that can exert a force join.
 /// Rounding spreads within a component, and never beyond it.
+template <class...>
 class CoupledGroups {
 public:
     /// Of `touching` only the one-sided rows are read. A friction acts while a support of it does.
-    void set(const ConstraintTerms& terms, const Flags& touching) {
+    void set(const ConstraintTerms<>& terms, const Flags& touching) {
         const ConstraintModel& model = terms.dynamics->constraints();
         size_ = terms.size();
         parents_.resize(static_cast<std::size_t>(size_ + terms.count()));
@@ -80,10 +81,11 @@ private:
 
 /// For each row, the sizes against which the rounding of a solve in its group is measured. They are
 /// in the row's own units, those of c, s and s'.
+template <class...>
 class RowScales {
 public:
     /// `further` is the callbacks' force, or empty.
-    void set(const ConstraintTerms& terms, const Flags& touching,
+    void set(const ConstraintTerms<>& terms, const Flags& touching,
              const Eigen::VectorXd& further = {}) {
         groups.set(terms, touching);
         terms.size_speeds(speeds);
@@ -114,7 +116,7 @@ public:
         accelerations = accelerations.cwiseMax(other.accelerations);
     }
 
-    CoupledGroups groups;
+    CoupledGroups<> groups;
     Eigen::VectorXd gaps;
     Eigen::VectorXd speeds;
     /// A typical multiplier is this over the square of the row's size.
@@ -122,7 +124,7 @@ public:
 
 private:
     /// Adds F, the callbacks' force, and the limits of the frictions whose normal force is known.
-    void add_forces(const ConstraintTerms& terms, const Eigen::VectorXd& further) {
+    void add_forces(const ConstraintTerms<>& terms, const Eigen::VectorXd& further) {
         for (Index j = 0; j < terms.size(); ++j) {
             largest_[groups.of_coordinate(j)] +=
                 (std::abs(terms.force[j]) + (j < further.size() ? std::abs(further[j]) : 0)) *

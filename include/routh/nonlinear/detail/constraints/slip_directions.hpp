@@ -97,7 +97,7 @@ private:
             slopes(i, i) += reaches_[i];
             sizes[i] = slopes.col(i).norm();
         }
-        Echelon factors;
+        Echelon<> factors;
         factors.start(slopes, turning_, sizes, turning_.cast<double>());
         factors.reduce();
         Eigen::VectorXd step;
