@@ -44,6 +44,17 @@ TEST_CASE("a free structure stays exactly free in every smaller model") {
     }
 }
 
+TEST_CASE("property: the rigid modes of a Craig-Bampton model are exact, and in no doubt") {
+    Random random(11);
+    for (int trial = 0; trial < (is_slow_build ? 8 : 200); ++trial) {
+        CAPTURE(trial);
+        const int free = 1 + trial % 3;
+        const auto small = routh::craig_bampton(random.system(5 + trial % 9, free), {0, 1, 2}, 1);
+        CHECK(routh::normal_modes(small.system()).rigid_count() == free);
+        CHECK(routh::normal_modes(small.system()).doubtful_count() == 0);
+    }
+}
+
 TEST_CASE("truncation keeps the lowest modes and the static response; Craig-Bampton its boundary") {
     const System system = Random(7).system(8, 0);
     const Vector rest = system.stiffness().partialPivLu().solve(system.force());

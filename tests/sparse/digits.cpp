@@ -27,6 +27,13 @@ TEST_CASE("a finely meshed cantilever keeps its digits, also in smaller models")
     CHECK(gap((few.basis() * routh::equilibrium(few.system()))[2 * count - 2], 1.0 / 3) < 1e-8);
 }
 
+TEST_CASE("a cantilever of 2,000 elements has nine digits, with nothing wider than double") {
+    // Summed plainly, its Rayleigh quotient would have five.
+    const auto modes = routh::normal_modes(sparse_beam(Beam(2000, Beam::clamped)), 1);
+    CHECK(gap(modes.angular_frequencies()[0] / first_clamped, 1) < 3e-9);
+    CHECK(modes.doubtful_count() == 0);
+}
+
 TEST_CASE("a very short element does not set a sparse beam free, and the doubt is reported") {
     const Large beam = sparse_beam(Beam(6, Beam::clamped, 1.5e-5));
     const auto modes = routh::normal_modes(beam, 1);

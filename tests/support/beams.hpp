@@ -10,10 +10,9 @@
 
 namespace test {
 
-/// The first two ω of a cantilever, and the first above zero of a free beam: the squares of the
+/// The first ω of a cantilever, and the first above zero of a free beam: the squares of the
 /// roots of cos x cosh x = −1 and of cos x cosh x = 1.
 inline constexpr double first_clamped = 3.5160152685001512;
-inline constexpr double second_clamped = 22.034491564666770;
 inline constexpr double first_free = 22.373285448061324;
 
 /// An Euler-Bernoulli beam with EI = 1 and a unit mass per length, in cubic elements. Each node has

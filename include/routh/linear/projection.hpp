@@ -17,6 +17,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -110,8 +111,10 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
     }
     small = LinearAccess::edited(small, [&](auto& terms) {
         if (!is_declared && modes.has_close_call()) {
-            terms.rigidity.doubtful_count = projector.rounding_in(system.stiffness(), form)
-                                                .doubtful_count(form.eigenvalues, false);
+            // Each measure of the terms overstates one rounding: that of K, or of the projection.
+            terms.rigidity.doubtful_count = std::min(modes.doubtful_count(form.eigenvalues, false),
+                                                     projector.rounding_in(system.stiffness(), form)
+                                                         .doubtful_count(form.eigenvalues, false));
         }
         for (const auto& [patterns, signals] : Structure<System>::forcings(system)) {
             terms.forcings.push_back({projector.loads(patterns), signals});

@@ -182,6 +182,18 @@ private:
         return values;
     }
 
+    /// The projection's rounding may leave the rigid modes of `form` so much stiffness that they
+    /// are only just recognised. The matrix is then rebuilt around them.
+    Matrix sharpened(const Matrix& small, const NormalForm<Scalar>& form) const {
+        const ModeRounding<Scalar> modes = rounding_of(form, small);
+        const std::vector<Index> rigid = indices(form.rigid_count);
+        if (std::all_of(rigid.begin(), rigid.end(), [&](Index j) { return modes.is_lost(j); })) {
+            return small;
+        }
+        return rebuilt<Scalar>(small, selected_columns(form.shapes, rigid),
+                               mass_.diagonal().cwiseSqrt());
+    }
+
     /// Projects out of `small` the modes of `form` that are `free`: among its rigid modes if
     /// `among_rigid`, and otherwise among the rest. Only the coordinates that take part in those
     /// modes are changed.
@@ -194,8 +206,11 @@ private:
                 chosen.push_back(j);
             }
         }
+        if (chosen.empty() && !among_rigid) {
+            return sharpened(small, form);
+        }
         // Those that are exact already must stay so.
-        for (Index j = 0; j < form.rigid_count && !among_rigid && !chosen.empty(); ++j) {
+        for (Index j = 0; j < form.rigid_count && !among_rigid; ++j) {
             chosen.push_back(j);
         }
         return deflated<Scalar>(small, selected_columns(form.shapes, chosen),
