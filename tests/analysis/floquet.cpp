@@ -78,6 +78,12 @@ TEST_CASE("a forced cycle is found, and Liouville's formula gives its determinan
                   routh::floquet(in_potential([](auto x) { return abs(x); }), single(0.5, 0), 4));
 }
 
+TEST_CASE("a periodic state of rest at the origin is found exactly") {
+    const Nonlinear shaken =
+        particle([](auto x, auto v, auto t) { return v * v / 2 + (1 + cos(10 * t)) * cos(x); });
+    CHECK(gap(routh::periodic_state(shaken, single(0.1, 0), pi / 5), single(0, 0)) == 0);
+}
+
 TEST_CASE("free cycles have multipliers of 1, which rounding does not make unstable") {
     const Nonlinear kepler =
         routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {

@@ -47,6 +47,10 @@ TEST_CASE("no step passes over a pulse in time, however it is written") {
             pushed_by([&](const Expr& t) { return 1e6 * pulse.shape((t - 0.7312) * 1e6); });
         CHECK(gap(speed_after(system, single(0, 1)), 1 + pulse.area) < 1e-7);
         CHECK(gap(speed_after(system, single(0, 0)), pulse.area) < 1e-7);
+        // Here the rounding of the time is 1e-5 of the width.
+        const Nonlinear sharper =
+            pushed_by([&](const Expr& t) { return 1e11 * pulse.shape((t - 0.7312) * 1e11); });
+        CHECK(gap(speed_after(sharper, single(0, 1)), 1 + pulse.area) < 1e-3);
     }
     // Wallis's integral of cosⁿ over a half period is √(2π/n) (1 − 1/4n + …).
     const double n = 64 * 64 * 64 * 64;

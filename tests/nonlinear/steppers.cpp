@@ -130,6 +130,18 @@ TEST_CASE("Gauss-Legendre rests at an equilibrium, and refuses a step that is to
                                                         routh::GaussLegendre<2>()));
 }
 
+TEST_CASE("Gauss-Legendre converges where the momenta are far larger than the rates") {
+    for (const double centre : {0.0, 1e6}) {
+        const Nonlinear charge =
+            routh::lagrangian(2, [=](const Exprs& q, const Exprs& v, const Expr&) {
+                return v.squaredNorm() / 2 + (q[0] - centre) * v[1];
+            });
+        const Path path = routh::simulate(charge, planar(1e6, 0, 0.01, 0), Grid{0, 2, 0.1},
+                                          routh::GaussLegendre<6>());
+        CHECK(gap(path.back().v, column({std::cos(2.0), -std::sin(2.0)}) / 100) < 1e-8);
+    }
+}
+
 TEST_CASE("an iteration that diverges, or a step that blows up, does not blame the model") {
     routh::Mechanism<> parts{"yaw", "pitch", "roll"};
     const std::vector<Expr> q = parts.coordinates();

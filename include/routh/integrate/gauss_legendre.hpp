@@ -186,8 +186,8 @@ private:
         }
     }
 
-    /// A coordinate that hardly moves is judged by the rounding of its acceleration, and by a
-    /// negligible part of the speeds of those that are coupled to it.
+    /// A coordinate that hardly moves is judged by the rounding of its acceleration and its
+    /// momentum, and by a negligible part of the speeds of those that are coupled to it.
     template <class Wrapped>
     void measure_floors(const Wrapped& wrapped, const Scalar* x, const Scalar& time,
                         const Scalar& step) {
@@ -200,11 +200,32 @@ private:
         }
         detail::coupling_of(detail::unwrapped(wrapped), x, x + speeds.size(), first_.time)
             .spread(speeds);
+        const Vector blur = rounding_of_rates(detail::unwrapped(wrapped));
         for (std::size_t i = 0; i < speeds.size(); ++i) {
-            convergence_.floors[i] = detail::abs(step) * noise[i] / detail::rounding<Scalar>() +
-                                     static_cast<Scalar>(detail::tolerance::negligible) * speeds[i];
+            convergence_.floors[i] =
+                (detail::abs(step) * noise[i] + detail::abs(blur[static_cast<Eigen::Index>(i)])) /
+                    detail::rounding<Scalar>() +
+                static_cast<Scalar>(detail::tolerance::negligible) * speeds[i];
         }
         convergence_.reconsider();
+    }
+
+    /// M⁻¹ δp, where δp is the rounding of the momenta, and their change with the last digits of q.
+    template <MechanicalSystem System>
+    Vector rounding_of_rates(const System& system) const {
+        Stage near = first_;
+        for (Eigen::Index i = 0; i < near.q.size(); ++i) {
+            // By unequal amounts, lest they cancel in a difference.
+            near.q[i] += near.q[i] * detail::epsilon<Scalar>() * static_cast<Scalar>(1 + 3 * i % 7);
+        }
+        evaluate(system, near);
+        Vector blur = near.terms.momenta;
+        for (Eigen::Index i = 0; i < blur.size(); ++i) {
+            blur[i] = detail::abs(blur[i] - first_.terms.momenta[i]) +
+                      detail::epsilon<Scalar>() * detail::abs(blur[i]);
+        }
+        near.terms.mass.solve(blur.data(), near.time, near.q.data(), near.v.data(), system.names());
+        return blur;
     }
 
     template <MechanicalSystem System>

@@ -162,8 +162,7 @@ private:
         jumps_.clear();
         double part = 1;
         for (const std::size_t k : suspects_) {
-            const double noise = rounding<double>() * arguments[k].magnitude;
-            part = std::min(part, follow(k, is_finite(noise) ? noise : 0, part));
+            part = std::min(part, follow(k, features_->watches[k].noise_from(arguments[k]), part));
         }
         // The error test sees one jump. With two, the step must end between them.
         double first = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/scalar.hpp>
 #include <routh/expression/detail/enclosure.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/graph.hpp>
@@ -37,6 +38,14 @@ struct Watch {
         case Kind::pole: return !(high - low > slack * std::max({low, -high, 0.0}) + noise);
         default: return !(std::min(high, limit) - std::max(low, -limit) > 2 * slack + noise);
         }
+    }
+
+    /// The rounding error to allow for in a step from a value of u. Far from the feature it says
+    /// nothing of that near it, and may exceed the whole feature, as that of a large square does.
+    double noise_from(const Measured& u) const {
+        const double noise = rounding<double>() * u.magnitude;
+        const bool is_near = kind == Kind::pole || std::abs(u.value) <= limit + noise;
+        return is_near && is_finite(noise) ? noise : 0;
     }
 
     Kind kind;

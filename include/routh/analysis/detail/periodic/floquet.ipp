@@ -42,6 +42,7 @@ State<double> find_periodic_state(const Lagrangian<>& system, const State<double
         fail("no motion of period ", period,
              " was found; take the guess from the end of a long simulation");
     }
+    at = shooting.settled(at);
     at.cycle.require_periodic();
     return to_state(at.x);
 }

@@ -70,6 +70,23 @@ public:
         return step / std::max<Scalar>(excess, 1);
     }
 
+    /// A root in which the coordinates that Newton's method has all but brought to rest at zero are
+    /// exactly so. What is left of their motion would not repeat to six digits of itself.
+    Iterate settled(const Iterate& root) {
+        const MotionScales<Scalar>& scales = root.cycle.scales;
+        Column<Scalar> x = root.x;
+        for (Index i = 0; i < reach_.size(); ++i) {
+            if (scales.extents[i] + scales.offsets[i] <= tolerance::rank * first_extents_[i]) {
+                x[i] = x[reach_.size() + i] = 0;
+            }
+        }
+        if (x == root.x) {
+            return root;
+        }
+        const Iterate still = evaluate(x);
+        return is_root(still) ? still : root;
+    }
+
 private:
     static Dense<Scalar> monodromy_of(const Period<Scalar>& cycle) {
         return cycle.monodromy(cycle.outcome.disturbances);
