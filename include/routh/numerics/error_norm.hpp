@@ -94,7 +94,7 @@ public:
             const Coordinate& own = coordinates_[i];
             const std::size_t k = size() + i;
             const Scalar floor =
-                (floors ? std::max(own.floor, floors[i]) : own.floor) + underflow() +
+                (floors != nullptr ? std::max(own.floor, floors[i]) : own.floor) + underflow() +
                 (own.is_starting() ? Scalar(tolerance_ * lent_[i] / lent_divisor) : Scalar(0));
             const Scalar in_speed = tolerance_ * (own.peak_speed + abs(trial.end[k])) + floor;
             const Scalar in_position =
