@@ -93,6 +93,8 @@ TEST_CASE("higher terms settle one flat direction") {
         return verdict_at_zero(in_potential(potential));
     };
     CHECK(along_x([](auto x) { return pow(x, 4); }) == Verdict::stable);
+    CHECK(routh::stability(in_potential([](auto x) { return pow(x - 1e6 - 0.1, 4); }), {1e6 + 0.1})
+              .verdict == Verdict::stable);
     CHECK(along_x([](auto x) { return -pow(x, 4); }) == Verdict::unstable);
     CHECK(along_x([](auto x) { return pow(x, 3); }) == Verdict::unstable);
     CHECK(along_x([](auto x) { return pow(abs(x), 3); }) == Verdict::stable);
@@ -195,6 +197,82 @@ TEST_CASE("a force that feeds only the smallest motions is no damper") {
     const Expr y = parts.coordinate(1);
     parts.add_spring(1, x).add_spring(1, y).add_damper(1, x - y);
     CHECK(verdict_at_zero(parts.add_force(pow(rate(x + y), 3), x + y).build()) == undecided);
+}
+
+TEST_CASE("the usual laws of damping are proved to add no energy") {
+    // The oscillator in y is not damped, so that no pole can decide.
+    const auto beside = [](const std::function<Expr(const Expr&, const Expr&)>& force) {
+        return in_plane([](auto x, auto y) { return x * x + y * y + pow(x * y, 2); })
+            .with_force([&](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+                return Eigen::Vector2<Expr>(force(q[0], v[0]), 0);
+            });
+    };
+    const std::vector<std::function<Expr(const Expr&, const Expr&)>> laws{
+        [](auto x, auto v) { return (x * x - 1) * v + v * abs(v); },
+        [](auto x, auto v) { return -x * x * v - v * abs(v); },
+        [](auto, auto v) { return v - sign(v) * (1 + exp(-abs(v))); },
+        [](auto, auto v) { return -tanh(100 * v) + v; },
+        [](auto, auto v) { return -v - abs(v); },
+        [](auto x, auto v) { return -pow(max(x, 0), 1.5) * v - pow(max(v, 0), 2); },
+        [](auto, auto v) { return -sign(v) * pow(abs(v), 1.3); },
+        [](auto, auto v) { return routh::select(v > 0, -2, 1) * v * v; },
+        [](auto, auto v) { return abs(3 - v) * (3 - v) - 9; }};
+    for (std::size_t k = 0; k < laws.size(); ++k) {
+        CAPTURE(k);
+        CHECK(verdict_at_zero(beside(laws[k])) == Verdict::stable);
+    }
+}
+
+TEST_CASE("dampers, drag and gyroscopic forces between coordinates are proved to add no energy") {
+    routh::Mechanism<> parts(3);
+    const auto q = parts.coordinates();
+    for (const Expr& x : q) {
+        parts.add_particle(1, x).add_spring(1, x);
+    }
+    const Nonlinear three = parts.add_potential(pow(q[0] * q[1] * q[2], 2)).build();
+    const auto under =
+        [&](const std::function<Eigen::Vector2<Expr>(const Expr&, const Expr&)>& law) {
+            return verdict_at_zero(three.with_force([&](const Exprs&, const Exprs& v, const Expr&) {
+                const Eigen::Vector2<Expr> force = law(v[0], v[1]);
+                return Eigen::Vector3<Expr>(force[0], force[1], 0);
+            }));
+        };
+    using Pair = Eigen::Vector2<Expr>;
+    CHECK(under([](auto u, auto w) { return Pair(-u + 0.3 * w + w * w, -w); }) == Verdict::stable);
+    CHECK(under([](auto u, auto w) { return Pair(-u * hypot(u, w), -w * hypot(u, w)); }) ==
+          Verdict::stable);
+    CHECK(under([&](auto u, auto w) { return Pair(cos(q[0]) * w - pow(u, 3), -cos(q[0]) * u); }) ==
+          Verdict::stable);
+    CHECK(under([](auto u, auto w) {
+              const Expr force = 0.7 * (u - 3 * w) + pow(u - 3 * w, 3);
+              return Pair(-force, 3 * force);
+          }) == Verdict::stable);
+    CHECK(under([](auto u, auto w) { return Pair(sign(w - u), sign(u - w)); }) == Verdict::stable);
+    CHECK(under([&](auto u, auto w) {
+              const Expr speed = cos(q[0]) * u + sin(q[1] + 1) * w;
+              return Pair(-speed * cos(q[0]), -speed * sin(q[1] + 1));
+          }) == Verdict::stable);
+    // Drag on the tip of a double pendulum, which cannot move vertically where it hangs.
+    CHECK(under([&](auto u, auto w) {
+              const Pair first(cos(q[0]), sin(q[0]));
+              const Pair second(cos(q[1]), sin(q[1]));
+              const Pair tip = first * u + second * w;
+              return Pair(-tip.norm() * tip.dot(first), -tip.norm() * tip.dot(second));
+          }) == Verdict::stable);
+    CHECK(verdict_at_zero(three.with_dissipation([](const Exprs& x, const Exprs& v, const Expr&) {
+              return pow(v[0] - cos(x[1]) * v[1], 2) + pow(abs(v[1]), 3);
+          })) == Verdict::stable);
+    CHECK(verdict_at_zero(parts.add_damper(2, {-1, -2}, {q[0], sin(q[1])}).build()) ==
+          Verdict::stable);
+
+    // This one feeds only where u is within a thousandth of 1.234 w.
+    const auto narrow = [](auto u, auto w) {
+        const Expr damping = pow(u - 1.234 * w, 2) - 1e-6 * w * w;
+        return Pair(-damping * u, -damping * w);
+    };
+    CHECK(under(narrow) == undecided);
+    CHECK(under([&](auto u, auto w) { return Pair(q[0] * w - u, 0); }) == undecided);
+    CHECK(under([](auto u, auto w) { return Pair(w - u + 1e-9 * pow(u, 3), u - w); }) == undecided);
 }
 
 TEST_CASE("a contact without a force holds nothing, nor does a friction at its limit") {

@@ -77,6 +77,27 @@ TEST_CASE("a linear model that cannot decide says so") {
     CHECK_REFUSED("changes with time", routh::stability(shaken, {0}));
 }
 
+TEST_CASE("what only samples support is not conclusive") {
+    // asinh(sinh y) = y, which no cancellation of terms shows.
+    const auto nothing = [](const Expr& u) { return asinh(sinh(u)) - u; };
+    const Nonlinear trough = routh::lagrangian(2, [&](const Exprs& q, const Exprs& v, const Expr&) {
+        return v.squaredNorm() - q[0] * q[0] + nothing(q[1]);
+    });
+    const auto along = routh::stability(trough, {0, 0});
+    CAPTURE(along.reason);
+    CHECK(along.verdict == Verdict::neutral);
+    CHECK(!along.is_conclusive);
+    CHECK(along.reason.find("test points only") != std::string::npos);
+    check_open(routh::stability(particle([&](auto x, auto v, auto t) {
+                                    return v * v - x * x * (1 + nothing(t));
+                                }),
+                                {0}),
+               "only test points");
+    check_open(
+        routh::stability(oscillator_under([](auto x, auto v) { return (cos(x) - 1) * v; }), {0}),
+        "only test curves");
+}
+
 TEST_CASE("circular orbits are held by their momentum, if the force falls slowly enough") {
     const Nonlinear kepler = in_central_field([](auto r) { return -8 / r; });
     const State circle = routh::steady_motion(kepler, planar(1.5, 0.3, 0, 1));

@@ -79,39 +79,27 @@ std::vector<Measured> limits_along(const Evaluator& outputs, const Point& point,
     return limits;
 }
 
-/// Whether an operation is not analytic at these operands.
-inline bool is_singular(Op op, const Measured& a, const Measured& b) {
-    switch (op) {
-    case Op::reciprocal:
-    case Op::sqrt:
-    case Op::cbrt:
-    case Op::abs:
-    case Op::sign:
-    case Op::log:
-    case Op::pow: return is_rounding(a.value, a.magnitude);
-    case Op::log1p: return is_rounding(a.value + 1, a.magnitude);
-    case Op::asin:
-    case Op::acos:
-    case Op::acosh:
-    case Op::atanh: return is_rounding(std::abs(a.value) - 1, a.magnitude);
-    case Op::quotient: return is_rounding(b.value, b.magnitude);
-    case Op::atan2:
-        return is_rounding(a.value, a.magnitude) &&
-               is_rounding(std::max(b.value, 0.0), b.magnitude);
-    case Op::less:
-    case Op::less_equal:
-    case Op::equal: return is_rounding(a.value - b.value, a.magnitude + b.magnitude);
-    default: return false;
+ROUTH_ENGINE
+std::vector<char> analytic_nodes(const std::vector<Node>& nodes,
+                                 const std::vector<Measured>& values) {
+    std::vector<char> is_analytic(nodes.size(), 1);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const auto [a, b, c] = nodes[i].operands;
+        if (operand_count(nodes[i].op) > 0 &&
+            (nodes[i].inputs & (input_bit(Op::position) | input_bit(Op::velocity))) != 0 &&
+            (is_singular(nodes[i].op, values[a], values[b]) || is_analytic[a] == 0 ||
+             is_analytic[b] == 0 || is_analytic[c] == 0)) {
+            is_analytic[i] = 0;
+        }
     }
+    return is_analytic;
 }
 
 ROUTH_ENGINE
 bool is_singular_at(const Evaluator& outputs, const Point& point) {
-    const std::vector<Measured> values = outputs.values_of_nodes(point);
-    return std::any_of(outputs.nodes().begin(), outputs.nodes().end(), [&](const Node& node) {
-        return (node.inputs & (input_bit(Op::position) | input_bit(Op::velocity))) != 0 &&
-               is_singular(node.op, values[node.operands[0]], values[node.operands[1]]);
-    });
+    const std::vector<char> is_analytic =
+        analytic_nodes(outputs.nodes(), outputs.values_of_nodes(point));
+    return std::count(is_analytic.begin(), is_analytic.end(), 0) > 0;
 }
 
 /// The s at which a series has changed by `size`. It is infinite if the change is within the digits
@@ -127,8 +115,7 @@ inline double distance_to_change(const Series& series, double size) {
 }
 
 ROUTH_ENGINE
-std::vector<double> scales_along(const Evaluator& outputs, const Point& point,
-                                 const Departure& curve) {
+Scales scales_along(const Evaluator& outputs, const Point& point, const Departure& curve) {
     const std::vector<Measured> values = outputs.values_of_nodes(point);
     const std::vector<Series> series = series_of_nodes(outputs.nodes(), values, curve, 2);
     std::vector<double> scales;
@@ -156,10 +143,7 @@ std::vector<double> scales_along(const Evaluator& outputs, const Point& point,
         shortest = std::min(shortest, distance_to_change(series[output], values[output].magnitude));
     }
     add(shortest);
-    if (scales.empty() || may_switch) {
-        scales.push_back(1);
-    }
-    return scales;
+    return {scales, may_switch};
 }
 
 ROUTH_ENGINE

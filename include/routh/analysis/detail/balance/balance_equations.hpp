@@ -32,6 +32,14 @@
 
 namespace routh::detail {
 
+/// What to do about a switch that a balance may meet later, which shows no time scale.
+enum class LaterSwitches {
+    /// Look for one over a few of the user's units of time.
+    sought,
+    /// The caller says in its result that the equations change.
+    ignored,
+};
+
 /// The equations R = 0 of a balance, that is, an equilibrium or a steady motion. Their unknowns z
 /// are the positions of the coordinates that are not held, except that an accelerating one has its
 /// acceleration instead. Not thread-safe.
@@ -160,23 +168,30 @@ public:
                 forces.multipliers.data()};
     }
 
-    /// The times besides `time()` at which a balance must hold as well: three for each time scale
-    /// that the equations show along the motion.
-    std::vector<Scalar> other_times(const Forces<Scalar>& forces) const {
-        if (!is_moving() && (balance_.time || !dynamics_->depends_on(Op::time))) {
-            return {};
-        }
+    /// The time scales that the equations show along the motion.
+    Scales scales(const Forces<Scalar>& forces) const {
         Departure motion{.time = Series::monomial(1, 1)};
         for (const Scalar rate : v_) {
             motion.q.push_back(Series::monomial(rate, 1));
         }
-        std::vector<Scalar> scales =
-            scales_along(dynamics_->model->measured(), point_of(forces), motion);
-        if (!dynamics_->callbacks.empty()) {
-            scales.push_back(1); // A callback shows no scale.
+        return scales_along(dynamics_->model->measured(), point_of(forces), motion);
+    }
+
+    /// The times besides `time()` at which a balance must hold as well: three for each time scale
+    /// that the equations show along the motion.
+    std::vector<Scalar> other_times(const Forces<Scalar>& forces,
+                                    LaterSwitches switches = LaterSwitches::sought) const {
+        if (!is_moving() && (balance_.time || !dynamics_->depends_on(Op::time))) {
+            return {};
+        }
+        auto [lengths, may_switch] = scales(forces);
+        // A callback shows no scale either.
+        if (!dynamics_->callbacks.empty() ||
+            (may_switch ? switches == LaterSwitches::sought : lengths.empty())) {
+            lengths.push_back(1);
         }
         std::vector<Scalar> times;
-        for (const Scalar scale : scales) {
+        for (const Scalar scale : lengths) {
             // No simple multiple of one of these is another, or a whole period.
             for (const Scalar share : {0.0137035999, 0.5772156649, 14.134725142}) {
                 times.push_back(time() + share * scale);

@@ -45,7 +45,7 @@ class BalanceJudge {
 public:
     BalanceJudge(const Dynamics& dynamics, const Balance& balance, const Column<Scalar>& q,
                  const Column<Scalar>& v)
-        : BalanceJudge(balance, {dynamics, balance, q, v}) {}
+        : BalanceJudge(balance, BalanceEquations<Scalar>(dynamics, balance, q, v)) {}
 
     /// The forces whose linear model is judged; see `finite_part`.
     const Forces<Scalar>& forces() const { return forces_; }
@@ -62,10 +62,11 @@ public:
     }
 
 private:
-    BalanceJudge(const Balance& balance, Linearisation<Scalar> at)
-        : dynamics_(&at.equations.dynamics()), balance_(balance), at_(std::move(at)),
-          forces_(finite_part(at_)), is_moving_(at_.equations.is_moving() || !all_zero(forces_.a)),
-          shifts_(allowed_shifts()) {}
+    BalanceJudge(const Balance& balance, BalanceEquations<Scalar> equations)
+        : dynamics_(&equations.dynamics()), balance_(balance),
+          at_(std::move(equations), LaterSwitches::ignored), forces_(finite_part(at_)),
+          is_moving_(at_.equations.is_moving() || !all_zero(forces_.a)), shifts_(allowed_shifts()) {
+    }
 
     Stability<Scalar> report_at_fixed_contacts() const {
         std::vector<std::string> names;
@@ -75,12 +76,12 @@ private:
         }
         Stability<Scalar> variables;
         const std::vector<Index> kept =
-            list_variables<Scalar>(selected_rows(shifts_, forces_.free), names, variables);
+            list_variables<Scalar>(selected_rows(shifts_.columns, forces_.free), names, variables);
         const Forces<Scalar> split = with_shifts_last(kept);
         const LinearFindings<Scalar> found =
-            findings_of(linear_model(split, dynamics_->names), shifts_.cols());
+            findings_of(linear_model(split, dynamics_->names), shifts_.count());
         Stability<Scalar> result = found.report;
-        list_variables(shifts_, dynamics_->names, result);
+        list_variables(shifts_.columns, dynamics_->names, result);
         result.covers = variables.covers;
         if (result.unstable_mode) {
             result.unstable_mode->shape =
@@ -103,12 +104,24 @@ private:
                     : Dense<Scalar>();
             withdraw_if_in_doubt(StiffnessDoubt<Scalar>(at_, kept, cyclic).frequency(), result);
         }
-        const bool has_time = (dynamics_->model->inputs & input_bit(Op::time)) != 0;
-        if ((balance_.time || has_time) && result.is_conclusive && !conditions().is_unchanging()) {
+        if (result.is_conclusive && may_change()) {
+            if (const char* const change = conditions().change()) {
+                result.is_conclusive = false;
+                result.reason += text("; but ", change, ", and that is for one instant");
+            }
+        }
+        if (result.is_conclusive && result.verdict != Verdict::unstable && !shifts_.are_proved()) {
             result.is_conclusive = false;
-            result.reason += "; but the equations change with time, and that is for one instant";
+            result.reason +=
+                "; but a free direction is a symmetry at test points only, not by proof";
         }
         return result;
+    }
+
+    /// Whether the equations depend on time, or the motion may carry the system to a switch.
+    bool may_change() const {
+        return balance_.time || (dynamics_->model->inputs & input_bit(Op::time)) != 0 ||
+               (at_.equations.is_moving() && at_.equations.scales(at_.forces).may_switch);
     }
 
     /// Qualifies a verdict of stability where the least disturbance changes a contact. One that
@@ -118,10 +131,8 @@ private:
         if (equations.is_about_to_slip(at_.z)) {
             leave_open("a friction needs all of its limit", result);
         } else if (equations.open_unloaded(at_.z)) {
-            const auto apart = unless_refused([&] {
-                return BalanceJudge(balance_, Linearisation<Scalar>(equations))
-                    .report_at_fixed_contacts();
-            });
+            const auto apart = unless_refused(
+                [&] { return BalanceJudge(balance_, equations).report_at_fixed_contacts(); });
             if (!apart || !apart->is_conclusive || apart->verdict == Verdict::unstable) {
                 leave_open("a contact touches without a force", result);
             } else if (apart->verdict != result.verdict) {
@@ -137,12 +148,13 @@ private:
         return conditions().obstacle(product(forces_.basis, undamped_velocities(forces_)));
     }
 
-    /// The translational symmetries of the equations that the constraints allow, as columns.
-    Dense<Scalar> allowed_shifts() const {
-        const Dense<Scalar> all = shifts_of(*dynamics_, balance_.held).columns;
-        std::vector<Index> allowed;
-        for (Index k = 0; k < all.cols(); ++k) {
-            const Column<Scalar> shift = all.col(k);
+    /// The translational symmetries of the equations that the constraints allow.
+    Directions allowed_shifts() const {
+        const Directions all = shifts_of(*dynamics_, balance_.held);
+        std::vector<Index> kept;
+        Directions allowed;
+        for (Index k = 0; k < all.count(); ++k) {
+            const Column<Scalar> shift = all.columns.col(k);
             const Column<Scalar> rebuilt =
                 times_vector(forces_.basis, selected_entries(shift, forces_.free));
             Scalar length = 0;
@@ -152,10 +164,13 @@ private:
                 misfit = hypot(misfit, (rebuilt[i] - shift[i]) / forces_.weight(i));
             }
             if (misfit <= tolerance::rank * length) {
-                allowed.push_back(k);
+                kept.push_back(k);
+                allowed.own.push_back(all.own[static_cast<std::size_t>(k)]);
+                allowed.is_proved.push_back(all.is_proved[static_cast<std::size_t>(k)]);
             }
         }
-        return selected_columns(all, allowed);
+        allowed.columns = selected_columns(all.columns, kept);
+        return allowed;
     }
 
     /// Changes the basis so that the symmetries are the last coordinates, whose stiffness is then
@@ -163,7 +178,7 @@ private:
     Forces<Scalar> with_shifts_last(const std::vector<Index>& kept) const {
         Forces<Scalar> split = forces_;
         set_columns(split.basis, 0, selected_columns(forces_.basis, kept));
-        set_columns(split.basis, std::ssize(kept), shifts_);
+        set_columns(split.basis, std::ssize(kept), shifts_.columns);
         std::vector<Index> order = kept;
         for (const Index other : other_coordinates(kept, forces_.basis.cols())) {
             order.push_back(other);
@@ -188,9 +203,12 @@ private:
     /// Whether the linear model's momenta are conserved by the whole system too.
     bool has_momenta(const LinearFindings<Scalar>& found) const {
         const std::vector<Id>& applied = dynamics_->model->applied;
-        return found.cyclic.cols() == 0 ||
-               std::count(applied.begin(), applied.end(), Graph::zero) == dynamics_->size() ||
-               symmetries_of(*dynamics_, balance_.held).count() >= found.cyclic.cols();
+        if (found.cyclic.cols() == 0 ||
+            std::count(applied.begin(), applied.end(), Graph::zero) == dynamics_->size()) {
+            return true;
+        }
+        const Directions conserved = symmetries_of(*dynamics_, balance_.held);
+        return conserved.count() >= found.cyclic.cols() && conserved.are_proved();
     }
 
     /// Whether a linear instability holds with a damping that has a kink. A potential that falls
@@ -210,7 +228,7 @@ private:
 
     /// The verdict when every mode decays but those of the symmetries.
     void judge_decaying(Stability<Scalar>& result) const {
-        const bool drifts = shifts_.cols() > 0;
+        const bool drifts = shifts_.count() > 0;
         const bool is_free = conditions().has(ConstraintKind::nonholonomic) ||
                              (!is_moving_ && (drifts || conditions().has(ConstraintKind::slip)));
         result.verdict = is_free ? Verdict::neutral : Verdict::asymptotically_stable;
@@ -223,7 +241,7 @@ private:
     /// decay, or by the Lagrange-Dirichlet theorem if the potential has a strict minimum.
     void judge_bounded(const LinearFindings<Scalar>& found, const Forces<Scalar>& split,
                        Stability<Scalar>& result) const {
-        const Index shifts = shifts_.cols();
+        const Index shifts = shifts_.count();
         const bool is_damped = decays(found);
         if (is_damped && found.zero_count == shifts) {
             judge_decaying(result);
@@ -299,7 +317,7 @@ private:
             return;
         }
         std::vector<Index> still = balance_.held;
-        still.insert(still.end(), split.free.end() - shifts_.cols(), split.free.end());
+        still.insert(still.end(), split.free.end() - shifts_.count(), split.free.end());
         const Extremum found = Valley<Scalar>(at_, split.free_coordinate(k), still).extremum();
         if (found == Extremum::minimum) {
             prove_stable("the energy is definite by its higher terms", result);
@@ -326,7 +344,7 @@ private:
     }
 
     void prove_stable(const char* why, Stability<Scalar>& result) const {
-        const bool drifts = shifts_.cols() > 0;
+        const bool drifts = shifts_.count() > 0;
         result.verdict = drifts && !is_moving_ ? Verdict::neutral : Verdict::stable;
         result.is_conclusive = true;
         result.reason =
@@ -353,7 +371,7 @@ private:
     Forces<Scalar> forces_;
     bool is_moving_;
     /// The result of `allowed_shifts`. Each column carries the balance into another balance.
-    Dense<Scalar> shifts_;
+    Directions shifts_;
 };
 
 } // namespace routh::detail

@@ -30,26 +30,10 @@ public:
         : balance_(&balance), dynamics_(&balance.equations.dynamics()),
           v_(balance.equations.rates()), a_(balance.forces.a) {}
 
-    /// Whether the equations are autonomous in the frame that moves with the balance.
-    bool is_unchanging() const {
-        if (!dynamics_->callbacks.empty()) {
-            return false;
-        }
-        if (all_zero(v_) && all_zero(a_) && (model().inputs & input_bit(Op::time)) == 0) {
-            return true;
-        }
-        TestBench bench = bench_of_equations(*dynamics_);
-        ForwardSweeps sweeps(bench.graph, concatenated(bench.outputs, bench.hidden_arguments()));
-        const auto along = [&](Op kind, const Column<Scalar>& direction, Scalar delay) {
-            return sweeps.along([&](const Node& leaf) {
-                if (leaf.op == kind) {
-                    return bench.graph.constant(direction[static_cast<Index>(leaf.index())]);
-                }
-                return bench.graph.constant(leaf.op == Op::time ? delay : 0);
-            });
-        };
-        return bench.vanish(along(Op::position, v_, 1)) &&
-               bench.vanish(along(Op::position, a_, 0)) && bench.vanish(along(Op::velocity, a_, 0));
+    /// Why the equations are not known to stay as they are along the motion, or null if they are.
+    const char* change() const {
+        return objection(autonomy(), "the equations change with time",
+                         "only test points say that the equations do not change with time");
     }
 
     bool has(ConstraintKind kind) const {
@@ -72,16 +56,47 @@ public:
             slides()) {
             return "a friction or another force that depends on a multiplier may feed the motion";
         }
-        if (!is_unchanging()) {
-            return "the equations change with time";
+        if (const char* const why = change()) {
+            return why;
         }
-        return Passivity<Scalar>(*balance_, undamped).holds()
-                   ? nullptr
-                   : "an applied force may feed the motion";
+        return objection(Passivity<Scalar>(*balance_, undamped).evidence(),
+                         "an applied force may feed the motion",
+                         "only test curves say that no applied force may feed the motion");
     }
 
 private:
+    static const char* objection(Evidence evidence, const char* if_none, const char* if_sampled) {
+        if (evidence == Evidence::proved) {
+            return nullptr;
+        }
+        return evidence == Evidence::sampled ? if_sampled : if_none;
+    }
+
     const Model& model() const { return *dynamics_->model; }
+
+    /// What shows that the equations are autonomous in the frame that moves with the balance.
+    Evidence autonomy() const {
+        if (!dynamics_->callbacks.empty()) {
+            return Evidence::none;
+        }
+        if (all_zero(v_) && all_zero(a_) && (model().inputs & input_bit(Op::time)) == 0) {
+            return Evidence::proved;
+        }
+        TestBench bench = bench_of_equations(*dynamics_);
+        ForwardSweeps sweeps(bench.graph, concatenated(bench.outputs, bench.hidden_arguments()));
+        const auto along = [&](Op kind, const Column<Scalar>& direction, Scalar delay) {
+            return sweeps.along([&](const Node& leaf) {
+                if (leaf.op == kind) {
+                    return bench.graph.constant(direction[static_cast<Index>(leaf.index())]);
+                }
+                return bench.graph.constant(leaf.op == Op::time ? delay : 0);
+            });
+        };
+        const std::vector<Id> drift = along(Op::position, v_, 1);
+        const std::vector<Id> by_speeding =
+            concatenated(along(Op::position, a_, 0), along(Op::velocity, a_, 0));
+        return bench.evidence(concatenated(drift, by_speeding));
+    }
 
     bool slides() const {
         const ConstraintModel& constraints = model().constraints;

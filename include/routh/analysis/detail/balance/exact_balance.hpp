@@ -167,8 +167,8 @@ bool have_same_basis(const Forces<Scalar>& forces, const Forces<Scalar>& other) 
 /// Throws unless the forces and their derivatives are the same at all times.
 template <Real Scalar>
 void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
-                    const Forces<Scalar>& forces) {
-    for (const Scalar time : equations.other_times(forces)) {
+                    const Forces<Scalar>& forces, LaterSwitches switches) {
+    for (const Scalar time : equations.other_times(forces, switches)) {
         const Forces<Scalar> later = equations.forces(z, time, true);
         if (later.breach.empty() && !have_same_basis(forces, later)) {
             fail("the constraints turn with time, so there is no constant linear form; use "

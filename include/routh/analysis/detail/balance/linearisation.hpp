@@ -41,10 +41,11 @@ public:
         : Linearisation(BalanceEquations<Scalar>(dynamics, balance, q, v)) {}
 
     /// The same with the contact state of some equations.
-    explicit Linearisation(BalanceEquations<Scalar> given)
+    explicit Linearisation(BalanceEquations<Scalar> given,
+                           LaterSwitches switches = LaterSwitches::sought)
         : equations(std::move(given)), z(exact_balance(equations)),
           forces(equations.forces(z, equations.time(), true)) {
-        require_steady(equations, z, forces);
+        require_steady(equations, z, forces, switches);
         if (is_singular_at(equations.dynamics().model->measured(), equations.point_of(forces))) {
             take_limits();
         }

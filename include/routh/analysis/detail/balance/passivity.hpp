@@ -2,10 +2,12 @@
 
 #include <routh/analysis/detail/balance/generic_numbers.hpp>
 #include <routh/analysis/detail/balance/linearisation.hpp>
+#include <routh/analysis/detail/balance/passivity_proof.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/derivatives.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/identities/evidence.hpp>
 #include <routh/expression/detail/local_form.hpp>
 #include <routh/expression/detail/series.hpp>
 #include <routh/expression/detail/series_arithmetic.hpp>
@@ -21,8 +23,8 @@
 namespace routh::detail {
 
 /// Whether the applied forces Q can add no energy near a balance: at the steady rates they have a
-/// potential, and the rest of them dissipates. Both are read from series along curves that end at
-/// the balance, so that no radius is chosen.
+/// potential, and the rest of them dissipates. What `PassivityProof` leaves open is sampled, by
+/// series along curves that end at the balance, so that no radius is chosen.
 template <Real Scalar>
 class Passivity {
 public:
@@ -31,24 +33,27 @@ public:
         : balance_(&balance), undamped_(std::move(undamped)),
           size_(static_cast<std::size_t>(balance.forces.size())) {}
 
-    bool holds() const {
+    Evidence evidence() const {
         const Graph& g = model().recording.graph;
         const std::vector<Id>& applied = model().applied;
-        if ((g.inputs_of(applied) & input_bit(Op::position)) != 0 && !has_potential()) {
-            return false;
+        PassivityProof<Scalar> proof(*balance_);
+        Evidence found = Evidence::proved;
+        if ((g.inputs_of(applied) & input_bit(Op::position)) != 0 && !proof.has_potential()) {
+            found = has_potential() ? Evidence::sampled : Evidence::none;
         }
         // One group at a time, or a damper on one body could mask a drive on another.
         std::vector<Index> checked;
-        for (std::size_t i = 0; i < size_; ++i) {
+        for (std::size_t i = 0; i < size_ && found != Evidence::none; ++i) {
             if ((g[applied[i]].inputs & input_bit(Op::velocity)) != 0 &&
                 std::count(checked.begin(), checked.end(), group(i)) == 0) {
                 checked.push_back(group(i));
-                if (!dissipates(Evaluator(g, applied), group(i))) {
-                    return false;
+                if (!proof.dissipates(group(i))) {
+                    found = dissipates(Evaluator(g, applied), group(i)) ? Evidence::sampled
+                                                                        : Evidence::none;
                 }
             }
         }
-        return true;
+        return found;
     }
 
 private:
