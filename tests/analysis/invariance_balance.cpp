@@ -79,7 +79,7 @@ TEST_CASE("balances, poles and verdicts are the same in any units, origin and co
             const Nonlinear system = disguise(one.system);
             State guess = disguise(one.guess);
             const bool has_bystander = disguise.bystander_mass > 0;
-            guess.q.tail(has_bystander && system.constraint_count() == 0 ? 1 : 0).setOnes();
+            guess.q.tail(has_bystander ? 1 : 0).setOnes();
             const State found = routh::steady_motion(system, guess);
             CHECK(gap(disguise.plain(found), balance) < accuracy_in(disguise));
             const routh::Stability<> seen = routh::stability(system, found);
@@ -147,6 +147,45 @@ TEST_CASE(
             {1, 2.5, 1});
         REQUIRE(changes.size() == 1);
         CHECK(gap(changes[0].value, 2) < accuracy_in(disguise));
+    }
+}
+
+TEST_CASE("a fold under a constraint is found in the units of atoms") {
+    // A bead on a unit hoop is pulled along the tangent by the torque "load", against a weight that
+    // holds sin θ = load, and so gives way at 1.
+    routh::Mechanism<> parts = falling_particle(1);
+    const Expr x = parts.coordinate(0);
+    const Expr y = parts.coordinate(1);
+    parts.add_rod({0, 0}, {x, y}, 1).add_potential(-parameter("load", 0) * atan2(x, -y));
+    const Disguise atoms{.name = "atoms", .length = 1e-10, .time = 1e-12, .mass = 1e-26};
+    const routh::Branch branch = routh::follow_equilibrium(
+        atoms(parts.build()), atoms(planar(0, -1)).q, "load", {0, 1.2, 2});
+    REQUIRE(!branch.folds.empty());
+    CHECK(gap(branch.folds[0].value, 1) < accuracy_in(atoms));
+}
+
+TEST_CASE("what a balance will meet later leaves its verdict open in any unit of time") {
+    const auto damped = [](const std::function<Expr(const Expr&)>& stiffness) {
+        return particle([&](auto x, auto v, auto t) { return v * v - stiffness(t) * x * x; })
+            .with_force([](auto, auto v, auto) { return -v[0]; });
+    };
+    // A particle runs along a ridge, which turns into a valley.
+    const Nonlinear ridge = routh::lagrangian(2, [&](const Exprs& q, const Exprs& v, const Expr&) {
+        return v.squaredNorm() + routh::select(q[0] > 5, -1, 1) * q[1] * q[1];
+    });
+    const std::vector<std::pair<Nonlinear, State>> cases{
+        {damped([](auto t) { return routh::select(t > 5, -1, 1); }), single(0, 0)},
+        {damped([](auto t) { return 1 - 9 * exp(-pow(t - 500, 2)); }), single(0, 0)},
+        {ridge, planar(0, 0, 1, 0)}};
+    for (const double time : {1e-3, 1.0, 1e3}) {
+        CAPTURE(time);
+        const Disguise disguise{.name = "time", .time = time};
+        for (const auto& [system, state] : cases) {
+            const routh::Stability<> report = routh::stability(disguise(system), disguise(state));
+            CAPTURE(report.reason);
+            CHECK(!report.is_conclusive);
+            CHECK(report.reason.find("change with time") != std::string::npos);
+        }
     }
 }
 
