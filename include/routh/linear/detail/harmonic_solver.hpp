@@ -111,7 +111,8 @@ public:
     explicit HarmonicSolver(const LinearLagrangian<Scalar, N>& system)
         : harmonics_(dense(system.mass()),
                      plus(dense(system.damping()), dense(system.gyroscopic())),
-                     terms_of(system).restoring(), [system] {
+                     terms_of(system).restoring(),
+                     [system] {
                          return all_zero(system.circulatory())
                                     ? Structure<LinearLagrangian<Scalar, N>>::rigid_shapes(system)
                                     : zeros<Scalar>(system.size(), 0);

@@ -9,13 +9,13 @@
 #include <routh/expression/detail/recording.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/symmetries.hpp>
 #include <routh/nonlinear/variables.hpp>
-#include <routh/nonlinear/detail/model/parts.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -78,7 +78,11 @@ Evidence require_no_fault(const Dynamics& dynamics, const TestBench& bench, std:
         fail("this is no symmetry: it changes the Lagrangian; if the change is a total time "
              "derivative, give that function as the gauge");
     }
-    fail("this is no symmetry: ", fault == 1 ? "an applied force" : text("for ", describe_constraint(dynamics.description(), fault - 2, dynamics.names), ", constraint ", fault - 2),
+    fail("this is no symmetry: ",
+         fault == 1
+             ? "an applied force"
+             : text("for ", describe_constraint(dynamics.description(), fault - 2, dynamics.names),
+                    ", constraint ", fault - 2),
          " does work along it; remove that, or take another generator");
 }
 
@@ -129,7 +133,8 @@ Charge ChargeAccess::make(const Dynamics& dynamics, const std::vector<Expr>& shi
         const std::vector<Id> outputs = concatenated(
             {faults[k]}, k == 0 ? switch_changes(model, g, changes, delay) : std::vector<Id>{});
         const TestBench bench(g, outputs, size, recording.multiplier_count, result.parameters_);
-        result.is_proved_ = require_no_fault(dynamics, bench, k) == Evidence::proved && result.is_proved_;
+        result.is_proved_ =
+            require_no_fault(dynamics, bench, k) == Evidence::proved && result.is_proved_;
     }
     return result;
 }
