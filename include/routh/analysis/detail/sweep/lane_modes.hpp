@@ -117,7 +117,7 @@ private:
         margin_ = margin_.min(non_negative) + 0.0 * (non_negative + margin_);
     }
 
-    void require_equal(const Lanes& a, const Lanes& b) { require(1e-15 * a.abs() - (a - b).abs()); }
+    void require_equal(const Lanes& a, const Lanes& b) { require(4 * epsilon<double>() * a.abs() - (a - b).abs()); }
 
     /// Sets `shapes` to the inverse Cholesky factor by Gram-Schmidt: W is upper triangular, and WᵀM
     /// W = I.
@@ -151,7 +151,7 @@ private:
     /// rotated, and leaves the others exactly as they were.
     Lanes annihilate(LaneTable<N, N>& matrix, Index p, Index q) {
         const Lanes gap = (matrix(q, q) - matrix(p, p)) / 2;
-        const Lanes excess = matrix(p, q).abs() - 1e-17 * (matrix(p, p).abs() + matrix(q, q).abs());
+        const Lanes excess = matrix(p, q).abs() - epsilon<double>() / 16 * (matrix(p, p).abs() + matrix(q, q).abs());
         Lanes turns;
         Lanes signs;
         for (Index lane = 0; lane < lane_count; ++lane) {
@@ -189,6 +189,8 @@ private:
     /// zero, a rigid mode. Any other must be at least 1e-6 of the largest and 1e-5 of its terms,
     /// and lie between 1e-100 and 1e100, since the rotations square it.
     void weigh() {
+        constexpr double least_share = 1e-6;
+        constexpr double widest = 1e100;
         Lanes largest = Lanes::Zero();
         LaneTable<N> magnitudes;
         for (Index j = 0; j < N; ++j) {
@@ -202,14 +204,14 @@ private:
             }
             largest = largest.max(squares(j));
         }
-        require(1e100 - largest);
+        require(widest - largest);
         for (Index j = 0; j < N; ++j) {
             const Lanes excess = squares(j).abs() - 2 * epsilon<double>() * magnitudes(j);
             Lanes strained;
             for (Index lane = 0; lane < lane_count; ++lane) {
                 strained[lane] = excess[lane] > 0 ? 1 : 0;
             }
-            require(strained * (squares(j) - 1e-6 * largest.max(10 * magnitudes(j)) - 1e-100));
+            require(strained * (squares(j) - least_share * largest.max(10 * magnitudes(j)) - 1 / widest));
             squares(j) = strained * squares(j).abs();
         }
     }

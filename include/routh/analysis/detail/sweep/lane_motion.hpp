@@ -20,7 +20,9 @@ namespace routh::detail {
 template <class Lanes>
 struct LaneSwing {
     static LaneSwing over(const Lanes& square, double time) {
-        const Lanes frequency = square.max(1e-200).sqrt();
+        // A rigid mode gets a frequency too small to matter, which avoids 0/0.
+        constexpr double least_square = 1e-200;
+        const Lanes frequency = square.max(least_square).sqrt();
         const SineAndCosine<Lanes> half = sine_and_cosine(Lanes(frequency * (time / 2)));
         const Lanes half_sine = half.sine / frequency;
         const Lanes versine = 2 * half_sine.square();
