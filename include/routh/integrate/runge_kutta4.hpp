@@ -5,19 +5,21 @@
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/detail/classical_runge_kutta.hpp>
+#include <routh/detail/odeint_steppers.hpp>
 #include <routh/integrate/detail/flow.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
 #include <routh/integrate/method.hpp>
 #include <routh/integrate/stepping.hpp>
+
+#include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
 
 #include <cstddef>
 #include <limits>
 
 namespace routh {
 
-/// The classical Runge-Kutta method of fourth order, which has no error control. `sweep_motions`
-/// takes the same steps as `simulate`, for several cases at once.
+/// The classical Runge-Kutta method of fourth order, which has no error control. `simulate` runs
+/// Odeint's, and `sweep_motions` takes the same steps for several cases at once.
 struct RungeKutta4 {
     /// The longest step, in s. Each interval of the grid is divided evenly.
     double max_step = std::numeric_limits<double>::infinity();
@@ -34,7 +36,8 @@ struct Driver<RungeKutta4> {
     static constexpr bool is_method = true;
 
     template <class System, class Scalar = typename System::Scalar>
-    using Steps = Stepping<ClassicalRungeKutta<Scalar, System::size_at_compile_time>>;
+    using Steps =
+        Stepping<odeint::runge_kutta4<PhaseVector<Scalar, System::size_at_compile_time>, Scalar>>;
 
     template <MechanicalSystem System, Real Scalar, class Observer>
     static void run(const RungeKutta4& method, const System& system, const StateOf<System>& start,
