@@ -63,6 +63,14 @@ TEST_CASE("scenes: blocks that are thrown onto a rough floor") {
     check_family(thrown_block, 6);
 }
 
+TEST_CASE("a ball that settles does not drive its neighbour into a contact" *
+          doctest::skip(is_slow_build)) {
+    const Scene scene = balls_in_a_box(88);
+    Lapses lapses{&scene};
+    routh::simulate(scene.system, scene.start, Grid{0.0, 1.2, 0.01}, lapses);
+    CHECK(lapses.depth < 1e-12);
+}
+
 TEST_CASE("the feet of a plate that does not spin stop together, after v²/(2 μ g)") {
     for (const int feet : {3, 4, 7}) {
         routh::Mechanism<> parts(3);

@@ -127,7 +127,7 @@ public:
             at_.choose(*contacts_, margins);
             const ContactState chosen = *contacts_;
             set_crawls(margins);
-            at_.project(contacts_->holds);
+            settle(margins);
             note_residues(chosen);
             arm(margins);
             last_speeds_ = at_.speeds;
@@ -247,6 +247,25 @@ private:
                 const bool stays_slow = at_.slip_response(friction).norm() < braking / 100;
                 friction.crawl = std::max(friction.largest(margins.slow),
                                           stays_slow ? lag * duration_ * braking : 0);
+            }
+        }
+    }
+
+    /// Projects onto the contact state. Stopping a slow contact may drive an open one inward, which
+    /// is then stopped with it.
+    void settle(const Margins<>& margins) {
+        at_.project(contacts_->holds);
+        Flags stopped = contacts_->holds;
+        for (bool has_grown = true; has_grown;) {
+            has_grown = false;
+            for (Index i = 0; i < at_.count(); ++i) {
+                if (!stopped[i] && margins.touches(at_, i) &&
+                    at_.speeds[i] < -rounding<double>() * margins.scales.speeds[i]) {
+                    stopped[i] = has_grown = true;
+                }
+            }
+            if (has_grown) {
+                at_.project_velocities(stopped);
             }
         }
     }
