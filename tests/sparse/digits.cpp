@@ -47,6 +47,31 @@ TEST_CASE("a very short element does not set a sparse beam free, and the doubt i
     CHECK(routh::normal_modes(sparse_beam(Beam(6, Beam::free)), 1).doubtful_count() == 0);
 }
 
+TEST_CASE("an element that swamps its neighbour leaves doubt, also in smaller models") {
+    const auto doubt = [](const routh::Projection<>& small) {
+        return routh::normal_modes(small.system()).doubtful_count();
+    };
+    const auto check = [&doubt](const auto& beam, bool is_swamped) {
+        const Eigen::Index last = beam.size() - 1;
+        CHECK((routh::normal_modes(beam, 3).doubtful_count() > 0) == is_swamped);
+        CHECK((doubt(routh::truncate_modes(beam, 3)) > 0) == is_swamped);
+        CHECK((doubt(routh::craig_bampton(beam, {last - 1, last}, 6)) > 0) == is_swamped);
+    };
+    for (const Beam::Root root : {Beam::clamped, Beam::free}) {
+        for (const double tip : {1e-3, 1e-6, 1e-7}) {
+            CAPTURE(root);
+            CAPTURE(tip);
+            std::vector<double> lengths(10, 0.1);
+            lengths.push_back(tip);
+            const Beam beam(lengths, root);
+            check(sparse_beam(beam), tip < 1e-3);
+            check(System(Matrix(beam.mass), Matrix(beam.stiffness)), tip < 1e-3);
+        }
+    }
+    CHECK_REFUSED("very stiff or very short element",
+                  routh::craig_bampton(sparse_beam(Beam(10, Beam::clamped, 1e-6)), {20, 21}, 6));
+}
+
 TEST_CASE("the rigid modes of a rounded sparse stiffness can be declared") {
     const Beam beam(7, Beam::free);
     const Large rounded(beam.mass, with_digits(Matrix(beam.stiffness) / 3, 7));

@@ -5,6 +5,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
+#include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/linear/equilibrium.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/cholesky.hpp>
@@ -62,6 +63,12 @@ struct Structure<LinearLagrangian<Scalar, N>> {
         const auto bare = part(system, indices(system.size()));
         const Matrix free = eliminate_stiffness(terms_of(bare)).null_space();
         return product(free, inverse_factor(sandwich(free, bare.mass(), free)));
+    }
+
+    /// How many modes of M and K are in doubt.
+    static Index doubtful_count(const System& system) {
+        const auto bare = part(system, indices(system.size()));
+        return detail::doubtful_count(terms_of(bare), normal_form(terms_of(bare)));
     }
 
     /// X with K X = loads, up to a combination of some modes. Those must include the rigid ones,

@@ -105,6 +105,7 @@ public:
 
     /// The number of modes, among those nearest to ω = 0, whose stiffness is so near the rounding
     /// of K that they may be either rigid or flexible. `with_rigid_modes` settles that.
+    /// It is also above zero if the rounding of a very stiff element may have falsified them all.
     Eigen::Index doubtful_count() const { return doubtful_count_; }
 
 private:

@@ -18,6 +18,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -79,10 +80,23 @@ private:
 
 namespace detail {
 
-/// `project` for a plain matrix, so that there is one instance for each kind of system.
+/// How many modes of a system are in doubt, as far as that bears on a projection with these
+/// `modes`. A marginal one looks rigid if the flexible ones around it are marginal too, or left
+/// out.
+template <LinearSystem System, Real Scalar>
+Index inherited_doubt(const System& system, const ModeRounding<Scalar>& modes) {
+    const std::vector<Index> all = indices(modes.size());
+    return std::any_of(all.begin(), all.end(), [&modes](Index j) { return modes.is_marginal(j); })
+               ? Structure<System>::doubtful_count(system)
+               : 0;
+}
+
+/// `project` for a plain matrix, so that there is one instance for each kind of system. The caller
+/// may know how many modes of the system are in doubt.
 template <LinearSystem System, Real Scalar>
 Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
-                             const std::vector<std::string>& names) {
+                             const std::vector<std::string>& names,
+                             std::optional<Index> known_doubt) {
     if (basis.rows() != system.size() || !basis.allFinite()) {
         fail("basis is ", basis.rows(), " x ", basis.cols(), "; give ", system.size(),
              " rows of finite numbers");
@@ -109,20 +123,23 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
         small = small.with_gyroscopic(projector.part(system.gyroscopic(), Mirror::skew))
                     .with_circulatory(projector.part(system.circulatory(), Mirror::skew));
     }
+    Index doubt = known_doubt ? *known_doubt : inherited_doubt(system, modes);
+    if (!is_declared && modes.has_close_call()) {
+        // Each measure of the terms overstates one rounding: that of K, or of the projection.
+        doubt = std::max(
+            doubt, std::min(modes.doubtful_count(),
+                            projector.rounding_in(system.stiffness(), form).doubtful_count()));
+    }
     small = LinearAccess::edited(small, [&](auto& terms) {
-        if (!is_declared && modes.has_close_call()) {
-            // Each measure of the terms overstates one rounding: that of K, or of the projection.
-            terms.rigidity.doubtful_count = std::min(modes.doubtful_count(form.eigenvalues, false),
-                                                     projector.rounding_in(system.stiffness(), form)
-                                                         .doubtful_count(form.eigenvalues, false));
-        }
         for (const auto& [patterns, signals] : Structure<System>::forcings(system)) {
             terms.forcings.push_back({projector.loads(patterns), signals});
         }
         terms.breakpoints = system.breakpoints();
         if constexpr (DenseLinear<System>) {
             terms.inputs = terms_of(system).inputs.reduced();
+            doubt = std::max(doubt, terms_of(system).rigidity.doubtful_count);
         }
+        terms.rigidity.doubtful_count = std::min(doubt, basis.cols());
     });
     return projector.finish(names.empty() ? small : small.with_names(names),
                             Eigen::VectorX<Scalar>::Zero(system.size()));
@@ -136,7 +153,8 @@ Projection<Scalar> projected(const System& system, const Dense<Scalar>& basis,
 template <LinearSystem System, class Derived, Real Scalar = typename System::Scalar>
 Projection<Scalar> project(const System& system, const Eigen::EigenBase<Derived>& basis,
                            const std::vector<std::string>& names = {}) {
-    return detail::projected<System, Scalar>(system, detail::evaluated<Scalar>(basis), names);
+    return detail::projected<System, Scalar>(system, detail::evaluated<Scalar>(basis), names,
+                                             std::nullopt);
 }
 
 } // namespace routh
@@ -144,7 +162,7 @@ Projection<Scalar> project(const System& system, const Eigen::EigenBase<Derived>
 #ifdef ROUTH_SEPARATE_COMPILATION
 namespace routh::detail {
 extern template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,
-                                             const std::vector<std::string>&);
+                                             const std::vector<std::string>&, std::optional<Index>);
 } // namespace routh::detail
 #endif
 

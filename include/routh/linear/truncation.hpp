@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -52,6 +53,23 @@ Index leader_of_rigid(const System& system, const NormalModes<Scalar>& modes) {
     return leader;
 }
 
+/// Throws if the `modes` of a system with its boundary held include a rigid one.
+template <class System, Real Scalar>
+void require_held(const System& held, const NormalModes<Scalar>& modes) {
+    if (modes.rigid_count() == 0) {
+        return;
+    }
+    const std::string leader = name_of(held.names(), leader_of_rigid(held, modes));
+    if (modes.doubtful_count() > 0) {
+        fail("rounding leaves in doubt whether the boundary holds ", leader,
+             ": a very stiff or very short element may have swamped the stiffness of its "
+             "neighbours; soften or remove that element, or if the coordinate is free, add it to "
+             "the boundary");
+    }
+    fail("the rest can move freely while the boundary is held, and ", leader,
+         " most; add that coordinate to the boundary");
+}
+
 inline void add_numbered(const char* stem, Index count, std::vector<std::string>& names) {
     for (Index k = 1; k <= count; ++k) {
         names.push_back(text(stem, k));
@@ -85,7 +103,7 @@ Projection<Scalar> truncated(const System& system, Index count, const Dense<Scal
     std::vector<std::string> names;
     add_numbered("mode", count, names);
     add_numbered("static", basis.cols() - count, names);
-    return project(system, basis, names);
+    return projected<System, Scalar>(system, basis, names, modes.doubtful_count());
 }
 
 } // namespace detail
@@ -140,13 +158,13 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
     if (count < 0 || count > std::ssize(inner)) {
         detail::fail("count is ", count, "; ask for 0 to ", inner.size(), " modes");
     }
+    std::optional<Eigen::Index> doubt;
     if (!inner.empty()) {
         const auto held = detail::Structure<System>::part(system, inner);
         const NormalModes<Scalar> modes = normal_modes(held, count == 0 ? 1 : count);
-        if (modes.rigid_count() > 0) {
-            detail::fail("the rest can move freely while the boundary is held, and ",
-                         detail::name_of(held.names(), detail::leader_of_rigid(held, modes)),
-                         " most; add that coordinate to the boundary");
+        detail::require_held(held, modes);
+        if (modes.doubtful_count() > 0) {
+            doubt = modes.doubtful_count();
         }
         const Matrix pulls = Matrix(system.stiffness() * basis)(inner, Eigen::seqN(0, edge));
         basis.conservativeResizeLike(Matrix::Zero(system.size(), edge + count));
@@ -156,7 +174,7 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
         basis(inner, Eigen::seqN(edge, count)) = modes.shapes().leftCols(count);
     }
     detail::add_numbered("inner_mode", count, names);
-    return project(system, basis, names);
+    return detail::projected<System, Scalar>(system, basis, names, doubt);
 }
 
 } // namespace routh

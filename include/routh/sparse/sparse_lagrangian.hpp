@@ -46,7 +46,12 @@ struct SparseMatrices {
     Factoriser factoriser;
     /// The number of rigid modes, if the user has declared it.
     std::optional<Index> rigid_count;
-    Lazy<Eigen::MatrixXd> rigid_shapes;
+    /// The shapes of the rigid modes, and how many modes are in doubt.
+    struct RigidModes {
+        Eigen::MatrixXd shapes;
+        Index doubtful_count = 0;
+    };
+    Lazy<RigidModes> rigid_modes;
     Lazy<std::shared_ptr<const EliminationTree>> ordering;
     Lazy<std::optional<Cholesky>> mass_factor;
 

@@ -64,7 +64,7 @@ template Dense<double> qr_vectors(Dense<double>);
 
 template class DenseHarmonics<double>;
 template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,
-                                      const std::vector<std::string>&);
+                                      const std::vector<std::string>&, std::optional<Index>);
 template Projection<double> truncated(const LinearLagrangian<double>&, Index, const Dense<double>&);
 
 } // namespace routh::detail

@@ -15,7 +15,7 @@ namespace routh::detail {
 
 template struct Simulation<SparseLagrangian, GeneralizedAlpha>;
 template Projection<double> projected(const SparseLagrangian&, const Dense<double>&,
-                                      const std::vector<std::string>&);
+                                      const std::vector<std::string>&, std::optional<Index>);
 template Projection<double> truncated(const SparseLagrangian&, Index, const Dense<double>&);
 
 } // namespace routh::detail

@@ -14,7 +14,7 @@
 namespace routh::detail {
 extern template struct Simulation<SparseLagrangian, GeneralizedAlpha>;
 extern template Projection<double> projected(const SparseLagrangian&, const Dense<double>&,
-                                             const std::vector<std::string>&);
+                                             const std::vector<std::string>&, std::optional<Index>);
 extern template Projection<double> truncated(const SparseLagrangian&, Index, const Dense<double>&);
 } // namespace routh::detail
 #endif

@@ -108,6 +108,23 @@ public:
         return false;
     }
 
+    /// wᵀK w as a fraction of its terms, for a shape beyond the modes so far in which those terms
+    /// cancel about as far as they can: the deflection under random loads of size √K_ii.
+    double least_share_beyond() {
+        const auto& stiffness = system_->stiffness();
+        const Eigen::VectorXd loads =
+            random_vector().cwiseProduct(stiffness.diagonal().cwiseAbs().cwiseSqrt());
+        const Eigen::VectorXd whole = shifted_.factor.forward(loads);
+        const Eigen::VectorXd image = deflated(deflated(whole));
+        const Eigen::VectorXd w = shifted_.factor.backward(image);
+        const double magnitude = w.cwiseAbs().dot(stiffness.cwiseAbs() * w.cwiseAbs());
+        if (magnitude == 0 || is_rounding(image.norm(), whole.norm())) {
+            return 1;
+        }
+        const Eigen::VectorXd force = compensated_product(stiffness, w);
+        return std::abs(compensated_dot(force, w)) / magnitude;
+    }
+
     // The next four members are the operator interface that Spectra requires.
 
     using Scalar = double;

@@ -49,30 +49,35 @@ SparseLagrangian Structure<SparseLagrangian>::part(const SparseLagrangian& syste
 }
 
 ROUTH_ENGINE
-const Eigen::MatrixXd& Structure<SparseLagrangian>::rigid_shapes(const SparseLagrangian& system) {
-    return SparseAccess::matrices(system).rigid_shapes.get([&system]() -> Eigen::MatrixXd {
-        const Index massive = (system.mass().diagonal().array() > 0).count();
-        try {
-            for (Index count = 1; massive > 0; count = std::min(8 * count, massive)) {
-                const SparseModes modes(system, count);
-                if (count == massive || modes.squares.size() < count ||
-                    modes.squares[count - 1] > 0) {
-                    Eigen::MatrixXd rigid = modes.shapes.middleCols(
-                        (modes.squares.array() < 0).count(), (modes.squares.array() == 0).count());
-                    if (modes.doubtful_count > 0) {
-                        // The factorisation's rounding has bent them.
-                        rigid -= deflections(system, compensated_product(system.stiffness(), rigid),
-                                             rigid);
+const SparseMatrices::RigidModes&
+Structure<SparseLagrangian>::rigid_modes(const SparseLagrangian& system) {
+    return SparseAccess::matrices(system).rigid_modes.get(
+        [&system]() -> SparseMatrices::RigidModes {
+            const Index massive = (system.mass().diagonal().array() > 0).count();
+            Index doubt = 0;
+            try {
+                for (Index count = 1; massive > 0; count = std::min(8 * count, massive)) {
+                    const SparseModes modes(system, count);
+                    if (count == massive || modes.squares.size() < count ||
+                        modes.squares[count - 1] > 0) {
+                        Eigen::MatrixXd rigid =
+                            modes.shapes.middleCols((modes.squares.array() < 0).count(),
+                                                    (modes.squares.array() == 0).count());
+                        doubt = modes.doubtful_count;
+                        if (doubt > 0 && rigid.cols() > 0) {
+                            // The factorisation's rounding has bent them.
+                            rigid -= deflections(
+                                system, compensated_product(system.stiffness(), rigid), rigid);
+                        }
+                        return {std::move(rigid), doubt};
                     }
-                    return rigid;
                 }
+            } catch (const Error&) {
+                // A massless part that only dampers hold has a response but no modes.
+                return {Eigen::MatrixXd(system.size(), 0), doubt};
             }
-        } catch (const Error&) {
-            // A massless part that only dampers hold has a response but no modes.
-            return {system.size(), 0};
-        }
-        return {system.size(), 0};
-    });
+            return {Eigen::MatrixXd(system.size(), 0), doubt};
+        });
 }
 
 ROUTH_ENGINE
@@ -82,7 +87,8 @@ Eigen::MatrixXd Structure<SparseLagrangian>::deflections(const SparseLagrangian&
     // It takes about one round for each mode below −σ, of which even a fine beam has only dozens.
     constexpr int most_rounds = 1000;
     constexpr const char* unstable =
-        "the stiffness has a negative direction, so there is no static shape; use project";
+        "the stiffness has a negative direction, so there is no static shape; use project, or look "
+        "for a very stiff element whose rounding has made that direction";
     const ShiftedStiffness shifted(system);
     if (shifted.shift < -1e-6 * shifted.typical && !is_declared(system)) {
         fail(unstable);

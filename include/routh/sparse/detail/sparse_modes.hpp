@@ -24,7 +24,8 @@ struct SparseModes {
     /// At least `count` of them, unless fewer have mass.
     SparseModes(const SparseLagrangian& system, Index count) {
         const std::optional<Index> declared = SparseAccess::matrices(system).rigid_count;
-        std::vector<Found> found = search(system, count, declared);
+        auto [found, hides_one] = search(system, count, declared);
+        doubtful_count = hides_one ? 1 : 0;
         const bool has_marginal = std::any_of(found.begin(), found.end(), is_marginal);
         squares.resize(std::ssize(found));
         shapes.resize(system.size(), squares.size());
@@ -41,7 +42,7 @@ struct SparseModes {
         for (const Index j : declared ? declared_modes(modes, *declared) : modes.rigid_modes()) {
             squares[j] = 0;
         }
-        doubtful_count = modes.doubtful_count(squares, declared.has_value());
+        doubtful_count += modes.doubtful_count(squares, declared.has_value());
         std::vector<Index> order = indices(squares.size());
         sort_by(order, squares);
         squares = selected_entries(squares, order);
@@ -57,9 +58,18 @@ private:
 
     static bool is_marginal(const Found& mode) { return mode.square == 0; }
 
-    /// The `count` lowest, and as many more as it takes to tell which of them are rigid.
-    static std::vector<Found> search(const SparseLagrangian& system, Index count,
-                                     std::optional<Index> declared) {
+    /// Whether a marginal mode lies above flexible ones. The rounding of a very stiff element then
+    /// acts as a support, at which the lower modes have a node, so that they look sound.
+    static bool hides_marginal_mode(SparseModeSearch& search, bool is_declared) {
+        return !search.found().empty() && search.found().back().square > 0 &&
+               search.least_share_beyond() <=
+                   (is_declared ? epsilon<double>() : rounding<double>());
+    }
+
+    /// The `count` lowest, and as many more as it takes to tell which of them are rigid; and
+    /// whether a marginal mode hides above them.
+    static std::pair<std::vector<Found>, bool> search(const SparseLagrangian& system, Index count,
+                                                      std::optional<Index> declared) {
         // A marginal mode is judged against two flexible ones, which may follow a solid's six.
         constexpr Index neighbours = 2;
         constexpr Index most_further = 6 + neighbours;
@@ -85,7 +95,8 @@ private:
                    search.add_modes(std::min(neighbours, most - std::ssize(search.found())))) {
             }
         }
-        return std::move(search).take();
+        const bool hides_one = hides_marginal_mode(search, declared.has_value());
+        return {std::move(search).take(), hides_one};
     }
 };
 

@@ -46,9 +46,18 @@ struct Structure<SparseLagrangian> {
         return SparseAccess::matrices(system).rigid_count.has_value();
     }
 
-    /// All the rigid modes, orthonormal in M. They are found once for a system and its copies.
+    /// They are found once for a system and its copies.
     ROUTH_ENGINE
-    static const Eigen::MatrixXd& rigid_shapes(const SparseLagrangian& system);
+    static const SparseMatrices::RigidModes& rigid_modes(const SparseLagrangian& system);
+
+    /// All the rigid modes, orthonormal in M.
+    static const Eigen::MatrixXd& rigid_shapes(const SparseLagrangian& system) {
+        return rigid_modes(system).shapes;
+    }
+
+    static Index doubtful_count(const SparseLagrangian& system) {
+        return rigid_modes(system).doubtful_count;
+    }
 
     /// X with K X = loads and WᵀM X = 0, for some modes W that include the rigid ones, and along
     /// which the loads do no work. It uses conjugate gradients, preconditioned by K − σ M.

@@ -90,13 +90,24 @@ public:
         });
     }
 
-    /// How many of the modes are in doubt, given the ω² that are reported for them. Once the user
-    /// has declared the rigid ones, those are only the others that have no digit left.
+    /// How many of the modes may be rigid or flexible.
+    Index doubtful_count() const {
+        Index count = 0;
+        for (Index j = 0; j < size(); ++j) {
+            count += is_in_doubt(j) ? 1 : 0;
+        }
+        return count;
+    }
+
+    /// The same, given the ω² that are reported for them: one that is not zero is also in doubt if
+    /// it is marginal. Once the user has declared the rigid modes, only the others that have no
+    /// digit left count.
     Index doubtful_count(const Column<Scalar>& reported, bool is_declared) const {
         Index count = 0;
         for (Index j = 0; j < size(); ++j) {
-            const bool counts = is_declared ? reported[j] != 0 && is_lost(j) : is_in_doubt(j);
-            count += counts ? 1 : 0;
+            const bool is_unfounded =
+                reported[j] != 0 && (is_declared ? is_lost(j) : is_marginal(j));
+            count += is_unfounded || (!is_declared && is_in_doubt(j)) ? 1 : 0;
         }
         return count;
     }

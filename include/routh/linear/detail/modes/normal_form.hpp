@@ -199,8 +199,7 @@ Elimination<Scalar> settled_by_modes(Elimination<Scalar> usual, const Dense<Scal
     const NormalForm<Scalar> form = normal_form(mass, stiffness, stiffness, strict, rough);
     const ModeRounding<Scalar> modes = rounding_of(form, stiffness);
     const Index rigid = std::max<Index>(std::ssize(modes.rigid_modes()), form.rigid_count);
-    if (rigid == std::ssize(usual.free_columns()) &&
-        modes.doubtful_count(form.eigenvalues, false) == 0) {
+    if (rigid == std::ssize(usual.free_columns()) && modes.doubtful_count() == 0) {
         return usual;
     }
     return with_nullity(stiffness, weights, rigid, epsilon<Scalar>());

@@ -41,7 +41,7 @@ Projection<Scalar> condensed_on(const Dense<Scalar>& basis, const Column<Scalar>
         // These are all the modes that there are, so they can be judged among themselves.
         const NormalForm<Scalar> form = projector.form_of(small.values);
         const ModeRounding<Scalar> modes = projector.rounding_in(stiffness, form);
-        doubtful_count = modes.doubtful_count(form.eigenvalues, false);
+        doubtful_count = modes.doubtful_count();
         small.values = projector.stiffness(
             small, form,
             product(projector.mass(), selected_columns(form.shapes, modes.rigid_modes())));
