@@ -63,6 +63,50 @@ TEST_CASE("no step passes over a pulse in time, however it is written") {
     CHECK(gap(speed_after(pushed_by(by_products), single(0, 1)), 1 + area) < 1e-9);
 }
 
+TEST_CASE("a pulse cut from the crest of a wave is seen, though its edges are flat to rounding") {
+    const double width = 1e-4;
+    const double level = std::cos(width / 2);
+    const Nonlinear box =
+        pushed_by([&](const Expr& t) { return routh::select(cos(t - 1) > level, 1 / width, 0); });
+    const Nonlinear signs =
+        pushed_by([&](const Expr& t) { return (1 + sign(cos(t - 1) - level)) / (2 * width); });
+    const Grid grid{0, 8, 0.1};
+    for (const Nonlinear& system : {box, signs}) {
+        CHECK(gap(routh::simulate(system, single(0, 0), grid).back().v[0], 2) < 1e-6);
+    }
+    CHECK(gap(routh::simulate(box, single(0, 0), grid, routh::Stiff{}).back().v[0], 2) < 1e-6);
+}
+
+TEST_CASE("a step is cut to the part that the search for features has examined") {
+    // The bounds of the terms that cancel are wide, and use up the search long before the pulse.
+    const Nonlinear system = pushed_by([](const Expr& t) {
+        const Expr zero = sin(2 * t) - 2 * sin(t) * cos(t);
+        return routh::select(1e6 * zero + 1e-4 > abs(t - 0.7312), 5e3, 0);
+    });
+    CHECK(gap(routh::simulate(system, single(0, 1), Grid{0, 1, 1}, routh::Adaptive{.max_step = 1})
+                  .back()
+                  .v[0],
+              2) < 1e-5);
+}
+
+TEST_CASE("jumps in close succession set a body moving from rest") {
+    // Each sign is 0 for many successive times.
+    const Nonlinear crest =
+        pushed_by([](const Expr& t) { return 50 * (1 + sign(sin(t + 0.5) - std::cos(0.005))); });
+    CHECK(gap(routh::simulate(crest, single(0, 0), Grid{0, 3, 0.1}).back().v[0], 1) < 1e-9);
+    const Nonlinear late = pushed_by([](const Expr& t) { return 1 + sign(sqrt(t + 99.5) - 10); });
+    CHECK(gap(speed_after(late, single(0, 0)), 3) < 1e-9);
+    CHECK(gap(speed_after(late, single(0, 1e-15)), 3) < 1e-9);
+
+    const Nonlinear numeric =
+        pushed_by([](const Expr&) {
+            return Expr(0);
+        }).with_numeric_force([](const auto& /*q*/, const auto& /*v*/, double t) {
+            return Vector::Constant(1, t > 0.5 ? 2 : 1e-12).eval();
+        });
+    CHECK(gap(speed_after(numeric, single(0, 0)), 3) < 1e-9);
+}
+
 TEST_CASE("a thin barrier reflects a body, however it is written") {
     for (const Pulse& pulse : pulses()) {
         // A jump of a potential has no force, and the derivative of 1/cosh u overflows.

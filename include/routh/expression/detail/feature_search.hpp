@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -64,6 +65,8 @@ private:
     static constexpr int most_pieces = 600;
     /// The number of steps for which a search that has proved useless is not repeated.
     static constexpr int pause = 32;
+    /// The number of points of a step at which an argument must agree to count as constant.
+    static constexpr int constancy_samples = 8;
     static constexpr double most_box_steps = 1000;
 
     bool is_cleared(const Watch& watch) const {
@@ -175,8 +178,42 @@ private:
         return part;
     }
 
+    /// A watch's argument at a part of the step, with its rounding.
+    Measured argument_at(std::size_t k, double part) const {
+        std::vector<double> q;
+        std::vector<double> v;
+        for (const Side& side : box_) {
+            if (side.leaf.op != Op::time) {
+                std::vector<double>& values = side.leaf.op == Op::position ? q : v;
+                const auto i = static_cast<std::size_t>(side.leaf.index());
+                values.resize(std::max(values.size(), i + 1));
+                values[i] = on_path(side.leaf, part, part).low;
+            }
+        }
+        Point point = from_;
+        point.q = q.data();
+        point.v = v.data();
+        point.time += part * (to_.time - from_.time);
+        return features_->measured(point)[k];
+    }
+
+    /// Whether an argument keeps its value through the step, as terms that cancel identically do.
+    /// Their bounds do not cancel, and would clear only the tiniest steps.
+    bool is_constant(std::size_t k) const {
+        const Measured last = argument_at(k, 1);
+        for (int i = 0; i < constancy_samples; ++i) {
+            // Multiples of the golden ratio fall in with no period.
+            const Measured other = argument_at(k, std::fmod(i * std::numbers::phi, 1.0));
+            if (std::abs(other.value - last.value) >
+                rounding<double>() * (other.magnitude + last.magnitude)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /// Follows one watch up to a part of the step, and notes its jumps. Returns where its argument
-    /// has moved too far, or 1.
+    /// has moved too far or could be followed no further, or 1.
     double follow(std::size_t k, double noise, double end) {
         const Watch& watch = features_->watches[k];
         const std::vector<Id> needed = needed_by(watch.argument);
@@ -189,14 +226,23 @@ private:
         Enclosure seen = bound_on(0, 0);
         double reached = 0;
         double width = end;
+        // The argument's rounding at the feature. A shallow crossing stays within it for many of
+        // the shortest pieces, and no bisection can tell those apart.
+        double grain = 0;
+        const std::size_t earlier_jumps = jumps_.size();
         for (int pieces = 0; pieces < most_pieces; ++pieces) {
             const double next = std::min(reached + width, end);
             const Enclosure bound = bound_on(reached, next);
-            if (width > shortest_ &&
-                !watch.is_smooth(std::fmin(seen.low, bound.least()),
-                                 std::fmax(seen.high, bound.most()), most_scales, noise)) {
+            const bool is_clear =
+                bound.most() - bound.least() < grain ||
+                watch.is_smooth(std::fmin(seen.low, bound.least()),
+                                std::fmax(seen.high, bound.most()), most_scales, noise);
+            if (!is_clear && width > shortest_) {
                 width /= 2;
                 continue;
+            }
+            if (!is_clear) {
+                grain = watch.noise_from(argument_at(k, next));
             }
             const Enclosure value = bound_on(next, next);
             seen.include(value.low);
@@ -213,9 +259,13 @@ private:
             reached = next;
             width *= 2;
         }
-        // Bounds that get nowhere within the budget are those of terms that cancel identically.
-        pauses_[k] = jumps_.empty() ? pause : 0;
-        return 1;
+        if (is_constant(k)) {
+            jumps_.resize(earlier_jumps);
+            pauses_[k] = pause;
+            return 1;
+        }
+        // Half of what was examined leaves the next search some budget to spare.
+        return reached / 2;
     }
 
     /// The range of one leaf in the box, and how far it has lately moved in a step.

@@ -47,6 +47,7 @@ public:
                      trial.start};
             first_time_ = trial.time;
             first_step_ = abs(trial.step);
+            rested_until_.assign(norm_.size(), -std::numeric_limits<Scalar>::infinity());
         }
         if (last_error_ <= 1) {
             norm_.note(trial, abs(trial.time - first_time_));
@@ -124,18 +125,53 @@ private:
         if (error <= 1) {
             norm_.raise_floors(floors);
         }
-        return error > 1 && is_shortest ? across_jump(trial, noise, floors) : error;
+        if (error <= 1 || !is_shortest) {
+            return error;
+        }
+        const Numbers jumps = jumps_in_time(wrapped, trial, sensitivity);
+        for (std::size_t i = 0; i < size; ++i) {
+            floors[i] += noise_gain_ * jumps[i] * gain(i, step);
+        }
+        return across_jump(trial, noise, floors);
+    }
+
+    /// How far each acceleration jumps with the time alone within a step. It must be level on both
+    /// sides, which tells a jump from a pole.
+    template <class Wrapped>
+    Numbers jumps_in_time(const Wrapped& wrapped, const TrialStep<Scalar>& trial,
+                          const Sensitivity<Wrapped, Scalar>& before) const {
+        Numbers jumps(norm_.size(), Scalar(0));
+        if constexpr (requires { wrapped.time(trial.time); }) {
+            const Sensitivity<Wrapped, Scalar> after(wrapped, trial.start, trial.time + trial.step,
+                                                     seed_);
+            const Numbers unchanged(2 * jumps.size(), Scalar(0));
+            const Numbers behind = before.to(unchanged, -trial.step);
+            const Numbers ahead = after.to(unchanged, trial.step);
+            for (std::size_t i = 0; i < jumps.size(); ++i) {
+                const Scalar jump = abs(after.acceleration()[i] - before.acceleration()[i]);
+                if (is_finite(jump) &&
+                    behind[i] + ahead[i] <= static_cast<Scalar>(tolerance::distinct) * jump) {
+                    jumps[i] = jump;
+                }
+            }
+        }
+        return jumps;
     }
 
     /// The error of a step that cannot be shortened, as where a force jumps. The jump is then
-    /// located as well as it can be, and passes if it moves a body that has been at rest, or if its
-    /// error is negligible.
+    /// located as well as it can be, and passes if its error is negligible, or if it moves a body
+    /// that was at rest a negligible time ago: sign u jumps twice where u rounds to 0 for a while.
     Scalar across_jump(const TrialStep<Scalar>& trial, const Numbers& noise, Numbers floors) {
         const Numbers& speeds = norm_.lend_speeds(trial);
+        const auto negligible = static_cast<Scalar>(tolerance::negligible);
+        const Scalar elapsed = abs(trial.time - first_time_);
         for (std::size_t i = 0; i < floors.size(); ++i) {
-            floors[i] += norm_.peak_speed(i) <= noise[i] * abs(trial.time - first_time_)
+            if (norm_.peak_speed(i) <= noise[i] * elapsed) {
+                rested_until_[i] = elapsed;
+            }
+            floors[i] += elapsed - rested_until_[i] <= negligible * elapsed
                              ? std::numeric_limits<Scalar>::infinity()
-                             : Scalar(static_cast<Scalar>(tolerance::negligible) * speeds[i]);
+                             : Scalar(negligible * speeds[i]);
         }
         return norm_(trial, floors.data());
     }
@@ -146,6 +182,8 @@ private:
     ErrorNorm<Scalar> norm_;
     Scalar first_time_ = 0;
     Scalar first_step_ = 0;
+    /// For each coordinate, the time since the first step at which a jump last found it at rest.
+    Numbers rested_until_;
     Scalar last_error_ = 0;
     Scalar last_step_ = 1;
     /// The number of steps between measurements, and that until the next one.
