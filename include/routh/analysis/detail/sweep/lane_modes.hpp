@@ -117,7 +117,9 @@ private:
         margin_ = margin_.min(non_negative) + 0.0 * (non_negative + margin_);
     }
 
-    void require_equal(const Lanes& a, const Lanes& b) { require(4 * epsilon<double>() * a.abs() - (a - b).abs()); }
+    void require_equal(const Lanes& a, const Lanes& b) {
+        require(4 * epsilon<double>() * a.abs() - (a - b).abs());
+    }
 
     /// Sets `shapes` to the inverse Cholesky factor by Gram-Schmidt: W is upper triangular, and WᵀM
     /// W = I.
@@ -151,7 +153,8 @@ private:
     /// rotated, and leaves the others exactly as they were.
     Lanes annihilate(LaneTable<N, N>& matrix, Index p, Index q) {
         const Lanes gap = (matrix(q, q) - matrix(p, p)) / 2;
-        const Lanes excess = matrix(p, q).abs() - epsilon<double>() / 16 * (matrix(p, p).abs() + matrix(q, q).abs());
+        const Lanes excess =
+            matrix(p, q).abs() - epsilon<double>() / 16 * (matrix(p, p).abs() + matrix(q, q).abs());
         Lanes turns;
         Lanes signs;
         for (Index lane = 0; lane < lane_count; ++lane) {
@@ -211,7 +214,8 @@ private:
             for (Index lane = 0; lane < lane_count; ++lane) {
                 strained[lane] = excess[lane] > 0 ? 1 : 0;
             }
-            require(strained * (squares(j) - least_share * largest.max(10 * magnitudes(j)) - 1 / widest));
+            require(strained *
+                    (squares(j) - least_share * largest.max(10 * magnitudes(j)) - 1 / widest));
             squares(j) = strained * squares(j).abs();
         }
     }
