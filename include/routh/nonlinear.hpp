@@ -14,6 +14,7 @@
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>
 #include <routh/nonlinear/equations.hpp>
+#include <routh/nonlinear/inertias.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/mechanism.hpp>
 #include <routh/nonlinear/reduction.hpp>

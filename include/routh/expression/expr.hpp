@@ -68,9 +68,9 @@ struct Term {
 
     Op op;
     std::array<Expr, 3> operands;
-    /// Of a coordinate, its rate or a multiplier.
+    /// Of a coordinate, its rate, a multiplier or a `marker`.
     std::size_t index = 0;
-    /// Of a parameter, whose first operand is its value, or of a `Mechanism`'s coordinate.
+    /// Of a parameter, whose first operand is its value, a `Mechanism`'s coordinate or a `marker`.
     std::string name;
 };
 

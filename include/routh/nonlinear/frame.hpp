@@ -10,6 +10,11 @@
 #include <Eigen/Core>
 
 namespace routh {
+namespace detail {
+
+struct FrameAccess;
+
+} // namespace detail
 
 /// An origin and axes that move with q and t, in the plane or in space. `Frame<2>{}` is the fixed
 /// frame. Frames are values: each step returns a new one, taken in the present one's own axes.
@@ -80,6 +85,8 @@ public:
     Frame operator*(const Frame& relative) const;
 
 private:
+    friend struct detail::FrameAccess;
+
     Vector origin_;
     Rotation rotation_;
     Spin spin_;

@@ -179,6 +179,10 @@ public:
     Eigen::Index constraint_count() const { return dynamics_->constraint_count(); }
     /// The coordinates' names; q0, q1, … unless given.
     const std::vector<std::string>& names() const { return dynamics_->names; }
+    /// A coordinate's place in `names`. Throws `Error` if there is none of that name.
+    Eigen::Index coordinate_index(const std::string& name) const {
+        return detail::index_of_coordinate(names(), name);
+    }
     /// The times at which a force may jump, ascending.
     const std::vector<double>& breakpoints() const { return dynamics_->breakpoints; }
     /// Whether the accelerations, as they are written, contain v.
@@ -226,6 +230,19 @@ private:
 
     detail::SharedDynamics dynamics_;
 };
+
+/// The state of rest with all coordinates zero, but with each ball or free joint's quaternion
+/// (1, 0, 0, 0). It need not obey the constraints.
+template <int N>
+State<double, N> neutral_state(const Lagrangian<N>& system) {
+    State<double, N> state;
+    state.q.setZero(system.size());
+    state.v.setZero(system.size());
+    for (const detail::Attitude& attitude : detail::dynamics_of(system).description().attitudes) {
+        state.q[attitude.first] = 1;
+    }
+    return state;
+}
 
 /// The system of `size` coordinates whose Lagrangian is `function(q, v, t)`, in J. The function is
 /// called once, with Eigen vectors of `Expr` and an `Expr`. Throws `Error` if the size is not

@@ -11,12 +11,15 @@
 #include <routh/nonlinear/components.hpp>
 #include <routh/nonlinear/description.hpp>
 #include <routh/nonlinear/detail/geometry/joint_equations.hpp>
+#include <routh/nonlinear/detail/geometry/poses.hpp>
+#include <routh/nonlinear/detail/geometry/rolling.hpp>
 #include <routh/nonlinear/detail/geometry/strings.hpp>
 #include <routh/nonlinear/detail/geometry/vectors.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/part_list.hpp>
 #include <routh/nonlinear/frame.hpp>
+#include <routh/nonlinear/joint_tree.hpp>
 #include <routh/nonlinear/joints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/string_route.hpp>
@@ -42,15 +45,16 @@ namespace routh {
 /// finite. So does one number for a force or gravity where the position has several, or the
 /// reverse.
 template <int N = Eigen::Dynamic>
-class Mechanism {
+class Mechanism : public JointTree<N> {
 public:
-    using Coordinates = detail::PerCoordinate<Expr, N>;
+    /// No coordinates yet: each joint adds its own.
+    Mechanism() requires(N == Eigen::Dynamic) : JointTree<N>({}) {}
 
     /// One coordinate for each name. Throws `Error` if a name is empty or repeated, or their number
     /// is not N.
-    explicit Mechanism(std::vector<std::string> names) : parts_(std::move(names)) {
-        detail::require_size<N>(size());
-        detail::require_names(parts_.names, size());
+    explicit Mechanism(const std::vector<std::string>& names) : JointTree<N>(names) {
+        detail::require_size<N>(this->size());
+        detail::require_names(names, this->size());
     }
 
     /// `Mechanism parts{"x", "theta"}` deduces `Mechanism<2>`.
@@ -63,64 +67,56 @@ public:
     explicit Mechanism(Size size)
         : Mechanism(detail::numbered_names<N>(static_cast<Eigen::Index>(size))) {}
 
-    /// The number of coordinates.
-    Eigen::Index size() const { return std::ssize(parts_.names); }
-    /// The time t, in s.
-    Expr time() const { return detail::variable(detail::Op::time); }
-
-    /// One coordinate. Throws `Error` unless 0 ≤ index < size().
-    Expr coordinate(Eigen::Index index) const {
-        detail::require_coordinate(index, size());
-        return parts_.coordinates[static_cast<std::size_t>(index)];
-    }
-
-    /// All coordinates: an array, which a structured binding can unpack, if the size is fixed.
-    Coordinates coordinates() const { return detail::all_coordinates<Coordinates>(*this); }
-
     /// Gives the part that was added last a name, by which errors then call it. Throws `Error` if
     /// there is none yet, or the name is empty.
     Mechanism& named(const std::string& name) {
-        parts_.name_last(name);
+        parts().name_last(name);
         return *this;
     }
 
     /// The acceleration of free fall, such as `{0, -9.81}`, for all masses. At first it is zero. It
     /// may change with the time, but `build` throws `Error` if it depends on a coordinate.
     Mechanism& set_gravity(const Components& gravity) {
-        parts_.gravity = gravity;
+        parts().gravity = gravity;
         return *this;
     }
 
     /// T += ½ mass |r'|² and U −= mass g·r.
     Mechanism& add_particle(const Expr& mass, const Components& position) {
-        parts_.begin("particle", position);
-        parts_.add_mass(mass, position);
+        parts().begin("particle", position);
+        parts().add_mass(mass, position);
+        parts().note({mass});
+        parts().note_point(position);
         return *this;
     }
 
     /// T += ½ inertia angle'², for a wheel or a pulley.
     Mechanism& add_inertia(const Expr& inertia, const Expr& angle) {
-        parts_.begin("inertia");
-        parts_.add_spin("inertia", inertia, rate(angle));
+        parts().begin("inertia");
+        parts().add_spin("inertia", inertia, rate(angle));
         return *this;
     }
 
     /// A planar body with its centre of mass at the frame's origin, and its inertia about that.
     Mechanism& add_body(const Expr& mass, const Expr& inertia, const Frame<2>& frame) {
-        parts_.begin("body", frame.origin());
-        parts_.add_mass(mass, frame.origin());
-        parts_.add_spin("inertia", inertia, rate(frame.angle()));
-        return *this;
+        parts().begin("body", frame.origin());
+        parts().add_mass(mass, frame.origin());
+        parts().add_spin("inertia", inertia, rate(frame.angle()));
+        parts().note({mass, inertia});
+        return at(frame);
     }
 
     /// A spatial body with its centre of mass at the frame's origin, and its three principal
     /// moments about that and the frame's axes, or one for all three.
     template <std::same_as<Frame<3>> Spatial>
     Mechanism& add_body(const Expr& mass, const Components& moments, const Spatial& frame) {
-        parts_.begin("body", frame.origin());
-        parts_.add_moments(moments, frame.angular_velocity());
-        parts_.add_mass(mass, frame.origin());
-        return *this;
+        parts().begin("body", frame.origin());
+        parts().add_moments(moments, frame.angular_velocity());
+        parts().add_mass(mass, frame.origin());
+        const auto& [x, y, z] = moments.entries();
+        parts().note(
+            {mass, x, 0, 0, 0, moments.is_number() ? x : y, 0, 0, 0, moments.is_number() ? x : z});
+        return at(frame);
     }
 
     /// The same with the whole symmetric inertia tensor, in the frame's axes. Throws `Error` unless
@@ -134,17 +130,20 @@ public:
                          "; give a 3 x 3 matrix");
         }
         const Eigen::Matrix3<typename Derived::Scalar>& inertia = tensor.derived();
-        parts_.begin("body", frame.origin());
-        parts_.add_tensor(inertia.template cast<Expr>(), frame.angular_velocity());
-        parts_.add_mass(mass, frame.origin());
-        return *this;
+        parts().begin("body", frame.origin());
+        const Eigen::Matrix3<Expr> entries = inertia.template cast<Expr>();
+        parts().add_tensor(entries, frame.angular_velocity());
+        parts().add_mass(mass, frame.origin());
+        parts().note({mass});
+        parts().note(detail::as_expressions(entries));
+        return at(frame);
     }
 
     /// U += ½ stiffness stretch², for a stretch in m or a twist in rad.
     Mechanism& add_spring(const Expr& stiffness, const Expr& stretch) {
-        parts_.begin("spring", stretch);
+        parts().begin("spring", stretch);
         description().lagrangian -=
-            parts_.limited("stiffness", stiffness) * (stretch * stretch) / 2;
+            parts().limited("stiffness", stiffness) * (stretch * stretch) / 2;
         return *this;
     }
 
@@ -152,28 +151,30 @@ public:
     Mechanism& add_spring(const Expr& stiffness, const Components& from, const Components& to,
                           const Expr& length) {
         add_spring(stiffness, detail::distance(from, to) - length);
-        parts_.limited("length", length);
-        return *this;
+        parts().limited("length", length);
+        return between(from, to);
     }
 
     /// A force −damping stretch' along a stretch or a twist.
     Mechanism& add_damper(const Expr& damping, const Expr& stretch) {
-        parts_.begin("damper", stretch);
+        parts().begin("damper", stretch);
         description().loads.push_back(
-            {-parts_.limited("damping", damping) * rate(stretch), rate(stretch)});
+            {-parts().limited("damping", damping) * rate(stretch), rate(stretch)});
         return *this;
     }
 
     /// A damper between two points. In the plane or in space it has no direction, and no force,
     /// while they coincide.
     Mechanism& add_damper(const Expr& damping, const Components& from, const Components& to) {
-        return add_damper(damping, detail::separation(from, to));
+        return add_damper(damping, detail::separation(from, to)).between(from, to);
     }
 
     /// A force at a point, both in the fixed frame: Q_i += force · ∂point/∂q_i.
     Mechanism& add_force(const Components& force, const Components& point) {
         detail::require_direction("the force", force, point);
-        parts_.begin("force");
+        parts().begin("force");
+        parts().note_point(point);
+        parts().note({force.entries().begin(), force.entries().end()});
         for (std::size_t axis = 0; axis < 3; ++axis) {
             description().loads.push_back({force.entries()[axis], rate(point.entries()[axis])});
         }
@@ -195,7 +196,7 @@ public:
     Mechanism& add_torque(const Components& torque, const Spatial& frame) {
         const Components spin = frame.direction(frame.angular_velocity());
         detail::require_direction("the torque", torque, spin);
-        parts_.begin("torque");
+        parts().begin("torque");
         for (std::size_t axis = 0; axis < 3; ++axis) {
             description().loads.push_back({torque.entries()[axis], spin.entries()[axis]});
         }
@@ -207,13 +208,13 @@ public:
 
     /// L += term, in J: a magnetic term, say.
     Mechanism& add_lagrangian(const Expr& term) {
-        parts_.begin("term");
+        parts().begin("term");
         description().lagrangian += term;
         return *this;
     }
 
     /// The number of constraints so far, which is the index of the next one's multiplier.
-    Eigen::Index constraint_count() const { return std::ssize(parts_.description.constraints); }
+    Eigen::Index constraint_count() const { return std::ssize(parts().description.constraints); }
 
     /// A constraint's λ, for use in a force. Throws `Error` unless 0 ≤ index < constraint_count().
     Expr multiplier(Eigen::Index index) const {
@@ -253,48 +254,83 @@ public:
 
     /// Two points stay together. The multipliers are the components of the force on the first.
     Mechanism& add_pin(const Components& point, const Components& other) {
-        return part("pin").hold(detail::difference(point, other));
+        part("pin").parts().note_point(other);
+        return hold(detail::difference(site(point), other));
     }
 
     /// Two bodies in space share their origins and the direction of their z axes. The multipliers
     /// are the force on the first, and the torques on it about the other's x and y.
     Mechanism& add_hinge(const Frame<3>& body, const Frame<3>& other) {
-        const std::vector<Expr> angles = detail::misalignment(body, other);
-        parts_.begin("hinge", 0.0, detail::half_turn_remark);
-        return hold(detail::difference(body.origin(), other.origin())).hold({angles[0], angles[1]});
+        parts().begin("hinge", 0.0, detail::half_turn_remark);
+        const std::vector<Expr> angles = detail::misalignment(joined(body, other), other);
+        return hold({angles[0], angles[1]});
+    }
+
+    /// The same about another axis, which has these components in both. Throws `Error` if it is
+    /// zero or not finite.
+    Mechanism& add_hinge(const Frame<3>& body, const Frame<3>& other, const Eigen::Vector3d& axis) {
+        return add_hinge(detail::with_z_along(body, axis), detail::with_z_along(other, axis));
+    }
+
+    /// Two bodies in space share their origins, and a cross joins the other's x axis to the first's
+    /// y axis. The multipliers are the force on the first, and the torque on it normal to the
+    /// cross.
+    Mechanism& add_universal(const Frame<3>& body, const Frame<3>& other) {
+        const Frame<3> own = part("universal").joined(body, other);
+        return hold({-detail::dot(own.direction({0, 1, 0}), other.direction({1, 0, 0}))});
+    }
+
+    /// Two frames stay together. The multipliers are the force and the torque on the first.
+    template <int Dimension>
+    Mechanism& add_weld(const Frame<Dimension>& body, const Frame<Dimension>& other) {
+        parts().begin("weld", 0.0, detail::half_turn_remark);
+        return hold(detail::misalignment(joined(body, other), other));
+    }
+
+    /// A coordinate, or any function of them, follows a `motion` that is a function of `time()`.
+    /// The multiplier is the force or torque that this takes.
+    Mechanism& add_drive(const Expr& driven, const Expr& motion) {
+        part("drive").parts().note({driven});
+        return hold({driven - motion});
     }
 
     /// Two points keep their distance. The multiplier is the tension.
     Mechanism& add_rod(const Components& from, const Components& to, const Expr& length) {
-        const Expr distance = detail::distance(from, to);
-        parts_.begin("rod", distance);
-        return hold({parts_.limited("length", length) - distance});
+        parts().begin("rod", detail::distance(from, to));
+        return between(from, to).hold(
+            {parts().limited("length", length) - detail::distance(site(from), to)});
     }
 
     /// A point stays on the guide's x axis. The multipliers are the force on it along the guide's
     /// y, and z.
     template <int Dimension>
     Mechanism& add_slider(const Components& point, const Frame<Dimension>& guide) {
-        const std::vector<Expr> local = detail::local_point(guide, point);
-        return part("slider").hold({local.begin() + 1, local.end()});
+        detail::as_point<Dimension>(point);
+        const std::vector<Expr> local = detail::local_point(guide, part("slider").site(point));
+        return at(guide).hold({local.begin() + 1, local.end()});
     }
 
     /// The same for a body's origin. Its axes stay those of the guide, by further multipliers that
     /// are torques.
     template <int Dimension, std::same_as<Frame<Dimension>> Body>
     Mechanism& add_slider(const Body& body, const Frame<Dimension>& guide) {
-        add_slider(body.origin(), guide);
-        description().parts.back().remark = detail::half_turn_remark;
-        return hold(detail::misalignment(body, guide));
+        parts().begin("slider", 0.0, detail::half_turn_remark);
+        const Body own = site(body);
+        const std::vector<Expr> local = detail::local_point(guide, own.origin());
+        return at(guide)
+            .hold({local.begin() + 1, local.end()})
+            .hold(detail::misalignment(own, guide));
     }
 
     /// A wheel rolls on top of the track's x axis, and is over its origin when their angles agree.
     /// The multipliers are the normal force, and the force of friction along the track.
     Mechanism& add_wheel(const Frame<2>& wheel, const Expr& radius, const Frame<2>& track = {}) {
-        const std::vector<Expr> centre = detail::local_point(track, wheel.origin());
-        parts_.begin("wheel", wheel.origin());
-        return hold({centre[1] - parts_.limited("radius", radius),
-                     centre[0] + radius * (wheel.angle() - track.angle())});
+        parts().begin("wheel", wheel.origin());
+        parts().note({radius});
+        const Frame<2> own = site(wheel);
+        const std::vector<Expr> centre = detail::local_point(track, own.origin());
+        return at(track).hold({centre[1] - parts().limited("radius", radius),
+                               centre[0] + radius * (own.angle() - track.angle())});
     }
 
     /// Two bodies have the same velocity at the point where they touch: nonholonomic constraints,
@@ -302,11 +338,34 @@ public:
     template <int Dimension>
     Mechanism& add_rolling(const Frame<Dimension>& body, const Components& point,
                            const Frame<Dimension>& other = {}) {
-        const auto at = detail::as_point<Dimension>(point);
-        part("rolling contact")
-            .description()
-            .constrain(detail::ConstraintKind::nonholonomic,
-                       detail::as_expressions(body.velocity_at(at) - other.velocity_at(at)));
+        const auto place = detail::as_point<Dimension>(point);
+        part("rolling contact").parts().note_point(point);
+        description().constrain(
+            detail::ConstraintKind::nonholonomic,
+            detail::as_expressions(site(body).velocity_at(place) - other.velocity_at(place)));
+        return at(other);
+    }
+
+    /// A thin disc about a body's origin rolls without slip on top of the xy plane of a frame. The
+    /// multipliers are the normal force, which may also pull, and the friction along x and y.
+    /// Throws `Error` if the `axle`, in the body's axes, is zero or not finite.
+    Mechanism& add_rolling_disc(const Frame<3>& body, const Expr& radius,
+                                const Eigen::Vector3d& axle, const Frame<3>& plane = {}) {
+        detail::add_rolling_disc(parts(), body, radius, axle, plane);
+        return *this;
+    }
+
+    /// The same for a sphere.
+    Mechanism& add_rolling_sphere(const Frame<3>& body, const Expr& radius,
+                                  const Frame<3>& plane = {}) {
+        detail::add_rolling_sphere(parts(), body, radius, plane);
+        return *this;
+    }
+
+    /// The same for an ellipsoid with these semi-axes along the body's own.
+    Mechanism& add_rolling_ellipsoid(const Frame<3>& body, const Eigen::Vector3<Expr>& semi_axes,
+                                     const Frame<3>& plane = {}) {
+        detail::add_rolling_ellipsoid(parts(), body, semi_axes, plane);
         return *this;
     }
 
@@ -319,10 +378,15 @@ public:
     Mechanism& add_string(const std::vector<Waypoint>& route,
                           const Eigen::MatrixBase<Derived>& taut_at) {
         const std::vector<Expr> stretches = detail::string_constraints(
-            route, detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, size()));
-        parts_.begin("string", 0.0,
-                     "a strand may have swung too far round its pulley, run into it, or left one "
-                     "that grips it");
+            route,
+            detail::checked_vector<double, Eigen::Dynamic>("taut_at", taut_at, this->size()));
+        parts().begin("string", 0.0,
+                      "a strand may have swung too far round its pulley, run into it, or left one "
+                      "that grips it");
+        for (const Waypoint& waypoint : route) {
+            at(waypoint.frame()).parts().note_point(waypoint.frame().origin());
+            parts().note({waypoint.signed_radius()});
+        }
         return hold(stretches);
     }
 
@@ -336,9 +400,12 @@ public:
     Mechanism& add_tether(const std::vector<Components>& points, const Expr& length,
                           const Expr& restitution = 0) {
         const Expr span = detail::length_through(points);
-        parts_.begin("tether", span);
+        parts().begin("tether", span);
+        for (const Components& point : points) {
+            parts().note_point(point);
+        }
         description().constrain(detail::ConstraintKind::one_sided,
-                                {parts_.limited("length", length) - span}, restitution);
+                                {parts().limited("length", length) - span}, restitution);
         return *this;
     }
 
@@ -348,10 +415,11 @@ public:
     template <int Dimension>
     Mechanism& add_contact(const Frame<Dimension>& ball, const Expr& radius,
                            const Frame<Dimension>& surface, const Contact& contact = {}) {
-        parts_.begin("contact", ball.origin());
-        detail::add_contact(description(), ball, parts_.limited("radius", radius), surface,
+        parts().begin("contact", ball.origin());
+        parts().note({radius});
+        detail::add_contact(description(), site(ball), parts().limited("radius", radius), surface,
                             contact);
-        return *this;
+        return at(surface);
     }
 
     /// The same for a particle, or a corner of a body.
@@ -367,27 +435,55 @@ public:
     /// has a z component and all masses are planar.
     Lagrangian<N> build() const {
         return detail::NonlinearAccess::make<N>(
-            parts_.record(&detail::accelerate_unconstrained<detail::unrolled_size<N>>));
+            parts().record(&detail::accelerate_unconstrained<detail::unrolled_size<N>>));
     }
 
 private:
-    detail::Description& description() { return parts_.description; }
+    using JointTree<N>::parts;
+
+    detail::Description& description() { return parts().description; }
 
     Mechanism& part(const char* kind) {
-        parts_.begin(kind);
+        parts().begin(kind);
         return *this;
+    }
+
+    Mechanism& between(const Components& from, const Components& to) {
+        parts().note_point(from);
+        parts().note_point(to);
+        return *this;
+    }
+
+    /// Adds to the last part's poses.
+    template <int Dimension>
+    Mechanism& at(const Frame<Dimension>& frame) {
+        description().parts.back().poses.push_back(detail::pose_of(frame));
+        return *this;
+    }
+
+    /// The frame or point on which the last part acts, as that part's own.
+    template <class Place>
+    Place site(const Place& place) {
+        return detail::marked(description(), place);
+    }
+
+    /// Keeps two origins together, and returns the `site` of the first frame.
+    template <int Dimension>
+    Frame<Dimension> joined(const Frame<Dimension>& body, const Frame<Dimension>& other) {
+        Frame<Dimension> own = site(body);
+        at(other).hold(detail::difference(own.origin(), other.origin()));
+        return own;
     }
 
     Mechanism& hold(const std::vector<Expr>& constraints) {
         description().constrain(detail::ConstraintKind::holonomic, constraints);
         return *this;
     }
-
-    detail::PartList parts_;
 };
 
 template <std::convertible_to<std::string>... Names>
-Mechanism(const Names&...) -> Mechanism<static_cast<int>(sizeof...(Names))>;
+requires(sizeof...(Names) > 0) Mechanism(const Names&...)
+->Mechanism<static_cast<int>(sizeof...(Names))>;
 
 } // namespace routh
 

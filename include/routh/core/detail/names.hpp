@@ -16,6 +16,10 @@ std::vector<std::string> default_names(Index size);
 ROUTH_ENGINE
 void require_names(const std::vector<std::string>& names, Index size);
 
+/// Throws, with some of the names, if there is no such coordinate.
+ROUTH_ENGINE
+Index index_of_coordinate(const std::vector<std::string>& names, const std::string& name);
+
 inline const std::string& name_of(const std::vector<std::string>& names, Index coordinate) {
     return names[static_cast<std::size_t>(coordinate)];
 }

@@ -39,6 +39,20 @@ void require_names(const std::vector<std::string>& names, Index size) {
 }
 
 ROUTH_ENGINE
+Index index_of_coordinate(const std::vector<std::string>& names, const std::string& name) {
+    constexpr std::size_t most_shown = 40;
+    std::string list;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == name) {
+            return static_cast<Index>(i);
+        }
+        list += i > most_shown ? "" : " " + (i < most_shown ? names[i] : "...");
+    }
+    fail("there is no coordinate \"", name, "\"; ",
+         names.empty() ? "add its joint first" : "use one of:", list);
+}
+
+ROUTH_ENGINE
 void append_term(std::string& sum, double factor, const std::string& name) {
     if (factor == 0) {
         return;

@@ -8,6 +8,10 @@ namespace routh::detail {
 ROUTH_ENGINE
 double probe(const Expr& expr);
 
+/// Whether an expression is a number once it is recorded, as a marker of one is.
+ROUTH_ENGINE
+bool is_number(const Expr& expr);
+
 } // namespace routh::detail
 
 #ifndef ROUTH_SEPARATE_COMPILATION

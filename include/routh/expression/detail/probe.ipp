@@ -32,4 +32,12 @@ double probe(const Expr& expr) {
     return Evaluator(recording.graph, {output})(point)[0].value;
 }
 
+ROUTH_ENGINE
+bool is_number(const Expr& expr) {
+    Recording recording;
+    recording.size = recording.multiplier_count = std::numeric_limits<std::size_t>::max();
+    const Id output = Importer(recording)(expr);
+    return recording.graph[output].op == Op::constant;
+}
+
 } // namespace routh::detail

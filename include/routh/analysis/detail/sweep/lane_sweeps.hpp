@@ -157,7 +157,8 @@ void fold_in_lanes(const RungeKutta4& method, Batch<Trial<Lagrangian<N>, M>> bat
     keep_only(batch, [&](Index /*lane*/, const auto& trial) {
         const Dynamics& dynamics = dynamics_of(trial.system);
         return has_few_steps && !dynamics.is_constrained() && dynamics.callbacks.empty() &&
-               dynamics.breakpoints.empty() && is_sound_start(trial.start, dynamics.size());
+               dynamics.breakpoints.empty() && dynamics.description().attitudes.empty() &&
+               is_sound_start(trial.start, dynamics.size());
     });
     for (std::size_t leader = 0; leader < lane_count; ++leader) {
         if (batch[leader] != nullptr) {

@@ -2,6 +2,7 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/coordinates.hpp>
+#include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
 
@@ -61,9 +62,13 @@ State<double> projected_state(const Dynamics& dynamics, const State<double>& sta
     }
     ConstrainedMotion<> motion;
     motion.held = held;
-    motion.begin(dynamics, {state.q.data(), state.v.data(), time});
+    State<double> found = state;
+    normalise_attitudes(dynamics.description(), found);
+    motion.begin(dynamics, {found.q.data(), found.v.data(), time});
     make_consistent(motion);
-    return {motion.q, motion.v};
+    found = {motion.q, motion.v};
+    normalise_attitudes(dynamics.description(), found);
+    return found;
 }
 
 ROUTH_ENGINE

@@ -4,6 +4,7 @@
 #include <routh/core/detail/mass_failure.hpp>
 #include <routh/core/detail/names.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
@@ -163,7 +164,10 @@ SharedDynamics Dynamics::with_friction(const std::vector<Expr>& slip, const Expr
 ROUTH_ENGINE
 SharedDynamics Dynamics::with_callback(Callback callback) const {
     BoundModel bound = *this;
-    bound.callbacks.push_back(std::move(callback));
+    const AttitudeEngine* const attitudes = description().attitude_engine;
+    bound.callbacks.push_back(attitudes == nullptr
+                                  ? std::move(callback)
+                                  : attitudes->tangential(description(), callback));
     return make_dynamics(std::move(bound));
 }
 
@@ -192,6 +196,9 @@ SharedDynamics Dynamics::with_names(const std::vector<std::string>& given) const
 
 ROUTH_ENGINE
 SharedDynamics Dynamics::described_by(Description description) const {
+    if (description.attitude_engine != nullptr) {
+        description.attitude_engine->on_units(description);
+    }
     BoundModel bound = *this;
     bound.model = std::make_shared<Model>(std::move(description), model->recording);
     const std::vector<double>& recorded = bound.model->recording.parameter_values;

@@ -5,6 +5,7 @@
 #include <routh/integrate/detail/rules.hpp>
 #include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
@@ -55,15 +56,23 @@ struct SimulatedAs<Lagrangian<N>> {
 template <int N>
 struct RulesOf<Lagrangian<N>> {
     static Supervise<double> supervisor(const Lagrangian<N>& system) {
-        const ConstraintEngine* const engine = dynamics_of(system).description().engine;
-        return engine == nullptr ? nullptr : engine->supervise;
+        const Description& description = dynamics_of(system).description();
+        if (description.attitude_engine != nullptr) {
+            return description.attitude_engine->supervise;
+        }
+        return description.engine == nullptr ? nullptr : description.engine->supervise;
     }
 
     static Rules<double> adopt(Lagrangian<N>& system, const TimeGrid<double>& grid) {
-        const ConstraintEngine* const engine = dynamics_of(system).description().engine;
-        return engine == nullptr
-                   ? Rules<double>{}
-                   : engine->rules(NonlinearAccess::shared(system), grid.first(), grid.last());
+        SharedDynamics& dynamics = NonlinearAccess::shared(system);
+        const Description& description = dynamics->description();
+        Rules<double> rules = description.engine == nullptr
+                                  ? Rules<double>{}
+                                  : description.engine->rules(dynamics, grid.first(), grid.last());
+        if (description.attitude_engine != nullptr) {
+            description.attitude_engine->add_rules(dynamics, rules);
+        }
+        return rules;
     }
 
     static void require_smooth(const Lagrangian<N>& system) {

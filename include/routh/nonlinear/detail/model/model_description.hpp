@@ -5,6 +5,7 @@
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/description.hpp>
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -12,6 +13,7 @@
 
 namespace routh::detail {
 
+struct AttitudeEngine;
 struct ConstraintEngine;
 
 /// A force, and the velocity along it of the point at which it acts.
@@ -56,6 +58,39 @@ struct FrictionLaw {
     Friction coefficients;
 };
 
+using Triple = std::array<Expr, 3>;
+
+/// The entries of a `Frame`. One in the plane lies in z = 0, and its axes and spin follow from its
+/// angle.
+struct Pose {
+    int dimension = 3;
+    Triple origin = {};
+    /// The rotation matrix, column after column.
+    std::array<Expr, 9> axes = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    /// The angular velocity in its own axes.
+    Triple spin = {};
+    Expr angle = 0;
+};
+
+/// Four coordinates that are a quaternion q. Nothing physical depends on |q|, which moves freely
+/// with an inertia of its own, so that M is regular without a constraint.
+struct Attitude {
+    bool has(Index coordinate) const { return coordinate >= first && coordinate < first + 4; }
+
+    /// The joint's name.
+    std::string name;
+    /// The index of w, which x, y and z follow.
+    Index first;
+    /// The number of coordinates before it that are the joint's travel along its parent's axes.
+    Index travel_count;
+    /// The moving frame relative to the parent.
+    Pose turn;
+    /// q/|q|.
+    std::array<Expr, 4> unit;
+    /// |q|'/|q|, the speed on which the inertia of |q| acts.
+    Expr swelling;
+};
+
 /// A part of a `Mechanism`. The constraints and limits from its first ones up to those of the next
 /// part are its own.
 struct Part {
@@ -69,6 +104,20 @@ struct Part {
     std::size_t first_limit;
     /// Why its constraints can cease to be finite, if there is a usual cause.
     const char* remark = nullptr;
+    /// Whether it is a joint of the `JointTree`. Its `places` are then the coordinates that it
+    /// adds.
+    bool is_joint = false;
+    /// A particle's position; the ends of a spring, damper or rod; the route of a string or tether;
+    /// the point of a force, of a rolling contact, or the second one of a pin.
+    std::vector<Triple> points = {};
+    /// A body's frame. Of a joint, or a part with constraints, first the frame or point on which it
+    /// acts, made of its `markers`, and then the parent, guide or surface.
+    std::vector<Pose> poses = {};
+    /// A mass and its inertia, in space as a whole tensor; a joint's axes, and then any single
+    /// angle or travel; radii, and then a disc's axle; a force; what a drive moves.
+    std::vector<Expr> numbers = {};
+    /// The terms that `marked` has made for it.
+    std::vector<Expr> markers = {};
 };
 
 /// A system as the user gave it: the expressions of L, the loads and the constraints.
@@ -92,6 +141,9 @@ struct Description {
     /// Set with the first constraint.
     const ConstraintEngine* engine = nullptr;
     std::vector<Part> parts = {};
+    std::vector<Attitude> attitudes = {};
+    /// Set with the first attitude.
+    const AttitudeEngine* attitude_engine = nullptr;
 };
 
 } // namespace routh::detail

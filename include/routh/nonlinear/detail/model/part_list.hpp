@@ -18,7 +18,10 @@ namespace routh::detail {
 struct PartList {
     /// Makes the coordinates, which carry their names.
     ROUTH_ENGINE
-    explicit PartList(std::vector<std::string> given_names);
+    explicit PartList(const std::vector<std::string>& given_names);
+
+    ROUTH_ENGINE
+    Expr add_coordinate(const std::string& name);
 
     /// Starts a part, to which the constraints and limits from here on belong.
     ROUTH_ENGINE
@@ -26,6 +29,14 @@ struct PartList {
 
     ROUTH_ENGINE
     void name_last(const std::string& name);
+
+    /// Adds to the last part's `numbers`.
+    ROUTH_ENGINE
+    void note(const std::vector<Expr>& numbers);
+
+    /// Adds to the last part's `points`.
+    ROUTH_ENGINE
+    void note_point(const Components& point);
 
     /// Returns the value, which no parameter may make negative.
     ROUTH_ENGINE
@@ -56,6 +67,16 @@ struct PartList {
     Description description;
     std::vector<std::pair<Expr, Components>> masses;
     Components gravity = 0.0;
+    /// Checks and completes the description before it is recorded. The first joint sets it.
+    void (*finish)(Description&) = nullptr;
+};
+
+/// Gives the library access to the parts of a `Mechanism`.
+struct MechanismAccess {
+    template <class Tree>
+    static auto& parts(Tree& mechanism) {
+        return mechanism.parts_;
+    }
 };
 
 } // namespace routh::detail

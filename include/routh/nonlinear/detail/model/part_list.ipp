@@ -18,11 +18,29 @@
 namespace routh::detail {
 
 ROUTH_ENGINE
-PartList::PartList(std::vector<std::string> given_names) : names(std::move(given_names)) {
-    description.size = names.size();
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        coordinates.push_back(ExprAccess::make(Op::position, {}, i, names[i]));
+PartList::PartList(const std::vector<std::string>& given_names) {
+    for (const std::string& name : given_names) {
+        add_coordinate(name);
     }
+}
+
+ROUTH_ENGINE
+Expr PartList::add_coordinate(const std::string& name) {
+    names.push_back(name);
+    coordinates.push_back(ExprAccess::make(Op::position, {}, description.size++, name));
+    return coordinates.back();
+}
+
+ROUTH_ENGINE
+void PartList::note(const std::vector<Expr>& numbers) {
+    for (const Expr& number : numbers) {
+        description.parts.back().numbers.push_back(number);
+    }
+}
+
+ROUTH_ENGINE
+void PartList::note_point(const Components& point) {
+    description.parts.back().points.push_back(point.entries());
 }
 
 ROUTH_ENGINE
@@ -99,6 +117,21 @@ void PartList::add_tensor(const Eigen::Matrix3<Expr>& tensor, const Eigen::Vecto
 }
 
 ROUTH_ENGINE
+void refuse_massless(const Description& description, std::size_t coordinate,
+                     const std::string& name) {
+    for (const Part& part : description.parts) {
+        for (const Expr& own : part.places) {
+            if (part.is_joint && ExprAccess::term(own)->index == coordinate) {
+                fail("no mass moves with ", name, " of the ", part.kind, " \"", part.name,
+                     "\"; add a body beyond it");
+            }
+        }
+    }
+    fail("no mass moves with ", name,
+         "; add a particle, a body or an inertia whose position contains it");
+}
+
+ROUTH_ENGINE
 SharedDynamics PartList::record(Accelerate unconstrained) const {
     const std::vector<std::size_t> in_gravity = Ingredients(given_entries(gravity)).coordinates;
     if (!in_gravity.empty() && in_gravity[0] < names.size()) {
@@ -115,11 +148,18 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
              "plane give {0, -9.81}, or no gravity if the plane is level");
     }
 
+    if (names.empty()) {
+        fail("the mechanism has no coordinates; give it a joint, or their names");
+    }
+
     Description whole = description;
     whole.parts.push_back({nullptr, {}, {}, whole.constraints.size(), whole.limits.size()});
     for (const auto& [mass, position] : masses) {
         require_direction("gravity", gravity, position);
         whole.lagrangian += mass * dot(gravity, position);
+    }
+    if (finish != nullptr) {
+        finish(whole);
     }
     SharedDynamics dynamics = record_dynamics(std::move(whole), names, unconstrained);
     const Model& model = *dynamics->model;
@@ -134,8 +174,7 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
         const auto binds = [i](const auto& entry) { return std::cmp_equal(entry.column, i); };
         if (model.momenta[i] == Graph::zero &&
             std::none_of(entries.begin(), entries.end(), binds)) {
-            fail("no mass moves with ", names[i],
-                 "; add a particle, a body or an inertia whose position contains it");
+            refuse_massless(description, i, names[i]);
         }
     }
     return dynamics;
