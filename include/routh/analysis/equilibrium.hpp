@@ -25,8 +25,9 @@ Eigen::Vector<double, N> equilibrium(const Lagrangian<N>& system,
                                      const Eigen::MatrixBase<Derived>& guess,
                                      const Balance& balance = {}) {
     return detail::find_balance(
-        detail::dynamics_of(system), balance,
-        detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()));
+               detail::dynamics_of(system), balance,
+               detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()))
+        .q;
 }
 
 /// The same from a list of numbers.

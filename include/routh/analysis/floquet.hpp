@@ -22,7 +22,8 @@ namespace routh {
 
 /// What one period does to the small disturbances of a periodic motion. Made by `floquet`.
 struct Floquet {
-    /// Φ in δx(t + T) = Φ δx(t), for x = (q, v). Each constraint removes entries of x.
+    /// Φ in δx(t + T) = Φ δx(t), for x = (q, v). Each constraint removes entries of x, and so
+    /// does each quaternion's unit length.
     Eigen::MatrixXd monodromy;
     /// The entries that are left, such as "theta" and "theta'".
     std::vector<std::string> variables;
@@ -48,7 +49,8 @@ State<double> find_periodic_state(const Lagrangian<>& system, const State<double
 } // namespace detail
 
 /// The stability of the motion that is at `start` at a time (s) and repeats after `period` (s). It
-/// may be rest under a periodic force, a forced or free cycle, or one that gains whole turns. The
+/// may be rest under a periodic force, a forced or free cycle, or one that gains whole turns,
+/// or whose ball and free joints turn on along a symmetry, as a nodding top's does. The
 /// variational equations have exact derivatives, and are integrated to 1e-13 a step.
 ///
 /// Throws as `simulate` and `acceleration_derivatives` do, and `Error` if the system has contacts

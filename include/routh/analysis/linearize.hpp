@@ -22,6 +22,7 @@ namespace routh {
 /// Held coordinates are left out, and an accelerating one is measured from its steady acceleration.
 /// Each independent constraint removes a coordinate, as does a closed contact or a friction that
 /// sticks; the result's `names()` say which are left, and K includes the constraints' curvature.
+/// A ball or free joint has name_rx, name_ry and name_rz, small turns about the body's own axes.
 ///
 /// Throws `Error` if q has the wrong size, is not an equilibrium to about seven digits (the message
 /// gives the forces that are left), the matrices change with time, jump at q or are not finite
@@ -66,6 +67,14 @@ template <int N>
 Eigen::MatrixXd tangent_basis(const Lagrangian<N>& system, std::initializer_list<double> q,
                               const Balance& balance = {}) {
     return tangent_basis(system, detail::as_vector(q), balance);
+}
+
+/// The same for `linearize(system, steady, balance)`, at the instant of that state.
+template <int N, std::same_as<double> Scalar, int M>
+Eigen::MatrixXd tangent_basis(const Lagrangian<N>& system, const State<Scalar, M>& steady,
+                              const Balance& balance = {}) {
+    const State<double> at = detail::dynamic_state(system, steady);
+    return detail::basis_of_balance(detail::dynamics_of(system), balance, at.q, at.v);
 }
 
 } // namespace routh

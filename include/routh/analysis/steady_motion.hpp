@@ -4,6 +4,7 @@
 
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/detail/balance/find_balance.hpp>
+#include <routh/analysis/detail/balance/fixed_momenta.hpp>
 #include <routh/analysis/equilibrium.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/state.hpp>
@@ -23,20 +24,23 @@ template <int N, std::same_as<double> Scalar, int M>
 State<double, N> steady_motion(const Lagrangian<N>& system, const State<Scalar, M>& guess,
                                const Balance& balance = {}) {
     const State<double> at = detail::dynamic_state(system, guess, "guess.q", "guess.v");
-    return {detail::find_balance(detail::dynamics_of(system), balance, at.q, at.v), at.v};
+    const State<double> found =
+        detail::find_balance(detail::dynamics_of(system), balance, at.q, at.v);
+    return {found.q, found.v};
 }
 
 /// The steady motion near the positions `guess` that has the given `conserved_momenta`, in kg m/s
 /// or kg m²/s: an equilibrium of the Routhian. Throws as `reduce`, `Reduction::with_momenta` and
-/// `equilibrium` do.
+/// `equilibrium` do, and `Error` if the symmetries include turns that do not commute.
 template <int N, class Guess, class Momenta>
 State<double, N> steady_motion_with_momenta(const Lagrangian<N>& system,
                                             const Eigen::MatrixBase<Guess>& guess,
                                             const Eigen::MatrixBase<Momenta>& momenta) {
-    const auto q = detail::checked_vector<double, N>("guess", guess, system.size());
-    const Reduction<N> reduced = reduce(system, State<double, N>{q, 0 * q}).with_momenta(momenta);
-    const Eigen::VectorXd y = equilibrium(reduced.system(), reduced.start().q);
-    return reduced.lift(State<double>{y, Eigen::VectorXd::Zero(y.size())});
+    const State<double> found = detail::find_steady_at_momenta(
+        detail::dynamics_of(system),
+        detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()),
+        detail::checked_vector<double, Eigen::Dynamic>("momenta", momenta, momenta.size()));
+    return {found.q, found.v};
 }
 
 } // namespace routh

@@ -9,6 +9,8 @@
 
 #include <Eigen/Core>
 
+#include <concepts>
+
 namespace routh {
 namespace detail {
 
@@ -92,6 +94,11 @@ private:
     Spin spin_;
     Expr angle_;
 };
+
+/// θ n, in rad, for the turn by θ < π about n that takes the axes of `reference` to those of a
+/// frame, in the axes of either. It is smooth at θ = 0, and not defined at half a turn.
+template <std::same_as<Frame<3>> Spatial>
+Eigen::Vector3<Expr> rotation_vector(const Spatial& frame, const Spatial& reference = {});
 
 } // namespace routh
 

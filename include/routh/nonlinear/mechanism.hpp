@@ -155,6 +155,29 @@ public:
         return between(from, to);
     }
 
+    /// U += ½ stiffness θ², for the angle θ ≤ π of the turn from one frame in space to another.
+    template <std::same_as<Frame<3>> Spatial>
+    Mechanism& add_spring(const Expr& stiffness, const Spatial& body, const Spatial& other) {
+        const Components turn = rotation_vector(body, other);
+        parts().begin("spring", turn);
+        description().lagrangian -=
+            parts().limited("stiffness", stiffness) * detail::dot(turn, turn) / 2;
+        return *this;
+    }
+
+    /// A torque −damping ω on a body in space, for its angular velocity ω relative to another.
+    template <std::same_as<Frame<3>> Spatial>
+    Mechanism& add_damper(const Expr& damping, const Spatial& body, const Spatial& other) {
+        const std::vector<Expr> spin = detail::difference(
+            body.direction(body.angular_velocity()), other.direction(other.angular_velocity()));
+        parts().begin("damper", {spin[0], spin[1], spin[2]});
+        parts().limited("damping", damping);
+        for (const Expr& about : spin) {
+            description().loads.push_back({-damping * about, about});
+        }
+        return *this;
+    }
+
     /// A force −damping stretch' along a stretch or a twist.
     Mechanism& add_damper(const Expr& damping, const Expr& stretch) {
         parts().begin("damper", stretch);

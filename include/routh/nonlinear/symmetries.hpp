@@ -7,6 +7,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/expression/detail/evaluation.hpp>
+#include <routh/nonlinear/detail/attitudes/angular_momenta.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/nonlinear/energy.hpp>
@@ -16,6 +17,7 @@
 #include <Eigen/Core>
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 // Symmetries are those at the present values of the parameters. A numeric force breaks them all.
@@ -36,11 +38,30 @@ Eigen::Matrix<double, N, Eigen::Dynamic> symmetries(const Lagrangian<N>& system)
     return detail::symmetries_of(detail::dynamics_of(system)).columns;
 }
 
+/// Those columns, and then one for each symmetry that turns ball or free joints, whose direction
+/// depends on the state. Such a turn is by one radian about an axis of the joint's parent or of its
+/// body, and need not leave the forces as they are. Throws `Error` if the state has the wrong size
+/// or is not finite.
+template <int N, int M = N>
+Eigen::Matrix<double, N, Eigen::Dynamic>
+symmetries(const Lagrangian<N>& system, const State<double, M>& state, double time = 0) {
+    const State<double> at = detail::dynamic_state(system, state);
+    return detail::symmetries_at(detail::dynamics_of(system), {at.q.data(), at.v.data(), time});
+}
+
+/// A name for each of those, such as "x", "psi + phi" or "top about its own z".
+template <int N>
+std::vector<std::string> symmetry_names(const Lagrangian<N>& system) {
+    return detail::symmetry_names(detail::dynamics_of(system));
+}
+
 /// Whether all of the `symmetries` are proved from the expressions. If not, one is supported only
 /// by test points, as when it rests on log(a b) = log a + log b.
 template <int N>
 bool are_symmetries_proved(const Lagrangian<N>& system) {
-    return detail::symmetries_of(detail::dynamics_of(system)).are_proved();
+    const detail::Dynamics& dynamics = detail::dynamics_of(system);
+    return detail::symmetries_of(dynamics).are_proved() &&
+           detail::rotations_of(dynamics).are_proved;
 }
 
 /// The indices, ascending, of the coordinates that are `symmetries` by themselves.
@@ -56,12 +77,12 @@ std::vector<Eigen::Index> cyclic_coordinates(const Lagrangian<N>& system) {
     return cyclic;
 }
 
-/// p = Zᵀ ∂L/∂v, one for each column of Z = `symmetries(system)`, in kg m/s or kg m²/s. Throws as
-/// `momenta` does.
+/// p = Zᵀ ∂L/∂v, one for each column of Z = `symmetries(system, state)`, in kg m/s or kg m²/s.
+/// Throws as `momenta` does.
 template <int N, int M = N>
 Eigen::VectorXd conserved_momenta(const Lagrangian<N>& system, const State<double, M>& state,
                                   double time = 0) {
-    return symmetries(system).transpose().lazyProduct(momenta(system, state, time));
+    return symmetries(system, state, time).transpose().lazyProduct(momenta(system, state, time));
 }
 
 /// A quantity that is constant along every motion. Made by `noether_charge`.

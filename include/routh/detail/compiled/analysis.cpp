@@ -1,6 +1,7 @@
 // The part of routh::compiled that finds, judges and follows balances and periodic motions.
 
 #include <routh/analysis/detail/balance/find_balance.ipp>
+#include <routh/analysis/detail/balance/fixed_momenta.ipp>
 #include <routh/analysis/detail/balance/follow_balance.ipp>
 #include <routh/analysis/detail/balance/judge_balance.ipp>
 #include <routh/analysis/detail/balance/linearize_balance.ipp>

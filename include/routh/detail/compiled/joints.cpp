@@ -1,5 +1,6 @@
 // The part of routh::compiled with joints and attitudes.
 
+#include <routh/nonlinear/detail/attitudes/angular_momenta.ipp>
 #include <routh/nonlinear/detail/attitudes/attitudes.ipp>
 #include <routh/nonlinear/detail/geometry/poses.ipp>
 #include <routh/nonlinear/detail/geometry/rolling.ipp>

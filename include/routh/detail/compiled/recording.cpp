@@ -38,6 +38,7 @@ template routh::Frame<3>::Vector routh::Frame<3>::point(const Vector&) const;
 template routh::Frame<3>::Vector routh::Frame<3>::velocity_at(const Vector&) const;
 template routh::Frame<3> routh::Frame<3>::translated(const Vector&) const;
 template routh::Frame<3> routh::Frame<3>::operator*(const Frame&) const;
+template routh::Frame<3>::Vector routh::rotation_vector(const Frame<3>&, const Frame<3>&);
 
 namespace routh::detail {
 

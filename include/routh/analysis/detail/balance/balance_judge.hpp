@@ -13,6 +13,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/linear/stability.hpp>
+#include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/nonlinear/detail/model/forces.hpp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/numerics/dense.hpp>
@@ -36,6 +37,30 @@ template <Real Scalar>
 Eigen::VectorX<std::complex<Scalar>>
 in_all_coordinates(const Dense<Scalar>& basis, const Eigen::VectorX<std::complex<Scalar>>& shape) {
     return basis.lazyProduct(shape);
+}
+
+/// Takes a mode's shape from a chart's coordinates, at the positions y, to the system's.
+template <Real Scalar>
+void lift_mode(const Chart& chart, const Column<Scalar>& y, ComplexMode<Scalar>& mode) {
+    Dense<Scalar> parts(mode.shape.size(), 2);
+    for (Index i = 0; i < parts.rows(); ++i) {
+        parts(i, 0) = mode.shape[i].real();
+        parts(i, 1) = mode.shape[i].imag();
+    }
+    parts = chart.lifted(y, parts);
+    mode.shape.resize(parts.rows());
+    for (Index i = 0; i < parts.rows(); ++i) {
+        mode.shape[i] = {parts(i, 0), parts(i, 1)};
+    }
+}
+
+/// The same for the directions in a report.
+template <Real Scalar>
+void lift_report(const Chart& chart, const Column<Scalar>& y, Stability<Scalar>& report) {
+    report.free_directions = chart.lifted(y, report.free_directions);
+    if (report.unstable_mode) {
+        lift_mode(chart, y, *report.unstable_mode);
+    }
 }
 
 /// Judges the stability of a balance from its linearisation, and decides whether that verdict

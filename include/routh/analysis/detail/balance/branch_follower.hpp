@@ -64,7 +64,6 @@ private:
     };
 
     Vector first_positions(const Family& family, const Vector& guess) const {
-        require_range(range_);
         const Member member = family(range_.from);
         return balanced_positions<Scalar>(*member.dynamics, balance_, guess, member.v);
     }

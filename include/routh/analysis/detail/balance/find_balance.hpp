@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
+#include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 
 #include <Eigen/Core>
@@ -9,10 +10,10 @@
 
 namespace routh::detail {
 
-/// The positions of an equilibrium near a guess, or of a steady motion at the rates v.
+/// An equilibrium near a guess, or a steady motion at the rates v.
 ROUTH_ENGINE
-Eigen::VectorXd find_balance(const Dynamics& dynamics, const Balance& balance,
-                             const Eigen::VectorXd& guess, const Eigen::VectorXd& v = {});
+State<double> find_balance(const Dynamics& dynamics, const Balance& balance,
+                           const Eigen::VectorXd& guess, const Eigen::VectorXd& v = {});
 
 /// The equilibria with low ≤ q ≤ high.
 ROUTH_ENGINE

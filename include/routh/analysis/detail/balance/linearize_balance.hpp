@@ -17,7 +17,7 @@ LinearLagrangian<double> linearize_balance(const Dynamics& dynamics, const Balan
 /// coordinate k.
 ROUTH_ENGINE
 Eigen::MatrixXd basis_of_balance(const Dynamics& dynamics, const Balance& balance,
-                                 const Eigen::VectorXd& q);
+                                 const Eigen::VectorXd& q, const Eigen::VectorXd& v = {});
 
 } // namespace routh::detail
 

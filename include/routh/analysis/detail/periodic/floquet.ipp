@@ -15,8 +15,8 @@ Floquet floquet_of(const Lagrangian<>& system, const State<double>& start, doubl
     require_positive("period", period);
     require_finite("time", time);
 
-    const Period<double> cycle(dynamics_of(system), start, period, time);
-    cycle.require_periodic();
+    Period<double> cycle(dynamics_of(system), start, period, time);
+    cycle.require_periodic_up_to_turns();
     cycle.require_smooth();
     Floquet result{cycle.monodromy(cycle.outcome.disturbances), cycle.variations.variables, {}};
     result.multipliers = multipliers_of<double>(result.monodromy);

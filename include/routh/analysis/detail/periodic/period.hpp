@@ -6,6 +6,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/compiled_methods.hpp>
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
@@ -15,6 +16,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <exception>
 #include <limits>
 #include <string>
 #include <vector>
@@ -34,12 +36,30 @@ class Period {
 public:
     Period(const Dynamics& dynamics, const State<Scalar>& start, Scalar period, Scalar time)
         : variations(dynamics, start, time), outcome(variations.follow(period, 1)),
-          miss(outcome.end - to_phase_vector(start)), scales(dynamics, outcome.path, period),
-          dynamics_(&dynamics), period_(period) {}
+          scales(dynamics, outcome.path, period), dynamics_(&dynamics), period_(period) {
+        close(0);
+    }
 
     /// The monodromy matrix: the rows of the final disturbances that belong to the free variables.
     Dense<Scalar> monodromy(const Dense<Scalar>& disturbances) const {
-        return disturbances(variations.free, Eigen::seqN(0, disturbances.cols()));
+        return selected_rows(turned_back(disturbances), variations.free);
+    }
+
+    /// The same as `require_periodic`, but attitudes too may have moved on along a symmetry.
+    void require_periodic_up_to_turns() {
+        const bool has_attitudes = dynamics_->description().attitude_engine != nullptr;
+        std::exception_ptr first;
+        for (int guess = 0; guess < (has_attitudes ? AttitudeEngine::closure_guesses : 1);
+             ++guess) {
+            try {
+                close(guess);
+                require_periodic();
+                return;
+            } catch (const Error&) {
+                first = first ? first : std::current_exception();
+            }
+        }
+        std::rethrow_exception(first);
     }
 
     /// Throws unless the next period would be as this one. Positions may have moved on, by a turn
@@ -127,13 +147,47 @@ public:
 
     Variations<Scalar> variations;
     typename Variations<Scalar>::Outcome outcome;
-    /// The closure error x(t + T) − x(t).
+    /// The closure error x(t + T) − x(t), with the attitudes turned back.
     Column<Scalar> miss;
     MotionScales<Scalar> scales;
 
 private:
     /// How well a start and a period must be given, and so how well a motion must repeat.
     static constexpr Scalar six_digits = 100 * tolerance::given;
+
+    /// Sets `closure_` and `miss`, by one of the guesses of `AttitudeEngine::closure`.
+    void close(int guess) {
+        if (const AttitudeEngine* const engine = dynamics_->description().attitude_engine) {
+            closure_ = engine->closure(*dynamics_, variations.start(), to_state(outcome.end),
+                                       outcome.path.time(0), guess);
+        }
+        miss = moved(copy_as<Column<Scalar>>(turned_back(dense(outcome.end))), -1,
+                     to_phase_vector(variations.start()));
+    }
+
+    /// Undoes the `closure_` in each column, of n entries or of twice as many.
+    Dense<Scalar> turned_back(Dense<Scalar> columns) const {
+        if (closure_.size() > 0) {
+            const Index rows = columns.rows();
+            const Index count = columns.cols();
+            columns.resize(closure_.rows(), columns.size() / closure_.rows());
+            columns = product(transposed(closure_), columns);
+            columns.resize(rows, count);
+        }
+        return columns;
+    }
+
+    /// [a, ∂a/∂q, ∂a/∂v] at a state that the `closure_` has moved on, turned back.
+    Dense<Scalar> slopes_beyond(const Column<Scalar>& q, const Column<Scalar>& v,
+                                Scalar time) const {
+        const Index n = dynamics_->size();
+        Dense<Scalar> all = turned_back(variations.slopes(times_vector(closure_, q).data(),
+                                                          times_vector(closure_, v).data(), time));
+        for (const Index first : {Index{1}, 1 + n}) {
+            set_columns(all, first, product(columns_as<Dense<Scalar>>(all, first, n), closure_));
+        }
+        return all;
+    }
 
     /// The lengths of which a start is given to six digits. They take in the rounding of the
     /// forces, with a margin of 1000.
@@ -151,8 +205,11 @@ private:
         // The time is offset a little, since a sample could fall on a jump of the forces.
         const Scalar time =
             outcome.path.time(sample) + (dynamics_->is_constrained() ? 0 : period_ / 101);
-        Dense<Scalar> scaled =
-            variations.slopes(q.data(), v.data(), time + periods * period_).leftCols(2 * n + 1);
+        auto scaled = columns_as<Dense<Scalar>>(
+            periods > 0 && closure_.size() > 0
+                ? slopes_beyond(q, v, time + period_)
+                : variations.slopes(q.data(), v.data(), time + periods * period_),
+            0, 2 * n + 1);
         for (Index i = 0; i < n; ++i) {
             scaled(i, 0) *= period_ * period_;
             for (Index j = 0; j < n; ++j) {
@@ -192,6 +249,8 @@ private:
 
     const Dynamics* dynamics_;
     Scalar period_;
+    /// The orthogonal map of q by which the attitudes have moved on. Empty if there are none.
+    Dense<Scalar> closure_;
 };
 
 } // namespace routh::detail

@@ -29,6 +29,7 @@ public:
 
     Iterate evaluate(const Column<Scalar>& x) {
         State<Scalar> state = to_state(x);
+        normalise_attitudes(dynamics_of(*system_).description(), state);
         if (system_->constraint_count() > 0) {
             state = consistent_state(*system_, state, time_);
         }

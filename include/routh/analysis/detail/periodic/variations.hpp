@@ -9,6 +9,7 @@
 #include <routh/integrate/detail/step_hints.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
+#include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
@@ -53,6 +54,7 @@ public:
         }
         // This refuses a start that is off the constraints.
         simulate(system_, start, TimeGrid<Scalar>{time, time, Scalar(1)});
+        normalise_attitudes(dynamics.description(), start_);
         const Column<Scalar> ones = Column<Scalar>::Ones(2 * n_);
         const Dense<Scalar> conditions = linear_constraints();
         const Elimination<Scalar> found(conditions, Column<Scalar>::Ones(conditions.rows()), ones);
@@ -95,6 +97,7 @@ public:
     }
 
     const Lagrangian<>& motion() const { return system_; }
+    const State<Scalar>& start() const { return start_; }
 
     // The next six members model the concept `MechanicalSystem`.
 
@@ -129,7 +132,17 @@ private:
         const ConstraintModel& constraints = dynamics.constraints();
         Graph g = dynamics.model->recording.graph;
         ForwardSweeps sweeps(g, concatenated(constraints.gaps, constraints.speeds));
-        Dense<Scalar> rows(2 * constraints.size(), 2 * n_);
+        const std::vector<Attitude>& attitudes = dynamics.description().attitudes;
+        Dense<Scalar> rows =
+            zeros<Scalar>(2 * (constraints.size() + std::ssize(attitudes)), 2 * n_);
+        // A quaternion keeps q·q = 1 and q·v = 0.
+        for (Index i = 2 * constraints.size(); const Attitude& attitude : attitudes) {
+            for (Index j = attitude.first; attitude.has(j); ++j) {
+                rows(i, j) = rows(i + 1, n_ + j) = start_.q[j];
+                rows(i + 1, j) = start_.v[j];
+            }
+            i += 2;
+        }
         for (Index j = 0; j < 2 * n_; ++j) {
             const std::vector<Id> column =
                 sweeps.by(j < n_ ? Op::position : Op::velocity, static_cast<std::size_t>(j % n_));

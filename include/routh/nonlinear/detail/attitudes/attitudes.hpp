@@ -1,13 +1,9 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
-#include <routh/core/state.hpp>
 #include <routh/detail/config.hpp>
 #include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
-
-#include <string>
-#include <vector>
 
 namespace routh::detail {
 
@@ -15,10 +11,6 @@ namespace routh::detail {
 /// turn. So many coordinates before them are the joint's travel along the parent's axes.
 ROUTH_ENGINE
 Pose add_attitude(Description& description, Index travel_count);
-
-/// The attitude on four coordinates from `first` on, without markers.
-ROUTH_ENGINE
-Attitude attitude_at(const std::string& name, Index first, Index travel_count);
 
 } // namespace routh::detail
 

@@ -6,7 +6,9 @@
 #include <routh/expression/detail/substitution.hpp>
 #include <routh/expression/functions.hpp>
 #include <routh/integrate/detail/event_loop.hpp>
+#include <routh/nonlinear/detail/attitudes/attitude_chart.hpp>
 #include <routh/nonlinear/detail/attitudes/attitudes.hpp>
+#include <routh/nonlinear/detail/attitudes/closures.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/geometry/poses.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
@@ -145,13 +147,7 @@ void add_attitude_rules(const SharedDynamics& dynamics, Rules<double>& rules) {
     };
 }
 
-ROUTH_ENGINE
-const AttitudeEngine& attitude_engine() {
-    static constexpr AttitudeEngine engine{&finish_attitudes, &put_on_units, &tangential_callback,
-                                           &add_attitude_rules, &supervise<double>};
-    return engine;
-}
-
+/// The attitude on four coordinates from `first` on, without markers.
 ROUTH_ENGINE
 Attitude attitude_at(const std::string& name, Index first, Index travel_count) {
     Quaternion<Expr> q;
@@ -168,6 +164,29 @@ Attitude attitude_at(const std::string& name, Index first, Index travel_count) {
             turn_of(q),
             {q[0] * shrink, q[1] * shrink, q[2] * shrink, q[3] * shrink},
             overlap(q.data(), v.data()) / square};
+}
+
+ROUTH_ENGINE
+void inherit_attitudes(Description& reduced, const Description& full,
+                       const std::vector<Index>& kept) {
+    for (const Attitude& attitude : full.attitudes) {
+        const auto first = std::find(kept.begin(), kept.end(), attitude.first);
+        const auto travel = std::find(kept.begin(), first, attitude.first - attitude.travel_count);
+        reduced.attitudes.push_back(
+            attitude_at(attitude.name, first - kept.begin(),
+                        first - travel == attitude.travel_count ? attitude.travel_count : 0));
+    }
+    // It has the inertia of each |q|, which `unit_quaternions` must not take away.
+    reduced.lagrangian = marker(reduced.lagrangian, 0, "Routhian");
+    reduced.attitude_engine = full.attitude_engine;
+}
+
+ROUTH_ENGINE
+const AttitudeEngine& attitude_engine() {
+    static constexpr AttitudeEngine engine{
+        &finish_attitudes,  &put_on_units,   &tangential_callback, &add_attitude_rules,
+        &supervise<double>, &chart_makers<>, &closure_of<>,        &inherit_attitudes};
+    return engine;
 }
 
 ROUTH_ENGINE

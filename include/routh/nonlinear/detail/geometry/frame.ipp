@@ -167,4 +167,26 @@ requires(Dimension == 2 ||
     }
 }
 
+template <std::same_as<Frame<3>> Spatial>
+Eigen::Vector3<Expr> rotation_vector(const Spatial& frame, const Spatial& reference) {
+    const auto turn = detail::turned(reference.rotation(), frame.rotation(), true);
+    // The skew part is n sin θ, and the trace is 3 − 2 (1 − cos θ).
+    Eigen::Vector3<Expr> skew;
+    Expr squared_sine;
+    for (int i = 0; i < 3; ++i) {
+        skew[i] = (turn((i + 2) % 3, (i + 1) % 3) - turn((i + 1) % 3, (i + 2) % 3)) / 2;
+        squared_sine += skew[i] * skew[i];
+    }
+    const Expr versine = (3 - turn(0, 0) - turn(1, 1) - turn(2, 2)) / 2;
+    // θ/sin θ = Σ c_k versine^k with c_k = c_(k−1) k/(2k + 1), exact to rounding below this bound.
+    constexpr double series_bound = 0.05;
+    Expr series = 1;
+    for (int k = 12; k > 0; --k) {
+        series = 1 + k / (2.0 * k + 1) * versine * series;
+    }
+    const Expr sine = sqrt(squared_sine);
+    const Expr factor = select(versine < series_bound, series, atan2(sine, 1 - versine) / sine);
+    return {factor * skew[0], factor * skew[1], factor * skew[2]};
+}
+
 } // namespace routh

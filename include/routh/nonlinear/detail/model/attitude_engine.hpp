@@ -3,8 +3,11 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/detail/rules.hpp>
+#include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+
+#include <vector>
 
 namespace routh::detail {
 
@@ -20,6 +23,16 @@ struct AttitudeEngine {
     /// Makes a simulation's rules check and normalise the quaternions too.
     void (*add_rules)(const SharedDynamics&, Rules<double>&);
     Supervise<double> supervise;
+    /// The charts about a state with unit quaternions, at a time.
+    std::vector<ChartMaker> (*charts)(const Dynamics&, const State<double>&, double, ChartStyle);
+    /// For the start and the end of a period, and the time of the start: the orthogonal map of q
+    /// by which the attitudes have moved on. Guess 0 allows only whole turns, which may change a
+    /// quaternion's sign, and the others allow turns about the body's and the parent's axes.
+    Eigen::MatrixXd (*closure)(const Dynamics&, const State<double>&, const State<double>&, double,
+                               int);
+    static constexpr int closure_guesses = 4;
+    /// Gives a description the attitudes of another, of whose coordinates it has kept these.
+    void (*inherit)(Description&, const Description&, const std::vector<Index>&);
 };
 
 } // namespace routh::detail

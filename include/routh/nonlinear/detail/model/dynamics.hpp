@@ -20,6 +20,7 @@ class ConstraintModel;
 class Dynamics;
 class Model;
 struct ContactState;
+struct Rotations;
 struct Tape;
 
 /// A force that is computed in plain numbers.
@@ -137,6 +138,9 @@ public:
     SharedDynamics with_parameter(const std::string& name, double value) const;
     ROUTH_ENGINE
     SharedDynamics with_names(const std::vector<std::string>& given) const;
+
+    /// Made by `rotations_of`.
+    Lazy<std::shared_ptr<const Rotations>> rotations;
 
 private:
     struct BoundTape {

@@ -23,30 +23,6 @@
 
 namespace routh::detail {
 
-/// The virtual work of the applied forces, and of each constraint per unit multiplier, on the
-/// displacement `fixed` = ξ − τ v of a generator with the time shift τ = `delay`.
-ROUTH_ENGINE
-std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>& fixed,
-                            double delay) {
-    const ConstraintModel& constraints = model.constraints;
-    std::vector<Id> result(1 + constraints.kinds.size());
-    for (std::size_t j = 0; j < fixed.size(); ++j) {
-        result[0] =
-            g.add(result[0], g.multiply(g.add(model.applied[j], constraints.laws[j]), fixed[j]));
-    }
-    for (const auto& [row, column, value] : constraints.entries) {
-        Id& sum = result[static_cast<std::size_t>(row) + 1];
-        sum = g.add(sum, g.multiply(value, fixed[static_cast<std::size_t>(column)]));
-    }
-    // A constraint's own speed is zero while it acts, but a slip's is not.
-    for (std::size_t i = 0; i < constraints.kinds.size(); ++i) {
-        if (constraints.kinds[i] != ConstraintKind::slip) {
-            result[i + 1] = g.add(result[i + 1], g.scale(delay, constraints.speeds[i]));
-        }
-    }
-    return result;
-}
-
 /// The changes, under the generator, of the switching functions in L (a − b for each comparison
 /// without velocities). L may jump there, so a symmetry must keep them.
 ROUTH_ENGINE

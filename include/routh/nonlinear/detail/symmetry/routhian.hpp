@@ -7,6 +7,7 @@
 #include <routh/expression/detail/substitution.hpp>
 #include <routh/expression/detail/symbolic_ldlt.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
@@ -78,6 +79,9 @@ public:
         }
         reduced.pinned = pinned_parameters();
         reduced.engine = model.description.engine;
+        if (model.description.attitude_engine != nullptr) {
+            model.description.attitude_engine->inherit(reduced, model.description, kept_);
+        }
         BoundModel bound{std::make_shared<Model>(std::move(reduced), recording_),
                          full_->parameters,
                          names(),

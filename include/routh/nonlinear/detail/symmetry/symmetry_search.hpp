@@ -19,6 +19,12 @@ Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& s
 ROUTH_ENGINE
 Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still = {});
 
+/// The virtual work of the applied forces, and of each constraint per unit multiplier, on the
+/// displacement `fixed` = ξ − τ v of a generator with the time shift τ = `delay`.
+ROUTH_ENGINE
+std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>& fixed,
+                            double delay);
+
 } // namespace routh::detail
 
 #ifndef ROUTH_SEPARATE_COMPILATION

@@ -68,4 +68,26 @@ Directions shifts_of(const BoundModel& dynamics, const std::vector<Index>& still
     return search.directions(still);
 }
 
+ROUTH_ENGINE
+std::vector<Id> works_along(const Model& model, Graph& g, const std::vector<Id>& fixed,
+                            double delay) {
+    const ConstraintModel& constraints = model.constraints;
+    std::vector<Id> result(1 + constraints.kinds.size());
+    for (std::size_t j = 0; j < fixed.size(); ++j) {
+        result[0] =
+            g.add(result[0], g.multiply(g.add(model.applied[j], constraints.laws[j]), fixed[j]));
+    }
+    for (const auto& [row, column, value] : constraints.entries) {
+        Id& sum = result[static_cast<std::size_t>(row) + 1];
+        sum = g.add(sum, g.multiply(value, fixed[static_cast<std::size_t>(column)]));
+    }
+    // A constraint's own speed is zero while it acts, but a slip's is not.
+    for (std::size_t i = 0; i < constraints.kinds.size(); ++i) {
+        if (constraints.kinds[i] != ConstraintKind::slip) {
+            result[i + 1] = g.add(result[i + 1], g.scale(delay, constraints.speeds[i]));
+        }
+    }
+    return result;
+}
+
 } // namespace routh::detail
