@@ -93,7 +93,12 @@ TEST_CASE("jumps in close succession set a body moving from rest") {
     // Each sign is 0 for many successive times.
     const Nonlinear crest =
         pushed_by([](const Expr& t) { return 50 * (1 + sign(sin(t + 0.5) - std::cos(0.005))); });
-    CHECK(gap(routh::simulate(crest, single(0, 0), Grid{0, 3, 0.1}).back().v[0], 1) < 1e-9);
+    // A step across a jump may err by a few hundred times the tolerance.
+    for (const double tolerance : {1e-10, 1e-12}) {
+        const Path path = routh::simulate(crest, single(0, 0), Grid{0, 3, 0.1},
+                                          routh::Adaptive{.tolerance = tolerance});
+        CHECK(gap(path.back().v[0], 1) < 500 * tolerance);
+    }
     const Nonlinear late = pushed_by([](const Expr& t) { return 1 + sign(sqrt(t + 99.5) - 10); });
     CHECK(gap(speed_after(late, single(0, 0)), 3) < 1e-9);
     CHECK(gap(speed_after(late, single(0, 1e-15)), 3) < 1e-9);
