@@ -127,6 +127,11 @@ inline Id drift_of(Graph& g, const Node& leaf) {
     return leaf.op == Op::time ? Graph::one : Graph::zero;
 }
 
+/// The same with the accelerations.
+inline Id rate_of_leaf(Graph& g, const Node& leaf) {
+    return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : drift_of(g, leaf);
+}
+
 /// Reverse-mode differentiation: Σ weight · ∂output/∂leaf for the `count` leaves of one kind. The
 /// weights are not differentiated, so with velocities as the outputs and forces as the weights, the
 /// gradient by v is the generalized force.

@@ -40,6 +40,10 @@ public:
     explicit Importer(Recording& recording, std::vector<HeldRate>* held = nullptr)
         : recording_(&recording), held_(held) {}
 
+    /// From now on the argument of a `rate` may hold velocities, whose rates are the acceleration
+    /// leaves.
+    void allow_accelerations() { barred_ = input_bit(Op::acceleration); }
+
     Id operator()(const Expr& expr) {
         // A loop, since recursion would overflow the stack on a sum of very many terms.
         std::vector<const Term*> pending;
@@ -128,7 +132,12 @@ private:
 
     Id rate_of(Id position) {
         Graph& graph = recording_->graph;
-        if ((graph[position].inputs & (input_bit(Op::velocity) | input_bit(Op::multiplier))) != 0) {
+        const unsigned inputs = graph[position].inputs & (barred_ | input_bit(Op::multiplier));
+        if ((inputs & input_bit(Op::acceleration)) != 0) {
+            fail("the argument of rate holds an acceleration; take the rate of a position at most "
+                 "twice, and of a velocity once");
+        }
+        if (inputs != 0) {
             fail("a position, or the argument of rate, depends on a velocity or a multiplier; make "
                  "it a function of the coordinates and the time only");
         }
@@ -136,7 +145,7 @@ private:
         has_rate_.resize(graph.size());
         for (const Id id : graph.needed_by({position})) {
             if (has_rate_[id] == 0) {
-                rates_[id] = operand_count(graph[id].op) == 0 ? drift_of(graph, graph[id])
+                rates_[id] = operand_count(graph[id].op) == 0 ? rate_of_leaf(graph, graph[id])
                                                               : tangent(graph, id, rates_);
                 has_rate_[id] = 1;
             }
@@ -146,6 +155,8 @@ private:
 
     Recording* recording_;
     std::vector<HeldRate>* held_;
+    /// The kinds of leaf that the argument of a `rate` may not hold, besides multipliers.
+    unsigned barred_ = input_bit(Op::velocity);
     std::unordered_map<const Term*, Id> known_;
     std::vector<Id> rates_;
     std::vector<char> has_rate_;

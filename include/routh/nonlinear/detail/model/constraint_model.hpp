@@ -184,13 +184,14 @@ public:
 
     /// s' = G a + b.
     std::vector<Id> accelerations(Graph& g) const {
-        return ForwardSweeps(g, speeds).along([&g](const Node& leaf) { return rate_of(g, leaf); });
+        return ForwardSweeps(g, speeds).along(
+            [&g](const Node& leaf) { return rate_of_leaf(g, leaf); });
     }
 
     /// s'' = G a' + J a + b₃, as b₃ and then the columns of J, to be evaluated at a = 0.
     std::vector<Id> jerks(Graph& g, std::size_t size) const {
         std::vector<Id> outputs = ForwardSweeps(g, accelerations(g)).along([&g](const Node& leaf) {
-            return rate_of(g, leaf);
+            return rate_of_leaf(g, leaf);
         });
         ForwardSweeps sweeps(g, outputs);
         for (std::size_t j = 0; j < size; ++j) {
@@ -250,11 +251,6 @@ private:
         return ForwardSweeps(g, outputs).along([&g](const Node& leaf) {
             return drift_of(g, leaf);
         });
-    }
-
-    /// The time derivative of a leaf, accelerations included.
-    static Id rate_of(Graph& g, const Node& leaf) {
-        return leaf.op == Op::velocity ? g.leaf(Op::acceleration, leaf.index()) : drift_of(g, leaf);
     }
 
     /// Checks the inputs of the next constraint.
