@@ -10,6 +10,7 @@
 #include <routh/core/trajectory.hpp>
 #include <routh/io/detail/svg/plot_data.hpp>
 #include <routh/io/figures.hpp>
+#include <routh/io/named_output.hpp>
 
 #include <Eigen/Core>
 
@@ -41,6 +42,33 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
     }
     plot.y.name = plot.curves.size() == 1 ? plot.curves[0].name : plot.y.name;
     return plot;
+}
+
+/// The same for some entries of an output, such as one of `output` or `reaction`.
+template <Real Scalar, int N, NamedOutput<State<Scalar, N>> Function>
+Plot time_history(const Function& output, const Trajectory<Scalar, N>& path,
+                  const std::vector<Eigen::Index>& entries = {}, const std::string& unit = "") {
+    const std::vector<std::string> names = output.names();
+    for (const Eigen::Index i : entries) {
+        if (i < 0 || i >= std::ssize(names)) {
+            detail::fail("the output has no entry ", i, "; use an index below ", names.size());
+        }
+    }
+    const Eigen::MatrixXd corners = detail::output_corners(output, path);
+    Plot plot{"Time history", {"time", "s"}, {"output", unit}};
+    for (const Eigen::Index i : detail::shown_coordinates(entries, std::ssize(names))) {
+        plot.curves.push_back({detail::name_of(names, i), corners.row(0), corners.row(1 + i)});
+    }
+    plot.y.name = plot.curves.size() == 1 ? plot.curves[0].name : plot.y.name;
+    return plot;
+}
+
+/// All entries of an output, with the arguments of `write_csv`.
+template <MechanicalSystem System, int N, NamedOutput<State<typename System::Scalar, N>> Function>
+Plot time_history(const System& system, const Trajectory<typename System::Scalar, N>& path,
+                  const Function& output, const std::string& unit = "") {
+    detail::require_plotted_size(system, path.coordinate_count());
+    return time_history(output, path, {}, unit);
 }
 
 /// A coordinate's rate against the coordinate, whose unit this is.

@@ -7,6 +7,7 @@
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/io/figures.hpp>
+#include <routh/io/named_output.hpp>
 
 #include <Eigen/Core>
 
@@ -33,26 +34,44 @@ inline std::vector<Index> shown_coordinates(const std::vector<Index>& listed, In
     return listed.empty() ? other_coordinates({}, size) : listed;
 }
 
-/// t, q and v of one coordinate, as rows: the samples, and between them both sides of each event.
-template <Real Scalar, int N>
-Eigen::Matrix3Xd corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
-    Eigen::Matrix3Xd corners(3, path.size() + 2 * path.events().size());
-    Index count = 0;
-    const auto add = [&](const Scalar& time, const Scalar& q, const Scalar& v) {
-        corners.col(count++) << static_cast<double>(time), static_cast<double>(q),
-            static_cast<double>(v);
-    };
+/// Calls `visit(time, state)` for the samples, and between them for both sides of each event.
+template <Real Scalar, int N, class Visit>
+void visit_corners(const Trajectory<Scalar, N>& path, const Visit& visit) {
     auto event = path.events().begin();
+    State<Scalar, N> state;
     for (std::size_t i = 0; i < path.size(); ++i) {
         const Scalar time = path.time(i);
         for (; event != path.events().end() && (time - event->time) * path.grid().step() > 0;
              ++event) {
-            add(event->time, event->before.q[coordinate], event->before.v[coordinate]);
-            add(event->time, event->after.q[coordinate], event->after.v[coordinate]);
+            for (const auto* side : {&event->before, &event->after}) {
+                copy_state(*side, state);
+                visit(static_cast<double>(event->time), state);
+            }
         }
-        const auto row = static_cast<Index>(i);
-        add(time, path.positions()(row, coordinate), path.velocities()(row, coordinate));
+        visit(static_cast<double>(time), path.state(i));
     }
+}
+
+/// t and an output's entries at those corners, as rows.
+template <Real Scalar, int N, class Function>
+Eigen::MatrixXd output_corners(const Function& output, const Trajectory<Scalar, N>& path) {
+    Eigen::MatrixXd corners(1 + output.names().size(), path.size() + 2 * path.events().size());
+    Index count = 0;
+    visit_corners(path, [&](double time, const State<Scalar, N>& state) {
+        corners.col(count++) << time, entries_of(output, state, time);
+    });
+    return corners.leftCols(count);
+}
+
+/// The same for t, q and v of one coordinate.
+template <Real Scalar, int N>
+Eigen::Matrix3Xd corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
+    Eigen::Matrix3Xd corners(3, path.size() + 2 * path.events().size());
+    Index count = 0;
+    visit_corners(path, [&](double time, const State<Scalar, N>& state) {
+        corners.col(count++) << time, static_cast<double>(state.q[coordinate]),
+            static_cast<double>(state.v[coordinate]);
+    });
     return corners.leftCols(count);
 }
 

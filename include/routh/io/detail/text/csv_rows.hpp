@@ -5,6 +5,7 @@
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/io/detail/text/output_file.hpp>
+#include <routh/io/named_output.hpp>
 
 #include <array>
 #include <charconv>
@@ -24,7 +25,8 @@ std::string csv_text(std::string name);
 
 /// The header line of a motion. No two of its columns have the same name.
 ROUTH_ENGINE
-std::string motion_header(const std::vector<std::string>& coordinates);
+std::string motion_header(const std::vector<std::string>& coordinates,
+                          const std::vector<std::string>& outputs);
 
 /// Appends digits that read back as the same number, in any locale, and a comma.
 template <Real Scalar>
@@ -43,16 +45,21 @@ ROUTH_ENGINE
 void require_written(std::ostream& stream);
 
 /// Stops at the stream's first failure, and leaves reporting it to the caller.
-template <SystemWithEnergy System, int N>
+template <SystemWithEnergy System, int N, class... Outputs>
 void write_rows(std::ostream& stream, const System& system,
-                const Trajectory<typename System::Scalar, N>& path) {
+                const Trajectory<typename System::Scalar, N>& path, const Outputs&... outputs) {
     using Scalar = typename System::Scalar;
     if (path.coordinate_count() != system.size()) {
         fail("path has ", path.coordinate_count(), " coordinates and the system ", system.size(),
              "; give the system that made the path, or lift a reduced path first");
     }
     const auto& names = system.names();
-    stream << motion_header({names.begin(), names.end()});
+    std::vector<std::string> further;
+    [[maybe_unused]] const auto add_names = [&further](const auto& own) {
+        further.insert(further.end(), own.begin(), own.end());
+    };
+    (add_names(outputs.names()), ...);
+    stream << motion_header({names.begin(), names.end()}, further);
     std::string line;
     for (std::size_t i = 0; i < path.size() && stream; ++i) {
         const StateOf<System> state = checked_state(system, path.state(i));
@@ -69,6 +76,12 @@ void write_rows(std::ostream& stream, const System& system,
         append_number(line, kinetic);
         append_number(line, potential);
         append_number<Scalar>(line, kinetic + potential);
+        [[maybe_unused]] const auto add_entries = [&line](const auto& entries) {
+            for (Index k = 0; k < entries.size(); ++k) {
+                append_number(line, entries[k]);
+            }
+        };
+        (add_entries(entries_of(outputs, state, static_cast<double>(time))), ...);
         line.back() = '\n';
         stream << line;
     }

@@ -29,7 +29,8 @@ std::string csv_text(std::string name) {
 }
 
 ROUTH_ENGINE
-std::string motion_header(const std::vector<std::string>& coordinates) {
+std::string motion_header(const std::vector<std::string>& coordinates,
+                          const std::vector<std::string>& outputs) {
     std::vector<std::string> columns = coordinates;
     for (const std::string& name : coordinates) {
         columns.push_back(name + "_rate");
@@ -38,25 +39,30 @@ std::string motion_header(const std::vector<std::string>& coordinates) {
         return (is_formula(name) ? "'" : "") + name;
     };
     std::set<std::string> taken{"t", "kinetic_energy", "potential_energy", "energy"};
-    // Each name is claimed before any is changed, so that only those that collide change.
-    std::vector<std::string*> colliding;
-    for (std::string& name : columns) {
-        if (!taken.insert(as_read(name)).second) {
-            colliding.push_back(&name);
+    const auto as_cells = [&](std::vector<std::string> names) {
+        // Each name is claimed before any is changed, so that only those that collide change.
+        std::vector<std::string*> colliding;
+        for (std::string& name : names) {
+            if (!taken.insert(as_read(name)).second) {
+                colliding.push_back(&name);
+            }
         }
-    }
-    for (std::string* const name : colliding) {
-        int number = 2;
-        while (!taken.insert(as_read(text(*name, '_', number))).second) {
-            ++number;
+        for (std::string* const name : colliding) {
+            int number = 2;
+            while (!taken.insert(as_read(text(*name, '_', number))).second) {
+                ++number;
+            }
+            *name += text('_', number);
         }
-        *name += text('_', number);
-    }
-    std::string line = "t,";
-    for (const std::string& name : columns) {
-        line += csv_text(name) + ',';
-    }
-    return line + "kinetic_energy,potential_energy,energy\n";
+        std::string cells;
+        for (const std::string& name : names) {
+            cells += ',' + csv_text(name);
+        }
+        return cells;
+    };
+    // The motion's own columns claim their names first, so that no output changes them.
+    const std::string own = "t" + as_cells(columns) + ",kinetic_energy,potential_energy,energy";
+    return own + as_cells(outputs) + '\n';
 }
 
 ROUTH_ENGINE
