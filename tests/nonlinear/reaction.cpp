@@ -36,6 +36,8 @@ TEST_CASE_FIXTURE(Rod, "a pivot carries a quarter of a falling rod's weight") {
     CHECK(gap(reaction(system, "pivot", frame).force(single(-pi / 2, 3)), column({-29, 0})) <
           1e-14);
     CHECK(pivot.is_unique(single(0, 0)));
+    const Nonlinear held = parts.add_torque(10, parts.coordinate(0)).build();
+    CHECK(gap(reaction(held, "pivot")(single(0, 0)), column({0, 20, 10})) < 1e-14);
 
     const auto path = routh::simulate(system, single(0, 0), Grid{0.0, 0.2, 0.1});
     CHECK(gap(pivot(path).row(2).transpose(), pivot(path.back())) == 0);

@@ -115,6 +115,20 @@ TEST_CASE("state_where finds the nearest state, by the masses") {
                   state_where(walled, {{y, 1}, {x, 3}}));
 }
 
+TEST_CASE("state_where sets a table on all four feet") {
+    routh::Mechanism<> parts;
+    const auto top = parts.free_joint("top", routh::Frame<3>());
+    for (const double x : {-1, 1}) {
+        for (const double y : {-1, 1}) {
+            parts.add_contact(top.point({x, y, -0.5}), routh::Frame<3>());
+        }
+    }
+    const auto table = parts.add_body(2, {1, 2, 3}, top).build();
+    CHECK(gap(state_where(table, {}).q, column({0, 0, 0.5, 1, 0, 0, 0})) < 1e-15);
+    const auto tilted = state_where(table, {{top, routh::Frame<3>().rotated_x(0.3).rotation()}});
+    CHECK(gap(tilted.q[2], std::sin(0.3) + std::cos(0.3) / 2) < 1e-15);
+}
+
 TEST_CASE("state_where turns a skate to where it is to go") {
     routh::Mechanism parts{"x", "y", "heading"};
     const auto [x, y, heading] = parts.coordinates();

@@ -51,6 +51,7 @@ struct AnyArgument {
 // NOLINTBEGIN(readability-named-parameter, modernize-avoid-variadic-functions): none is ever run
 ROUTH_DETAIL_NEEDS_BUILD(acceleration_derivatives)
 ROUTH_DETAIL_NEEDS_BUILD(accelerations)
+ROUTH_DETAIL_NEEDS_BUILD(accelerations_where)
 ROUTH_DETAIL_NEEDS_BUILD(applied_forces)
 ROUTH_DETAIL_NEEDS_BUILD(base_excited)
 ROUTH_DETAIL_NEEDS_BUILD(complex_modes)
@@ -76,6 +77,7 @@ ROUTH_DETAIL_NEEDS_BUILD(follow_steady_motion)
 ROUTH_DETAIL_NEEDS_BUILD(free_directions)
 ROUTH_DETAIL_NEEDS_BUILD(frequency_response)
 ROUTH_DETAIL_NEEDS_BUILD(has_unique_multipliers)
+ROUTH_DETAIL_NEEDS_BUILD(inverse_dynamics)
 ROUTH_DETAIL_NEEDS_BUILD(jacobi_integral)
 ROUTH_DETAIL_NEEDS_BUILD(kinetic_energy)
 ROUTH_DETAIL_NEEDS_BUILD(lagrangian_value)
@@ -95,10 +97,12 @@ ROUTH_DETAIL_NEEDS_BUILD(potential_energy)
 ROUTH_DETAIL_NEEDS_BUILD(power)
 ROUTH_DETAIL_NEEDS_BUILD(project)
 ROUTH_DETAIL_NEEDS_BUILD(rayleigh_damping)
+ROUTH_DETAIL_NEEDS_BUILD(reaction)
 ROUTH_DETAIL_NEEDS_BUILD(reduce)
 ROUTH_DETAIL_NEEDS_BUILD(simulate)
 ROUTH_DETAIL_NEEDS_BUILD(stability)
 ROUTH_DETAIL_NEEDS_BUILD(state_space)
+ROUTH_DETAIL_NEEDS_BUILD(state_where)
 ROUTH_DETAIL_NEEDS_BUILD(steady_motion)
 ROUTH_DETAIL_NEEDS_BUILD(steady_motion_with_momenta)
 ROUTH_DETAIL_NEEDS_BUILD(symmetries)
@@ -111,8 +115,9 @@ ROUTH_DETAIL_NEEDS_BUILD(varied)
 
 #undef ROUTH_DETAIL_NEEDS_BUILD
 
-template <class Target, detail::Builder Parts, class Path>
-void write_csv(Target&& /*target*/, const Parts& /*parts*/, const Path& /*path*/) {
+template <class Target, detail::Builder Parts, class Path, class... Outputs>
+void write_csv(Target&& /*target*/, const Parts& /*parts*/, const Path& /*path*/,
+               const Outputs&... /*outputs*/) {
     detail::refuse_unbuilt<Parts>();
 }
 

@@ -56,7 +56,7 @@ public:
             const bool is_better = trial.misfit < at.misfit;
             const bool is_done = (at.is_exact && (!is_better || ++polishes == most_polishes)) ||
                                  !(expected < at.misfit * (1 - tolerance::solved));
-            radius *= is_better && gain > 0.25 ? (gain > 0.75 ? 4 : 1) : 0.25;
+            radius *= growth(is_better ? gain : 0);
             if (is_better) {
                 at = std::move(trial);
                 slopes.resize(0, 0);
@@ -67,6 +67,21 @@ public:
             }
         }
         return at;
+    }
+
+    /// The best point on some nearly undamped steps that may go uphill. They cross a curved valley,
+    /// along which a descent would only creep.
+    Iterate leap(Iterate at) const {
+        constexpr int steps = 16;
+        const double radius = scales.has_angles ? 4 : 1 / tolerance::distinct;
+        Iterate best = at;
+        for (int step = 0; step < steps && at.misfit > 0 && is_finite(at.misfit); ++step) {
+            at = evaluate(shifted(at.x, 1, damped_step(at, scaled_gradients(at.x), radius).first));
+            if (at.misfit < best.misfit) {
+                best = at;
+            }
+        }
+        return best;
     }
 
     /// For each equation, the residual that may remain if targets were typed to eight digits.
@@ -124,6 +139,14 @@ public:
     std::vector<char> closed;
 
 private:
+    /// The factor on the trust radius after a step that has kept this share of its promise.
+    static double growth(double gain) {
+        if (gain > 0.75) {
+            return 4;
+        }
+        return gain > 0.25 ? 1 : 0.25;
+    }
+
     bool is_inequality(Index row) const {
         return block->equation(row).is_one_sided && closed[static_cast<std::size_t>(row)] == 0;
     }

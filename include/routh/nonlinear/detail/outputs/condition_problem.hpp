@@ -110,9 +110,16 @@ public:
                 sources.insert(place, equation.source);
             }
         }
+        constexpr std::size_t most_named = 8;
         std::string words;
         for (const Index source : sources) {
-            words += words.empty() ? "" : (source == sources.back() ? " and " : ", ");
+            if (sources.size() > most_named && source == sources[most_named - 1]) {
+                words += text(" and ", sources.size() - most_named + 1, " more");
+                break;
+            }
+            if (!words.empty()) {
+                words += source == sources.back() ? " and " : ", ";
+            }
             words +=
                 source < count_
                     ? describe_condition(source)
@@ -203,7 +210,7 @@ private:
         const auto count = static_cast<std::size_t>(compared(sides, number));
         const std::vector<Expr>& targets = sides.target.value.entries();
         const ListShape shape(sides.target.value);
-        const int dimension = sides.quantity.pose_dimension;
+        const Index dimension = sides.quantity.pose_dimension;
         const auto axes =
             static_cast<std::size_t>(shape.is_matrix ? shape.size : dimension * dimension);
         double largest = 0;
@@ -239,10 +246,11 @@ private:
         });
         const bool is_cut = coordinates.size() > most_shown;
         coordinates.resize(std::min(coordinates.size(), most_shown));
-        return text("condition ", number, " on ",
-                    coordinates.empty()
-                        ? "no coordinate"
-                        : text("(", list_names(side_.names, coordinates), is_cut ? ", ...)" : ")"));
+        if (coordinates.empty()) {
+            return text("condition ", number, " on no coordinate");
+        }
+        return text("condition ", number, " on (", list_names(side_.names, coordinates),
+                    is_cut ? ", ...)" : ")");
     }
 
     const Dynamics* dynamics_;

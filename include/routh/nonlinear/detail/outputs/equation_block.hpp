@@ -31,7 +31,7 @@ struct SlotEquation {
 /// What all equations of one problem share.
 struct SlotSetting {
     Op kind_of(Index slot) const {
-        return slot < size ? Op::position : (slot < 2 * size ? Op::velocity : Op::acceleration);
+        return static_cast<Op>(static_cast<Index>(Op::position) + slot / size);
     }
 
     Index slot_of(const Node& leaf) const {
@@ -175,6 +175,7 @@ private:
                 gradient(g, values_, mu, kind, static_cast<std::size_t>(setting_->size)));
         }
         std::vector<Id> first;
+        first.reserve(unknowns_.size());
         for (const Index slot : unknowns_) {
             first.push_back(by_slot[static_cast<std::size_t>(slot)]);
         }

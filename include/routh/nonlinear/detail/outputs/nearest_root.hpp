@@ -43,7 +43,7 @@ public:
             }
         }
         unwind(x);
-        return x;
+        return tidied(x);
     }
 
 private:
@@ -180,8 +180,53 @@ private:
         return change;
     }
 
+    /// The ratio test: shortens a step to the first open inequality that it would cross, and
+    /// returns that row, or −1.
+    Index first_blocking(const Column<double>& x, const Column<double>& change,
+                         double& share) const {
+        const Column<double> rates = times_vector(transposed(descent_.scaled_gradients(x)), change);
+        const Column<double> allowed = descent_.allowances(x);
+        Index blocking = -1;
+        Index i = 0;
+        for (const Measured& gap : block_->residuals(x)) {
+            const double fall = -rates[i] * descent_.scales.rows[i];
+            if (block_->equation(i).is_one_sided && gap.value > allowed[i] &&
+                share * fall > gap.value) {
+                share = gap.value / fall;
+                blocking = i;
+            }
+            ++i;
+        }
+        return blocking;
+    }
+
+    /// x with the guess's own value for each unknown that differs from it only by rounding, unless
+    /// that makes a residual worse.
+    Column<double> tidied(const Column<double>& x) const {
+        Column<double> tidy = x;
+        for (Index j = 0; j < block_->columns(); ++j) {
+            if (const Index slot = block_->slot(j);
+                std::abs(x[slot] - guess_[slot]) <=
+                epsilon<double>() * descent_.scales.columns[j]) {
+                tidy[slot] = guess_[slot];
+            }
+        }
+        const std::vector<Measured> before = block_->residuals(x);
+        auto old = before.begin();
+        for (const Measured& now : block_->residuals(tidy)) {
+            if (!(std::abs(now.value) <=
+                  std::abs(old++->value) + epsilon<double>() * now.magnitude)) {
+                return x;
+            }
+        }
+        return tidy;
+    }
+
     /// A backtracking line search. Returns whether x has moved.
-    bool advance(Column<double>& x, const Column<double>& change) const {
+    bool advance(Column<double>& x, const Column<double>& change) {
+        if (one_norm(change) == 0) {
+            return false;
+        }
         constexpr int most_halvings = 12;
         double turn = 0;
         double room = 1;
@@ -193,7 +238,11 @@ private:
             }
         }
         double share = 2 * turn > room ? room / (2 * turn) : 1;
-        for (int halvings = 0; halvings < most_halvings && one_norm(change) > 0; ++halvings) {
+        const Index blocking = first_blocking(x, change, share);
+        for (int halvings = 0; halvings < most_halvings; ++halvings) {
+            if (blocking >= 0) {
+                descent_.closed[static_cast<std::size_t>(blocking)] = halvings == 0 ? 1 : 0;
+            }
             const auto trial = descent_.from(descent_.shifted(x, share, change));
             if (distance(trial.x) <= distance(x) * (1 + rounding<double>()) &&
                 descent_.is_root(trial)) {

@@ -116,7 +116,7 @@ Column<double> balanced_force(ForceBalance<None...>& balance, const Column<doubl
         }
         if (const std::vector<Index> culprits = balance.loaded(lacking); !culprits.empty()) {
             fail("the actuated coordinates cannot give these accelerations",
-                 limited.empty() ? "" : " within what " + limited + " can bear",
+                 limited.empty() ? "" : text(" within what ", limited, " can bear"),
                  ", as a force is lacking on ", list_names(dynamics.names, culprits),
                  "; actuate more coordinates, or ask for other accelerations");
         }

@@ -36,9 +36,10 @@ public:
         std::vector<Id> entries;
         std::vector<Id> constrained;
         if (part.markers.empty()) {
-            for (std::size_t row = part.first_constraint; row < (&part)[1].first_constraint;
-                 ++row) {
-                entries.push_back(g.leaf(Op::multiplier, row));
+            for (std::size_t row = 0; row < description.constraints.size(); ++row) {
+                if (part_with_constraint(description, row) == &part) {
+                    entries.push_back(g.leaf(Op::multiplier, row));
+                }
             }
             constrained = entries;
         } else {

@@ -40,7 +40,7 @@ public:
     /// After `find` has succeeded: moves to the root that is nearest to the guess, by the masses or
     /// else by the block's own units. If an angle is far from the guess, further starts compete.
     void approach(bool by_masses) {
-        constexpr int rivals = 10;
+        constexpr int rivals = 16;
         const BlockDescent<None...> found(*block_, radians_, best_);
         const Column<double> weights = by_masses ? found.scales.weights : found.scales.columns;
         const auto polished = [&](const Column<double>& root) {
@@ -83,6 +83,11 @@ private:
         const BlockDescent<None...> descent =
             tried_ == 0 ? first_ : BlockDescent<None...>(*block_, radians_, start);
         auto end = descent.from(start);
+        if (tried_ > 0 && !descent.is_root(end)) {
+            if (const auto landed = descent.leap(end); landed.misfit < end.misfit / 2) {
+                end = descent.from(landed.x);
+            }
+        }
         if (!end.is_exact && descent.is_root(end)) {
             // The units of a poor start can hide a residual.
             end = BlockDescent<None...>(*block_, radians_, end.x).from(end.x);
@@ -127,9 +132,8 @@ private:
             const double radian = first_.scales.angles[j];
             turned[slot] += angle * radian * share;
             // Roots and logarithms are defined for positive numbers, so those come first.
-            way[slot] = radian > 0 ? 0
-                                   : first_.scales.columns[j] *
-                                         (tried_ == 1 ? (1 + std::abs(share)) / 2 : share);
+            const double length = tried_ == 1 ? (1 + std::abs(share)) / 2 : share;
+            way[slot] = radian > 0 ? 0 : first_.scales.columns[j] * length;
         }
         if (one_norm(way) == 0) {
             return turned;

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace routh::detail {
@@ -139,7 +140,11 @@ private:
     static std::vector<std::vector<Expr>> places_of(const Part& part) {
         std::vector<std::vector<Expr>> places;
         for (const Triple& point : part.points) {
-            places.emplace_back(point.begin(), point.end());
+            // A force at a single number, such as an angle, is a generalized one.
+            if (std::string_view(part.kind) != "force" || point[1].constant() != 0 ||
+                point[2].constant() != 0) {
+                places.emplace_back(point.begin(), point.end());
+            }
         }
         // A joint's first pose is its own moving frame.
         for (std::size_t k = part.is_joint ? 1 : 0; k < part.poses.size(); ++k) {
