@@ -66,11 +66,12 @@ public:
         if (program.needs_jerks) {
             add_jerks(at);
         }
-        const double* const results = program.tape.run(
+        double* const results = program.tape.run(
             program.numbers,
             {at.q.data(), at.v.data(), at.time, at.a.data(), nullptr, multipliers.data()},
             2 * size());
         for (std::size_t i = 0; i < program.tape.outputs.size(); ++i) {
+            results[i] += 0; // −0 becomes 0.
             if (!is_finite(results[i])) {
                 fail(title(what, i % entry_count()), " is ", results[i], " at t = ", at.time,
                      "; give a state at which it is defined and does not overflow");

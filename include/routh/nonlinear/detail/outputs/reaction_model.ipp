@@ -88,7 +88,7 @@ public:
         const double* const results = tape_.run(numbers_, widened(at, multipliers.data()), size_);
         Column<double> entries = zeros<double>(entry_count());
         for (Index i = 0; i < entries.size(); ++i) {
-            entries[i] = checked_result("the reaction", results[i]);
+            entries[i] += checked_result("the reaction", results[i]);
         }
         return entries;
     }
