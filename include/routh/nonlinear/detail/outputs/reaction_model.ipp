@@ -43,9 +43,11 @@ public:
             }
             constrained = entries;
         } else {
-            const Pose along = axes == nullptr ? Pose{} : *axes;
-            const std::vector<Id> turn =
-                side.enter(description, {along.axes.begin(), along.axes.end()});
+            std::vector<Expr> along{1, 0, 0, 0, 1, 0, 0, 0, 1};
+            if (axes != nullptr) {
+                along.assign(axes->axes.begin(), axes->axes.end());
+            }
+            const std::vector<Id> turn = side.enter(description, along);
             VirtualCut<None...> cut(description, part);
             if (part.is_joint) {
                 cut.require_sides(dynamics_->names);
