@@ -141,6 +141,8 @@ struct Description {
     /// Set with the first constraint.
     const ConstraintEngine* engine = nullptr;
     std::vector<Part> parts = {};
+    /// That of a `Mechanism`, whose weights are in L already. Pictures take "up" from it.
+    Triple gravity = {};
     std::vector<Attitude> attitudes = {};
     /// Set with the first attitude.
     const AttitudeEngine* attitude_engine = nullptr;

@@ -153,6 +153,7 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
     }
 
     Description whole = description;
+    whole.gravity = gravity.entries();
     whole.parts.push_back({nullptr, {}, {}, whole.constraints.size(), whole.limits.size()});
     for (const auto& [mass, position] : masses) {
         require_direction("gravity", gravity, position);
