@@ -97,6 +97,29 @@ struct Animation {
     Eigen::AlignedBox2d view = {};
 };
 
+namespace detail {
+
+/// Finished SVG elements, and the size of their box in pixels.
+struct Picture {
+    std::string elements = {};
+    double width = 340;
+    double height = 40;
+    /// How long it plays, in s, or zero if it is still.
+    double playing_time = 0;
+    /// The times of the motion at its two ends.
+    double first_time = 0;
+    double last_time = 0;
+};
+
+} // namespace detail
+
+/// A mechanism's picture of itself, still or moving. Made by `drawing(system, state)` and
+/// `animation(system, path)`. Only its title is yours to change.
+struct Drawing {
+    std::string title;
+    detail::Picture picture = {};
+};
+
 /// Lines of text in a fixed width, such as equations or a table.
 struct Note {
     std::string title;
@@ -104,7 +127,7 @@ struct Note {
 };
 
 /// One item on a page.
-using Figure = std::variant<Plot, ColourMap, Animation, Note>;
+using Figure = std::variant<Plot, ColourMap, Animation, Note, Drawing>;
 
 /// Figures under a heading.
 struct Page {

@@ -49,21 +49,34 @@ for (const figure of document.querySelectorAll("figure[data-playing]")) {
 </script>
 )html";
 
+/// A moving figure, with a button, a slider and a clock that runs from `first` to `last`.
+inline std::string player_of(const std::string& svg, double playing_time, double first,
+                             double last) {
+    return text(
+        "<figure data-playing=\"", playing_time, "\" data-first=\"", first, "\" data-last=\"", last,
+        "\">", svg,
+        R"(<p><button>Pause</button><input type="range" aria-label="Time" max="1" step="0.001" value="0">)",
+        "<output aria-live=\"off\"></output></p></figure>\n");
+}
+
 inline std::string html_of(const Figure& figure) {
     if (const auto* const note = std::get_if<Note>(&figure)) {
         return "<figure><h2>" + escaped(note->title) + "</h2><pre>" + escaped(note->text) +
                "</pre></figure>\n";
+    }
+    if (const auto* const drawing = std::get_if<Drawing>(&figure);
+        drawing != nullptr && drawing->picture.playing_time > 0) {
+        const Picture& picture = drawing->picture;
+        return player_of(svg_of(*drawing), picture.playing_time, picture.first_time,
+                         picture.last_time);
     }
     const auto* const animation = std::get_if<Animation>(&figure);
     if (animation == nullptr || animation->times.size() < 2) {
         return "<figure>" + to_svg(figure) + "</figure>\n";
     }
     const AnimationWriter writer(*animation);
-    return text(
-        "<figure data-playing=\"", writer.playing_time(), "\" data-first=\"",
-        animation->times.front(), "\" data-last=\"", animation->times.back(), "\">", writer.svg(),
-        R"(<p><button>Pause</button><input type="range" aria-label="Time" max="1" step="0.001" value="0">)",
-        "<output aria-live=\"off\"></output></p></figure>\n");
+    return player_of(writer.svg(), writer.playing_time(), animation->times.front(),
+                     animation->times.back());
 }
 
 } // namespace detail

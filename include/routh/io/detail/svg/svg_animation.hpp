@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/io/detail/svg/outlines.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
 
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <complex>
 #include <cstddef>
 #include <iomanip>
 #include <string>
@@ -69,20 +69,16 @@ public:
                     "<g transform=\"translate(" + at(link, 0, place) + ")\">" +
                     changes(link, R"(animateTransform attributeName="transform" type="translate")",
                             place) +
-                    svg_label(0, 0, link.name, "start",
-                              R"( stroke="#fff" stroke-width="3" paint-order="stroke")") +
-                    "</g>\n";
+                    svg_label(0, 0, link.name, "start", halo) + "</g>\n";
             }
         }
         return svg_document(animation_->title, width_, height_, body);
     }
 
-    /// How long it plays, in s: as long as the motion, if that is from 2 to 30 s.
-    double playing_time() const { return std::clamp(std::abs(span()), 2.0, 30.0); }
+    double playing_time() const { return usual_playing_time(span()); }
 
 private:
-    /// x + i y.
-    using Point = std::complex<double>;
+    using Point = Pixel;
     static constexpr double margin = 44;
 
     double span() const { return animation_->times.back() - animation_->times.front(); }
@@ -149,29 +145,15 @@ private:
                      : "";
     }
 
-    static std::string circle(const Point& centre, double radius) {
-        const std::string arc = 'a' + pixels(radius, radius) + " 0 1 0 ";
-        return 'M' + pixels(centre.real() - radius, centre.imag()) + arc + pixels(2 * radius, 0) +
-               arc + pixels(-2 * radius, 0);
-    }
-
     static std::string outline_of(Link::Kind kind, const Point& a, const Point& b) {
-        std::string line = 'M' + pixels(a.real(), a.imag());
-        if (kind == Link::mass) {
-            return circle(a, 11);
+        switch (kind) {
+        case Link::mass: return circle_outline(a, 11);
+        case Link::support:
+            return 'M' + pixels(a) + "m-22 0h44m-38 0l6 -8m4 8l6 -8m4 8l6 -8m4 8l6 -8";
+        case Link::spring: return spring_outline(a, b);
+        case Link::wheel: return circle_outline(a, std::abs(b - a)) + line_outline(a, b);
+        default: return line_outline(a, b);
         }
-        if (kind == Link::support) {
-            return line + "m-22 0h44m-38 0l6 -8m4 8l6 -8m4 8l6 -8m4 8l6 -8";
-        }
-        const Point side = a == b ? 0 : Point(0, 8) * (b - a) / std::abs(b - a);
-        for (int k = 0; k <= 11 && kind == Link::spring; ++k) {
-            const bool is_end = k == 0 || k == 11;
-            const Point corner = a + (0.1 + 0.08 * std::clamp(k - 0.5, 0.0, 10.0)) * (b - a) +
-                                 (is_end ? 0.0 : 2 * (k % 2) - 1) * side;
-            line += ' ' + pixels(corner.real(), corner.imag());
-        }
-        return (kind == Link::wheel ? circle(a, std::abs(b - a)) : "") + line + ' ' +
-               pixels(b.real(), b.imag());
     }
 
     static const char* style_of(Link::Kind kind) {
@@ -194,6 +176,11 @@ private:
 
 inline std::string svg_of(const Animation& animation) {
     return AnimationWriter(animation).svg();
+}
+
+inline std::string svg_of(const Drawing& drawing) {
+    return svg_document(drawing.title, drawing.picture.width, drawing.picture.height,
+                        drawing.picture.elements);
 }
 
 } // namespace routh::detail
