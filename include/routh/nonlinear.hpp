@@ -15,9 +15,13 @@
 #include <routh/nonlinear/energy_balance.hpp>
 #include <routh/nonlinear/equations.hpp>
 #include <routh/nonlinear/inertias.hpp>
+#include <routh/nonlinear/inverse_dynamics.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/nonlinear/mechanism.hpp>
+#include <routh/nonlinear/output.hpp>
+#include <routh/nonlinear/reaction.hpp>
 #include <routh/nonlinear/reduction.hpp>
+#include <routh/nonlinear/state_where.hpp>
 #include <routh/nonlinear/symmetries.hpp>
 #include <routh/nonlinear/to_cpp.hpp>
 

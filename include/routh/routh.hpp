@@ -13,6 +13,7 @@
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/analysis/sweep_motions.hpp>
+#include <routh/drawing/drawing.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/replacement.hpp>

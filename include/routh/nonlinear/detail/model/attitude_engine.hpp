@@ -3,13 +3,21 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/detail/rules.hpp>
-#include <routh/nonlinear/detail/model/chart.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 
+#include <memory>
+#include <functional>
 #include <vector>
 
 namespace routh::detail {
+
+class Chart;
+class Dynamics;
+enum class ChartStyle;
+struct Callback;
+
+/// Makes one chart. That records the system again.
+using ChartMaker = std::function<std::shared_ptr<const Chart>()>;
 
 /// What attitudes add to a system, as function pointers that a `Description` receives with its
 /// first attitude. A program without any therefore does not compile them.
@@ -21,7 +29,7 @@ struct AttitudeEngine {
     /// A callback without its force along each quaternion, which would only change the length.
     Callback (*tangential)(const Description&, const Callback&);
     /// Makes a simulation's rules check and normalise the quaternions too.
-    void (*add_rules)(const SharedDynamics&, Rules<double>&);
+    void (*add_rules)(const std::shared_ptr<const Dynamics>&, Rules<double>&);
     Supervise<double> supervise;
     /// The charts about a state with unit quaternions, at a time.
     std::vector<ChartMaker> (*charts)(const Dynamics&, const State<double>&, double, ChartStyle);

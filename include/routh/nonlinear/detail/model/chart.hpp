@@ -7,7 +7,6 @@
 
 #include <Eigen/Core>
 
-#include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -74,8 +73,5 @@ enum class ChartStyle {
     /// The same, but a free joint keeps its coordinates of travel as they are.
     symmetric_in_place,
 };
-
-/// Makes one chart. That records the system again.
-using ChartMaker = std::function<std::shared_ptr<const Chart>()>;
 
 } // namespace routh::detail
