@@ -7,9 +7,6 @@
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/mechanism.hpp>
 
-#include <Eigen/Core>
-#include <Eigen/Geometry>
-
 #include <concepts>
 #include <limits>
 #include <string>
@@ -62,11 +59,6 @@ const RobotLink& link_named(const Robot& robot, std::string_view name);
 ROUTH_ENGINE
 const RobotJoint& joint_named(const Robot& robot, std::string_view name);
 
-/// Writes the 4 × 4 matrix of a link's frame, column after column.
-ROUTH_ENGINE
-void write_link_pose(const Robot& robot, std::string_view link, const Eigen::VectorXd& q,
-                     double* matrix);
-
 } // namespace detail
 
 /// A tree of links and joints, as `read_urdf` gives it.
@@ -91,16 +83,6 @@ struct Robot {
     template <std::convertible_to<std::string_view> Name>
     RobotJoint joint(const Name& joint_name) const {
         return detail::joint_named(*this, joint_name);
-    }
-
-    /// Where a link is at the positions q, as the map from its frame to the fixed one, in m. It
-    /// needs no masses. Also throws `Error` if q has the wrong size or gives no finite pose.
-    template <std::convertible_to<std::string_view> Name, std::same_as<double> Scalar = double>
-    Eigen::Transform<Scalar, 3, Eigen::Isometry> pose(const Name& link,
-                                                      const Eigen::VectorXd& q) const {
-        Eigen::Transform<Scalar, 3, Eigen::Isometry> result;
-        detail::write_link_pose(*this, link, q, result.data());
-        return result;
     }
 };
 
