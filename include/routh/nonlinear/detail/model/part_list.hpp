@@ -67,6 +67,8 @@ struct PartList {
     Description description;
     std::vector<std::pair<Expr, Components>> masses;
     Components gravity = 0.0;
+    /// What `record` throws while no part has added to L, if a file is the reason for that.
+    std::string why_massless;
     /// Checks and completes the description before it is recorded. The first joint sets it.
     void (*finish)(Description&) = nullptr;
 };

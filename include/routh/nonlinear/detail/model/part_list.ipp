@@ -148,6 +148,9 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
              "plane give {0, -9.81}, or no gravity if the plane is level");
     }
 
+    if (!why_massless.empty() && description.lagrangian.constant()) {
+        fail(why_massless);
+    }
     if (names.empty()) {
         fail("the mechanism has no coordinates; give it a joint, or their names");
     }
