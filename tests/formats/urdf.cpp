@@ -90,7 +90,7 @@ TEST_CASE("a file without any inertia has kinematics, and says why it has no dyn
                  joint("w", "fixed", "a", "tip", "<origin xyz='2 0 0'/><axis xyz='0 0 0'/>"));
     CHECK(gap(pose_of(robot, "tip", column({0.3})).col(3),
               column({2 * std::cos(0.3), 2 * std::sin(0.3), 0})) < 1e-15);
-    CHECK_REFUSED("with j; r.urdf gives no link an inertia", robot.mechanism.build());
+    CHECK_REFUSED("r.urdf gives no link an inertia, so no mass moves with the joint \"j\"", robot.mechanism.build());
     robot.mechanism.add_particle(3, robot.frame("tip").origin());
     CHECK(gap(mass_of(robot)(0, 0), 12) < 1e-14);
 }

@@ -14,6 +14,7 @@
 #include <cmath>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,12 @@ public:
     Robot build(bool has_floating_base) {
         Robot robot{std::string(file_->attribute(file_->root(), "name").value_or(""))};
         Mechanism<>& parts = robot.mechanism.set_gravity({0, 0, -9.81});
-        require_masses(parts);
+        const auto is_zero = [](const LinkInertia<>& body) { return body.is_zero(); };
+        if (std::all_of(bodies_.begin(), bodies_.end(), is_zero)) {
+            MechanismAccess::parts(parts).why_massless = why_massless();
+        } else {
+            require_masses();
+        }
         const std::map<std::string, std::size_t> taken = names_in_use();
         const Frame<3> base = has_floating_base && !floats_already()
                                   ? parts.free_joint(base_name(taken), Frame<3>())
@@ -70,8 +76,8 @@ private:
         }
     }
 
-    /// Refuses a joint that moves nothing. If no link has an inertia, that is left to `build`.
-    void require_masses(Mechanism<>& parts) const {
+    /// Refuses a joint that moves nothing, by itself or through its followers.
+    void require_masses() const {
         const std::size_t count = tree_->joints.size();
         // Whether there is a mass, or any inertia, in each link and those beyond it.
         std::vector<char> has_mass(count + 1);
@@ -91,12 +97,6 @@ private:
                 is_loaded[tree_->gearings[i].leader] = 1;
             }
         }
-        if (has_inertia[0] == 0 && tree_->links[0].inertia.is_zero()) {
-            parts_of(parts).why_massless =
-                text(file_->name(), " gives no link an inertia, so it has kinematics only; give "
-                                    "its links an <inertial>, or add bodies on their frames");
-            return;
-        }
         for (std::size_t i = 0; i < count; ++i) {
             const UrdfJoint<>& joint = tree_->joints[i];
             if (has_coordinates(i) && is_loaded[i] == 0) {
@@ -104,6 +104,17 @@ private:
                               " or a link beyond it an <inertial>, or make the joint fixed");
             }
         }
+    }
+
+    /// What `build` says if no link has an inertia, unless the user adds one.
+    std::string why_massless() const {
+        std::string mover = "it";
+        for (std::size_t i = tree_->joints.size(); i-- > 0;) {
+            mover = has_coordinates(i) ? "the joint " + in_quotes(tree_->joints[i].name) : mover;
+        }
+        return text(file_->name(), " gives no link an inertia, so no mass moves with ", mover,
+                    " and the robot has kinematics only; give its links an <inertial>, or add "
+                    "bodies on their frames");
     }
 
     bool has_coordinates(std::size_t joint) const {
@@ -187,16 +198,13 @@ private:
                        const Expr& position) const {
         const UrdfJoint<>& joint = tree_->joints[index];
         const std::string& name = joint.name;
+        const auto geared = has_coordinates(index) ? std::nullopt : std::optional(position);
         switch (joint.type) {
         case RobotJoint::fixed: return mount;
         case RobotJoint::floating: return parts.free_joint(name, mount);
         case RobotJoint::planar: return add_planar_joint(parts, name, mount, joint.axis);
-        case RobotJoint::prismatic:
-            return has_coordinates(index) ? parts.prismatic_joint(name, mount, joint.axis)
-                                          : parts.prismatic_joint(name, mount, joint.axis, position);
-        default:
-            return has_coordinates(index) ? parts.revolute_joint(name, mount, joint.axis)
-                                          : parts.revolute_joint(name, mount, joint.axis, position);
+        case RobotJoint::prismatic: return parts.prismatic_joint(name, mount, joint.axis, geared);
+        default: return parts.revolute_joint(name, mount, joint.axis, geared);
         }
     }
 
