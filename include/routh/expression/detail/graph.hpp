@@ -136,12 +136,14 @@ public:
 
     /// The nodes that the outputs need, in ascending order.
     std::vector<Id> needed_by(const std::vector<Id>& outputs) const {
-        std::vector<char> needed(nodes_.size());
+        // A node comes after its operands, so those after the last output need no visit.
+        std::vector<char> needed;
         for (const Id output : outputs) {
+            needed.resize(std::max(needed.size(), std::size_t{output} + 1));
             needed[output] = 1;
         }
         std::vector<Id> order;
-        for (auto id = static_cast<Id>(nodes_.size()); id-- > 0;) {
+        for (auto id = static_cast<Id>(needed.size()); id-- > 0;) {
             if (needed[id] != 0) {
                 order.push_back(id);
                 for (const Id operand : nodes_[id].operands) {
