@@ -73,8 +73,8 @@ routh::Page study() {
             torque.row(i) = torques(state.q, state.v, times[i]);
         }
         const Eigen::Vector3d peaks = torque.cwiseAbs().colwise().maxCoeff();
-        std::printf("%4.1f kg %12.4f mm %9.4f %9.4f %9.4f N m\n", payload, error.maxCoeff(), peaks[0],
-                    peaks[1], peaks[2]);
+        std::printf("%4.1f kg %12.4f mm %9.4f %9.4f %9.4f N m\n", payload, error.maxCoeff(),
+                    peaks[0], peaks[1], peaks[2]);
         errors.curves.push_back({payload == 0 ? "exact model" : "unknown payload", times, error});
         if (payload == 0) {
             page.figures.emplace_back(routh::animation(arm, path, {.traces = {point}}));
@@ -90,6 +90,6 @@ routh::Page study() {
 } // namespace
 
 int main(int argc, char** argv) {
-    return command_line::run_plain("arm", "Moves a robot's tool round a circle by inverse dynamics.",
-                                   argc, argv, study);
+    return command_line::run_plain(
+        "arm", "Moves a robot's tool round a circle by inverse dynamics.", argc, argv, study);
 }

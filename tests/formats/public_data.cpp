@@ -16,7 +16,8 @@ Names words_at(const std::string& json, const std::string& key) {
     }
     std::string words;
     int depth = 0;
-    for (std::size_t i = found + key.size() + 3; depth > 0 || (json[i] != ',' && json[i] != '}'); ++i) {
+    for (std::size_t i = found + key.size() + 3; depth > 0 || (json[i] != ',' && json[i] != '}');
+         ++i) {
         depth += static_cast<int>(json[i] == '[') - static_cast<int>(json[i] == ']');
         words += std::string("[],\"").find(json[i]) == std::string::npos ? json[i] : ' ';
     }
@@ -37,10 +38,19 @@ Reference reference_in(const std::string& json) {
         return values;
     };
     const Names end = words_at(json, "end_frame");
-    return {words_at(json, "joint_names"), numbers("q"), numbers("v"), numbers("a"), numbers("tau"),
-            numbers("mass_matrix_diagonal"), numbers("gravity_torques"), numbers("inverse_dynamics"),
-            numbers("forward_dynamics"), numbers("mass_matrix"), end.empty() ? "" : end[0],
-            numbers("end_position"), numbers("end_rotation")};
+    return {words_at(json, "joint_names"),
+            numbers("q"),
+            numbers("v"),
+            numbers("a"),
+            numbers("tau"),
+            numbers("mass_matrix_diagonal"),
+            numbers("gravity_torques"),
+            numbers("inverse_dynamics"),
+            numbers("forward_dynamics"),
+            numbers("mass_matrix"),
+            end.empty() ? "" : end[0],
+            numbers("end_position"),
+            numbers("end_rotation")};
 }
 
 } // namespace

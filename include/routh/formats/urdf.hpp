@@ -23,9 +23,9 @@ Robot robot_in_stream(std::istream& stream, const UrdfOptions& options, const st
 
 } // namespace detail
 
-/// The robot in a URDF file, under the gravity (0, 0, −9.81) m/s². Its coordinates have the names of
-/// its joints. They come depth first, with siblings in the order of those names. No other file is
-/// opened.
+/// The robot in a URDF file, under the gravity (0, 0, −9.81) m/s². Its coordinates have the names
+/// of its joints. They come depth first, with siblings in the order of those names. No other file
+/// is opened.
 ///
 /// Throws `Error` with the file, the line and the element if the file is unreadable, is not URDF or
 /// is beyond one of the `max_urdf_` limits, if the joints do not form a tree, if a number, an axis,

@@ -28,7 +28,7 @@ inline constexpr std::size_t max_urdf_nesting = 64;
 /// The most links.
 inline constexpr std::size_t max_urdf_links = 5000;
 /// The most degrees of freedom of all joints together, with those that mimic others.
-inline constexpr std::size_t max_urdf_freedoms = 200;
+inline constexpr std::size_t max_urdf_freedoms = 128;
 
 } // namespace routh
 

@@ -17,7 +17,8 @@ const RobotLink& link_named(const Robot& robot, std::string_view name) {
     }
     for (const RobotJoint& joint : robot.joints) {
         if (joint.name == name) {
-            fail(in_quotes(name), " is a joint of the robot, and no link; the link that it moves is ",
+            fail(in_quotes(name),
+                 " is a joint of the robot, and no link; the link that it moves is ",
                  in_quotes(joint.child));
         }
     }

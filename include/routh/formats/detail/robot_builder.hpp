@@ -93,7 +93,8 @@ private:
             }
             const RobotJoint::Type type = tree_->joints[i].type;
             const bool turns = type == RobotJoint::revolute || type == RobotJoint::continuous;
-            if ((turns ? has_inertia : has_mass)[i + 1] != 0 && tree_->gearings[i].multiplier != 0) {
+            if ((turns ? has_inertia : has_mass)[i + 1] != 0 &&
+                tree_->gearings[i].multiplier != 0) {
                 is_loaded[tree_->gearings[i].leader] = 1;
             }
         }
@@ -145,7 +146,8 @@ private:
         }
     }
 
-    /// The names of the joints and of their coordinates, which must all differ, with each one's joint.
+    /// The names of the joints and of their coordinates, which must all differ, with each one's
+    /// joint.
     std::map<std::string, std::size_t> names_in_use() const {
         std::map<std::string, std::size_t> taken;
         for (const UrdfJoint<>& joint : tree_->joints) {
@@ -157,7 +159,8 @@ private:
                 if (const auto [other, is_new] = taken.emplace(joint.name + suffix, i); !is_new) {
                     file_->refuse(joint.element, "has the coordinate ", in_quotes(other->first),
                                   ", and so does the joint of line ",
-                                  file_->line(tree_->joints[other->second].element), "; rename one");
+                                  file_->line(tree_->joints[other->second].element),
+                                  "; rename one");
                 }
             }
         }
@@ -174,8 +177,8 @@ private:
         return name;
     }
 
-    /// Each joint's angle or travel. A follower may come before its leader, or even carry it, so the
-    /// coordinates are made ahead of their joints, from the index `next` on.
+    /// Each joint's angle or travel. A follower may come before its leader, or even carry it, so
+    /// the coordinates are made ahead of their joints, from the index `next` on.
     std::vector<Expr> joint_positions(std::size_t next) const {
         std::vector<Expr> positions(tree_->joints.size());
         for (std::size_t i = 0; i < positions.size(); ++i) {

@@ -47,8 +47,9 @@ struct UrdfJoint : RobotJoint {
     }
 };
 
-/// The links and joints of a URDF file in its own order, each checked by itself. They are the direct
-/// children of `<robot>`, so those within a `<transmission>` or `<ros2_control>` do not count.
+/// The links and joints of a URDF file in its own order, each checked by itself. They are the
+/// direct children of `<robot>`, so those within a `<transmission>` or `<ros2_control>` do not
+/// count.
 template <class...>
 class UrdfElements {
 public:
@@ -135,11 +136,13 @@ private:
             const std::string moments = text(std::setprecision(6), "has the principal moments ",
                                              least, ", ", middle, " and ", most);
             if (least < -slack) {
-                file_->refuse(element, moments, ", and a negative one would make the kinetic "
-                                                "energy negative; check the entries");
+                file_->refuse(element, moments,
+                              ", and a negative one would make the kinetic "
+                              "energy negative; check the entries");
             }
-            file_->warn(element, moments, ", which break the triangle inequality, as those of no "
-                                          "real body do; they are used as they are");
+            file_->warn(element, moments,
+                        ", which break the triangle inequality, as those of no "
+                        "real body do; they are used as they are");
         }
     }
 

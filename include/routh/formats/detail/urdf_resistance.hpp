@@ -65,7 +65,8 @@ private:
                               "; give a damping and a friction that are not negative");
             }
             if (tree_->gearings[i].leader == leader) {
-                sum += joint.*coefficient * std::pow(std::abs(tree_->gearings[i].multiplier), power);
+                sum +=
+                    joint.*coefficient * std::pow(std::abs(tree_->gearings[i].multiplier), power);
             }
         }
         return sum;

@@ -148,7 +148,8 @@ private:
             const auto leader = places.find(joint.leader);
             if (leader == places.end()) {
                 file_->refuse(mimic, "follows ", in_quotes(joint.leader),
-                              ", and there is no such joint; ", nearest_names(joint.leader, joints));
+                              ", and there is no such joint; ",
+                              nearest_names(joint.leader, joints));
             }
             if (const std::size_t count = joints[leader->second].freedoms(); count != 1) {
                 file_->refuse(mimic, "follows ", in_quotes(joint.leader),

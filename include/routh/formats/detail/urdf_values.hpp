@@ -78,7 +78,8 @@ public:
         const Frame<3> moved =
             xyz.empty() ? Frame<3>() : Frame<3>().translated({xyz[0], xyz[1], xyz[2]});
         if (turn.empty()) {
-            return rpy.empty() ? moved : moved.rotated_z(rpy[2]).rotated_y(rpy[1]).rotated_x(rpy[0]);
+            return rpy.empty() ? moved
+                               : moved.rotated_z(rpy[2]).rotated_y(rpy[1]).rotated_x(rpy[0]);
         }
         if (!rpy.empty()) {
             file_->refuse(element, "has both rpy and quat_xyzw; remove one");
@@ -103,7 +104,8 @@ public:
             if (tag.starts_with("xacro:") || is_old_xacro) {
                 refuse_xacro(each, "");
             }
-            for (const auto* at = each->first_attribute(); at != nullptr; at = at->next_attribute()) {
+            for (const auto* at = each->first_attribute(); at != nullptr;
+                 at = at->next_attribute()) {
                 if (std::string_view(at->value()).find("${") != std::string_view::npos &&
                     std::string_view(at->name()) != "filename") {
                     refuse_xacro(each, at->value());

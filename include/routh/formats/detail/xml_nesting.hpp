@@ -16,9 +16,10 @@ inline std::string in_brackets(std::string_view tag) {
     return '<' + std::string(tag.substr(0, longest)) + '>';
 }
 
-/// Checks how a file's elements nest, before RapidXML sees it. That parser recurses without a limit,
-/// does not say which element is left open, and passes over the entities that a file declares. This
-/// pass ends each piece of markup where RapidXML does, so the two count the same depth.
+/// Checks how a file's elements nest, before RapidXML sees it. That parser recurses without a
+/// limit, does not say which element is left open, and passes over the entities that a file
+/// declares. This pass ends each piece of markup where RapidXML does, so the two count the same
+/// depth.
 template <class...>
 class XmlNesting {
 public:
@@ -83,8 +84,9 @@ private:
         while (text_[end] == '=') {
             const std::size_t quote = unless_cut_off(text_.find_first_not_of(xml_spaces, end + 1));
             if (text_[quote] != '"' && text_[quote] != '\'') {
-                source_->refuse(end, in_brackets(tag),
-                                " has a value that is not in straight quotes; write name=\"value\"");
+                source_->refuse(
+                    end, in_brackets(tag),
+                    " has a value that is not in straight quotes; write name=\"value\"");
             }
             const std::size_t last = end_of(text_.substr(quote, 1), quote + 1);
             if (text_.substr(quote, last - quote).find('\n') != std::string_view::npos &&

@@ -74,8 +74,9 @@ private:
             stream.read(chunk.data(), std::ssize(chunk));
             text_.append(chunk, 0, static_cast<std::size_t>(stream.gcount()));
             if (text_.size() > max_urdf_bytes) {
-                fail(name_, " is larger than ", max_urdf_bytes >> 20U,
-                     " MiB, the most that is read; leave out its <visual> and <collision> elements");
+                fail(
+                    name_, " is larger than ", max_urdf_bytes >> 20U,
+                    " MiB, the most that is read; leave out its <visual> and <collision> elements");
             }
         }
         if (stream.bad() || !stream.eof()) {
