@@ -3,6 +3,8 @@
 #include "support/checks.hpp"
 
 #include <routh/formats/urdf.hpp>
+#include <routh/nonlinear/inverse_dynamics.hpp>
+#include <routh/nonlinear/output.hpp>
 
 #include <filesystem>
 #include <fstream>

@@ -42,6 +42,7 @@ TEST_CASE("a file of quirks has Pinocchio's dynamics, with and without its mimic
 TEST_CASE("a robot lists its links and joints depth first, and suggests near names") {
     const routh::Robot robot = routh::read_urdf(quirks_file());
     Names links;
+    links.reserve(robot.links.size());
     for (const routh::RobotLink& link : robot.links) {
         links.push_back(link.name);
     }

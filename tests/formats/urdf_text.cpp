@@ -61,7 +61,7 @@ TEST_CASE("a file reads the same however an editor or an exporter has saved it")
         as_utf16(with("\n", "\r\n"), false),
         as_utf16(plain, true),
         as_utf16(plain, false).substr(2),
-        with("\"1.0\"", "\"1.0\" encoding=\"utf-16\""),
+        with("\"1.0\"", R"("1.0" encoding="utf-16")"),
         with("Written", "Gr\xF6\xDF"
                         "e <b> & 'c"),
         with("\"", "'"),
@@ -110,26 +110,26 @@ TEST_CASE("joints that form no tree are refused with their line") {
     };
     const std::string first = hinge("j", "base", "a");
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"line 3: the link \"b\" is a second root, beside \"base\" of line 1", links + first},
+        {R"(line 3: the link "b" is a second root, beside "base" of line 1)", links + first},
         {"line 4: the joint \"j\" closes a cycle",
          links + hinge("j", "b", "a") + hinge("k", "a", "b")},
         {"line 5: the joint \"k\" closes a cycle", links + first + hinge("k", "b", "b")},
         {"closes a cycle", links + first + hinge("k", "a", "b") + hinge("l", "b", "base")},
-        {"line 5: the joint \"k\" gives the link \"a\" a second parent, after the joint \"j\" of "
+        {R"(line 5: the joint "k" gives the link "a" a second parent, after the joint "j" of )"
          "line 4",
          links + first + hinge("k", "b", "a")},
-        {"line 5: <child> of the joint \"k\" is \"B\", and there is no such link; add it, or "
+        {R"(line 5: <child> of the joint "k" is "B", and there is no such link; add it, or )"
          "correct "
          "the name: the nearest names are \"b\"",
          links + first + hinge("k", "a", "B")},
-        {"<parent> of the joint \"j\" is \"world\"", links + hinge("j", "world", "a")},
+        {R"(<parent> of the joint "j" is "world")", links + hinge("j", "world", "a")},
         {"line 4: the link \"a\" has the same name as that of line 2", links + body("a")},
         {"line 5: the joint \"j\" has the same name", links + first + hinge("j", "a", "b")},
         {"line 2: <link> has no name", "<link/>"},
         {"the joint \"j\" has no parent",
          "<joint name='j' type='fixed'><parent>a</parent></joint>"},
         {"the joint \"j\" has no type", "<joint name='j'/>"},
-        {"the joint \"j\" has the type \"ball\"", joint("j", "ball", "base", "a")},
+        {R"(the joint "j" has the type "ball")", joint("j", "ball", "base", "a")},
         {"<mimic> of the joint \"j\" cannot",
          joint("j", "planar", "base", "a", "<mimic joint='k'/>")},
         {"<inertial> of the link \"a\" has no mass",
@@ -157,7 +157,7 @@ TEST_CASE("xacro, other formats and broken XML are refused by name") {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"line 2: <xacro:macro> is xacro and not URDF; expand the file first, by: xacro r.urdf",
          "<robot>\n<xacro:macro name='arm'/></robot>"},
-        {"<mass> of the link \"a\" has \"${m}\", which is xacro",
+        {R"(<mass> of the link "a" has "${m}", which is xacro)",
          "<robot>" + body("a", "${m}") + "</robot>"},
         {"is xacro", "<robot><link name='$(arg prefix)a'/></robot>"},
         {"<robot> has no <link>", "<robot name='r'/>"},
