@@ -3,11 +3,6 @@
 
 #include "command_line.hpp"
 
-#include <routh/drawing/drawing.hpp>
-#include <routh/formats/urdf.hpp>
-#include <routh/nonlinear/inverse_dynamics.hpp>
-#include <routh/nonlinear/output.hpp>
-#include <routh/nonlinear/state_where.hpp>
 #include <routh/routh.hpp>
 
 #include <Eigen/LU>
