@@ -21,14 +21,14 @@ enum class Form {
     surface,
     /// The two ends of the line along which something slides.
     rail,
-    /// A fixed point, and then the points that it holds.
-    support,
     /// The centre and three half sides. In the plane the third is zero.
     box,
     /// The centre and three semi-axes.
     ellipsoid,
     /// The centre and two radii at right angles, which turn with it.
     disc,
+    /// A fixed point, and then the points that it holds.
+    support,
     /// A line from a pivot to a point whose distance from it changes.
     radius,
     /// A line through any number of points.

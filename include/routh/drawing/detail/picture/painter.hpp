@@ -75,6 +75,8 @@ public:
 private:
     static constexpr double backdrop = -1e6;
     static constexpr const char* ink = "#444";
+    /// Among more shapes than this, the axles of pivots would hide the bodies.
+    static constexpr std::size_t most_with_axles = 80;
 
     static std::string trace_colour(std::size_t index) { return palette(index + 3); }
 
@@ -140,7 +142,9 @@ private:
         case Form::radius: add_line(at.points, line_outline(first, last), "#999", "1"); break;
         case Form::rope: add_line(at.points, through(at.points), ink, "1.5"); break;
         case Form::spring: add_line(at.points, spring_outline(first, last), "#009e73", "2"); break;
-        case Form::damper: add_line(at.points, dashpot(first, last), "#0072b2", "2"); break;
+        case Form::damper:
+            add_line(at.points, dashpot(first, last, is_beside_spring() ? 20 : 0), "#0072b2", "2");
+            break;
         case Form::link: paint_link(at.points[0], at.points[1]); break;
         case Form::slider: {
             const Pixel along = heading_of(camera_->heading(at.axes[0]));
@@ -156,6 +160,16 @@ private:
             add(near, circle_outline(first, 3.5), trace_colour(tracers_++), "#fff", "1");
             break;
         }
+    }
+
+    /// Whether a spring has the same ends as the shape at hand.
+    bool is_beside_spring() const {
+        const std::vector<Xyz>& own = shape_->placements[0].points;
+        return std::any_of(scene_->shapes.begin(), scene_->shapes.end(), [&](const Shape& other) {
+            const std::vector<Xyz>& ends = other.placements[0].points;
+            return other.form == Form::spring &&
+                   std::abs(step(ends[0] + ends[1] - own[0] - own[1])) < 1;
+        });
     }
 
     /// The side of a support that is away from what it holds: below or above, unless that stays
@@ -239,7 +253,7 @@ private:
         const Pixel a = step(at.axes[0]);
         const double near = nearness(at.points[0]) - (scene_->is_planar ? std::abs(a) / 2000 : 0);
         const Pixel centre = place(at.points[0]);
-        add(near, ellipse(centre, a, step(at.axes[1])) + line_outline(centre, centre + a),
+        add(near, silhouette(centre, {a, step(at.axes[1])}) + line_outline(centre, centre + a),
             paled(colour, 0.7), paled(colour, 0), "2");
     }
 
@@ -266,7 +280,7 @@ private:
             const Pixel half = 12.0 * camera_->heading(axis);
             axles += line_outline(centre - half, centre + half);
         }
-        if (!axles.empty()) {
+        if (!axles.empty() && scene_->shapes.size() <= most_with_axles) {
             add(nearness(at.points[0]), axles, "none", "#888", "5");
         }
         add(nearness(at.points[0]), circle_outline(centre, 4), "#fff", ink, "1.5");

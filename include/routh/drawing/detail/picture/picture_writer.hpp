@@ -74,7 +74,7 @@ private:
             std::size_t own = 0;
             for (std::size_t i = 0; i < marks.size(); ++i) {
                 const std::string& outline = marks[i].attributes[0];
-                own += outline == first[i].attributes[0] ? 0 : outline.size() + (morphs ? 1 : 14);
+                own += outline == first[i].attributes[0] ? 0 : outline.size() + (morphs ? 9 : 14);
             }
             bytes = std::max(bytes, own);
         }
@@ -122,6 +122,9 @@ private:
                 }
                 const std::string name = names[a];
                 elements += ' ' + name + "=\"" + values[0] + '"';
+                // Browsers animate a paint only among colours.
+                std::replace(values.begin(), values.end(), std::string("none"),
+                             std::string("#0000"));
                 changes += film.changes("animate attributeName=\"" + name + '"', values);
             }
             elements += changes.empty() ? "/>\n" : '>' + changes + "</path>\n";

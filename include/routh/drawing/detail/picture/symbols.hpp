@@ -81,14 +81,16 @@ std::string silhouette(const Pixel& centre, const std::vector<Pixel>& axes) {
     return ellipse(centre, first, {0, std::sqrt(std::max(0.0, yy - first.imag() * first.imag()))});
 }
 
-/// A piston in its cylinder.
+/// A piston in its cylinder, which may stand some pixels aside.
 template <class...>
-std::string dashpot(const Pixel& a, const Pixel& b) {
+std::string dashpot(const Pixel& a, const Pixel& b, double aside) {
     const Pixel side = Pixel(0, 6) * heading_of(b - a);
-    const auto at = [&](double share) { return a + share * (b - a); };
-    return line_outline(a, at(0.35)) +
+    const auto at = [&](double share) { return a + share * (b - a) + aside / 6 * side; };
+    const auto end = [&](double share) { return a + share * (b - a); };
+    return polyline({a, end(0.08), at(0.08), at(0.35)}) +
            polyline({at(0.65) + side, at(0.35) + side, at(0.35) - side, at(0.65) - side}) +
-           line_outline(at(0.52) + 0.6 * side, at(0.52) - 0.6 * side) + line_outline(at(0.52), b);
+           line_outline(at(0.52) + 0.6 * side, at(0.52) - 0.6 * side) +
+           polyline({at(0.52), at(0.92), end(0.92), b});
 }
 
 /// A line with strokes on its right-hand side, as it is seen, going from a to b.

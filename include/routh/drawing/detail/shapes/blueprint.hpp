@@ -13,6 +13,7 @@ namespace routh::detail::sketch {
 ///
 /// - A surface or a rail has an origin, then the points that move over it, and unit vectors. It
 ///   gets its extent from their motion.
+/// - So does a spring or a damper that has an axis. It comes along that from a wall.
 /// - A string has the centres of its waypoints.
 /// - A support has only its own point.
 struct Blueprint {
@@ -28,6 +29,12 @@ struct Blueprint {
 
 constexpr bool is_line(Form form) {
     return form >= Form::radius && form <= Form::link;
+}
+
+/// Whether it gets its extent from the motion.
+inline bool is_guide(const Blueprint& plan) {
+    return plan.form == Form::surface || plan.form == Form::rail ||
+           (is_line(plan.form) && !plan.axes.empty());
 }
 
 } // namespace routh::detail::sketch

@@ -4,6 +4,7 @@
 #include <routh/drawing/detail/shapes/blueprint.hpp>
 #include <routh/drawing/detail/shapes/point_graph.hpp>
 #include <routh/drawing/detail/shapes/skeleton.hpp>
+#include <routh/drawing/detail/shapes/slides.hpp>
 #include <routh/drawing/detail/shapes/solids.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/numerics/tolerances.hpp>
@@ -12,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -21,14 +23,13 @@
 
 namespace routh::detail::sketch {
 
-/// The blueprints of a mechanism's parts. A part without a place, such as a spring that is given by
-/// its stretch, has none.
+/// The blueprints of a mechanism's parts. A part without a place, such as an inertia or a torque,
+/// has none.
 template <class...>
 class PartShapes {
 public:
     PartShapes(const Description& description, PointGraph<>& points)
-        : points_(&points), skeleton_(description, points) {
-        std::vector<const Part*> bodies;
+        : points_(&points), skeleton_(description, points), slides_(points, description.size) {
         for (const Part& part : description.parts) {
             begin(part);
             for (const Pose& pose : part.poses) {
@@ -36,7 +37,7 @@ public:
             }
             if (is("body")) {
                 skeleton_.hold(part.poses[0].origin, part);
-                bodies.push_back(&part);
+
             } else if (part.is_joint) {
                 add_joint();
             } else {
@@ -47,10 +48,16 @@ public:
             keep(bone);
         }
         loose = skeleton_.loose();
-        // A body's shape depends on the true solids and on the links.
-        for (const Part* const body : bodies) {
-            begin(*body);
-            add_body();
+        add_tracks();
+        // These depend on the true solids, the links and the slides.
+        for (const Part& part : description.parts) {
+            begin(part);
+            if (is("body")) {
+                add_body();
+            } else if ((is("spring") || is("damper")) && part.points.empty() &&
+                       part.places.size() == 1) {
+                add_stretch(is("spring") ? Form::spring : Form::damper);
+            }
         }
     }
 
@@ -101,6 +108,8 @@ private:
         const Spot place = points_->enter(own.origin);
         if (is("prismatic joint")) {
             add_slide(place, parent, vector(0));
+            slides_.add({place, points_->enter(parent.origin), direction(parent, vector(0)),
+                         points_->enter(part_->numbers[3])});
         } else if (is("rolling disc") || is("rolling sphere")) {
             add_roller(place);
         } else if (is("free joint")) {
@@ -150,13 +159,33 @@ private:
     }
 
     void add_string() {
-        std::vector<double> radii;
-        for (std::size_t i = 0; i < part_->poses.size(); ++i) {
-            radii.push_back(number(i));
+        std::vector<double> radii(part_->poses.size());
+        for (std::size_t i = 0; i < radii.size(); ++i) {
+            radii[i] = number(i);
         }
         add_line(Form::rope, radii);
         for (std::size_t i = 0; i < radii.size(); ++i) {
             add_round(part_->poses[i], std::abs(radii[i]) * Xyz{1, 1, 1});
+        }
+    }
+
+    /// A point that moves on a straight line and carries a link, as a cart does, gets a rail.
+    void add_tracks() {
+        for (const Spot& point : loose) {
+            const std::optional<Slide> slide = slides_.add_if_straight(point);
+            const auto is_carried = [&](const Blueprint& link) {
+                return link.form == Form::link &&
+                       (link.points[0] == point || link.points[1] == point);
+            };
+            if (slide && std::any_of(blueprints.begin(), blueprints.end(), is_carried)) {
+                keep({Form::rail, {slide->origin, point}, {slide->along}, {0}});
+            }
+        }
+    }
+
+    void add_stretch(Form form) {
+        if (const auto line = slides_.line_for(form, points_->enter(part_->places[0]))) {
+            add(form, line->points, line->axes, line->numbers);
         }
     }
 
@@ -251,7 +280,8 @@ private:
         });
     }
 
-    /// The longest link from a planar body's centre that turns with it, in its own axes.
+    /// The longest link from a planar body's centre that turns with it, in its own axes. It is zero
+    /// unless all such links lie on one line.
     Xyz longest_arm(const Spot& centre, const std::array<Spot, 3>& axes) {
         Xyz longest;
         for (const Blueprint& link : blueprints) {
@@ -265,10 +295,13 @@ private:
                            arm.dot(points_->at_start(axes[1], seed)), 0};
             };
             const Xyz arm = local(0);
-            if (arm.norm() > 1.001 * longest.norm() &&
-                (local(1) - arm).norm() < tolerance::distinct * arm.norm()) {
-                longest = arm;
+            if (!((local(1) - arm).norm() < tolerance::distinct * arm.norm())) {
+                continue;
             }
+            if (arm.unit().cross(longest.unit()).norm() > 0.3) {
+                return {};
+            }
+            longest = arm.norm() > 1.001 * longest.norm() ? arm : longest;
         }
         return longest;
     }
@@ -297,6 +330,7 @@ private:
 
     PointGraph<>* points_;
     Skeleton<> skeleton_;
+    Slides<> slides_;
     std::set<std::tuple<Form, std::vector<Spot>, std::vector<Spot>, std::vector<double>>> known_;
     std::vector<TrueSolid> solids_;
     // The part at hand, and its name until a shape has taken it.

@@ -78,7 +78,7 @@ public:
         std::vector<Guide> guides;
         for (std::size_t i = 0; i < shapes.size(); ++i) {
             const Blueprint& plan = blueprints_[i];
-            if (plan.form == Form::surface || plan.form == Form::rail) {
+            if (is_guide(plan)) {
                 guides.push_back({std::move(shapes[i]), plan.numbers[0]});
             } else {
                 finish(plan, shapes[i]);

@@ -12,7 +12,8 @@
 
 namespace routh::detail::sketch {
 
-/// A rail or a surface as its `Blueprint` gives it, and the radius of what moves over it.
+/// A rail, a surface or a spring from a wall as its `Blueprint` gives it, and the radius of what
+/// moves over it.
 struct Guide {
     Shape shape;
     double radius;
@@ -36,6 +37,7 @@ Shape spread(const Guide& guide, double size) {
     // A single point that lies on its guide has no size to go by, and any will do.
     const double margin = size > 0 ? 0.12 * size : 1;
     for (auto& [points, axes] : shape.placements) {
+        const Xyz visitor = points[1];
         points.resize(1);
         for (std::size_t k = 0; k < axes.size(); ++k) {
             points[0] = points[0] + ranges[k].middle() * axes[k];
@@ -43,6 +45,9 @@ Shape spread(const Guide& guide, double size) {
         }
         if (shape.form == Form::rail) {
             points = {points[0] - axes[0], points[0] + axes[0]};
+            axes.clear();
+        } else if (shape.form != Form::surface) {
+            points = {points[0] - axes[0] - 2 * margin * axes[0].unit(), visitor};
             axes.clear();
         }
     }
@@ -96,7 +101,11 @@ template <class...>
 void add_scenery(Scene& scene, const std::vector<Guide>& guides) {
     const double size = size_of(scene);
     for (const Guide& guide : guides) {
-        scene.shapes.push_back(spread(guide, size));
+        const Shape shape = spread(guide, size);
+        scene.shapes.push_back(shape);
+        if (shape.form == Form::spring || shape.form == Form::damper) {
+            scene.shapes.push_back({Form::support, "", shape.placements});
+        }
     }
     if (!scene.is_planar) {
         add_ground(scene);
