@@ -1,0 +1,46 @@
+// A free body that spins about its middle principal axis turns over again and again, as a tennis
+// racket does, or Dzhanibekov's wing nut.
+
+#include "command_line.hpp"
+
+#include <routh/drawing/drawing.hpp>
+#include <routh/io/plots.hpp>
+#include <routh/nonlinear.hpp>
+#include <routh/nonlinear/output.hpp>
+#include <routh/nonlinear/state_where.hpp>
+
+#include <cstdio>
+
+namespace {
+
+routh::Page study() {
+    routh::Mechanism<> parts;
+    const auto body = parts.free_joint("body", routh::Frame<3>());
+    const auto system = parts.add_body(1, {2, 3, 4}, body).build();
+    const auto start = routh::state_where(system, {{body.angular_velocity(), {0.01, 2, 0.01}}});
+
+    // Half-way through a flip, there is no spin about the middle axis.
+    const auto spin = routh::output(system, body.angular_velocity(), "omega");
+    const routh::Event flip{[&](const auto& state, double /*t*/) { return spin(state)[1]; }};
+    const auto path = routh::simulate(system, start, routh::TimeGrid{0, 50, 0.05}, flip,
+                                      routh::Adaptive{.tolerance = 1e-12});
+
+    for (const auto& event : path.events()) {
+        std::printf("it flips at %.6f s\n", event.time);
+    }
+    const Eigen::VectorXd last = spin(path.back());
+    std::printf("at 50 s, omega = (%.7f, %.7f, %.7f) rad/s\n", last[0], last[1], last[2]);
+
+    auto motion = routh::animation(system, path, {.traces = {body.point({0, 3.5, 0})}});
+    motion.title = "The body, and the path of its middle axis";
+    auto history = routh::time_history(system, path, spin, "rad/s");
+    history.title = "The angular velocity, in the body's axes";
+    return {"The flipping body", {motion, history}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("flipping_body", "Finds when a spinning body turns over.", argc,
+                                   argv, study);
+}
