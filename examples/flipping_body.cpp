@@ -23,7 +23,7 @@ routh::Page study() {
     const auto spin = routh::output(system, body.angular_velocity(), "omega");
     const routh::Event flip{[&](const auto& state, double /*t*/) { return spin(state)[1]; }};
     const auto path = routh::simulate(system, start, routh::TimeGrid{0, 50, 0.05}, flip,
-                                      routh::Adaptive{.tolerance = 1e-12});
+                                      routh::Adaptive{.tolerance = 1e-14});
 
     for (const auto& event : path.events()) {
         std::printf("it flips at %.6f s\n", event.time);
