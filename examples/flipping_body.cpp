@@ -35,6 +35,7 @@ routh::Page study() {
     motion.title = "The body, and the path of its middle axis";
     auto history = routh::time_history(system, path, spin, "rad/s");
     history.title = "The angular velocity, in the body's axes";
+    history.y.name = "angular velocity";
     return {"The flipping body", {motion, history}};
 }
 

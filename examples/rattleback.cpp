@@ -46,6 +46,7 @@ routh::Page study() {
     turning.title = "The spin about the vertical reverses";
     auto rocking = routh::time_history(omega, path, {0, 1}, "rad/s");
     rocking.title = "Rolling about the long axis x, and pitching about y";
+    rocking.y.name = "angular velocity";
     return {"The rattleback", {motion, turning, rocking}};
 }
 
