@@ -234,6 +234,16 @@ TEST_CASE("an animation plays on a page, from the chosen side, and names stay te
     CHECK(gap(trace[0] - trace[8], trace[1] - trace[9]) < 0.21);
 }
 
+TEST_CASE("a body's box can be made smaller") {
+    const auto picture = [](double inertia, double scale) {
+        Parts parts;
+        parts.add_body(1, inertia, parts.revolute_joint("pivot", Plane()).translated({1, 0}));
+        return numbers_in(
+            routh::to_svg(routh::drawing(parts.build(), single(1, 0), {.body_scale = scale})));
+    };
+    CHECK(gap(picture(0.4, 0.5), picture(0.1, 1)) < 0.11);
+}
+
 TEST_CASE("a robot of 80 links makes a small page") {
     Parts parts;
     const Space root = parts.revolute_joint("root", Space(), {0, 0, 1});
@@ -272,6 +282,7 @@ TEST_CASE("what cannot be drawn is refused by name") {
                   routh::drawing(bead, state,
                                  {.traces = {Parts().revolute_joint("j", Plane()).point({1, 0})}}));
     CHECK_REFUSED("view is", routh::drawing(bead, state, {.view = {not_a_number, 0, 0}}));
+    CHECK_REFUSED("body_scale", routh::drawing(bead, state, {.body_scale = 0}));
     CHECK_REFUSED("playing time", routh::drawing(bead, state, {.playing_time = -1}));
 }
 

@@ -11,7 +11,7 @@
 namespace routh {
 
 /// How `drawing` and `animation` show a mechanism. Directions are in the fixed frame, and of any
-/// length. Zero asks for the default.
+/// length. A direction or a time of zero asks for the default.
 struct DrawingOptions {
     /// Points whose paths are shown, such as `arm.point({1, 0, 0})`.
     std::vector<Components> traces = {};
@@ -23,6 +23,9 @@ struct DrawingOptions {
     /// How long an animation plays, in s. By default that is as long as the motion, but from 2 to
     /// 30 s.
     double playing_time = 0;
+    /// The size of each body's box, over that of the box with its inertia. A small one bares the
+    /// links.
+    double body_scale = 1;
     /// Whether the parts' names are written beside them, where there is room.
     bool shows_names = true;
 };

@@ -30,6 +30,9 @@ Drawing draw(const Dynamics& dynamics, const Samples& samples, const DrawingOpti
         fail("the playing time is ", options.playing_time,
              "; give a positive one, or 0 for the default");
     }
+    if (!(options.body_scale > 0) || !std::isfinite(options.body_scale)) {
+        fail("body_scale is ", options.body_scale, "; give a positive factor");
+    }
     if (samples.count == 0) {
         fail("the path has no samples; give one that simulate has returned");
     }
@@ -45,6 +48,7 @@ Drawing draw(const Dynamics& dynamics, const Samples& samples, const DrawingOpti
     if (maker.is_empty()) {
         fail(no_parts);
     }
+    maker.scale_boxes(options.body_scale);
     for (const Components& point : options.traces) {
         maker.trace(point);
     }

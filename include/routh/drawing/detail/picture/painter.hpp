@@ -220,7 +220,7 @@ private:
             const Xyz& b = at.axes[(k + 2) % 3];
             const bool is_front = at.axes[k].dot(camera_->eye()) >= 0;
             const double white =
-                0.2 + 0.2 * static_cast<double>(k) + (is_front || morphs_ ? 0 : 0.33);
+                0.15 + 0.22 * static_cast<double>(k) + (is_front || morphs_ ? 0 : 0.25);
             const Xyz middle = at.points[0] + (is_front ? 1 : -1) * at.axes[k];
             add(near, parallelogram(place(middle), step(a), step(b)), paled(colour, white),
                 paled(colour, 0), "1");

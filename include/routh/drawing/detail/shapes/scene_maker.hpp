@@ -42,6 +42,14 @@ public:
                            [](const Blueprint& plan) { return plan.form == Form::tag; });
     }
 
+    void scale_boxes(double factor) {
+        for (Blueprint& plan : blueprints_) {
+            for (Spot& axis : plan.axes) {
+                axis = plan.form == Form::box ? points_.scaled(factor, axis) : axis;
+            }
+        }
+    }
+
     /// Throws `Error` if the point is another mechanism's, or no position.
     void trace(const Components& point) {
         require_own(*description_, {point.entries().begin(), point.entries().end()});
