@@ -14,6 +14,7 @@
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/analysis/sweep_motions.hpp>
 #include <routh/drawing/drawing.hpp>
+#include <routh/formats/urdf.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>

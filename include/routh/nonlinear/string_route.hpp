@@ -37,7 +37,7 @@ public:
     /// Negative for a clockwise pulley, and zero for a point.
     const Expr& signed_radius() const { return radius_; }
     /// Whether it turns with the string, so that the tension may differ on its two sides.
-    bool grips() const { return !detail::is_number(frame_.angle()); }
+    bool grips() const { return !detail::folds_to_number(frame_.angle()); }
 
 private:
     static Expr checked(const Expr& radius) {

@@ -10,7 +10,7 @@ double probe(const Expr& expr);
 
 /// Whether an expression is a number once it is recorded, as a marker of one is.
 ROUTH_ENGINE
-bool is_number(const Expr& expr);
+bool folds_to_number(const Expr& expr);
 
 } // namespace routh::detail
 

@@ -33,7 +33,7 @@ double probe(const Expr& expr) {
 }
 
 ROUTH_ENGINE
-bool is_number(const Expr& expr) {
+bool folds_to_number(const Expr& expr) {
     Recording recording;
     recording.size = recording.multiplier_count = std::numeric_limits<std::size_t>::max();
     const Id output = Importer(recording)(expr);

@@ -3,7 +3,7 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/expression/detail/substitution.hpp>
 #include <routh/nonlinear/detail/attitudes/angular_momenta.hpp>
-#include <routh/nonlinear/detail/attitudes/rotation_fields.hpp>
+#include <routh/nonlinear/detail/attitudes/field_search.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -30,7 +30,7 @@ public:
         for (Index i = 0; i < dynamics_->size(); ++i) {
             const auto has_it = [i](const Attitude& attitude) { return attitude.has(i); };
             if (std::none_of(attitudes.begin(), attitudes.end(), has_it)) {
-                add({{i, 1}}, name_of(dynamics_->names, i));
+                add({{{i, 1}}}, name_of(dynamics_->names, i));
             }
         }
         const Index shifts = std::ssize(fields_);
@@ -88,12 +88,12 @@ private:
             Field field = turn_field(attitude, TurnAxes::parent, axis);
             const std::vector<Id> pushed = sweeps.along([&](const Node& leaf) {
                 return leaf.op == Op::velocity && attitude.has(static_cast<Index>(leaf.index()))
-                           ? Importer(recording_)(field[leaf.index() - first].second)
+                           ? Importer(recording_)(field.entries[leaf.index() - first].second)
                            : Graph::zero;
             });
             for (Index i = attitude.first - 3; const Id momentum : pushed) {
-                field.emplace_back(i++,
-                                   -substituted(recording_, {g.divide(momentum, mass)}, same)[0]);
+                field.entries.emplace_back(
+                    i++, -substituted(recording_, {g.divide(momentum, mass)}, same)[0]);
             }
             add(std::move(field),
                 attitude.name + " about " + axis_name(axis) + " through the centre");
@@ -102,7 +102,7 @@ private:
 
     /// Keeps the symmetries that go beyond the first few fields, and clears the list of fields.
     Directions keep_symmetries(Index skipped) {
-        Directions found = symmetric_combinations(*dynamics_, fields_, Unchanged::momentum);
+        Directions found = FieldSearch<>(*dynamics_, fields_, Unchanged::momentum).run();
         for (Index column = 0; column < found.count(); ++column) {
             if (found.own[static_cast<std::size_t>(column)] >= skipped) {
                 keep(column_of(found.columns, column));
@@ -120,7 +120,7 @@ private:
         std::string& name = result_.names.emplace_back();
         for (std::size_t k = 0; k < fields_.size(); ++k) {
             append_term(name, weights[k], names_[k]);
-            for (const auto& [coordinate, entry] : fields_[k]) {
+            for (const auto& [coordinate, entry] : fields_[k].entries) {
                 sums[static_cast<std::size_t>(coordinate)] += weights[k] * entry;
             }
         }

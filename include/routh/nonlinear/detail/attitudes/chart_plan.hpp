@@ -2,8 +2,8 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/nonlinear/detail/attitudes/field_search.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-#include <routh/nonlinear/detail/attitudes/rotation_fields.hpp>
 #include <routh/nonlinear/detail/attitudes/space_vector.hpp>
 #include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
@@ -131,7 +131,7 @@ private:
                 }
             }
             const Dense<double> found =
-                symmetric_combinations(dynamics, fields, Unchanged::gaps).columns;
+                FieldSearch<>(dynamics, fields, Unchanged::gaps).run().columns;
             Basis basis;
             for (Index k = 0; k < found.cols(); ++k) {
                 const SpaceVector own = SpaceVector::at(column_of(found, k));
