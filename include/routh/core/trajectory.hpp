@@ -11,6 +11,7 @@
 #include <Eigen/Core>
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 namespace routh {
@@ -81,6 +82,15 @@ public:
     /// The events, impacts and changes of contact, in the order in which they happened.
     const std::vector<Occurrence<Scalar>>& events() const { return events_; }
 
+    /// The parameters that a `Controller` has set, if any.
+    const std::vector<std::string>& input_names() const { return input_names_; }
+
+    /// Their values, with a row for each sample. At a sampling instant it has the new ones.
+    Columns inputs() const {
+        return Columns(inputs_.data(), static_cast<Eigen::Index>(size_), inputs_.cols(),
+                       Eigen::OuterStride<>(samples_.rows()));
+    }
+
 private:
     template <Real, int>
     friend class detail::Recorder;
@@ -104,7 +114,40 @@ private:
     std::size_t size_ = 0;
     Scalar last_time_ = 0;
     std::vector<Occurrence<Scalar>> events_;
+    std::vector<std::string> input_names_;
+    /// It has as many rows as `samples_`, or no columns.
+    Eigen::MatrixX<Scalar> inputs_;
 };
+
+namespace detail {
+
+/// A system with the inputs that were applied at one sample of a path.
+template <class System, Real Scalar, int N>
+decltype(auto) at_sample(const System& system, const Trajectory<Scalar, N>& path,
+                         std::size_t index) {
+    if constexpr (requires(System copy) { copy = copy.with_parameter("", 0.0); }) {
+        System changed = system;
+        Index column = 0;
+        for (const std::string& name : path.input_names()) {
+            changed = changed.with_parameter(
+                name, static_cast<double>(path.inputs()(static_cast<Index>(index), column++)));
+        }
+        return changed;
+    } else {
+        return system;
+    }
+}
+
+/// For the verbs that integrate between the samples, where the inputs are not known.
+template <Real Scalar, int N>
+void require_no_inputs(const char* verb, const Trajectory<Scalar, N>& path, const char* remedy) {
+    if (!path.input_names().empty()) {
+        fail(verb, " needs the input \"", path.input_names()[0],
+             "\" between the samples, and the path has only theirs; ", remedy);
+    }
+}
+
+} // namespace detail
 
 } // namespace routh
 

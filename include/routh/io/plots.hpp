@@ -71,6 +71,21 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
     return time_history(output, path, {}, unit);
 }
 
+/// The inputs that a `Controller` has applied, against the time. The unit is theirs. Throws `Error`
+/// if there are none.
+template <int N>
+Plot input_history(const Trajectory<double, N>& path, const std::string& unit = "") {
+    const std::vector<std::string>& names = path.input_names();
+    if (names.empty()) {
+        detail::fail("the path has no inputs; give one that was simulated with a Controller");
+    }
+    Plot plot{"Inputs", {"time", "s"}, {names.size() == 1 ? names[0] : "input", unit}};
+    for (const std::string& name : names) {
+        plot.curves.push_back({name, path.times(), path.inputs().col(std::ssize(plot.curves))});
+    }
+    return plot;
+}
+
 /// A coordinate's rate against the coordinate, whose unit this is.
 template <MechanicalSystem System, int N>
 Plot phase_portrait(const System& system, const Trajectory<typename System::Scalar, N>& path,
@@ -94,10 +109,11 @@ Plot energy_plot(const System& system, const Trajectory<typename System::Scalar,
     Eigen::VectorXd potential = times;
     for (std::size_t i = 0; i < path.size(); ++i) {
         const StateOf<System> state = detail::checked_state(system, path.state(i));
+        const auto& driven = detail::at_sample(system, path, i);
         kinetic[static_cast<Eigen::Index>(i)] =
-            static_cast<double>(kinetic_energy(system, state, path.time(i)));
+            static_cast<double>(kinetic_energy(driven, state, path.time(i)));
         potential[static_cast<Eigen::Index>(i)] =
-            static_cast<double>(potential_energy(system, state, path.time(i)));
+            static_cast<double>(potential_energy(driven, state, path.time(i)));
     }
     return {"Energies",
             {"time", "s"},

@@ -58,17 +58,15 @@ Eigen::VectorXd constraint_residuals(const Lagrangian<N>& system, const State<do
 /// The `multipliers` along a path, with a row for each sample.
 template <int N, int M>
 Eigen::MatrixXd multipliers(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
-    return detail::along(path, system.constraint_count(), [&](const auto& state, double time) {
-        return multipliers(system, state, time);
-    });
+    return detail::along(system, path, system.constraint_count(),
+                         [](const auto&... at) { return multipliers(at...); });
 }
 
 /// The `constraint_forces` along a path, with a row for each sample.
 template <int N, int M>
 Eigen::MatrixXd constraint_forces(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
-    return detail::along(path, system.size(), [&](const auto& state, double time) {
-        return constraint_forces(system, state, time);
-    });
+    return detail::along(system, path, system.size(),
+                         [](const auto&... at) { return constraint_forces(at...); });
 }
 
 /// The `constraint_residuals` along a path, with a row for each sample.

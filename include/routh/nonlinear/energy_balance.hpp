@@ -39,9 +39,11 @@ EnergyBalance metered_balance(const Lagrangian<>& system, const Trajectory<doubl
 } // namespace detail
 
 /// The energy balance of a path. The work is integrated along the true motion from each sample to
-/// the next, so it is as good on a coarse grid as on a fine one. Throws as `simulate` does.
+/// the next, so it is as good on a coarse grid as on a fine one. Throws as `simulate` does, and
+/// `Error` if a `Controller` has made the path.
 template <int N, int M>
 EnergyBalance energy_balance(const Lagrangian<N>& system, const Trajectory<double, M>& path) {
+    detail::require_no_inputs("energy_balance", path, "record the law as a force instead");
     return detail::metered_balance(detail::of_dynamic_size(system),
                                    detail::Recorder<double, Eigen::Dynamic>::resized(path));
 }

@@ -86,9 +86,10 @@ public:
     /// The motion of all coordinates, with z integrated from where it was at the start. Between
     /// samples it follows the true motion, so a coarse grid is as good as a fine one. Throws
     /// `Error` if the path has the wrong size, begins at another time or has been reset by an
-    /// event.
+    /// event or steered by a controller.
     template <int M>
     Trajectory<double, N> lift(const Trajectory<double, M>& path) const {
+        detail::require_no_inputs("lift", path, "simulate the full system with the controller");
         return detail::Recorder<double, N>::resized(
             model_.lift(detail::Recorder<double, Eigen::Dynamic>::resized(path)));
     }

@@ -22,6 +22,9 @@ public:
         return *value_;
     }
 
+    /// The value if it has been made, or null. Only for an owner that no other thread can see.
+    Value* if_made() { return value_ ? &*value_ : nullptr; }
+
 private:
     mutable std::mutex mutex_;
     mutable std::atomic<bool> is_made_ = false;

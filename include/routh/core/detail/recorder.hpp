@@ -11,8 +11,11 @@
 #include <Eigen/Core>
 
 #include <cstddef>
+#include <iterator>
 #include <new>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -43,6 +46,19 @@ public:
         }
     }
 
+    /// Makes room for a controller's inputs.
+    void name_inputs(const std::vector<std::string>& names) {
+        path_.input_names_ = names;
+        path_.inputs_.resize(path_.samples_.rows(), std::ssize(names));
+    }
+
+    /// Keeps the inputs of the last sample.
+    void note_inputs(const Scalar* values) {
+        for (Index k = 0; k < path_.inputs_.cols(); ++k) {
+            path_.inputs_(static_cast<Index>(path_.size_) - 1, k) = values[k];
+        }
+    }
+
     void on_event(const Occurrence<Scalar>& occurrence) { path_.events_.push_back(occurrence); }
 
     /// For methods that write whole blocks of rows themselves, and then `count` them.
@@ -58,6 +74,8 @@ public:
         copy.size_ = path_.size_;
         copy.last_time_ = static_cast<double>(path_.last_time_);
         copy.samples_ = in_double<Eigen::MatrixXd>(path_.samples_, static_cast<Index>(copy.size_));
+        copy.input_names_ = path_.input_names_;
+        copy.inputs_ = in_double<Eigen::MatrixXd>(path_.inputs_, static_cast<Index>(copy.size_));
         const auto widened = [](const State<Scalar>& state) {
             return State<double>{in_double<Eigen::VectorXd>(state.q, state.q.size()),
                                  in_double<Eigen::VectorXd>(state.v, state.v.size())};
@@ -79,6 +97,8 @@ public:
         same.size_ = path.size_;
         same.last_time_ = path.last_time_;
         same.events_.swap(path.events_);
+        same.input_names_.swap(path.input_names_);
+        same.inputs_.swap(path.inputs_);
         return same;
     }
 

@@ -20,6 +20,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -105,6 +106,15 @@ public:
         }
     }
 
+    /// Keeps the steps from passing an elapsed time. The step that ends there does not count toward
+    /// `max_steps`.
+    void end_steps_at(const Scalar& limit) {
+        if (limit != limit_ && steps_ > 0) {
+            --steps_;
+        }
+        limit_ = limit;
+    }
+
 private:
     using X = typename Stepper::state_type;
     static constexpr bool shows_features = requires { &HintsOf<System>::feature_check; };
@@ -154,7 +164,7 @@ private:
             segment_ = Segment<Scalar>(segment_.end(), grid_.last(), breakpoints_);
             restart();
         }
-        const Scalar end = elapsed_at(segment_.end());
+        const Scalar end = std::min(elapsed_at(segment_.end()), limit_);
         const Scalar stop = DenseStepper<Stepper> ? end : std::min(end, target);
         step_ = std::min(step_, longest_step_);
         if (step_ < 0) {
@@ -282,6 +292,7 @@ private:
     Scalar step_;
     Scalar longest_step_;
     Scalar elapsed_ = 0;
+    Scalar limit_ = std::numeric_limits<Scalar>::infinity();
     std::size_t steps_ = 0;
     bool restarted_ = true;
     bool has_met_nan_ = false;

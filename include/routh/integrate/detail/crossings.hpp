@@ -85,6 +85,25 @@ public:
         has_history_ = false;
     }
 
+    /// Reads the guards again at the time reached, after a jump of the forces. Returns whether one
+    /// has turned negative.
+    bool reread_guards() {
+        if (first_strict_ == sides_.size()) {
+            return false;
+        }
+        read(left_.time, trial_);
+        bool is_negative = false;
+        for (std::size_t i = first_strict_; i < sides_.size(); ++i) {
+            // The earlier reading moves with it, so that the jump is not taken for curvature.
+            if (has_history_) {
+                previous_.values[i] += trial_.values[i] - left_.values[i];
+            }
+            left_.values[i] = trial_.values[i];
+            is_negative = is_negative || left_.values[i] < 0;
+        }
+        return is_negative;
+    }
+
     /// Advances to `end`, or to just past an earlier crossing, and returns whether there is one. If
     /// evaluation `is_cheap`, the interval is subdivided at least once.
     bool search(const Scalar& end, bool is_cheap) {

@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -76,8 +77,11 @@ public:
         if (rules_.admit) {
             rules_.admit(start, grid_.first(), "start");
         }
-        outlet_.sample(start, grid_.first());
         state_ = end_ = start;
+        if (rules_.steer) {
+            instant_ = rules_.steer(start);
+        }
+        outlet_.sample(start, grid_.first());
         resolve(0);
         resume(0);
         for (std::size_t i = 0; i < events_.size(); ++i) {
@@ -85,7 +89,7 @@ public:
         }
         while (next_ < grid_.size()) {
             began_ = end_time_;
-            end_time_ = flow_.step(elapsed_at(grid_, grid_.time(next_)));
+            end_time_ = flow_.step(elapsed_at(grid_, grid_.time(next_)), instant_);
             fetch(end_time_, end_);
             if (follow_step()) {
                 return;
@@ -151,14 +155,31 @@ private:
                 return false;
             }
         }
-        send_samples(end_time_, true);
+        const bool is_instant = end_time_ >= instant_;
+        send_samples(end_time_, !is_instant);
         if (rules_.follow) {
             rules_.follow(end_, time_at(grid_, end_time_));
         }
-        if (rules_.project) {
+        if (is_instant) {
+            steer();
+        } else if (rules_.project) {
             flow_.resume(end_, end_time_, false);
         }
         return false;
+    }
+
+    /// Calls the sampled controller at the end of a step. The contact state is chosen anew only if
+    /// the new forces break it.
+    void steer() {
+        instant_ = rules_.steer(end_);
+        jumps_ = 0;
+        if (crossings_.reread_guards()) {
+            resolve(end_time_);
+            resume(end_time_);
+        } else {
+            flow_.resume(end_, end_time_, true);
+            send_samples(end_time_, true);
+        }
     }
 
     void send_samples(const Scalar& until, bool inclusive) {
@@ -294,6 +315,10 @@ private:
                          " resets, impacts or changes of contact have piled up since the last "
                          "sample; if they are meant, use a finer grid"));
         }
+        // A reset or an impact may fall on a sampling instant.
+        if (elapsed >= instant_) {
+            instant_ = rules_.steer(state_);
+        }
         if (rules_.resolve) {
             for (const Occurrence<Scalar>& occurrence : rules_.resolve(state_, time)) {
                 outlet_.occurrence(occurrence);
@@ -351,6 +376,8 @@ private:
     /// The times of its start and its end.
     Scalar began_ = 0;
     Scalar end_time_ = 0;
+    /// When the sampled controller is next due, if there is one.
+    Scalar instant_ = std::numeric_limits<Scalar>::infinity();
     /// The next sample.
     std::size_t next_ = 1;
     /// The number of restarts since the last sample.

@@ -3,6 +3,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 
@@ -12,9 +13,9 @@ namespace routh::detail {
 /// ones, |t − first|.
 template <Real Scalar>
 struct Flow {
-    /// Takes a step toward the next sample, and returns the time reached. Only a dense method goes
-    /// past the sample.
-    std::function<Scalar(Scalar)> step;
+    /// `step(sample, limit)` takes a step toward the next sample, and returns the time reached.
+    /// Only a dense method goes past the sample, and none past the limit.
+    std::function<Scalar(Scalar, Scalar)> step;
     /// The state at a time within the last step.
     std::function<void(Scalar, State<Scalar>&)> read;
     /// Continues from a given state and time. The flag marks a discontinuity, after which the
@@ -35,10 +36,13 @@ Flow<Scalar> flow_of(const Steps& steps, const State<Scalar, N>& start) {
     };
     const auto shared = std::make_shared<Shared>(Shared{steps, {}});
     copy_state(start, shared->before);
-    const auto step = [shared](Scalar target) {
+    const auto step = [shared](Scalar target, Scalar limit) {
         shared->began = shared->steps.elapsed();
         shared->steps.read(shared->began, shared->before);
-        shared->steps.step(target);
+        if constexpr (requires { shared->steps.end_steps_at(limit); }) {
+            shared->steps.end_steps_at(limit);
+        }
+        shared->steps.step(std::min(target, limit));
         return shared->steps.elapsed();
     };
     const auto read = [shared](Scalar elapsed, State<Scalar>& state) {

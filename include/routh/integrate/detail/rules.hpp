@@ -14,7 +14,7 @@
 
 namespace routh::detail {
 
-/// What a system with constraints needs of a simulation beyond stepping. Any may be empty.
+/// What constraints or a controller need of a simulation beyond stepping. Any may be empty.
 template <Real Scalar>
 struct Rules {
     /// Projects a state onto the constraints, which removes the drift of the integration.
@@ -28,6 +28,9 @@ struct Rules {
     std::function<void(const State<Scalar>&, Scalar, Scalar*)> guards;
     /// Chooses the equations that hold from here on, and lets impacts change the state.
     std::function<std::vector<Occurrence<Scalar>>(State<Scalar>&, Scalar)> resolve;
+    /// A sampled controller. It is given the state at the start, may make the forces jump, and
+    /// returns the elapsed time at which to call it next.
+    std::function<Scalar(const State<Scalar>&)> steer;
 };
 
 /// Where the samples and the events of a motion go, whatever the observer's type.

@@ -18,6 +18,16 @@
 
 namespace routh::detail {
 
+/// A function that passes each occurrence to the observer's `on_event`, if it has one.
+template <Real Scalar, class Observer>
+auto listener_of([[maybe_unused]] Observer& observer) {
+    return [&](const Occurrence<Scalar>& occurrence) {
+        if constexpr (requires { observer.on_event(occurrence); }) {
+            observer.on_event(occurrence);
+        }
+    };
+}
+
 /// Wraps an observer of states of the compile-time size N as an `Outlet`, which it must outlive.
 template <Real Scalar, int N, class Observer>
 Outlet<Scalar> outlet_of(Observer& observer) {
@@ -30,12 +40,7 @@ Outlet<Scalar> outlet_of(Observer& observer) {
             observer(std::as_const(shown), time);
         }
     };
-    const auto tell = [&](const Occurrence<Scalar>& occurrence) {
-        if constexpr (requires { observer.on_event(occurrence); }) {
-            observer.on_event(occurrence);
-        }
-    };
-    return {sample, tell};
+    return {sample, listener_of<Scalar>(observer)};
 }
 
 /// The four forms of `simulate`, from a start that has been checked. The members are defined apart,
@@ -58,6 +63,10 @@ struct Simulation {
     static Path record(const System& system, const Start& start, const Grid& grid,
                        const Events& events, const Method& method);
 
+    /// The method bound to a system, which must outlive the result.
+    static Flow<Scalar> flow(const System& system, const Start& start, const Grid& grid,
+                             const Method& method);
+
     static constexpr bool may_have_rules = requires { &RulesOf<System>::supervisor; };
 
     /// The method's own loop, without events or rules, with the observer inlined.
@@ -79,10 +88,8 @@ private:
         }
         State<Scalar> first;
         copy_state(start, first);
-        if constexpr (method_fits<Method, System>()) {
-            supervisor(Driver<Method>::flow(method, system, start, grid), std::move(rules), events,
-                       grid, system.names(), first, outlet);
-        }
+        supervisor(flow(system, start, grid, method), std::move(rules), events, grid,
+                   system.names(), first, outlet);
     }
 
     /// The trajectory that `fill(recorder)` writes. A `SimulationError` is rethrown with the
@@ -136,6 +143,16 @@ auto Simulation<System, Method>::record(const System& system, const Start& start
     return recorded(system, grid, [&](Recorder<Scalar, size>& recorder) {
         stream(system, start, grid, events, method, outlet_of<Scalar, size>(recorder));
     });
+}
+
+template <MechanicalSystem System, SimulationMethod Method>
+auto Simulation<System, Method>::flow(const System& system, const Start& start, const Grid& grid,
+                                      const Method& method) -> Flow<Scalar> {
+    if constexpr (method_fits<Method, System>()) {
+        return Driver<Method>::flow(method, system, start, grid);
+    } else {
+        return {};
+    }
 }
 
 /// The `Simulation` that serves a user's system.

@@ -133,6 +133,11 @@ public:
         forces.free = at_.factorisation().free_coordinates();
     }
 
+    void differentiate(const double* residuals, Eigen::VectorXd& accelerations,
+                       Eigen::VectorXd& multipliers) override {
+        at_.differentiate(contacts_, residuals, accelerations, multipliers);
+    }
+
     bool mend() override {
         for (Index i = 0; i < at_.count(); ++i) {
             if (at_.kind(i) == ConstraintKind::one_sided &&

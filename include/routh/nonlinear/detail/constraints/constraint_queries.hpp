@@ -31,6 +31,16 @@ Eigen::MatrixXd along(const Trajectory<double, M>& path, Index columns, const Fu
     return table;
 }
 
+/// The same for `function(system, state, time)`, where the system has each sample's inputs.
+template <class System, int M, class Function>
+Eigen::MatrixXd along(const System& system, const Trajectory<double, M>& path, Index columns,
+                      const Function& function) {
+    std::size_t index = 0;
+    return along(path, columns, [&](const auto& state, double time) {
+        return function(at_sample(system, path, index++), state, time);
+    });
+}
+
 /// Solves for the multipliers at a state, with the contacts that it implies.
 ROUTH_ENGINE
 Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, double time);

@@ -40,6 +40,10 @@ public:
     /// and t of the `whole_residuals` that follow the forces.
     virtual void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) = 0;
 
+    /// After `solve`: the changes of q'' and of λ for a change of the `whole_residuals`.
+    virtual void differentiate(const double* residuals, Eigen::VectorXd& accelerations,
+                               Eigen::VectorXd& multipliers) = 0;
+
     /// After `solve` at a balance, one change of the active set: opens a contact that pulls, closes
     /// one that penetrates, or frees a friction over its limit. Returns whether there was one.
     virtual bool mend() = 0;

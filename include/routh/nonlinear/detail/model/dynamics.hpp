@@ -143,6 +143,9 @@ public:
     Lazy<std::shared_ptr<const Rotations>> rotations;
 
 private:
+    template <class...>
+    friend class InputSetter;
+
     struct BoundTape {
         const Tape* tape;
         std::vector<double> numbers;

@@ -44,11 +44,15 @@ void canonical_terms(const Dynamics& dynamics, const Point& point, CanonicalTerm
         terms.mass.set(nullptr, 0);
         return;
     }
+    // The callbacks come first, since a controller's sets the inputs.
+    std::fill_n(terms.forces.data(), size, 0.0);
+    dynamics.add_callbacks(point, terms.forces.data());
     const double* const outputs = dynamics.run(Outputs::canonical, point);
     std::copy_n(outputs, size, terms.momenta.data());
-    std::copy_n(outputs + size, size, terms.forces.data());
+    for (Index i = 0; i < size; ++i) {
+        terms.forces[i] += outputs[size + i];
+    }
     terms.mass.set(outputs + 2 * size, size);
-    dynamics.add_callbacks(point, terms.forces.data());
 }
 
 } // namespace routh::detail
