@@ -246,7 +246,7 @@ TEST_CASE("what has no plant is refused by name") {
     CHECK_REFUSED("listed twice", plant({.inputs = {"u", "u"}}));
     CHECK_REFUSED("rate of the input \"road\" would enter the equation of x",
                   plant({.inputs = {"road"}}));
-    CHECK_REFUSED("would enter the output y0", plant({{"u"}, {rate(x + parameter("u", 0))}}));
+    CHECK_REFUSED("would enter the output x'", plant({{"u"}, {rate(x + parameter("u", 0))}}));
     CHECK_REFUSED("no finite slope in the input \"valve\"", plant({.inputs = {"valve"}}));
     CHECK_REFUSED("the output gap has a kink", plant({{"u"}, {abs(x)}, {"gap"}}));
     CHECK_REFUSED("2 output names and 1", plant({{}, {x}, {"a", "b"}}));

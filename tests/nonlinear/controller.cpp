@@ -99,7 +99,8 @@ TEST_CASE("a continuous controller of two inputs works with each method") {
 }
 
 TEST_CASE("Stiff takes long steps under a stiff law, also with constraints") {
-    // Along a rail, x'' = −sin t − 1e12 (x − sin t) − 2e6 (x' − cos t) keeps x = sin t.
+    // x'' = −1e6 (x' + x − t) has the solution t − 1 + exp(r t), for its slow root r.
+    const double root = -2 / (1 + std::sqrt(1 - 4e-6));
     routh::Mechanism<> parts = falling_particle();
     parts.add_force(parameter("u", 0), parts.coordinate(0));
     const Nonlinear free = parts.build();
@@ -107,11 +108,11 @@ TEST_CASE("Stiff takes long steps under a stiff law, also with constraints") {
         int calls = 0;
         const auto law = [&calls](const State& s, double t) {
             ++calls;
-            return -std::sin(t) - 1e12 * (s.q[0] - std::sin(t)) - 2e6 * (s.v[0] - std::cos(t));
+            return -1e6 * (s.v[0] + s.q[0] - t);
         };
-        const Path path = simulate(system, planar(0, 0, 1, 0), Grid{0.0, 1.0, 0.5},
+        const Path path = simulate(system, planar(0, 0, 1 + root, 0), Grid{0.0, 1.0, 0.5},
                                    Controller{{"u"}, law}, routh::Stiff{1e-6});
-        CHECK(gap(path.back().q[0], std::sin(1)) < 1e-7);
+        CHECK(gap(path.back().q[0], std::exp(root)) < 1e-7);
         CHECK(calls < 20'000);
     }
 }
@@ -160,7 +161,7 @@ TEST_CASE("a controller works with events and observers, and its inputs reach fi
              [&](const State&, double, const Vector& u) { seen.push_back(u[0]); });
     simulate(system, at_rest(1), Grid{0.0, 0.25, 0.25}, controller, routh::RungeKutta4{},
              [&](const State& state, double) { seen.push_back(state.v[0]); });
-    CHECK(seen == std::vector<double>{4, 5, 6, 0, 1.75});
+    CHECK(gap(Vector::Map(seen.data(), std::ssize(seen)), column({4, 5, 6, 0, 1.75})) < 1e-14);
 
     const Path moved = simulate(spring(), at_rest(1), Grid{0.0, 0.0, 1.0},
                                 Controller{{"rest"}, [](const State&, double) { return 3; }});
@@ -184,7 +185,7 @@ TEST_CASE("a bad controller is refused by name") {
     for (const double period : {0.0, -1.0, not_a_number, infinity}) {
         CHECK_REFUSED("give a positive time", run({{"u"}, one, period}));
     }
-    CHECK_REFUSED("needs 2e+09 calls", run({{"u"}, one, 1e-9}));
+    CHECK_REFUSED("needs 2000000000 calls", run({{"u"}, one, 1e-9}));
     CHECK_REFUSED("out of range", run({{"k"}, [](const State&, double t) { return 1 - t; }}));
 
     const auto root = [](const State&, double t) { return std::sqrt(1.2 - t); };

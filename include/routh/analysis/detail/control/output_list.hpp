@@ -7,7 +7,9 @@
 
 #include <Eigen/Core>
 
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <initializer_list>
 #include <utility>
@@ -34,6 +36,9 @@ struct OutputList : std::vector<Expr> {
 
     OutputList() = default;
     OutputList(std::vector<Expr> entries) : vector(std::move(entries)) {}
+
+    template <std::size_t Count>
+    OutputList(const std::array<Expr, Count>& entries) : vector(entries.begin(), entries.end()) {}
 
     OutputList(std::initializer_list<Item> items) {
         for (const Item& item : items) {
