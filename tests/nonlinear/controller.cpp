@@ -1,4 +1,4 @@
-#include "support/mechanisms.hpp"
+#include "support/bodies.hpp"
 
 #include <routh/nonlinear/controller.hpp>
 
@@ -139,6 +139,26 @@ TEST_CASE("a held input breaks friction and lifts a contact at its own instant")
     // Without the hold it slips when 8 t = 5.
     const Path smooth = simulate(system, at_rest(2), grid, Controller{{"push", "lift"}, law});
     CHECK(gap(smooth.events().at(0).time, 0.625) < 1e-9);
+}
+
+TEST_CASE("a controller brakes a body on a ball joint") {
+    // A sphere of inertia 2 under the torque −ω, or that torque held for 0.25 s at a time.
+    routh::Mechanism<> parts;
+    const Space body = parts.ball_joint("body", {});
+    parts.add_body(1, {2, 2, 2}, body);
+    parts.add_torque({parameter("a", 0), parameter("b", 0), parameter("c", 0)}, body);
+    const Nonlinear system = parts.build();
+    Controller brake{{"a", "b", "c"}, [](const State& state, double /*t*/) {
+                         return Vector(-rotation_at(state) * spin_at(state));
+                     }};
+    const Vector3d spin(3, 0, 4);
+    const Grid grid{0.0, 1.0, 0.5};
+    const State end = simulate(system, spinning(spin), grid, brake).back();
+    const double left = std::exp(-0.5);
+    CHECK(gap(end, spinning(left * spin, turn_about(spin, 10 * (1 - left)))) < 1e-8);
+    brake.period = 0.25;
+    CHECK(gap(spin_at(simulate(system, spinning(spin), grid, brake).back()),
+              std::pow(0.875, 4) * spin) < 1e-8);
 }
 
 TEST_CASE("a controller works with events and observers, and its inputs reach files and plots") {

@@ -13,12 +13,13 @@
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
+#include <routh/nonlinear/detail/model/rewriting.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <optional>
 #include <string>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -44,43 +45,6 @@ std::vector<std::size_t> input_places(const Dynamics& dynamics,
     return places;
 }
 
-/// The expressions that make up a description's equations, and some further ones.
-template <class...>
-std::vector<Expr> expressions_of(const Description& description, std::vector<Expr> all = {}) {
-    all.push_back(description.lagrangian);
-    for (const Load& load : description.loads) {
-        all.insert(all.end(), {load.force, load.speed});
-    }
-    for (const Constraint& constraint : description.constraints) {
-        all.push_back(constraint.value);
-    }
-    for (const FrictionLaw& friction : description.frictions) {
-        const auto& [kinetic, at_rest] = friction.coefficients;
-        all.insert(all.end(), {friction.normal, kinetic, at_rest.value_or(kinetic)});
-    }
-    return all;
-}
-
-/// The distinct parts of some expressions whose operation is `op`.
-template <class...>
-std::vector<Expr> parts_with(Op op, std::vector<Expr> pending) {
-    std::vector<Expr> found;
-    std::unordered_set<const Term*> seen;
-    const std::vector<Expr> owners = pending;
-    while (!pending.empty()) {
-        const Expr next = std::move(pending.back());
-        pending.pop_back();
-        if (const Term* term = ExprAccess::term(next);
-            term != nullptr && seen.insert(term).second) {
-            pending.insert(pending.end(), term->operands.begin(), term->operands.end());
-            if (term->op == op) {
-                found.push_back(next);
-            }
-        }
-    }
-    return found;
-}
-
 /// A system recorded again with each input as a further coordinate, after its own. The equations
 /// then show u' and u'' wherever an input moves a body or a constraint, or changes a momentum.
 template <class...>
@@ -88,28 +52,22 @@ struct InputModel {
     InputModel(const Dynamics& system, const std::vector<std::size_t>& places,
                const std::vector<Expr>& expressions = {})
         : dynamics(&system), inputs(places), parameters(system.parameters) {
-        const Description& given = system.description();
-        Replacement replacement;
-        for (const Expr& part : parts_with(Op::parameter, expressions_of(given, expressions))) {
-            for (Index k = 0; k < std::ssize(places); ++k) {
-                if (ExprAccess::term(part)->name == input_name(k)) {
-                    replacement.add(part, variable(Op::position, system.size() + k));
+        Replacement<> replacement([this](const Expr& /*expr*/, const Term& term) {
+            std::optional<Expr> coordinate;
+            for (Index k = 0; k < std::ssize(inputs) && term.op == Op::parameter; ++k) {
+                if (term.name == input_name(k)) {
+                    coordinate = variable(Op::position, dynamics->size() + k);
                 }
             }
-        }
-        Description wider = replaced(given, replacement);
+            return coordinate;
+        });
+        Description wider = replaced(system.description(), replacement);
         wider.size += places.size();
-        // A restitution is in no equation, and must not change with the motion.
-        for (Constraint& constraint : wider.constraints) {
-            constraint.restitution = 0;
-        }
         const Model model(std::move(wider), system.model->recording);
         Recording recording = model.recording;
-        std::vector<Expr> moved_outputs;
-        moved_outputs.reserve(expressions.size());
         Importer import_expr(recording);
         for (const Expr& expression : expressions) {
-            outputs.push_back(import_expr(moved_outputs.emplace_back(replacement(expression))));
+            outputs.push_back(import_expr(replacement(expression)));
         }
         parameters.insert(parameters.end(),
                           recording.parameter_values.begin() + std::ssize(parameters),
@@ -170,28 +128,39 @@ struct InputModel {
     std::vector<Id> outputs;
 };
 
-/// Whether an input is in the momenta, in a constraint or under a `rate`. If not, its rate cannot
-/// enter the equations, and no `InputModel` is needed to tell.
+/// For each parameter, whether it is in the momenta, in a constraint or under a `rate`. If not, its
+/// rate cannot enter the equations, and no `InputModel` is needed to tell.
 template <class...>
-bool may_enter_by_rate(const Dynamics& dynamics, std::size_t input) {
+std::vector<char> may_enter_by_rate(const Dynamics& dynamics) {
     const Model& model = *dynamics.model;
     const Graph& g = model.recording.graph;
-    const std::vector<Id> nodes = g.needed_by(concatenated(
-        concatenated(model.momenta, model.constraints.gaps), model.constraints.speeds));
-    const std::vector<Expr> moving =
-        parts_with(Op::parameter, parts_with(Op::rate, expressions_of(model.description)));
-    return std::any_of(
-               nodes.begin(), nodes.end(),
-               [&](Id id) { return g[id].op == Op::parameter && g[id].index() == input; }) ||
-           std::any_of(moving.begin(), moving.end(), [&](const Expr& part) {
-               return ExprAccess::term(part)->name == dynamics.parameter_names()[input];
-           });
+    std::vector<char> found(dynamics.parameters.size());
+    for (const Id id : g.needed_by(concatenated(
+             model.momenta, concatenated(model.constraints.gaps, model.constraints.speeds)))) {
+        if (g[id].op == Op::parameter) {
+            found[g[id].index()] = 1;
+        }
+    }
+    // Two passes that change nothing.
+    const std::vector<std::string>& names = dynamics.parameter_names();
+    Replacement<> note_parameters([&](const Expr& /*expr*/, const Term& term) {
+        for (std::size_t k = 0; k < names.size() && term.op == Op::parameter; ++k) {
+            found[k] = term.name == names[k] ? char{1} : found[k];
+        }
+        return std::nullopt;
+    });
+    Replacement<> visit_rates([&](const Expr& expr, const Term& term) {
+        return term.op == Op::rate ? std::optional(note_parameters(expr)) : std::nullopt;
+    });
+    replaced(model.description, visit_rates);
+    return found;
 }
 
 /// Throws if the equations contain an input's rate or acceleration, at any state.
 template <class...>
 void require_no_input_rates(const Dynamics& dynamics, std::vector<std::size_t> inputs) {
-    std::erase_if(inputs, [&](std::size_t input) { return !may_enter_by_rate(dynamics, input); });
+    const std::vector<char> is_suspect = may_enter_by_rate(dynamics);
+    std::erase_if(inputs, [&](std::size_t input) { return is_suspect[input] == 0; });
     if (inputs.empty()) {
         return;
     }
