@@ -1,5 +1,5 @@
+#include "support/bodies.hpp"
 #include "support/disguises.hpp"
-#include "support/mechanisms.hpp"
 
 #include <routh/analysis/state_space.hpp>
 #include <routh/nonlinear/controller.hpp>
@@ -90,6 +90,9 @@ TEST_CASE("an input may stand anywhere, and an output may feel it at once") {
         return k * (q[0] - rest);
     };
     CHECK(gap(state_space(system, {2}, {.outputs = spring_force}).c, Matrix{{6, 0}}) == 0);
+
+    const Plant sensor = state_space(system, {2}, {.inputs = {"rest"}, .outputs = rate(rate(x))});
+    CHECK(gap(sensor.c, Matrix{{-3, -0.25}}) + gap(sensor.d, column({3})) < 1e-14);
 
     const Plant bare = state_space(system, column({2}));
     CHECK(gap(bare.c, unit_matrix(2)) == 0);
@@ -211,6 +214,48 @@ TEST_CASE("a rolling disc under torques has eight states, and the ground's react
         const Eigen::Index theta = 3;
         CHECK(gap((other.a * other.b)(theta, 0) * disguise.time * disguise.time, 0.8) < 1e-9);
     }
+}
+
+TEST_CASE("a hovering body on a free joint has twelve states, in its own axes") {
+    // Turned by 90° about z, a turn about its x axis tilts the thrust toward +x.
+    routh::Mechanism<> parts;
+    const Space body = parts.free_joint("craft", Space());
+    parts.add_body(2, {1, 2, 4}, body).set_gravity({0, 0, -10});
+    parts.add_force(body.direction({0, 0, parameter("thrust", 20)}), body.origin());
+    parts.add_torque(body.direction({parameter("roll", 0), parameter("pitch", 0), 0}), body);
+    const Quaterniond heading = turn_about({0, 0, 1}, pi / 2);
+    const Plant plant = state_space(parts.build(), joined(at_rest(3), spinning({0, 0, 0}, heading)),
+                                    {{"thrust", "roll", "pitch"}, body.point({1, 0, 0})[2]});
+    Matrix a = Matrix::Zero(12, 12);
+    a.topRightCorner(6, 6).setIdentity();
+    a(6, 3) = a(7, 4) = 10;
+    Matrix b = Matrix::Zero(12, 3);
+    b.middleRows(8, 3) = diagonal({0.5, 1, 0.5});
+    CHECK(gap(plant.a, a) + gap(plant.b, b) < 1e-13);
+    CHECK(gap(plant.c, Matrix{{0, 0, 1, 0, -1, 0, 0, 0, 0, 0, 0, 0}}) < 1e-14);
+    CHECK(plant.state_names[3] == "craft_rx");
+
+    // The angles are 2 tan(θ/2) n, whichever sign the quaternion has.
+    const State turned = spinning({0, 3, 0}, heading * turn_about({0, 1, 0}, 2));
+    const State travel{column({1, 2, 3}), column({4, 5, 6})};
+    const Vector x =
+        column({1, 2, 3, 0, 2 * std::tan(1), 0, 4, 5, 6, 0, 3 / std::pow(std::cos(1), 2), 0});
+    CHECK(gap(plant.deviation(joined(travel, turned), 0), x) < 1e-12);
+    CHECK(gap(plant.deviation(joined(travel, {-turned.q, -turned.v}), 0), x) < 1e-12);
+}
+
+TEST_CASE("a spinning body has Euler's equations from its torques to its rates") {
+    // For moments (2, 3, 4) and a spin of 5 about z: 2 ω₁' = −5 ω₂ + u and 3 ω₂' = 10 ω₁.
+    routh::Mechanism<> parts;
+    const Space body = parts.ball_joint("body", {});
+    parts.add_body(1, {2, 3, 4}, body).add_torque(body.direction({parameter("u", 0), 0, 0}), body);
+    const Plant plant =
+        state_space(parts.build(), spinning({0, 0, 5}), {{"u"}, body.angular_velocity()});
+    const Matrix euler{{0, -2.5, 0}, {10.0 / 3, 0, 0}, {0, 0, 0}};
+    CHECK(gap(plant.c * plant.a, euler * plant.c) < 1e-12);
+    CHECK(gap(plant.c * plant.b, column({0.5, 0, 0})) < 1e-14);
+    const State later = spinning({0, 0, 5.5}, turn_about({0, 0, 1}, 5 * 7 + 0.25));
+    CHECK(gap(plant.c * plant.deviation(later, 7), column({0, 0, 0.5})) < 1e-12);
 }
 
 TEST_CASE("a plant may be about held or accelerating coordinates, or a frozen time") {

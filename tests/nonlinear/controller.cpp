@@ -1,6 +1,8 @@
 #include "support/bodies.hpp"
 
 #include <routh/nonlinear/controller.hpp>
+#include <routh/nonlinear/output.hpp>
+#include <routh/nonlinear/reaction.hpp>
 
 #include <array>
 #include <cmath>
@@ -191,6 +193,29 @@ TEST_CASE("a controller works with events and observers, and its inputs reach fi
           "t,x,x_rate,kinetic_energy,potential_energy,energy,rest\n0,0,0,0,18,18,3\n");
     CHECK(gap(routh::input_history(path).curves.at(0).y, path.inputs()) == 0);
     CHECK_REFUSED("needs the input \"u\"", routh::energy_balance(system, path));
+}
+
+TEST_CASE("outputs and reactions along a controlled path have each sample's inputs") {
+    // A slider of 2 kg under a push of 4 t, and pressed sideways by 3 t.
+    routh::Mechanism<> parts;
+    const routh::Frame<2> slider = parts.prismatic_joint("x", routh::Frame<2>(), {1, 0});
+    const Expr push = parameter("push", 0);
+    parts.add_particle(2, slider.origin()).add_force({push, parameter("side", 0)}, slider.origin());
+    const Nonlinear system = parts.build();
+    const Controller ramps{{"push", "side"}, [](const State&, double t) {
+                               return std::vector{4 * t, 3 * t};
+                           }};
+    const Path path = simulate(system, at_rest(1), Grid{0.0, 1.0, 0.5}, ramps);
+    const routh::Output place = routh::output(system, parts.coordinate(0));
+    const routh::Output effort = routh::output(system, push * push);
+    const routh::Reaction rail = routh::reaction(system, "x");
+    CHECK(gap(place.acceleration(path), column({0, 1, 2})) == 0);
+    CHECK(gap(rail(path).col(1), column({0, -1.5, -3})) == 0);
+    CHECK(gap(routh::time_history(effort, path).curves.at(0).y, column({0, 4, 16})) == 0);
+    std::ostringstream stream;
+    routh::write_csv(stream, system, path, effort);
+    CHECK(stream.str().ends_with(",4,3,16\n"));
+    CHECK_REFUSED("needs the rate of the input \"push\"", effort.rate(path));
 }
 
 TEST_CASE("a bad controller is refused by name") {

@@ -26,9 +26,9 @@ namespace routh {
 struct Ports {
     /// The names of parameters.
     std::vector<std::string> inputs = {};
-    /// Expressions of the coordinates, their rates, the time, parameters and multipliers: a list of
-    /// them and of Eigen vectors, or a function of (q, v, t) or (q, v, t, lambda) that is recorded
-    /// as L is. If there are none, the outputs are the states.
+    /// Expressions of the coordinates, their rates and accelerations, the time, parameters and
+    /// multipliers: a list of them and of Eigen vectors, or a function of (q, v, t) or (q, v, t,
+    /// lambda) that is recorded as L is. If there are none, the outputs are the states.
     detail::OutputList outputs = {};
     /// A name for each output. By default a coordinate or its rate has its own, and the others are
     /// y0, y1, … by their places.

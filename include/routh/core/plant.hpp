@@ -24,7 +24,7 @@ struct Plant {
     std::vector<std::string> input_names = {};
     std::vector<std::string> output_names = {};
     /// `deviation(state, time)` is the x of one of the system's own states, for a control law. It
-    /// throws `Error` if the state has the wrong size.
+    /// throws `Error` if the state has the wrong size, or an attitude is half a turn away.
     std::function<Eigen::VectorXd(const State<double>&, double)> deviation = {};
 };
 

@@ -16,10 +16,10 @@
 namespace routh {
 
 /// Writes a header and a row for each sample: t, the coordinates by name, their rates as
-/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`, and then the entries of
-/// any outputs, such as those of `output` and `reaction`. A name that another column has gets `_2`
-/// added. Numbers read back exactly. Throws `Error` if the path is not of the system's size, or the
-/// stream fails, and what an output throws.
+/// `<name>_rate`, then `kinetic_energy`, `potential_energy` and `energy`, then a controller's
+/// inputs, and then the entries of any outputs, such as those of `output` and `reaction`. A name
+/// that another column has gets `_2` added. Numbers read back exactly. Throws `Error` if the path
+/// is not of the system's size, or the stream fails, and what an output throws.
 template <SystemWithEnergy System, int N, NamedOutput<StateOf<System>>... Outputs>
 void write_csv(std::ostream& stream, const System& system,
                const Trajectory<typename System::Scalar, N>& path, const Outputs&... outputs) {

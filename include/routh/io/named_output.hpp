@@ -3,10 +3,13 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/core/error.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/core/trajectory.hpp>
 
 #include <Eigen/Core>
 
 #include <concepts>
+#include <cstddef>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -32,6 +35,18 @@ Eigen::VectorXd entries_of(const Function& function, const State& state, double 
              " names; give one name for each");
     }
     return entries;
+}
+
+/// The same at a sample of a path, whose state this is. An `Output` or a `Reaction` also takes the
+/// inputs of a controller from it.
+template <class State, NamedOutput<State> Function, Real Scalar, int N>
+Eigen::VectorXd entries_at(const Function& function, const Trajectory<Scalar, N>& path,
+                           std::size_t index, const State& state) {
+    if constexpr (requires { function.at_sample(path, index); }) {
+        return function.at_sample(path, index);
+    } else {
+        return entries_of(function, state, static_cast<double>(path.time(index)));
+    }
 }
 
 } // namespace detail

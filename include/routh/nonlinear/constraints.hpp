@@ -73,9 +73,8 @@ Eigen::MatrixXd constraint_forces(const Lagrangian<N>& system, const Trajectory<
 template <int N, int M>
 Eigen::MatrixXd constraint_residuals(const Lagrangian<N>& system,
                                      const Trajectory<double, M>& path) {
-    return detail::along(path, system.constraint_count(), [&](const auto& state, double time) {
-        return constraint_residuals(system, state, time);
-    });
+    return detail::along(system, path, system.constraint_count(),
+                         [](const auto&... at) { return constraint_residuals(at...); });
 }
 
 /// A state near the guess that obeys the constraints. Light coordinates move the most, and the

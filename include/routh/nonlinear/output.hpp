@@ -16,6 +16,7 @@
 #include <Eigen/Core>
 
 #include <concepts>
+#include <cstddef>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -96,7 +97,13 @@ public:
                                      detail::given_state(state, time));
     }
 
-    /// y along a path, with a row for each sample.
+    /// y at one sample of a path, under the inputs that a `Controller` applied there.
+    template <int M>
+    Eigen::VectorXd at_sample(const Trajectory<double, M>& path, std::size_t index) const {
+        return at(detail::OutputKind::value, detail::given_sample(path, index));
+    }
+
+    /// The same along a path, with a row for each sample.
     template <int M>
     Eigen::MatrixXd operator()(const Trajectory<double, M>& path) const {
         return along(detail::OutputKind::value, path);
@@ -122,8 +129,8 @@ private:
 
     template <int M>
     Eigen::MatrixXd along(detail::OutputKind what, const Trajectory<double, M>& path) const {
-        return detail::along(path, size(), [&](const State<double, M>& state, double time) {
-            return at(what, detail::given_state(state, time));
+        return detail::by_sample(path, size(), [&](std::size_t index) {
+            return at(what, detail::given_sample(path, index));
         });
     }
 

@@ -13,6 +13,7 @@
 
 #include <Eigen/Core>
 
+#include <cstddef>
 #include <iterator>
 #include <string>
 #include <utility>
@@ -64,10 +65,18 @@ public:
                                        detail::given_state(state, accelerations, time), &actuated);
     }
 
-    /// All entries along a path, with a row for each sample.
+    /// All entries at one sample of a path, under the inputs that a `Controller` applied there.
+    template <int M>
+    Eigen::VectorXd at_sample(const Trajectory<double, M>& path, std::size_t index) const {
+        return detail::reaction_values(*recorded_.model, detail::given_sample(path, index),
+                                       nullptr);
+    }
+
+    /// The same along a path, with a row for each sample.
     template <int M>
     Eigen::MatrixXd operator()(const Trajectory<double, M>& path) const {
-        return detail::along(path, size(), *this);
+        return detail::by_sample(path, size(),
+                                 [&](std::size_t index) { return at_sample(path, index); });
     }
 
     /// The force alone, or a part's multipliers.

@@ -3,13 +3,12 @@
 #include <routh/core/scalar.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/detail/model/arguments.hpp>
+#include <routh/nonlinear/expr_list.hpp>
 #include <routh/nonlinear/variables.hpp>
 
 #include <Eigen/Core>
 
-#include <array>
 #include <concepts>
-#include <cstddef>
 #include <functional>
 #include <initializer_list>
 #include <utility>
@@ -17,42 +16,19 @@
 
 namespace routh::detail {
 
-/// An `Expr`, or an Eigen vector of them.
-template <class Value>
-concept Expressions = std::convertible_to<Value, Expr> || requires(const Value& value) {
-    { *value.eval().data() } -> std::convertible_to<Expr>;
-};
-
 /// The forms in which outputs are given: as expressions, or as a function that is recorded once the
 /// system is known.
 struct OutputList : std::vector<Expr> {
-    /// One item of a list in braces.
-    struct Item {
-        template <Expressions Value>
-        Item(const Value& value) : entries(as_expressions(value)) {}
-
-        std::vector<Expr> entries;
-    };
-
     OutputList() = default;
-    OutputList(std::vector<Expr> entries) : vector(std::move(entries)) {}
+    OutputList(std::initializer_list<ExprList> parts) : vector(ExprList(parts).entries()) {}
 
-    template <std::size_t Count>
-    OutputList(const std::array<Expr, Count>& entries) : vector(entries.begin(), entries.end()) {}
-
-    OutputList(std::initializer_list<Item> items) {
-        for (const Item& item : items) {
-            insert(end(), item.entries.begin(), item.entries.end());
-        }
-    }
-
-    template <Expressions Value>
-    OutputList(const Value& value) : vector(as_expressions(value)) {}
+    template <std::convertible_to<ExprList> List>
+    OutputList(const List& list) : vector(ExprList(list).entries()) {}
 
     template <class Function>
-    requires(!Expressions<Function> && (Recordable<Function, Eigen::Dynamic> ||
-                                        RecordableWithMultipliers<Function, Eigen::Dynamic>))
-        OutputList(Function function)
+    requires(!std::convertible_to<Function, ExprList> &&
+             (Recordable<Function, Eigen::Dynamic> ||
+              RecordableWithMultipliers<Function, Eigen::Dynamic>)) OutputList(Function function)
         : record([function = std::move(function)](Index size, [[maybe_unused]] Index multipliers) {
               const Variables<Eigen::Dynamic> at(size);
               if constexpr (Recordable<Function, Eigen::Dynamic>) {

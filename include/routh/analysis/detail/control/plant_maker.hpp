@@ -2,9 +2,9 @@
 
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/detail/balance/linearisation.hpp>
+#include <routh/analysis/detail/control/deviation.hpp>
 #include <routh/analysis/detail/control/port_slopes.hpp>
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/detail/mass_failure.hpp>
 #include <routh/core/detail/names.hpp>
 #include <routh/core/detail/polymorphic.hpp>
 #include <routh/core/error.hpp>
@@ -66,10 +66,14 @@ public:
         place(a, count, count, clean_product(inverse, reduced(forces_.velocity_column(0))));
         Dense<double> b = zeros<double>(2 * count, accelerations.cols());
         place(b, count, 0, accelerations);
+        a = clean_product(a, expansion_);
 
-        Plant result{selected_rows(clean_product(a, expansion_), kept_), selected_rows(b, kept_),
-                     clean_product(slopes_.outputs_by_state, to_state()),
-                     rows_of(slopes_.by_input, residual_count(), std::ssize(model_.outputs))};
+        const Dense<double> felt = clean_product(slopes_.outputs_by_acceleration, forces_.basis);
+        Plant result{selected_rows(a, kept_), selected_rows(b, kept_),
+                     plus(clean_product(slopes_.outputs_by_state, to_state()),
+                          product(felt, rows_of(a, count, count))),
+                     plus(rows_of(slopes_.by_input, residual_count(), felt.rows()),
+                          product(felt, accelerations))};
         if (!all_zero(slopes_.outputs_by_multiplier)) {
             require_determined_multipliers();
             const Response to_states = response(clean_product(state_residuals(), to_state()));
@@ -83,8 +87,18 @@ public:
                 name_of(dynamics_->names, forces_.free_coordinate(k % count)) +
                 (k < count ? "" : "'"));
         }
-        result.deviation = deviation();
         return result;
+    }
+
+    /// The balance, and the entries of (q, v) that are states.
+    OperatingPoint operating_point() const {
+        OperatingPoint found{
+            {forces_.q, linearisation_.equations.rates()}, forces_.a, point().time};
+        const Index count = forces_.basis.cols();
+        for (const Index k : kept_) {
+            found.entries.push_back(forces_.free_coordinate(k % count) + (k < count ? 0 : size()));
+        }
+        return found;
     }
 
 private:
@@ -266,27 +280,6 @@ private:
                 }
             }
         }
-    }
-
-    /// The function `Plant::deviation`.
-    decltype(Plant::deviation) deviation() const {
-        std::vector<Index> entries;
-        const Index count = forces_.basis.cols();
-        for (const Index k : kept_) {
-            entries.push_back(forces_.free_coordinate(k % count) + (k < count ? 0 : size()));
-        }
-        return [entries, q = forces_.q, v = linearisation_.equations.rates(), a = forces_.a,
-                start = point().time](const State<double>& state, double time) {
-            const double t = time - start;
-            Column<double> x = zeros<double>(std::ssize(entries));
-            for (Index k = 0; k < x.size(); ++k) {
-                const Index entry = entries[static_cast<std::size_t>(k)];
-                const Index i = entry % q.size();
-                x[k] = entry == i ? state.q[i] - (q[i] + (v[i] + a[i] * t / 2) * t)
-                                  : state.v[i] - (v[i] + a[i] * t);
-            }
-            return x;
-        };
     }
 
     const Dynamics* dynamics_;

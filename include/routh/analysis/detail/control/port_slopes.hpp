@@ -39,6 +39,7 @@ public:
         std::vector<Leaf> leaves;
         for (const auto& [kind, count] :
              {std::pair(Op::position, forces.size()), std::pair(Op::velocity, forces.size()),
+              std::pair(Op::acceleration, forces.size()),
               std::pair(Op::multiplier, model.dynamics->constraint_count())}) {
             for (Index j = 0; j < count; ++j) {
                 leaves.emplace_back(kind, static_cast<std::size_t>(j));
@@ -59,6 +60,7 @@ public:
     Dense<double> by_input;
     /// [∂y/∂q, ∂y/∂v].
     Dense<double> outputs_by_state;
+    Dense<double> outputs_by_acceleration;
     Dense<double> outputs_by_multiplier;
     /// [∂R/∂q, ∂R/∂v] without the callbacks, if a constraint holds or an output has a multiplier.
     Dense<double> residuals_by_state;
@@ -214,10 +216,11 @@ private:
         if (const Index row = first_changing(found, residual_count(), residual_count()); row >= 0) {
             refuse_change(describe(row));
         }
-        const Index states = 2 * forces_->size();
-        outputs_by_state = columns_as<Dense<double>>(found.slopes(), 0, states);
-        outputs_by_multiplier =
-            columns_as<Dense<double>>(found.slopes(), states, found.slopes().cols() - states);
+        const Dense<double>& slopes = found.slopes();
+        const Index n = forces_->size();
+        outputs_by_state = columns_as<Dense<double>>(slopes, 0, 2 * n);
+        outputs_by_acceleration = columns_as<Dense<double>>(slopes, 2 * n, n);
+        outputs_by_multiplier = columns_as<Dense<double>>(slopes, 3 * n, slopes.cols() - 3 * n);
     }
 
     void add_residuals(const std::vector<Leaf>& leaves) {

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/in_chart.hpp>
+#include <routh/analysis/detail/control/deviation.hpp>
 #include <routh/analysis/detail/control/plant_maker.hpp>
 #include <routh/analysis/state_space.hpp>
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
-#include <routh/expression/detail/recording.hpp>
 #include <routh/nonlinear/detail/control/input_model.hpp>
+#include <routh/nonlinear/detail/outputs/side_recording.hpp>
 #include <routh/numerics/dense.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -21,12 +21,10 @@ namespace routh::detail {
 ROUTH_ENGINE
 std::vector<std::string> default_output_names(const Dynamics& dynamics,
                                               const std::vector<Expr>& outputs) {
-    Recording recording = dynamics.model->recording;
-    Importer import_expr(recording);
+    SideRecording<> side(dynamics);
     std::vector<std::string> names;
-    for (const Expr& output : outputs) {
-        const Id id = import_expr(output);
-        const Node node = recording.graph[id];
+    for (const Id id : side.enter(dynamics.description(), outputs)) {
+        const Node node = side.recording.graph[id];
         std::string name;
         if (node.op == Op::position || node.op == Op::velocity) {
             name = dynamics.names[node.index()] + (node.op == Op::velocity ? "'" : "");
@@ -54,7 +52,17 @@ Plant plant_of(const Lagrangian<>& system, const State<double>& state, const Por
         }
         names = ports.output_names;
     }
-    Plant plant = PlantMaker<>(dynamics, balance, state, inputs, outputs, names).plant();
+    Plant plant;
+    in_chart(dynamics, balance, state, Given::balance, ChartStyle::body_axes,
+             [&](const Chart& chart, const Balance& own) {
+                 std::vector<Expr> rewritten = outputs;
+                 for (Expr& output : rewritten) {
+                     output = chart.rewritten(output);
+                 }
+                 PlantMaker<> maker(*chart.dynamics, own, chart.state, inputs, rewritten, names);
+                 plant = maker.plant();
+                 plant.deviation = Deviation<>(system, chart, maker.operating_point());
+             });
     plant.input_names = ports.inputs;
     plant.output_names = names;
     if (outputs.empty()) {
@@ -62,10 +70,6 @@ Plant plant_of(const Lagrangian<>& system, const State<double>& state, const Por
         plant.d = zeros<double>(plant.b.rows(), plant.b.cols());
         plant.output_names = plant.state_names;
     }
-    plant.deviation = [system, deviation = std::move(plant.deviation)](const State<double>& now,
-                                                                       double time) {
-        return deviation(dynamic_state(system, now), time);
-    };
     return plant;
 }
 

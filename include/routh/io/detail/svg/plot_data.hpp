@@ -57,9 +57,17 @@ template <Real Scalar, int N, class Function>
 Eigen::MatrixXd output_corners(const Function& output, const Trajectory<Scalar, N>& path) {
     Eigen::MatrixXd corners(1 + output.names().size(), path.size() + 2 * path.events().size());
     Index count = 0;
-    visit_corners(path, [&](double time, const State<Scalar, N>& state) {
-        corners.col(count++) << time, entries_of(output, state, time);
-    });
+    if (path.input_names().empty()) {
+        visit_corners(path, [&](double time, const State<Scalar, N>& state) {
+            corners.col(count++) << time, entries_of(output, state, time);
+        });
+        return corners.leftCols(count);
+    }
+    // A controller's inputs are known at the samples only.
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        corners.col(count++) << static_cast<double>(path.time(i)),
+            entries_at(output, path, i, path.state(i));
+    }
     return corners.leftCols(count);
 }
 

@@ -54,7 +54,7 @@ void write_rows(std::ostream& stream, const System& system,
              "; give the system that made the path, or lift a reduced path first");
     }
     const auto& names = system.names();
-    std::vector<std::string> further;
+    std::vector<std::string> further = path.input_names();
     [[maybe_unused]] const auto add_names = [&further](const auto& own) {
         further.insert(further.end(), own.begin(), own.end());
     };
@@ -71,17 +71,21 @@ void write_rows(std::ostream& stream, const System& system,
                 append_number(line, value);
             }
         }
-        const Scalar kinetic = kinetic_energy(system, state, time);
-        const Scalar potential = potential_energy(system, state, time);
+        const auto& driven = at_sample(system, path, i);
+        const Scalar kinetic = kinetic_energy(driven, state, time);
+        const Scalar potential = potential_energy(driven, state, time);
         append_number(line, kinetic);
         append_number(line, potential);
         append_number<Scalar>(line, kinetic + potential);
+        for (Index k = 0; k < path.inputs().cols(); ++k) {
+            append_number(line, path.inputs()(static_cast<Index>(i), k));
+        }
         [[maybe_unused]] const auto add_entries = [&line](const auto& entries) {
             for (Index k = 0; k < entries.size(); ++k) {
                 append_number(line, entries[k]);
             }
         };
-        (add_entries(entries_of(outputs, state, static_cast<double>(time))), ...);
+        (add_entries(entries_at(outputs, path, i, state)), ...);
         line.back() = '\n';
         stream << line;
     }

@@ -21,12 +21,13 @@ struct Reactions {
     bool is_unique;
 };
 
-/// A table of `function(state, time)`, with a row for each sample.
+/// A table of `function(index)`, with a row for each sample.
 template <int M, class Function>
-Eigen::MatrixXd along(const Trajectory<double, M>& path, Index columns, const Function& function) {
+Eigen::MatrixXd by_sample(const Trajectory<double, M>& path, Index columns,
+                          const Function& function) {
     Eigen::MatrixXd table(path.size(), columns);
     for (std::size_t i = 0; i < path.size(); ++i) {
-        table.row(static_cast<Index>(i)) = function(path.state(i), path.time(i));
+        table.row(static_cast<Index>(i)) = function(i);
     }
     return table;
 }
@@ -35,9 +36,8 @@ Eigen::MatrixXd along(const Trajectory<double, M>& path, Index columns, const Fu
 template <class System, int M, class Function>
 Eigen::MatrixXd along(const System& system, const Trajectory<double, M>& path, Index columns,
                       const Function& function) {
-    std::size_t index = 0;
-    return along(path, columns, [&](const auto& state, double time) {
-        return function(at_sample(system, path, index++), state, time);
+    return by_sample(path, columns, [&](std::size_t i) {
+        return function(at_sample(system, path, i), path.state(i), path.time(i));
     });
 }
 

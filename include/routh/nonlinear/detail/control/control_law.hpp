@@ -20,9 +20,10 @@ concept InputValues = std::is_arithmetic_v<Value> || requires(const Value& value
 };
 
 template <class Function>
-concept GivesInputs = std::invocable<Function&, const State<double>&, double> && InputValues < std::remove_cvref_t < std::invoke_result_t < Function&,
+concept GivesInputs = std::invocable < Function&,
         const State<double>
-&, double >>> ;
+&, double > &&InputValues<
+                std::remove_cvref_t<std::invoke_result_t<Function&, const State<double>&, double>>>;
 
 template <InputValues Value>
 void assign_inputs(const Value& value, std::vector<double>& inputs) {

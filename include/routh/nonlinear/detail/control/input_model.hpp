@@ -66,6 +66,7 @@ struct InputModel {
         const Model model(std::move(wider), system.model->recording);
         Recording recording = model.recording;
         Importer import_expr(recording);
+        import_expr.allow_accelerations();
         for (const Expr& expression : expressions) {
             outputs.push_back(import_expr(replacement(expression)));
         }

@@ -3,13 +3,17 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
+#include <routh/core/trajectory.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/numerics/dense.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstddef>
 #include <iterator>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -20,11 +24,22 @@ struct GivenState {
     ROUTH_ENGINE
     void check(const std::vector<std::string>& names, const std::string& state = "state") const;
 
+    /// Puts the `inputs` among the values of the parameters that have these names.
+    ROUTH_ENGINE
+    std::vector<double> with_inputs(const std::vector<std::string>& names,
+                                    std::vector<double> values) const;
+
+    /// The same for a system, which may be null.
+    ROUTH_ENGINE
+    SharedDynamics with_inputs(SharedDynamics dynamics) const;
+
     std::vector<double> q;
     std::vector<double> v;
     double time = 0;
     std::vector<double> a = {};
     bool has_accelerations = false;
+    /// At a sample of a controlled path, the name and the value of each input.
+    std::vector<std::pair<std::string, double>> inputs = {};
 };
 
 template <Real Scalar>
@@ -39,6 +54,16 @@ GivenState given_state(const State<double, M>& state, double time) {
     return {{state.q.data(), state.q.data() + state.q.size()},
             {state.v.data(), state.v.data() + state.v.size()},
             time};
+}
+
+template <int M>
+GivenState given_sample(const Trajectory<double, M>& path, std::size_t index) {
+    GivenState given = given_state(path.state(index), path.time(index));
+    for (const std::string& name : path.input_names()) {
+        given.inputs.emplace_back(
+            name, path.inputs()(static_cast<Index>(index), std::ssize(given.inputs)));
+    }
+    return given;
 }
 
 template <int M, class Vector>

@@ -30,4 +30,23 @@ void GivenState::check(const std::vector<std::string>& names, const std::string&
     }
 }
 
+ROUTH_ENGINE
+std::vector<double> GivenState::with_inputs(const std::vector<std::string>& names,
+                                            std::vector<double> values) const {
+    for (const auto& [name, value] : inputs) {
+        for (std::size_t k = 0; k < values.size(); ++k) {
+            values[k] = names[k] == name ? value : values[k];
+        }
+    }
+    return values;
+}
+
+ROUTH_ENGINE
+SharedDynamics GivenState::with_inputs(SharedDynamics dynamics) const {
+    for (const auto& [name, value] : inputs) {
+        dynamics = dynamics ? dynamics->with_parameter(name, value) : nullptr;
+    }
+    return dynamics;
+}
+
 } // namespace routh::detail

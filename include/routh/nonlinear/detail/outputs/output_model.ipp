@@ -52,22 +52,29 @@ public:
             refuse(what, "depends on the forces; make the output from the system that build() "
                          "gives, or give the accelerations");
         }
+        require_no_input_rates(what, program, at);
+        const SharedDynamics dynamics = at.with_inputs(dynamics_);
         Column<double> multipliers;
         if (program.needs_multipliers) {
             multipliers =
-                reactions_at(*dynamics_, {as_column(at.q), as_column(at.v)}, at.time).multipliers;
+                reactions_at(*dynamics, {as_column(at.q), as_column(at.v)}, at.time).multipliers;
         }
         for (std::vector<double>* const half : {&at.q, &at.v, &at.a}) {
             half->resize(2 * size());
         }
         if (program.needs_accelerations && !at.has_accelerations) {
-            dynamics_->accelerate(at.q.data(), at.v.data(), at.time, at.a.data());
+            dynamics->accelerate(at.q.data(), at.v.data(), at.time, at.a.data());
         }
         if (program.needs_jerks) {
             add_jerks(at);
         }
+        std::vector<double> rebound;
+        if (!at.inputs.empty()) {
+            rebound = program.tape.bind(
+                at.with_inputs(side_.recording.parameter_names, side_.parameters));
+        }
         double* const results = program.tape.run(
-            program.numbers,
+            at.inputs.empty() ? program.numbers : rebound,
             {at.q.data(), at.v.data(), at.time, at.a.data(), nullptr, multipliers.data()},
             2 * size());
         for (std::size_t i = 0; i < program.tape.outputs.size(); ++i) {
@@ -97,6 +104,26 @@ private:
 
     [[noreturn]] void refuse(OutputKind what, const char* why, std::size_t entry = 0) const {
         fail(title(what, entry), " ", why);
+    }
+
+    /// Throws if a derivative along a controlled path needs the rate of an input.
+    void require_no_input_rates(OutputKind what, const Program& program,
+                                const GivenState& at) const {
+        if (what == OutputKind::value || at.inputs.empty()) {
+            return;
+        }
+        const Graph& g = side_.recording.graph;
+        for (const auto& [name, value] : at.inputs) {
+            bool is_needed = program.needs_jerks;
+            for (const Id id : g.needed_by(values_)) {
+                is_needed = is_needed || (g[id].op == Op::parameter &&
+                                          side_.recording.parameter_names[g[id].index()] == name);
+            }
+            if (is_needed) {
+                fail(title(what, 0), " needs the rate of the input \"", name,
+                     "\", which the path does not have; ask for a lower derivative");
+            }
+        }
     }
 
     void require_derivable(OutputKind what) const {

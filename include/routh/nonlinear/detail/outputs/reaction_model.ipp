@@ -65,6 +65,7 @@ public:
             constrained = resolved(g, terms.constrained, turn, part.poses[0].dimension);
         }
         size_ = side.recording.size;
+        parameter_names_ = side.recording.parameter_names;
         parameters_ = side.parameters;
         tape_ = compile(g, entries, size_);
         numbers_ = tape_.bind(parameters_);
@@ -75,19 +76,25 @@ public:
 
     Column<double> values(GivenState at, const std::vector<std::string>* actuated) const {
         at.check(dynamics_->names);
+        const SharedDynamics dynamics = at.with_inputs(dynamics_);
         Column<double> multipliers;
         if (at.has_accelerations) {
             multipliers = needed_forces(*dynamics_, at, actuated).multipliers;
         } else if (dynamics_->is_constrained()) {
             const auto& motion =
-                solved_at<None...>(*dynamics_, {at.q.data(), at.v.data(), at.time}).motion;
+                solved_at<None...>(*dynamics, {at.q.data(), at.v.data(), at.time}).motion;
             at.a.assign(motion.x.data(), motion.x.data() + motion.x.size());
             multipliers = motion.multipliers;
         } else {
             at.a.resize(at.q.size());
-            dynamics_->accelerate(at.q.data(), at.v.data(), at.time, at.a.data());
+            dynamics->accelerate(at.q.data(), at.v.data(), at.time, at.a.data());
         }
-        const double* const results = tape_.run(numbers_, widened(at, multipliers.data()), size_);
+        std::vector<double> rebound;
+        if (!at.inputs.empty()) {
+            rebound = tape_.bind(at.with_inputs(parameter_names_, parameters_));
+        }
+        const double* const results = tape_.run(at.inputs.empty() ? numbers_ : rebound,
+                                                widened(at, multipliers.data()), size_);
         Column<double> entries = zeros<double>(entry_count());
         for (Index i = 0; i < entries.size(); ++i) {
             entries[i] += checked_result("the reaction", results[i]);
@@ -140,6 +147,7 @@ private:
     SharedDynamics dynamics_;
     /// The number of coordinates, with those of the cut.
     std::size_t size_ = 0;
+    std::vector<std::string> parameter_names_;
     std::vector<double> parameters_;
     Tape tape_;
     std::vector<double> numbers_;
