@@ -166,10 +166,11 @@ TEST_CASE("a controller brakes a body on a ball joint") {
 TEST_CASE("a controller works with events and observers, and its inputs reach files and plots") {
     const Nonlinear system = spring().with_parameter("k", 0);
     int calls = 0;
-    const Controller controller{{"u"}, [&](const State&, double) { return ++calls; }, 0.25};
+    const Controller controller{
+        {"u"}, [&](const State& /*state*/, double /*t*/) { return ++calls; }, 0.25};
     // u is 1, 2, 3, so v is 0.25 and then 0.75, where it is reset to 0. It reaches 0.6 at t = 0.7.
-    const routh::Event reset{.when = [](const State&, double t) { return t - 0.5; },
-                             .reset = [](State& state, double) { state.v[0] = 0; }};
+    const routh::Event reset{.when = [](const State& /*state*/, double t) { return t - 0.5; },
+                             .reset = [](State& state, double /*t*/) { state.v[0] = 0; }};
     const routh::Event stop{
         .when = [](const State& state, double t) { return t > 0.5 ? state.v[0] - 0.6 : -0.6; },
         .stop = true};
@@ -180,13 +181,14 @@ TEST_CASE("a controller works with events and observers, and its inputs reach fi
 
     std::vector<double> seen;
     simulate(system, at_rest(1), Grid{0.0, 0.5, 0.25}, controller,
-             [&](const State&, double, const Vector& u) { seen.push_back(u[0]); });
+             [&](const State& /*state*/, double /*t*/, const Vector& u) { seen.push_back(u[0]); });
     simulate(system, at_rest(1), Grid{0.0, 0.25, 0.25}, controller, routh::RungeKutta4{},
-             [&](const State& state, double) { seen.push_back(state.v[0]); });
+             [&](const State& state, double /*t*/) { seen.push_back(state.v[0]); });
     CHECK(gap(Vector::Map(seen.data(), std::ssize(seen)), column({4, 5, 6, 0, 1.75})) < 1e-14);
 
-    const Path moved = simulate(spring(), at_rest(1), Grid{0.0, 0.0, 1.0},
-                                Controller{{"rest"}, [](const State&, double) { return 3; }});
+    const Path moved =
+        simulate(spring(), at_rest(1), Grid{0.0, 0.0, 1.0},
+                 Controller{{"rest"}, [](const State& /*state*/, double /*t*/) { return 3; }});
     std::ostringstream stream;
     routh::write_csv(stream, spring(), moved);
     CHECK(stream.str() ==
@@ -202,7 +204,7 @@ TEST_CASE("outputs and reactions along a controlled path have each sample's inpu
     const Expr push = parameter("push", 0);
     parts.add_particle(2, slider.origin()).add_force({push, parameter("side", 0)}, slider.origin());
     const Nonlinear system = parts.build();
-    const Controller ramps{{"push", "side"}, [](const State&, double t) {
+    const Controller ramps{{"push", "side"}, [](const State& /*state*/, double t) {
                                return std::vector{4 * t, 3 * t};
                            }};
     const Path path = simulate(system, at_rest(1), Grid{0.0, 1.0, 0.5}, ramps);
@@ -222,7 +224,7 @@ TEST_CASE("a bad controller is refused by name") {
     const auto run = [](const Controller& controller, const Nonlinear& system = spring()) {
         return simulate(system, at_rest(1), Grid{0.0, 2.0, 0.5}, controller);
     };
-    const auto one = [](const State&, double) { return 1.0; };
+    const auto one = [](const State& /*state*/, double /*t*/) { return 1.0; };
     CHECK_REFUSED("no inputs", run({.law = one}));
     CHECK_REFUSED("no law", run({.inputs = {"u"}}));
     CHECK_REFUSED("no parameter \"w\"", run({{"w"}, one}));
@@ -231,9 +233,10 @@ TEST_CASE("a bad controller is refused by name") {
         CHECK_REFUSED("give a positive time", run({{"u"}, one, period}));
     }
     CHECK_REFUSED("needs 2000000000 calls", run({{"u"}, one, 1e-9}));
-    CHECK_REFUSED("out of range", run({{"k"}, [](const State&, double t) { return 1 - t; }}));
+    CHECK_REFUSED("out of range",
+                  run({{"k"}, [](const State& /*state*/, double t) { return 1 - t; }}));
 
-    const auto root = [](const State&, double t) { return std::sqrt(1.2 - t); };
+    const auto root = [](const State& /*state*/, double t) { return std::sqrt(1.2 - t); };
     CHECK_REFUSED("nan for \"u\"", run({{"u"}, root}));
     try {
         run({{"u"}, root, 0.25});

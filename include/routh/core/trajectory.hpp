@@ -134,7 +134,7 @@ decltype(auto) at_sample(const System& system, const Trajectory<Scalar, N>& path
         }
         return changed;
     } else {
-        return system;
+        return system; // NOLINT(bugprone-return-const-ref-from-parameter): used at once
     }
 }
 

@@ -103,7 +103,7 @@ private:
         const std::vector<double>& parameters = dynamics_->parameters;
         forces_.update(parameters, dynamics_->numbers_);
         for (std::size_t kind = 0; kind < output_kinds; ++kind) {
-            if (auto* const bound = dynamics_->others_[kind].if_made()) {
+            if (auto* const bound = dynamics_->others_[kind].if_made(); bound != nullptr) {
                 if (!others_[kind]) {
                     others_[kind].emplace(bound->tape->fixed, inputs_, parameters);
                 }
