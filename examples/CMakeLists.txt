@@ -5,7 +5,7 @@ foreach(name two_masses cart_pendulum tutorial)
     target_link_libraries(${name} PRIVATE routh::compiled)
 endforeach()
 
-foreach(name bicycle kapitza pulley_map pendulum_chart)
+foreach(name arm flipping_body rattleback bicycle kapitza pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE routh::compiled CLI11::CLI11)
 endforeach()
@@ -41,8 +41,8 @@ target_link_libraries(textbook_problems PUBLIC routh::compiled)
 add_executable(textbook textbook/main.cpp)
 target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)
 
-routh_build_quickly(two_masses cart_pendulum tutorial bicycle kapitza simulator_interface string_body
-    textbook_problems textbook)
+routh_build_quickly(two_masses cart_pendulum tutorial arm flipping_body rattleback bicycle kapitza
+    simulator_interface string_body textbook_problems textbook)
 # These do heavy work of their own, but not on the tests' small inputs.
 if(ROUTH_BUILD_TESTS)
     routh_build_quickly(stepped_pulley)

@@ -10,6 +10,7 @@
 #include <routh/integrate/stiff.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/constraints.hpp>
+#include <routh/nonlinear/controller.hpp>
 #include <routh/nonlinear/detail/compiled_methods.hpp>
 #include <routh/nonlinear/energy.hpp>
 #include <routh/nonlinear/energy_balance.hpp>

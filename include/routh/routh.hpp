@@ -11,6 +11,7 @@
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/stability.hpp>
 #include <routh/analysis/stability_changes.hpp>
+#include <routh/analysis/state_space.hpp>
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/analysis/sweep_motions.hpp>
 #include <routh/drawing/drawing.hpp>
@@ -22,6 +23,7 @@
 #include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/io/write_matrix.hpp>
+#include <routh/io/write_state_space.hpp>
 #include <routh/linear.hpp>
 #include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>

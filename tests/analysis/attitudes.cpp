@@ -4,13 +4,12 @@
 #include <string>
 #include <vector>
 
-using namespace test;
+namespace test {
+namespace {
 using routh::Verdict;
 
-namespace attitudes {
-
 /// The distance from a value to the nearest of some poles or multipliers.
-double miss(const std::vector<std::complex<double>>& values, std::complex<double> wanted) {
+double distance_to(const std::vector<std::complex<double>>& values, std::complex<double> wanted) {
     double least = infinity;
     for (const std::complex<double>& value : values) {
         least = std::min(least, std::abs(value - wanted));
@@ -31,8 +30,6 @@ Nonlinear floating_body(const Vector3d& offset = Vector3d::Zero()) {
     const Space frame = parts.free_joint("body", Space{});
     return parts.add_body(3, {2, 3, 4}, frame.translated(offset.cast<Expr>())).build();
 }
-
-} // namespace attitudes
 
 TEST_CASE("an attitude has three modes, at either of its quaternions") {
     routh::Mechanism<> parts;
@@ -59,7 +56,7 @@ TEST_CASE("an attitude has three modes, at either of its quaternions") {
 }
 
 TEST_CASE("a hanging body swings in two modes, and is free to turn about the vertical") {
-    const Nonlinear system = attitudes::hanging_body();
+    const Nonlinear system = hanging_body();
     const Vector rest = routh::equilibrium(system, entries_of(turn_about({1, 2, 3}, 0.7)));
     CHECK(gap(rotation_at({rest, rest}).col(2), column({0, 0, 1})) < 1e-12);
     CHECK(gap(routh::normal_modes(routh::linearize(system, rest)).squared_angular_frequencies(),
@@ -68,12 +65,6 @@ TEST_CASE("a hanging body swings in two modes, and is free to turn about the ver
     CHECK((below.verdict == Verdict::neutral && below.is_conclusive));
     CHECK(below.free_directions.rows() == 4);
 
-    const auto all = routh::equilibria(system, {-1, -1, -1, -1}, {1, 1, 1, 1});
-    REQUIRE(all.size() == 2);
-    for (const Vector& q : all) {
-        const bool is_above = rotation_at({q, q})(2, 2) < 0;
-        CHECK((routh::stability(system, q).verdict == Verdict::unstable) == is_above);
-    }
     CHECK_REFUSED("not an equilibrium",
                   routh::linearize(system, entries_of(turn_about({1, 0, 0}, 0.1))));
     CHECK_REFUSED("joint \"hook\" has the length 0", routh::linearize(system, {0, 0, 0, 0}));
@@ -81,7 +72,40 @@ TEST_CASE("a hanging body swings in two modes, and is free to turn about the ver
     CHECK(routh::linearize(system, rest, {.held = {0, 1, 2, 3}}).size() == 0);
 }
 
-TEST_CASE("a top sleeps above its threshold") {
+TEST_CASE("a box of quaternions holds one equilibrium of each circle of them" *
+          doctest::skip(is_slow_build)) {
+    const Nonlinear system = hanging_body();
+    const auto all = routh::equilibria(system, {-1, -1, -1, -1}, {1, 1, 1, 1});
+    REQUIRE(all.size() == 2);
+    for (const Vector& q : all) {
+        const bool is_above = rotation_at({q, q})(2, 2) < 0;
+        CHECK((routh::stability(system, q).verdict == Verdict::unstable) == is_above);
+    }
+}
+
+TEST_CASE("a top's verdicts and symmetries hold in any units, far away, and beside a heavy body") {
+    for (const Vector& scales : {column({1e-9, 1e-20, 1e-6, 0}), column({1e3, 1e9, 1e3, 1e6})}) {
+        const double metre = scales[0];
+        const double kilogram = scales[1];
+        const double second = scales[2];
+        routh::Mechanism<> parts;
+        const Space top = parts.ball_joint("top", Space{}.translated({scales[3], 0, scales[3]}));
+        parts.add_body(0.2 * kilogram, kilogram * metre * metre * Vector3d(1e-4, 1e-4, 2e-4),
+                       top.translated({0, 0, 0.05 * metre}));
+        parts.add_particle(1e9 * kilogram, parts.prismatic_joint("x", Space{}, {1, 0, 0}).origin());
+        const Nonlinear system = parts.set_gravity({0, 0, -9.81 * metre / second / second}).build();
+        CHECK(routh::symmetry_names(system) ==
+              std::vector<std::string>{"x", "top about z", "top about its own z"});
+        const auto verdict = [&](double spin) {
+            return routh::stability(system, joined(spinning({0, 0, spin / second}), single(0, 0)))
+                .verdict;
+        };
+        CHECK(verdict(76.72) == Verdict::unstable);
+        CHECK(verdict(76.73) == Verdict::linearly_stable);
+    }
+}
+
+TEST_CASE("a top sleeps above its threshold" * doctest::skip(is_slow_build)) {
     const Nonlinear top = heavy_top();
     const auto judge = [&](double spin) { return routh::stability(top, spinning({0, 0, spin})); };
     const auto changes = routh::stability_changes(judge, {60, 90, 3});
@@ -93,8 +117,8 @@ TEST_CASE("a top sleeps above its threshold") {
     const auto poles =
         routh::poles(routh::linearize(top, spinning({0, 0, 100}, turn_about({0, 0, 1}, 2))));
     CHECK(poles.size() == 6);
-    CHECK(attitudes::miss(poles, {0, (0.02 + root) / 12e-4}) < 1e-10);
-    CHECK(attitudes::miss(poles, {0, (0.02 - root) / 12e-4}) < 1e-10);
+    CHECK(distance_to(poles, {0, (0.02 + root) / 12e-4}) < 1e-10);
+    CHECK(distance_to(poles, {0, (0.02 - root) / 12e-4}) < 1e-10);
 }
 
 TEST_CASE("a top's regular precession is found from its rates or its momenta, and is stable") {
@@ -121,7 +145,7 @@ TEST_CASE("a free body's spin is unstable about its middle axis, wherever its jo
     for (const Vector3d& offset : {Vector3d(0, 0, 0), Vector3d(0.3, -0.2, 0.5)}) {
         const auto judge = [&](const Vector3d& spin) {
             const State travel{column({1, 2, 3}), attitude * offset.cross(spin)};
-            return routh::stability(attitudes::floating_body(offset),
+            return routh::stability(floating_body(offset),
                                     joined(travel, spinning(spin, attitude)));
         };
         // s² = w² (I3 − I2)(I2 − I1)/(I1 I3).
@@ -150,10 +174,11 @@ TEST_CASE("a satellite on a circular orbit librates as the gravity gradient says
     const auto report = routh::stability(system, orbit);
     CHECK(report.verdict == Verdict::stable);
     // In pitch w² = 3 (I_along − I_up)/I_normal, up to the size of the craft squared.
-    CHECK(attitudes::miss(report.poles, {0, std::sqrt(0.75)}) < 1e-4);
+    CHECK(distance_to(report.poles, {0, std::sqrt(0.75)}) < 1e-4);
 }
 
-TEST_CASE("a branch of equilibria carries an attitude through a quarter turn") {
+TEST_CASE("a branch of equilibria carries an attitude through a quarter turn" *
+          doctest::skip(is_slow_build)) {
     routh::Mechanism<> parts;
     const Space body = parts.ball_joint("ball", {});
     parts.add_body(1, {2, 3, 4}, body).add_spring(5, body, Space{});
@@ -202,7 +227,7 @@ TEST_CASE("Floquet's multipliers of an attitude are six, also where it turns on"
     CHECK_REFUSED("not periodic", routh::floquet(heavy_top(), spinning({5, 0, 100}), 0.2));
 }
 
-TEST_CASE("a forced attitude has its periodic motion") {
+TEST_CASE("a forced attitude has its periodic motion" * doctest::skip(is_slow_build)) {
     // About x: 2 θ'' + θ' + 5 θ = sin t.
     routh::Mechanism<> parts;
     const Space body = parts.ball_joint("ball", {});
@@ -212,6 +237,9 @@ TEST_CASE("a forced attitude has its periodic motion") {
     CHECK(gap(found, spinning({0.3, 0, 0}, turn_about({1, 0, 0}, -0.1))) < 1e-9);
     const routh::Floquet result = routh::floquet(system, found, 2 * pi);
     CHECK(result.verdict == Verdict::asymptotically_stable);
-    CHECK(attitudes::miss(result.multipliers,
-                          std::exp(2 * pi * std::complex(-0.25, std::sqrt(39.0) / 4))) < 1e-9);
+    CHECK(distance_to(result.multipliers,
+                      std::exp(2 * pi * std::complex(-0.25, std::sqrt(39.0) / 4))) < 1e-9);
 }
+
+} // namespace
+} // namespace test

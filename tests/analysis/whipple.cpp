@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <complex>
 
-using namespace test;
+namespace test {
+namespace {
 
 TEST_CASE("the benchmark bicycle, from joints and rolling discs, has its published poles") {
     // Meijaard, Papadopoulos, Ruina and Schwab (2007), with z up and the origin at the rear
@@ -41,3 +42,6 @@ TEST_CASE("the benchmark bicycle, from joints and rolling discs, has its publish
     check(1, {{3.52696170990070, 0.8077402751993}, -3.13423125066578, -7.11008014637442});
     check(5, {{-0.77534188219585, 4.46486771378823}, -0.32286642900409, -14.07838969279820});
 }
+
+} // namespace
+} // namespace test

@@ -1,6 +1,7 @@
 #include "support/bodies.hpp"
 
-using namespace test;
+namespace test {
+namespace {
 
 TEST_CASE("a free body flips as the elliptic functions say") {
     // Jacobi's elliptic functions and a quadrature for the precession.
@@ -81,6 +82,18 @@ TEST_CASE("only those turns are symmetries that gravity and the body allow") {
     CHECK(gap(reduced.lift(routh::simulate(idle, reduced.start(), path.grid())), path) < 1e-6);
 }
 
+TEST_CASE("the turns of two ball joints are proved symmetries, alone and together") {
+    routh::Mechanism<> parts;
+    const Space upper = parts.ball_joint("a", {});
+    const Space lower = parts.ball_joint("b", upper.translated({0, 0, -1}));
+    parts.add_body(1, {0.1, 0.1, 0.02}, upper.translated({0, 0, -0.5})).set_gravity({0, 0, -9.81});
+    const Nonlinear system =
+        parts.add_body(1, {0.1, 0.12, 0.03}, lower.translated({0, 0, -0.5})).build();
+    CHECK(routh::symmetry_names(system) ==
+          std::vector<std::string>{"a about z", "-a about its own z + b about z"});
+    CHECK(routh::are_symmetries_proved(system));
+}
+
 TEST_CASE("a free joint's travel is along the parent's axes, and its quaternion begins with w") {
     routh::Mechanism<> parts;
     const Nonlinear sphere = parts.add_body(1, 0.4, parts.free_joint("s", Space{})).build();
@@ -98,7 +111,7 @@ TEST_CASE("a free joint's travel is along the parent's axes, and its quaternion 
               start.q.tail(4)) < 1e-15);
 }
 
-TEST_CASE("a rattleback reverses its spin") {
+TEST_CASE("a rattleback reverses its spin" * doctest::skip(is_slow_build)) {
     // Kane and Levinson's parameters. The states are from reduced equations in the angular velocity
     // and the vertical, which agree with Newton and Euler's to 2e-9.
     routh::Mechanism<> parts;
@@ -110,14 +123,12 @@ TEST_CASE("a rattleback reverses its spin") {
     const Quaterniond tilt = turn_about({1, 0, 0}, pi / 360) * turn_about({0, 1, 0}, pi / 360);
     const State start = routh::consistent_state(
         system, joined(at_rest(3), spinning({0, 0, -5}, tilt)), 0, {3, 4, 5, 6});
-    const Path path = routh::simulate(system, start, Grid{0, is_slow_build ? 1.0 : 5.0, 1},
-                                      routh::Adaptive{.tolerance = 1e-12});
+    const Path path =
+        routh::simulate(system, start, Grid{0, 5, 1}, routh::Adaptive{.tolerance = 1e-12});
     CHECK(gap(spin_at(path.state(1), 3), column({5.04104231, 1.76142317, -3.11754354})) < 1e-7);
     CHECK(gap(rotation_at(path.state(1), 3).row(2),
               Matrix{{-0.0231649166, -0.00600434243, 0.999713626}}) < 1e-8);
-    if (!is_slow_build) {
-        CHECK(gap(spin_at(path.back(), 3), column({-2.1978411, -1.745176, 4.16424605})) < 1e-7);
-    }
+    CHECK(gap(spin_at(path.back(), 3), column({-2.1978411, -1.745176, 4.16424605})) < 1e-7);
 }
 
 TEST_CASE("a ball with backspin slides, and then rolls at the speed that its momentum gives") {
@@ -132,3 +143,6 @@ TEST_CASE("a ball with backspin slides, and then rolls at the speed that its mom
     CHECK(gap(rotation_at(end, 3) * spin_at(end, 3), column({-50.0 / 7, 110.0 / 7, 5})) < 1e-6);
     CHECK(gap(end.q.tail(4).norm(), 1) < 1e-15);
 }
+
+} // namespace
+} // namespace test

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-using namespace test;
+namespace test {
+namespace {
 
 TEST_CASE("revolute and prismatic joints give a cart-pole's equations, in the plane and in space") {
     routh::Mechanism<> flat;
@@ -154,3 +155,6 @@ TEST_CASE("a bad joint is refused by its name") {
                   routh::accelerations(
                       thin, joined(single(0, 0), spinning({1, 0, 0}, turn_about({1, 1, 0}, 1)))));
 }
+
+} // namespace
+} // namespace test

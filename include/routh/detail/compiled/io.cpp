@@ -1,5 +1,9 @@
 // The part of routh::compiled that reads and writes files and figures.
 
+#include <routh/drawing/detail/draw.ipp>
+#include <routh/formats/detail/robot.ipp>
+#include <routh/formats/detail/urdf.ipp>
+#include <routh/io/detail/binary/write_state_space.ipp>
 #include <routh/io/detail/svg/page.ipp>
 #include <routh/io/detail/svg/plots.ipp>
 #include <routh/io/detail/svg/svg.ipp>
