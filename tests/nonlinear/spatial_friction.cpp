@@ -3,7 +3,7 @@
 namespace test {
 namespace {
 
-routh::Frame<3> free_body(const routh::Mechanism<>& parts) {
+routh::Frame<3> frame_of_six(const routh::Mechanism<>& parts) {
     const auto q = parts.coordinates();
     return routh::Frame<3>()
         .translated({q[0], q[1], q[2]})
@@ -15,7 +15,7 @@ routh::Frame<3> free_body(const routh::Mechanism<>& parts) {
 /// Of unit mass, with its feet on a unit circle and its centre at a height.
 routh::Mechanism<> table(int feet, double height, const routh::Friction& friction) {
     routh::Mechanism<> parts(6);
-    const routh::Frame<3> body = free_body(parts);
+    const routh::Frame<3> body = frame_of_six(parts);
     parts.set_gravity({0, 0, -10}).add_body(1, {0.1, 0.1, 0.2}, body);
     for (int i = 0; i < feet; ++i) {
         const double angle = 2 * pi * i / feet;
@@ -44,7 +44,7 @@ TEST_CASE("a table's feet share a push until all are at their limit") {
 
 TEST_CASE("a cube that is dropped on a corner comes to rest on a face") {
     routh::Mechanism<> parts(6);
-    const routh::Frame<3> body = free_body(parts);
+    const routh::Frame<3> body = frame_of_six(parts);
     parts.set_gravity({0, 0, -9.81}).add_body(1, 1.0 / 6, body);
     for (int corner = 0; corner < 8; ++corner) {
         const auto side = [corner](int bit) { return (corner & bit) != 0 ? 0.5 : -0.5; };
