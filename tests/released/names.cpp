@@ -1,5 +1,8 @@
 // Every name that release 0.1 had in the namespace routh. Add to this file, and never take from it.
 //
+#include <type_traits>
+#include <variant>
+
 // It is linked with manual.cpp, which shows that no header defines a function twice. The macros of
 // windows.h and Qt stand before the include, and must still stand after it.
 
@@ -106,5 +109,15 @@ using routh::with_cholmod;
     &parameter,   &to_svg,       &to_html,        &write_html,     &write_svg,
     &read_matrix, &read_vector,  &amplitude_plot, &phase_lag_plot, &evenly_spaced,
     &grid_cases,  &listed_cases, &random_cases,   &body_on_string, &body_on_string_near_vertical};
+
+// These had five members, and four alternatives.
+static_assert(
+    std::is_same_v<routh::Figure,
+                   std::variant<routh::Plot, routh::ColourMap, routh::Animation, routh::Note>>);
+[[maybe_unused]] inline double time_of(const routh::Occurrence<double>& occurrence) {
+    const auto& [time, kind, index, before, after] = occurrence;
+    const auto [own_time, own_kind, own_index, own_before, own_after] = occurrence;
+    return time + own_time;
+}
 
 } // namespace released

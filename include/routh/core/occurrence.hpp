@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <ostream>
 #include <string>
+#include <tuple>
+#include <utility>
 
 namespace routh {
 
@@ -59,8 +61,30 @@ struct Occurrence {
     /// Whether an event's function has changed its sign by a jump, without passing through zero, as
     /// an angle from `atan2` does where it wraps.
     bool is_jump = false;
+
+    /// A structured binding has the first five members.
+    template <std::size_t Place>
+    auto& get() & {
+        return std::get<Place>(std::tie(time, kind, index, before, after));
+    }
+    template <std::size_t Place>
+    const auto& get() const& {
+        return std::get<Place>(std::tie(time, kind, index, before, after));
+    }
+    template <std::size_t Place>
+    auto&& get() && {
+        return std::move(get<Place>());
+    }
 };
 
 } // namespace routh
+
+template <routh::Real Scalar>
+struct std::tuple_size<routh::Occurrence<Scalar>> : std::integral_constant<std::size_t, 5> {};
+
+template <std::size_t Place, routh::Real Scalar>
+struct std::tuple_element<Place, routh::Occurrence<Scalar>>
+    : std::tuple_element<Place, std::tuple<Scalar, routh::Happening, std::size_t,
+                                           routh::State<Scalar>, routh::State<Scalar>>> {};
 
 #include <routh/detail/epilogue.hpp>

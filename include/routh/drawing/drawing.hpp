@@ -23,23 +23,23 @@ namespace routh {
 
 /// The mechanism at a state and a time (s).
 template <int N, int M = N>
-Drawing drawing(const Lagrangian<N>& system, const State<double, M>& state, double time = 0,
-                const DrawingOptions& options = {}) {
+Animation drawing(const Lagrangian<N>& system, const State<double, M>& state, double time = 0,
+                  const DrawingOptions& options = {}) {
     const State<double> at = detail::dynamic_state(system, state);
     return detail::sketch::draw(detail::dynamics_of(system), {at.q.data(), 1, &time, 1}, options);
 }
 
 /// The same at t = 0.
 template <int N, int M = N>
-Drawing drawing(const Lagrangian<N>& system, const State<double, M>& state,
-                const DrawingOptions& options) {
+Animation drawing(const Lagrangian<N>& system, const State<double, M>& state,
+                  const DrawingOptions& options) {
     return drawing(system, state, 0, options);
 }
 
 /// The mechanism along a path, at up to 601 evenly chosen samples.
 template <int N, int M>
-Drawing animation(const Lagrangian<N>& system, const Trajectory<double, M>& path,
-                  const DrawingOptions& options = {}) {
+Animation animation(const Lagrangian<N>& system, const Trajectory<double, M>& path,
+                    const DrawingOptions& options = {}) {
     detail::require_plotted_size(system, path.coordinate_count());
     const Eigen::VectorXd times = path.times();
     return detail::sketch::draw(
@@ -50,12 +50,12 @@ Drawing animation(const Lagrangian<N>& system, const Trajectory<double, M>& path
 
 /// Any other kind of system has no parts, so these two throw `Error`.
 template <MechanicalSystem System, Real Scalar, int M>
-Drawing drawing(const System& /*system*/, const State<Scalar, M>& /*state*/) {
+Animation drawing(const System& /*system*/, const State<Scalar, M>& /*state*/) {
     detail::fail(detail::sketch::no_parts);
 }
 
 template <MechanicalSystem System, Real Scalar, int M>
-Drawing animation(const System& /*system*/, const Trajectory<Scalar, M>& /*path*/) {
+Animation animation(const System& /*system*/, const Trajectory<Scalar, M>& /*path*/) {
     detail::fail(detail::sketch::no_parts);
 }
 

@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 #include <Eigen/Geometry>
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -85,18 +86,6 @@ struct Link {
     std::string name = {};
 };
 
-/// A mechanism that moves in a plane, with y up. Later links are drawn over earlier ones.
-struct Animation {
-    std::string title;
-    std::vector<Link> links = {};
-    /// In s, each later than the last, or each earlier.
-    std::vector<double> times = {};
-    /// For each time, a column for each point.
-    std::vector<Eigen::Matrix2Xd> frames = {};
-    /// A box that is kept in view, beside all that moves.
-    Eigen::AlignedBox2d view = {};
-};
-
 namespace detail {
 
 /// Finished SVG elements, and the size of their box in pixels.
@@ -113,11 +102,18 @@ struct Picture {
 
 } // namespace detail
 
-/// A mechanism's picture of itself, still or moving. Made by `drawing(system, state)` and
-/// `animation(system, path)`. Only its title is yours to change.
-struct Drawing {
+/// A mechanism that moves in a plane, with y up. Later links are drawn over earlier ones.
+struct Animation {
     std::string title;
-    detail::Picture picture = {};
+    std::vector<Link> links = {};
+    /// In s, each later than the last, or each earlier.
+    std::vector<double> times = {};
+    /// For each time, a column for each point.
+    std::vector<Eigen::Matrix2Xd> frames = {};
+    /// A box that is kept in view, beside all that moves.
+    Eigen::AlignedBox2d view = {};
+    /// Set where a mechanism has drawn itself. Only the title counts beside it.
+    std::optional<detail::Picture> picture = std::nullopt;
 };
 
 /// Lines of text in a fixed width, such as equations or a table.
@@ -127,7 +123,7 @@ struct Note {
 };
 
 /// One item on a page.
-using Figure = std::variant<Plot, ColourMap, Animation, Note, Drawing>;
+using Figure = std::variant<Plot, ColourMap, Animation, Note>;
 
 /// Figures under a heading.
 struct Page {

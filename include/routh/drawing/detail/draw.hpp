@@ -14,7 +14,7 @@ inline constexpr const char* no_parts =
 
 /// Turns the parts into shapes in space (shapes/), and those into SVG (picture/).
 ROUTH_ENGINE
-Drawing draw(const Dynamics& dynamics, const Samples& samples, const DrawingOptions& options);
+Animation draw(const Dynamics& dynamics, const Samples& samples, const DrawingOptions& options);
 
 } // namespace routh::detail::sketch
 

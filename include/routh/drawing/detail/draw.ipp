@@ -23,7 +23,7 @@ Xyz given_direction(const char* name, const Eigen::Vector3d& vector) {
 }
 
 ROUTH_ENGINE
-Drawing draw(const Dynamics& dynamics, const Samples& samples, const DrawingOptions& options) {
+Animation draw(const Dynamics& dynamics, const Samples& samples, const DrawingOptions& options) {
     const Xyz view = given_direction("view", options.view);
     const Xyz up = given_direction("up", options.up);
     if (!(options.playing_time >= 0) || !std::isfinite(options.playing_time)) {

@@ -64,14 +64,12 @@ inline std::string html_of(const Figure& figure) {
         return "<figure><h2>" + escaped(note->title) + "</h2><pre>" + escaped(note->text) +
                "</pre></figure>\n";
     }
-    if (const auto* const drawing = std::get_if<Drawing>(&figure);
-        drawing != nullptr && drawing->picture.playing_time > 0) {
-        const Picture& picture = drawing->picture;
-        return player_of(svg_of(*drawing), picture.playing_time, picture.first_time,
-                         picture.last_time);
-    }
     const auto* const animation = std::get_if<Animation>(&figure);
-    if (animation == nullptr || animation->times.size() < 2) {
+    if (animation != nullptr && animation->picture && animation->picture->playing_time > 0) {
+        const Picture& own = *animation->picture;
+        return player_of(svg_of(*animation), own.playing_time, own.first_time, own.last_time);
+    }
+    if (animation == nullptr || animation->picture || animation->times.size() < 2) {
         return "<figure>" + to_svg(figure) + "</figure>\n";
     }
     const AnimationWriter writer(*animation);

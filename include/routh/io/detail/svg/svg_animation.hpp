@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstddef>
 #include <iomanip>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -175,12 +176,9 @@ private:
 };
 
 inline std::string svg_of(const Animation& animation) {
-    return AnimationWriter(animation).svg();
-}
-
-inline std::string svg_of(const Drawing& drawing) {
-    return svg_document(drawing.title, drawing.picture.width, drawing.picture.height,
-                        drawing.picture.elements);
+    const std::optional<Picture>& own = animation.picture;
+    return own ? svg_document(animation.title, own->width, own->height, own->elements)
+               : AnimationWriter(animation).svg();
 }
 
 } // namespace routh::detail
