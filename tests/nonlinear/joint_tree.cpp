@@ -146,6 +146,13 @@ TEST_CASE("a bad joint is refused by its name") {
     CHECK_REFUSED("joint \"a\" of another mechanism", parts.ball_joint("b", other));
     CHECK_REFUSED("joint \"a\" of another mechanism", twin.add_body(1, 1, arm).build());
 
+    CHECK_REFUSED("inertia of the body \"bad\" on (a) is impossible",
+                  routh::Mechanism<>(parts).add_body(1, {1, 1, 5}, arm).named("bad").build());
+    CHECK_REFUSED("is impossible", routh::Mechanism<>(parts)
+                                       .add_body(1, Matrix{{3, 2, 0}, {2, 3, 0}, {0, 0, 2}}, arm)
+                                       .build());
+    CHECK(routh::Mechanism<>(parts).add_body(1, {0.33, 0.33, 0.67}, arm).build().size() == 1);
+
     parts.add_body(1, 1, arm);
     const Space hand = parts.ball_joint("wrist", arm);
     CHECK_REFUSED("no mass turns with the joint \"wrist\"", parts.build());

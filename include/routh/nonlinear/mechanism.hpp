@@ -455,7 +455,8 @@ public:
 
     /// The system of the parts so far. Throws `Error` if a part is bad or uses another mechanism's
     /// coordinate of another name, a coordinate moves no mass and is in no constraint, or gravity
-    /// has a z component and all masses are planar.
+    /// has a z component and all masses are planar. With joints it also throws if a body's moments
+    /// break the triangle inequality.
     Lagrangian<N> build() const {
         return detail::NonlinearAccess::make<N>(
             parts().record(&detail::accelerate_unconstrained<detail::unrolled_size<N>>));

@@ -247,6 +247,7 @@ private:
         }
         const Frame<3> centre = frame.translated({body.centre[0], body.centre[1], body.centre[2]});
         robot.mechanism.add_body(body.mass, tensor, centre).named(link.name);
+        MechanismAccess::parts(robot.mechanism).description.parts.back().is_from_file = true;
     }
 
     const XmlFile<>* file_;

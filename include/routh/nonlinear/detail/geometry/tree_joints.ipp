@@ -1,9 +1,11 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/expression/detail/probe.hpp>
 #include <routh/nonlinear/detail/attitudes/attitudes.hpp>
 #include <routh/nonlinear/detail/geometry/poses.hpp>
 #include <routh/nonlinear/detail/geometry/tree_joints.hpp>
+#include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
 #include <routh/numerics/tolerances.hpp>
 
@@ -12,14 +14,40 @@
 #include <cstddef>
 #include <iterator>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace routh::detail {
 
+/// Whether a tensor's principal moments obey the triangle inequality, to the two digits that a thin
+/// disc's may be typed with. They do if the second moments of the mass, tr(I)/2 − I, are positive.
+ROUTH_ENGINE
+bool is_possible_inertia(const Expr* tensor) {
+    constexpr double slack = 0.005;
+    const double trace = probe(tensor[0] + tensor[4] + tensor[8]);
+    const auto spread = [&](int i, int j) {
+        return (i == j ? 0.5 + slack : 0) - probe(tensor[i + 3 * j]) / trace;
+    };
+    const double a = spread(0, 0);
+    const double first_minor = a * spread(1, 1) - spread(0, 1) * spread(0, 1);
+    const double coupling = a * spread(1, 2) - spread(0, 1) * spread(0, 2);
+    const double other_minor = a * spread(2, 2) - spread(0, 2) * spread(0, 2);
+    return !(a < 0 || first_minor < 0 || first_minor * other_minor < coupling * coupling);
+}
+
 /// `PartList::finish` for a mechanism with joints.
 ROUTH_ENGINE
-void finish_joints(Description& description) {
+void finish_joints(Description& description, const std::vector<std::string>& names) {
     require_own(description);
+    for (const Part& part : description.parts) {
+        // Only a body in space has a mass and the nine entries of a tensor.
+        if (part.numbers.size() == 10 && part.kind == std::string_view("body") &&
+            !part.is_from_file && !is_possible_inertia(&part.numbers[1])) {
+            fail("the inertia of ", describe_part(part.kind, part.name, part.places, names),
+                 " is impossible: one principal moment exceeds the sum of the others, or is "
+                 "negative; check it, or give a rotor's single moment by add_inertia");
+        }
+    }
     if (description.attitude_engine != nullptr) {
         description.attitude_engine->finish(description);
     }

@@ -107,6 +107,8 @@ struct Part {
     /// Whether it is a joint of the `JointTree`. Its `places` are then the coordinates that it
     /// adds.
     bool is_joint = false;
+    /// Whether it is a body from a file, whose reader has warned of any doubt about its inertia.
+    bool is_from_file = false;
     /// A particle's position; the ends of a spring, damper or rod; the route of a string or tether;
     /// the point of a force, of a rolling contact, or the second one of a pin.
     std::vector<Triple> points = {};

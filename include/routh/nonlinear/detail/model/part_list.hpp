@@ -70,7 +70,7 @@ struct PartList {
     /// What `record` throws while no part has added to L, if a file is the reason for that.
     std::string why_massless;
     /// Checks and completes the description before it is recorded. The first joint sets it.
-    void (*finish)(Description&) = nullptr;
+    void (*finish)(Description&, const std::vector<std::string>&) = nullptr;
 };
 
 /// Gives the library access to the parts of a `Mechanism`.

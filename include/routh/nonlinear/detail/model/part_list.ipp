@@ -163,7 +163,7 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
         whole.lagrangian += mass * dot(gravity, position);
     }
     if (finish != nullptr) {
-        finish(whole);
+        finish(whole, names);
     }
     SharedDynamics dynamics = record_dynamics(std::move(whole), names, unconstrained);
     const Model& model = *dynamics->model;

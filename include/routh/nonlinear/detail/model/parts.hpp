@@ -22,6 +22,11 @@ struct Ingredients {
     std::vector<std::string> parameters;
 };
 
+/// `the kind "name" on (…)`, with the first few coordinates of some expressions.
+ROUTH_ENGINE
+std::string describe_part(const char* kind, const std::string& name,
+                          const std::vector<Expr>& places, const std::vector<std::string>& names);
+
 /// The part that gave a constraint, or null if it came from no `Mechanism`.
 ROUTH_ENGINE
 const Part* part_with_constraint(const Description& description, std::size_t row);

@@ -33,7 +33,6 @@ Ingredients::Ingredients(const std::vector<Expr>& expressions) {
     parameters = recording.parameter_names;
 }
 
-/// `the kind "name" on (…)`, with the first few coordinates of some expressions.
 ROUTH_ENGINE
 std::string describe_part(const char* kind, const std::string& name,
                           const std::vector<Expr>& places, const std::vector<std::string>& names) {
