@@ -72,6 +72,39 @@ TEST_CASE("a hanging body swings in two modes, and is free to turn about the ver
     CHECK(routh::linearize(system, rest, {.held = {0, 1, 2, 3}}).size() == 0);
 }
 
+TEST_CASE("a chain on ball joints, and a body on a rod, come to hang though they can twist") {
+    routh::Mechanism<> parts;
+    const Space upper = parts.ball_joint("a", {});
+    const Space lower = parts.ball_joint("b", upper.translated({0, 0, -1}));
+    parts.add_body(1, {0.1, 0.1, 0.01}, upper.translated({0, 0, -0.5})).set_gravity({0, 0, -9.81});
+    const Nonlinear chain =
+        parts.add_body(1, {0.1, 0.1, 0.01}, lower.translated({0, 0, -0.5})).build();
+    const State guess = joined(spinning({0, 0, 0}, turn_about({1, 0, 0}, 0.1)),
+                               spinning({0, 0, 0}, turn_about({0, 1, 0}, 0.2)));
+    const Vector rest = routh::equilibrium(chain, guess.q);
+    CHECK(gap(rotation_at({rest, rest}).col(2), column({0, 0, 1})) < 1e-12);
+    CHECK(gap(rotation_at({rest, rest}, 4).col(2), column({0, 0, 1})) < 1e-12);
+
+    routh::Mechanism<> hung;
+    const Space body = hung.free_joint("f", Space{});
+    hung.add_body(1, {0.1, 0.15, 0.2}, body).add_rod(body.point({0.1, 0.1, 0.3}), {0, 0, 1}, 0.7);
+    CHECK(gap(routh::equilibrium(hung.set_gravity({0, 0, -9.81}).build(), {0, 0, 0, 1, 0, 0, 0})
+                  .head(3),
+              column({0, 0, 0.3 - std::sqrt(0.11)})) < 1e-12);
+}
+
+TEST_CASE("a level box comes to rest on its face") {
+    routh::Mechanism<> parts;
+    const Space box = parts.free_joint("box", Space{});
+    parts.add_body(1, routh::box_inertia(1, 0.2, 0.4, 0.6), box).set_gravity({0, 0, -9.81});
+    for (const double x : {-0.1, 0.1}) {
+        parts.add_contact(box.point({x, 0.2, -0.3}), Space{})
+            .add_contact(box.point({x, -0.2, -0.3}), Space{});
+    }
+    CHECK(gap(routh::equilibrium(parts.build(), {0, 0, 0.31, 1, 0, 0, 0}),
+              column({0, 0, 0.3, 1, 0, 0, 0})) < 1e-12);
+}
+
 TEST_CASE("a box of quaternions holds one equilibrium of each circle of them" *
           doctest::skip(is_slow_build)) {
     const Nonlinear system = hanging_body();
@@ -101,7 +134,7 @@ TEST_CASE("a top's verdicts and symmetries hold in any units, far away, and besi
                 .verdict;
         };
         CHECK(verdict(76.72) == Verdict::unstable);
-        CHECK(verdict(76.73) == Verdict::linearly_stable);
+        CHECK(verdict(76.73) == Verdict::stable);
     }
 }
 
@@ -199,8 +232,8 @@ TEST_CASE("a numeric force on a quaternion linearises as the recorded one does")
         return (slopes.leftCols(4) * q + slopes.middleCols(4, 4) * v).eval();
     };
     const Nonlinear body = free_body({2, 3, 4});
-    const Nonlinear numeric =
-        body.with_numeric_force(force, [&](const auto&, const auto&, double) { return slopes; });
+    const Nonlinear numeric = body.with_numeric_force(
+        force, [&](const auto&, const auto&, double) { return Matrix(slopes); });
     const System expected = routh::linearize(body.with_force(force), {1, 0, 0, 0});
     const System linear = routh::linearize(numeric, {1, 0, 0, 0});
     CHECK(gap(routh::state_space(linear).a, routh::state_space(expected).a) < 1e-13);

@@ -111,6 +111,25 @@ TEST_CASE("a free joint's travel is along the parent's axes, and its quaternion 
               start.q.tail(4)) < 1e-15);
 }
 
+TEST_CASE("a start keeps its spin when it is turned, and may have rates that are all but zero") {
+    routh::Mechanism<> parts;
+    const Space top = parts.ball_joint("top", {});
+    const Nonlinear system = parts.add_body(1, {2, 3, 4}, top).build();
+    const State turned =
+        routh::state_where(system, {{top, turn_about({1, 0, 1}, 2)}}, spinning({1, 2, 100}));
+    CHECK(gap(spin_at(turned), column({1, 2, 100})) < 1e-12);
+    const State faint{turned.q, Vector::Constant(4, std::numeric_limits<double>::denorm_min())};
+    CHECK(gap(routh::simulate(system, faint, Grid{0, 1, 1}).back().q, turned.q) < 1e-15);
+}
+
+TEST_CASE("a free body in the plane keeps its angular momentum, wherever its centre is") {
+    routh::Mechanism<> parts;
+    parts.add_body(2, 0.5, parts.free_joint("f", routh::Frame<2>{}).translated({1, 0}));
+    // The centre is at (1, 2), and moves at (3, 4).
+    CHECK(gap(routh::conserved_momenta(parts.build(), State{column({0, 2, 0}), column({3, 0, 4})}),
+              column({6, 8, 0.5 * 4 + 2 * (1 * 4 - 2 * 3)})) < 1e-14);
+}
+
 TEST_CASE("a rattleback reverses its spin" * doctest::skip(is_slow_build)) {
     // Kane and Levinson's parameters. The states are from reduced equations in the angular velocity
     // and the vertical, which agree with Newton and Euler's to 2e-9.

@@ -156,11 +156,8 @@ TEST_CASE("a bad joint is refused by its name") {
     parts.add_body(1, 1, arm);
     const Space hand = parts.ball_joint("wrist", arm);
     CHECK_REFUSED("no mass turns with the joint \"wrist\"", parts.build());
-    // A particle has no inertia about the line to it.
-    const Nonlinear thin = parts.add_particle(1, hand.point({0.3, 0.4, 0.5})).build();
-    CHECK_REFUSED("wrist_q",
-                  routh::accelerations(
-                      thin, joined(single(0, 0), spinning({1, 0, 0}, turn_about({1, 1, 0}, 1)))));
+    CHECK_REFUSED("\"wrist\" carries has no inertia about some axis",
+                  parts.add_particle(1, hand.point({0.3, 0.4, 0.5})).build());
 }
 
 } // namespace

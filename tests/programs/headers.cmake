@@ -48,7 +48,7 @@ endfunction()
 
 add_custom_target(check_headers)
 foreach(base nonlinear/lagrangian linear/linear_lagrangian nonlinear/detail/model/model
-        integrate/ode core/scalar)
+        integrate/ode expression/expr core/scalar io/figures core/error)
     cmake_path(GET base FILENAME name)
     take_includers(routh/${base}.hpp includers)
     compile_alone(headers_after_${name} ${includers})

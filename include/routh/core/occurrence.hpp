@@ -79,6 +79,7 @@ struct Occurrence {
 
 } // namespace routh
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the standard provides for these two
 template <routh::Real Scalar>
 struct std::tuple_size<routh::Occurrence<Scalar>> : std::integral_constant<std::size_t, 5> {};
 
@@ -86,5 +87,6 @@ template <std::size_t Place, routh::Real Scalar>
 struct std::tuple_element<Place, routh::Occurrence<Scalar>>
     : std::tuple_element<Place, std::tuple<Scalar, routh::Happening, std::size_t,
                                            routh::State<Scalar>, routh::State<Scalar>>> {};
+// NOLINTEND(bugprone-std-namespace-modification)
 
 #include <routh/detail/epilogue.hpp>

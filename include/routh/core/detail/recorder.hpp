@@ -80,9 +80,9 @@ public:
             return State<double>{in_double<Eigen::VectorXd>(state.q, state.q.size()),
                                  in_double<Eigen::VectorXd>(state.v, state.v.size())};
         };
-        for (const auto& [time, kind, index, before, after, is_jump] : path_.events_) {
-            copy.events_.push_back(
-                {static_cast<double>(time), kind, index, widened(before), widened(after), is_jump});
+        for (const Occurrence<Scalar>& one : path_.events_) {
+            copy.events_.push_back({static_cast<double>(one.time), one.kind, one.index,
+                                    widened(one.before), widened(one.after), one.is_jump});
         }
         return copy;
     }
@@ -132,8 +132,9 @@ Trajectory<Scalar> converted(const Trajectory<Scalar, N>& path, Index size,
     for (std::size_t i = 0; i < path.size(); ++i) {
         recorder(convert(path.state(i)), path.time(i));
     }
-    for (const auto& [time, kind, index, before, after, is_jump] : path.events()) {
-        recorder.on_event({time, kind, index, convert(before), convert(after), is_jump});
+    for (const Occurrence<Scalar>& one : path.events()) {
+        recorder.on_event(
+            {one.time, one.kind, one.index, convert(one.before), convert(one.after), one.is_jump});
     }
     return recorder.finish();
 }

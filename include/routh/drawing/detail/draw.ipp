@@ -53,8 +53,8 @@ Animation draw(const Dynamics& dynamics, const Samples& samples, const DrawingOp
         maker.trace(point);
     }
     const Scene scene = maker.scene(up, view.norm() > 0);
-    return {samples.count > 1 ? "Motion" : "Mechanism",
-            PictureWriter<>(scene, view, playing_time).picture(options.shows_names)};
+    return {.title = samples.count > 1 ? "Motion" : "Mechanism",
+            .picture = PictureWriter<>(scene, view, playing_time).picture(options.shows_names)};
 }
 
 } // namespace routh::detail::sketch

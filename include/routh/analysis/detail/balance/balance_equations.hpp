@@ -101,7 +101,7 @@ public:
         return constraints_ && constraints_->mend();
     }
 
-    /// Closes a further contact, and returns whether there was one.
+    /// Closes the nearest further contacts, and returns whether there were any.
     bool close_another() {
         forces(start(), time());
         return constraints_ && constraints_->close_another();

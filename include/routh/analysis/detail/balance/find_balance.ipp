@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/attitude_approach.hpp>
 #include <routh/analysis/detail/balance/balanced_positions.hpp>
 #include <routh/analysis/detail/balance/find_balance.hpp>
 #include <routh/analysis/detail/balance/in_chart.hpp>
@@ -15,8 +16,9 @@ State<double> find_balance(const Dynamics& dynamics, const Balance& balance,
     State<double> found;
     in_chart(dynamics, balance, {guess, v}, Given::guess,
              all_zero(v) ? ChartStyle::body_axes : ChartStyle::symmetric,
-             [&found](const Chart& chart, const Balance& own) {
-                 const auto& [y, rates] = chart.state;
+             [&](const Chart& chart, const Balance& own) {
+                 const Eigen::VectorXd y = starting_positions<double>(dynamics, chart, own);
+                 const Eigen::VectorXd& rates = chart.state.v;
                  found = chart.lifted(
                      {balanced_positions<double>(*chart.dynamics, own, y, rates), rates});
              });

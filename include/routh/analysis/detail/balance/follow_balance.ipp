@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/attitude_approach.hpp>
 #include <routh/analysis/detail/balance/branch_follower.hpp>
 #include <routh/analysis/detail/balance/follow_balance.hpp>
 #include <routh/analysis/detail/balance/in_chart.hpp>
@@ -31,8 +32,10 @@ Branch follow_balance(const Family& family, const Balance& balance, const Eigen:
     // The chart must show the rates, and those at one end may be zero.
     Member sample = family(range.from);
     const bool is_charted = !sample.dynamics->description().attitudes.empty();
+    bool has_own_rates = true;
     if (is_charted && all_zero(sample.v)) {
         sample.v = family(range.at(1)).v;
+        has_own_rates = all_zero(sample.v);
     }
     Branch branch;
     in_chart(*sample.dynamics, balance, {guess, sample.v}, Given::guess, ChartStyle::symmetric,
@@ -41,7 +44,10 @@ Branch follow_balance(const Family& family, const Balance& balance, const Eigen:
                      const Member member = family(value);
                      return {chart.rebound(member.dynamics), chart.rates(member.v)};
                  };
-                 branch = BranchFollower<double>(charted, own, chart.state.q, range).follow();
+                 const Eigen::VectorXd first =
+                     has_own_rates ? starting_positions<double>(*sample.dynamics, chart, own)
+                                   : chart.state.q;
+                 branch = BranchFollower<double>(charted, own, first, range).follow();
                  lift_branch(chart, branch);
              });
     return branch;

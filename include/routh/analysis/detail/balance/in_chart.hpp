@@ -48,7 +48,7 @@ void work_in(const Chart& chart, const Dynamics& dynamics, Balance balance, cons
 
 /// Does some work on a balance in a `Chart`. No state tells how its angular velocities split into
 /// precession and spin, so the charts are tried until the work succeeds; else the first error is
-/// thrown. Empty rates are zero.
+/// thrown. A style may have no chart, and then nothing is done. Empty rates are zero.
 template <class...>
 void in_chart(const Dynamics& dynamics, const Balance& balance, State<double> state, Given given,
               ChartStyle style, const ChartWork& work) {
@@ -84,7 +84,9 @@ void in_chart(const Dynamics& dynamics, const Balance& balance, State<double> st
             first = first ? first : std::current_exception();
         }
     }
-    std::rethrow_exception(first);
+    if (first) {
+        std::rethrow_exception(first);
+    }
 }
 
 } // namespace routh::detail

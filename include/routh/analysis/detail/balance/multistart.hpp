@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/attitude_approach.hpp>
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_search.hpp>
 #include <routh/analysis/detail/balance/balanced_positions.hpp>
@@ -149,7 +150,8 @@ private:
     /// quaternions of an attitude it has the one with w ≥ 0, unless only the other is in the box.
     std::optional<Found<Scalar>> search(const std::shared_ptr<const Chart>& chart,
                                         const Balance& balance, int number) const {
-        BalanceEquations<Scalar> equations(*chart->dynamics, balance, chart->state.q);
+        BalanceEquations<Scalar> equations(*chart->dynamics, balance,
+                                           starting_positions<Scalar>(*dynamics_, *chart, balance));
         const auto [is_found, z] =
             search_with_contacts(equations, {number % 4 == 0 ? Tactic::careful : Tactic::bold});
         if (!is_found) {

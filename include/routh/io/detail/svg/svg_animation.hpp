@@ -89,7 +89,7 @@ private:
     }
 
     void require_sound() const {
-        const auto& [title, links, times, frames, view] = *animation_;
+        const auto& [title, links, times, frames, view, picture] = *animation_;
         if (frames.empty() || frames.size() != times.size()) {
             fail("the animation has ", frames.size(), " frames and ", times.size(),
                  " times; give a frame for each time");

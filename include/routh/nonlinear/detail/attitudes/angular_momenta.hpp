@@ -19,7 +19,7 @@ struct Rotations {
     bool are_proved = true;
 };
 
-/// Found on first use. There are none without attitudes, or with a numeric force.
+/// Found on first use. There are none without ball or free joints, or with a numeric force.
 ROUTH_ENGINE
 const Rotations& rotations_of(const Dynamics& dynamics);
 

@@ -15,6 +15,10 @@
 
 namespace routh::detail {
 
+inline bool is_planar_free_joint(const Part& part) {
+    return part.is_joint && part.places.size() == 3;
+}
+
 /// Searches the rotations of a system's attitudes for symmetries.
 template <class...>
 class RotationSearch {
@@ -37,6 +41,7 @@ public:
         for (const Attitude& attitude : attitudes) {
             add_turns(attitude);
         }
+        add_planar_turns();
         const Directions together = keep_symmetries(shifts);
         for (Index first = shifts; const Attitude& attitude : attitudes) {
             const Dense<double> own =
@@ -70,6 +75,21 @@ private:
         for (std::size_t axis = 0; axis < 3; ++axis) {
             add(turn_field(attitude, TurnAxes::body, axis),
                 attitude.name + " about its own " + axis_name(axis));
+        }
+    }
+
+    /// Those of each free joint in the plane whose angle is not cyclic by itself.
+    void add_planar_turns() {
+        const Directions cyclic = symmetries_of(*dynamics_);
+        for (const Part& part : dynamics_->description().parts) {
+            if (!is_planar_free_joint(part)) {
+                continue;
+            }
+            const auto x = static_cast<Index>(ExprAccess::term(part.places[0])->index);
+            if (std::count(cyclic.own.begin(), cyclic.own.end(), x + 2) == 0) {
+                add({{{x, -part.places[1]}, {x + 1, part.places[0]}, {x + 2, 1}}},
+                    part.name + " about z");
+            }
         }
     }
 
@@ -143,8 +163,11 @@ private:
 ROUTH_ENGINE
 const Rotations& rotations_of(const Dynamics& dynamics) {
     return *dynamics.rotations.get([&dynamics] {
-        const bool has_none =
-            dynamics.description().attitudes.empty() || !dynamics.callbacks.empty();
+        const Description& description = dynamics.description();
+        const bool has_none = !dynamics.callbacks.empty() ||
+                              (description.attitudes.empty() &&
+                               std::none_of(description.parts.begin(), description.parts.end(),
+                                            is_planar_free_joint));
         return std::make_shared<const Rotations>(has_none ? Rotations{}
                                                           : RotationSearch<>(dynamics).run());
     });

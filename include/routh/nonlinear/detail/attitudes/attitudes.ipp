@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,27 +31,45 @@ void put_on_units(Description& description) {
 }
 
 /// The mean of M_ii over an attitude's x, y and z, which is four times its mean moment of inertia.
-/// It is taken at the neutral state or, if the masses are all on the joint there, next to it.
+/// It is taken at the neutral state or, if an axis has no inertia there, next to it.
 ROUTH_ENGINE
 Expr inertia_beyond(const Description& description, const Attitude& attitude) {
     Recording recording{description.size, description.constraints.size(), {}, {}, {}};
     Graph& g = recording.graph;
-    ForwardSweeps sweeps(g, {Importer(recording)(description.lagrangian)});
-    Id sum = Graph::zero;
-    for (std::size_t axis = 1; axis < 4; ++axis) {
-        const std::size_t i = static_cast<std::size_t>(attitude.first) + axis;
-        sum = g.add(sum, ForwardSweeps(g, sweeps.by(Op::velocity, i)).by(Op::velocity, i)[0]);
+    const auto first = static_cast<std::size_t>(attitude.first) + 1;
+    const std::vector<Id> momenta = gradient(g, {Importer(recording)(description.lagrangian)},
+                                             {Graph::one}, Op::velocity, description.size);
+    ForwardSweeps sweeps(g, {&momenta[first], &momenta[first] + 3});
+    std::vector<Id> block;
+    for (std::size_t j = 0; j < 3; ++j) {
+        block = concatenated(block, sweeps.by(Op::velocity, first + j));
     }
+    std::optional<Expr> found;
     for (const double offset : {0.0, 1.0}) {
         Substitutes with{std::vector<Expr>(description.size, offset),
                          std::vector<Expr>(description.size), offset};
         for (const Attitude& other : description.attitudes) {
             std::copy_n(Quaternion<Expr>{1, 0, 0, 0}.begin(), 4, with.q.begin() + other.first);
         }
-        Expr mean = substituted(recording, {sum}, with)[0] / 3;
-        if (const double value = std::abs(probe(mean)); value > 0 && is_finite(value)) {
-            return mean;
+        const std::vector<Expr> masses = substituted(recording, block, with);
+        const Expr mean = (masses[0] + masses[4] + masses[8]) / 3;
+        const auto row = [&](std::size_t i) {
+            return SpaceVector{probe(masses[i] / mean), probe(masses[3 + i] / mean),
+                               probe(masses[6 + i] / mean)};
+        };
+        const double volume = std::abs(row(0).dot(row(1).cross(row(2))));
+        if (!found && is_finite(volume) && probe(mean) != 0) {
+            found = mean;
         }
+        if (found && (volume > rounding<double>() || !description.constraints.empty())) {
+            return *found;
+        }
+    }
+    if (found) {
+        fail("what the joint \"", attitude.name,
+             "\" carries has no inertia about some axis, as a "
+             "particle or a thin rod has none about the line through it; add a body with three "
+             "moments, or use a universal joint");
     }
     fail("no mass turns with the joint \"", attitude.name, "\"; add a body beyond it");
 }

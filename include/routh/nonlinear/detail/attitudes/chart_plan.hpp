@@ -31,6 +31,8 @@ struct ChartPlan {
     SpaceVector pivot = {};
     /// If it is set, the travel is measured in axes that precess about this point.
     std::optional<SpaceVector> centre = std::nullopt;
+    /// The rate at which the axes of the tilt turn about the inner axis, in rad/s.
+    double frame_rate = 0;
 };
 
 /// The axes about which an attitude may turn without a change of L or the gaps, as orthonormal
@@ -66,6 +68,10 @@ public:
                         mass_centre_.cross(in_body(SpaceVector::at(&momenta[attitude.first - 3])));
         }
         find_symmetric_axes(dynamics, attitude);
+        if (style == ChartStyle::rotating && spin_.norm() > 0 && is_within(spin_, body_axes_) &&
+            is_within(spin_.turned(q_), parent_axes_)) {
+            find_frame_rate(mass, attitude);
+        }
     }
 
     /// The first guess at the turn goes by the symmetries, the second has all of it about the
@@ -73,6 +79,9 @@ public:
     /// of mass, then the joint, and then precess about the parent's origin or the path's centre.
     ChartPlan plan(int turn_guess, int travel_guess) const {
         ChartPlan plan = spin_.norm() == 0 ? at_rest() : turning(turn_guess);
+        if (plan.inner && !plan.outer) {
+            plan.frame_rate = frame_rate_ * spin_.dot(*plan.inner);
+        }
         if (!may_travel_ || travel_guess == 1) {
             return plan;
         }
@@ -112,6 +121,26 @@ private:
         const double gyration = std::sqrt(mass(first, first) / mass(first - 3, first - 3));
         mass_centre_ =
             is_finite(gyration) ? mass_centre_.above(tolerance::solved * gyration) : SpaceVector{};
+    }
+
+    /// Chetaev's I₃ω/(2 I₁), at which a sleeping top's energy is definite whenever it can be.
+    void find_frame_rate(const Dense<double>& mass, const Attitude& attitude) {
+        // The trace of the quaternion's masses is 4 (2 I₁ + I₃), and that of |q| itself.
+        double moments = 0;
+        for (Index j = 0; j < 4; ++j) {
+            for (Index i = 0; i < 4; ++i) {
+                const double along =
+                    q_[static_cast<std::size_t>(i)] * q_[static_cast<std::size_t>(j)];
+                moments +=
+                    mass(attitude.first + i, attitude.first + j) * ((i == j ? 1 : 0) - along) / 4;
+            }
+        }
+        if (may_travel_) {
+            moments -=
+                2 * mass(attitude.first - 3, attitude.first - 3) * mass_centre_.dot(mass_centre_);
+        }
+        const double axial = momentum_.dot(spin_) / spin_.dot(spin_);
+        frame_rate_ = axial / (moments - axial);
     }
 
     /// A free joint turns about its centre of mass, or carries its travel round.
@@ -217,6 +246,8 @@ private:
     /// That travel, and its rate.
     SpaceVector place_;
     SpaceVector velocity_;
+    /// `ChartPlan::frame_rate`, as a share of the spin.
+    double frame_rate_ = 0;
     Basis parent_axes_;
     Basis body_axes_;
 };
@@ -237,7 +268,10 @@ chart_plans(const Dynamics& dynamics, const State<double>& state, double time, C
             for (const ChartPlanner<>& planner : planners) {
                 plans.push_back(planner.plan(turn, travel));
             }
-            if (std::find(all.begin(), all.end(), plans) == all.end()) {
+            const auto rotates = [](const ChartPlan& plan) { return plan.frame_rate != 0; };
+            if ((style != ChartStyle::rotating ||
+                 std::any_of(plans.begin(), plans.end(), rotates)) &&
+                std::find(all.begin(), all.end(), plans) == all.end()) {
                 all.push_back(plans);
             }
         }

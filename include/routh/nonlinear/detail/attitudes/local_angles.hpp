@@ -26,7 +26,7 @@ public:
     /// whose entries as parameters are `origin`.
     LocalAngles(const ChartPlan& plan, const Quaternion<double>& reference,
                 const Quaternion<Expr>& origin, Index first)
-        : first_(first) {
+        : first_(first), frame_rate_(plan.frame_rate) {
         std::vector<SpaceVector> taken;
         if (plan.outer) {
             taken.push_back(plan.outer->turned(conjugate(reference)));
@@ -34,6 +34,9 @@ public:
             precession = frame;
         }
         add(origin, frame_of<3>(turn_of(origin)));
+        if (plan.inner && frame_rate_ != 0) {
+            add_turn(*plan.inner, frame_rate_ * variable(Op::time));
+        }
         if (plan.outer && plan.inner) {
             const SpaceVector nodes = taken[0].cross(*plan.inner).unit().above(tolerance::solved);
             add_turn(nodes, next_angle(nodes, "_tilt"));
@@ -51,7 +54,8 @@ public:
         const auto rate = [&](std::size_t i) {
             return spin.dot(axes_[(i + 1) % 3].cross(axes_[(i + 2) % 3])) / volume;
         };
-        return SpaceVector{rate(0), rate(1), rate(2)}.above(tolerance::negligible * spin.norm());
+        return SpaceVector{rate(0), rate(1), rate(2) - frame_rate_}.above(tolerance::negligible *
+                                                                          spin.norm());
     }
 
     /// The turn, as a frame and as a unit quaternion.
@@ -106,6 +110,7 @@ private:
     }
 
     Index first_;
+    double frame_rate_;
     /// The axis of each angle, in the body's axes at the reference.
     std::vector<SpaceVector> axes_;
 };

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 // Quaternions (w, x, y, z), of numbers or of expressions.
 
@@ -73,7 +74,8 @@ void require_unit_attitudes(const Description& description, const State<double>&
             fail("in ", name, ", the quaternion of the joint \"", attitude.name,
                  "\" has the length ", length, ", not 1", remedy);
         }
-        if (!(std::abs(overlap(q, v)) <= typed * std::sqrt(overlap(v, v)))) {
+        const double pace = std::hypot(std::hypot(v[0], v[1]), v[2], v[3]);
+        if (!(std::abs(overlap(q, v)) <= typed * pace + (std::numeric_limits<double>::min)())) {
             fail("in ", name, ", the rates of the joint \"", attitude.name,
                  "\" change the length of its quaternion at ", overlap(q, v), " per second",
                  remedy);

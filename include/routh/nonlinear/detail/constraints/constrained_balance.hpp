@@ -161,17 +161,26 @@ public:
     }
 
     bool close_another() override {
+        const auto may_close = [this](Index i) {
+            return !was_closed_[i] && !contacts_.holds[i] &&
+                   at_.kind(i) == ConstraintKind::one_sided;
+        };
         Index nearest = -1;
         for (Index i = 0; i < at_.count(); ++i) {
-            if (!was_closed_[i] && !contacts_.holds[i] &&
-                at_.kind(i) == ConstraintKind::one_sided &&
-                (nearest < 0 ||
-                 at_.gaps[i] / at_.row_sizes[i] < at_.gaps[nearest] / at_.row_sizes[nearest])) {
+            if (may_close(i) && (nearest < 0 || at_.gaps[i] / at_.row_sizes[i] <
+                                                    at_.gaps[nearest] / at_.row_sizes[nearest])) {
                 nearest = i;
             }
         }
-        if (nearest >= 0) {
-            was_closed_[nearest] = contacts_.holds[nearest] = true;
+        // Contacts that are equally near close together, so that a level box lands on its face.
+        for (Index i = 0; i < at_.count() && nearest >= 0; ++i) {
+            const double excess =
+                at_.gaps[i] / at_.row_sizes[i] * at_.row_sizes[nearest] - at_.gaps[nearest];
+            if (i == nearest ||
+                (may_close(i) &&
+                 excess <= tolerance::given * std::abs(at_.gaps[nearest]) + at_.noise(nearest))) {
+                was_closed_[i] = contacts_.holds[i] = true;
+            }
         }
         return nearest >= 0;
     }

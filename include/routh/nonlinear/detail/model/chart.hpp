@@ -72,6 +72,10 @@ enum class ChartStyle {
     symmetric,
     /// The same, but a free joint keeps its coordinates of travel as they are.
     symmetric_in_place,
+    /// For a body that spins about an axis of symmetry of both itself and its parent, the tilt is
+    /// in
+    /// axes that turn steadily about it. There are no such charts if no body does.
+    rotating,
 };
 
 } // namespace routh::detail

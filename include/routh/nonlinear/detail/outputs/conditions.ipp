@@ -38,6 +38,22 @@ void solve_or_refuse(const ConditionProblem<None...>& problem,
     }
 }
 
+/// Sets the rates in x to the guess's. A quaternion's are turned with it, so that the angular
+/// velocity in the body's axes stays.
+ROUTH_ENGINE
+void take_rates(const Description& description, const State<double>& guess, Column<double>& x) {
+    const Index n = guess.v.size();
+    std::copy_n(guess.v.data(), n, x.data() + n);
+    for (const Attitude& attitude : description.attitudes) {
+        const Quaternion<double> before = quaternion_in(guess.q, attitude);
+        if (const Quaternion<double> after = quaternion_in(x, attitude); after != before) {
+            std::copy_n(
+                times(times(after, conjugate(before)), quaternion_in(guess.v, attitude)).begin(), 4,
+                x.data() + n + attitude.first);
+        }
+    }
+}
+
 ROUTH_ENGINE
 State<double> find_state(const Dynamics& dynamics, const std::vector<ConditionSides>& conditions,
                          const GivenState& guess) {
@@ -51,13 +67,14 @@ State<double> find_state(const Dynamics& dynamics, const std::vector<ConditionSi
     const std::vector<SlotEquation> on_rates = problem.on_state(true);
     Column<double> x = slots_of(unit);
     solve_or_refuse(problem, equations, 0, n, x);
+    take_rates(dynamics.description(), found, x);
 
     const SlotSolver<> for_rates(problem.setting(), n, 2 * n);
     if (!for_rates.solve(on_rates, x).empty()) {
         equations.insert(equations.end(), on_rates.begin(), on_rates.end());
         solve_or_refuse(problem, equations, 0, 2 * n, x);
         Column<double> nearer = x;
-        std::copy(unit.v.begin(), unit.v.end(), nearer.data() + n);
+        take_rates(dynamics.description(), found, nearer);
         if (for_rates.solve(on_rates, nearer).empty()) {
             x = nearer;
         }
