@@ -27,7 +27,7 @@ Nonlinear hanging_body() {
 /// A body on a free joint, with its centre at an offset from it.
 Nonlinear floating_body(const Vector3d& offset = Vector3d::Zero()) {
     routh::Mechanism<> parts;
-    const Space frame = parts.free_joint("body", Space{});
+    const Space frame = parts.free_joint("body", Space{}.rotated({1, 1, 0}, 0.3));
     return parts.add_body(3, {2, 3, 4}, frame.translated(offset.cast<Expr>())).build();
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/core/detail/coordinates.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/replacement.hpp>
 #include <routh/nonlinear/detail/attitudes/chart_map.hpp>
 #include <routh/nonlinear/detail/attitudes/chart_plan.hpp>
 #include <routh/nonlinear/detail/attitudes/local_angles.hpp>
+#include <routh/nonlinear/detail/model/attitude_engine.hpp>
 #include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
@@ -23,8 +23,8 @@
 namespace routh::detail {
 
 /// The `Chart` of a system with attitudes. Each attitude's turn is replaced by that of its
-/// `LocalAngles`, and the description is recorded again. The quaternions at the state are
-/// parameters, not numbers, so that what cancels among their entries is known as rounding.
+/// `LocalAngles`, and the description is recorded again. The quaternions at the state, and any
+/// pivot, are parameters and not numbers, so that what cancels among them is known as rounding.
 template <class...>
 class AttitudeChart final : public Chart {
 public:
@@ -170,17 +170,20 @@ private:
     void add_attitude(const ChartPlan& plan, Recording& recording, BoundModel& bound) {
         const Attitude& attitude = attitudes_[angles_.size()];
         const Quaternion<double> reference = quaternion_in(reference_, attitude);
+        const auto own_parameter = [&](double value) {
+            recording.parameter_names.push_back(text("chart parameter ", bound.parameters.size()));
+            recording.parameter_values.push_back(value);
+            bound.parameters.push_back(value);
+            return parameter(recording.parameter_names.back(), value);
+        };
         Quaternion<Expr> origin;
-        for (std::size_t i = 0; i < 4; ++i) {
-            recording.parameter_names.push_back(text(attitude.name, "'s quaternion[", i, "]"));
-            recording.parameter_values.push_back(reference[i]);
-            bound.parameters.push_back(reference[i]);
-            origin[i] = parameter(recording.parameter_names.back(), reference[i]);
-        }
+        std::transform(reference.begin(), reference.end(), origin.begin(), own_parameter);
         const Index first = std::ssize(bound.names);
         const LocalAngles<>& angles = angles_.emplace_back(plan, reference, origin, first);
         if (plan.centre || plan.pivot.norm() > 0) {
-            move_travel(plan, angles, frame_of<3>(turn_of(origin)));
+            const auto [x, y, z] = plan.centre.value_or(plan.pivot);
+            move_travel(plan, {own_parameter(x), own_parameter(y), own_parameter(z)}, angles,
+                        frame_of<3>(turn_of(origin)));
         }
         places_.insert(places_.end(), {first, first, first + 1, first + 2});
         positions_.insert(positions_.end(), angles.quaternion.begin(), angles.quaternion.end());
@@ -191,9 +194,10 @@ private:
 
     /// Rewrites the last three positions, a free joint's travel r. With y for the same places,
     /// r = centre + R(outer, α) (y − centre), or r = y + (R₀ − R) pivot.
-    void move_travel(const ChartPlan& plan, const LocalAngles<>& angles, const Frame<3>& origin) {
+    void move_travel(const ChartPlan& plan, const Triple& place, const LocalAngles<>& angles,
+                     const Frame<3>& origin) {
         Expr* const travel = &positions_[positions_.size() - 3];
-        const auto [x, y, z] = plan.centre.value_or(plan.pivot);
+        const auto& [x, y, z] = place;
         const Frame<3>::Vector point(x, y, z);
         const Frame<3>::Vector fixed = plan.centre ? point : origin.direction(point);
         const Frame<3>::Vector turned =
