@@ -14,10 +14,17 @@ target_link_libraries(test_support PUBLIC routh::compiled doctest::doctest Threa
 routh_build_quickly(test_support)
 set_source_files_properties(support/main.cpp support/oracle.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+# Under the sanitizers each of these would take a minute, for little that the others do not reach.
+set(long_tests scalars textbook)
+
 # Runs a program as a test.
 function(routh_test name program)
     add_test(NAME ${name} COMMAND ${program} ${ARGN})
-    add_dependencies(short_tests ${program})
+    if(name IN_LIST long_tests)
+        set_tests_properties(${name} PROPERTIES LABELS long)
+    else()
+        add_dependencies(short_tests ${program})
+    endif()
 endfunction()
 
 # The program test_<folder>, from the folder's files and any further ones. They are compiled as one

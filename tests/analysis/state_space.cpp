@@ -220,7 +220,7 @@ TEST_CASE("a hovering body on a free joint has twelve states, in its own axes") 
     // Turned by 90° about z, a turn about its x axis tilts the thrust toward +x.
     routh::Mechanism<> parts;
     const Space body = parts.free_joint("craft", Space());
-    parts.add_body(2, {1, 2, 4}, body).set_gravity({0, 0, -10});
+    parts.add_body(2, {1, 2, 2.5}, body).set_gravity({0, 0, -10});
     parts.add_force(body.direction({0, 0, parameter("thrust", 20)}), body.origin());
     parts.add_torque(body.direction({parameter("roll", 0), parameter("pitch", 0), 0}), body);
     const Quaterniond heading = turn_about({0, 0, 1}, pi / 2);

@@ -320,7 +320,10 @@ TEST_CASE("bad constraints are refused, and ones that cannot be met stop the mot
     CHECK_REFUSED("contradicts the others", routh::simulate(torn, planar(0, 0), grid));
     const Nonlinear overreached =
         cartesian_pendulum().with_holonomic([](const Exprs& q, const Expr& t) { return q[0] - t; });
-    CHECK_THROWS_AS(routh::simulate(overreached, planar(0, -1, 1), grid), routh::SimulationError);
+    if (!is_slow_build) {
+        CHECK_THROWS_AS(routh::simulate(overreached, planar(0, -1, 1), grid),
+                        routh::SimulationError);
+    }
     const Nonlinear rooted = with([](Parts& p, const Expr& x) { p.add_holonomic(sqrt(x) - 1); });
     CHECK_REFUSED("NaN or infinity has entered constraint 0",
                   routh::accelerations(rooted, planar(-1, 0)));

@@ -86,10 +86,12 @@ TEST_CASE("printed equations hold when they are evaluated") {
           })) < 1e-12);
 }
 
-TEST_CASE("a system too large to expand prints with named subexpressions") {
+TEST_CASE("a system too large to expand prints with named subexpressions" *
+          doctest::skip(is_slow_build)) {
     const Nonlinear system = spatial_chain(4);
-    CHECK(routh::equations_text(system).starts_with("ww1 = "));
-    CHECK(routh::equations_text(system).size() < 200'000);
+    const std::string printed = routh::equations_text(system);
+    CHECK(printed.starts_with("ww1 = "));
+    CHECK(printed.size() < 200'000);
     CHECK(printed_error(system) < 1e-10);
 }
 

@@ -1,6 +1,8 @@
-# The target check_headers compiles each header alone. To save time a header starts from a
-# precompiled one, but only from one that it includes anyway, so it sees nothing more. The .ipp files
-# are left out, where they would hide a missing include.
+# The target check_headers compiles each public header alone, and with ROUTH_CHECK_PRIVATE_HEADERS
+# the others too. To save time a header starts from a precompiled one, but only from one that it
+# includes anyway, so it sees nothing more. The .ipp files are left out, where they would hide a
+# missing include.
+option(ROUTH_CHECK_PRIVATE_HEADERS "Let check_headers compile the private headers too" OFF)
 
 set(include_root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_root} ${include_root}/*.hpp)
@@ -34,8 +36,18 @@ function(take_includers base result)
     set(headers ${headers} PARENT_SCOPE)
 endfunction()
 
-function(compile_alone target)
+# Compiles some headers, from the precompiled `base` unless that is empty.
+function(compile_alone target base)
+    if(NOT ROUTH_CHECK_PRIVATE_HEADERS)
+        list(FILTER ARGN EXCLUDE REGEX "/(detail|numerics)/")
+    endif()
+    if(NOT ARGN)
+        return()
+    endif()
     add_library(${target} OBJECT EXCLUDE_FROM_ALL)
+    if(base)
+        target_precompile_headers(${target} PRIVATE <${base}>)
+    endif()
     target_link_libraries(${target} PRIVATE ${library})
     target_compile_definitions(${target} PRIVATE ROUTH_SEPARATE_COMPILATION)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
@@ -48,13 +60,12 @@ endfunction()
 
 add_custom_target(check_headers)
 foreach(base nonlinear/lagrangian linear/linear_lagrangian nonlinear/detail/model/model
-        integrate/ode expression/expr core/scalar io/figures core/error)
+        integrate/ode core/scalar)
     cmake_path(GET base FILENAME name)
     take_includers(routh/${base}.hpp includers)
-    compile_alone(headers_after_${name} ${includers})
-    target_precompile_headers(headers_after_${name} PRIVATE <routh/${base}.hpp>)
+    compile_alone(headers_after_${name} routh/${base}.hpp ${includers})
 endforeach()
-compile_alone(other_headers ${headers})
+compile_alone(other_headers "" ${headers})
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DHEADERS=${include_root}/routh
     -DRELEASED=${CMAKE_CURRENT_SOURCE_DIR}/released/headers.txt

@@ -48,7 +48,7 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
 template <Real Scalar, int N, NamedOutput<State<Scalar, N>> Function>
 Plot time_history(const Function& output, const Trajectory<Scalar, N>& path,
                   const std::vector<Eigen::Index>& entries = {}, const std::string& unit = "") {
-    const std::vector<std::string> names = output.names();
+    const std::vector<std::string>& names = output.names();
     for (const Eigen::Index i : entries) {
         if (i < 0 || i >= std::ssize(names)) {
             detail::fail("the output has no entry ", i, "; use an index below ", names.size());

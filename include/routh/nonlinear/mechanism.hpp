@@ -131,7 +131,7 @@ public:
         }
         const Eigen::Matrix3<typename Derived::Scalar>& inertia = tensor.derived();
         parts().begin("body", frame.origin());
-        const Eigen::Matrix3<Expr> entries = inertia.template cast<Expr>();
+        const Eigen::Matrix3<Expr>& entries = inertia.template cast<Expr>();
         parts().add_tensor(entries, frame.angular_velocity());
         parts().add_mass(mass, frame.origin());
         parts().note({mass});

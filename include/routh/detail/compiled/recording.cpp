@@ -61,20 +61,20 @@ template void add_contact(Description&, const Frame<3>&, const Expr&, const Fram
                           const Contact&);
 
 static_assert(most_unrolled_coordinates == 12);
-using Given = const double*;
-template void accelerate_unconstrained<Eigen::Dynamic>(const Dynamics&, Given, Given, double,
+using Read = const double*;
+template void accelerate_unconstrained<Eigen::Dynamic>(const Dynamics&, Read, Read, double,
                                                        double*);
-template void accelerate_unconstrained<1>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<2>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<3>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<4>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<5>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<6>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<7>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<8>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<9>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<10>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<11>(const Dynamics&, Given, Given, double, double*);
-template void accelerate_unconstrained<12>(const Dynamics&, Given, Given, double, double*);
+template void accelerate_unconstrained<1>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<2>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<3>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<4>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<5>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<6>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<7>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<8>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<9>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<10>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<11>(const Dynamics&, Read, Read, double, double*);
+template void accelerate_unconstrained<12>(const Dynamics&, Read, Read, double, double*);
 
 } // namespace routh::detail

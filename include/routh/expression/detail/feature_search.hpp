@@ -185,7 +185,7 @@ private:
         for (const Side& side : box_) {
             if (side.leaf.op != Op::time) {
                 std::vector<double>& values = side.leaf.op == Op::position ? q : v;
-                const auto i = static_cast<std::size_t>(side.leaf.index());
+                const std::size_t i = side.leaf.index();
                 values.resize(std::max(values.size(), i + 1));
                 values[i] = on_path(side.leaf, part, part).low;
             }

@@ -75,8 +75,8 @@ private:
                               ", and URDF has no cycles; remove one, and close a loop in code");
             }
         }
-        for (auto each = joint_places.rbegin(); each != joint_places.rend(); ++each) {
-            const UrdfJoint<>& joint = given.joints[each->second];
+        for (auto each = joint_places.end(); each != joint_places.begin();) {
+            const UrdfJoint<>& joint = given.joints[(--each)->second];
             children[link_places.at(joint.parent)].push_back(link_places.at(joint.child));
         }
 

@@ -75,8 +75,7 @@ public:
         const std::vector<double> xyz = numbers(element, "xyz", 3);
         const std::vector<double> rpy = numbers(element, "rpy", 3);
         const std::vector<double> turn = numbers(element, "quat_xyzw", 4);
-        const Frame<3> moved =
-            xyz.empty() ? Frame<3>() : Frame<3>().translated({xyz[0], xyz[1], xyz[2]});
+        Frame<3> moved = xyz.empty() ? Frame<3>() : Frame<3>().translated({xyz[0], xyz[1], xyz[2]});
         if (turn.empty()) {
             return rpy.empty() ? moved
                                : moved.rotated_z(rpy[2]).rotated_y(rpy[1]).rotated_x(rpy[0]);

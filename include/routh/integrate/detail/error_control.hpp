@@ -121,7 +121,7 @@ private:
             floors[i] = noise_gain_ * noise[i] * gain(i, step) +
                         (is_quiet ? Scalar(driven + forced) : Scalar(0));
         }
-        const Scalar error = norm_(trial, floors.data());
+        Scalar error = norm_(trial, floors.data());
         if (error <= 1) {
             norm_.raise_floors(floors);
         }

@@ -139,7 +139,7 @@ private:
         for (const Index coordinate : forces_.free) {
             names.push_back(name_of(dynamics_->names, coordinate));
         }
-        return inverse_of_mass(reduced(forces_.mass_column(0)), names);
+        return inverse_of_mass(reduced(Forces<double>::mass_column(0)), names);
     }
 
     /// Brings a solver of its own to the contact state of the linearisation, by the same steps.

@@ -150,6 +150,7 @@ private:
 
     void add_line(Form form, const std::vector<double>& radii = {}) {
         std::vector<Spot> route;
+        route.reserve(part_->points.size());
         for (const Triple& point : part_->points) {
             route.push_back(hold(point));
         }

@@ -95,7 +95,8 @@ public:
         while (line.text.data() + line.text.size() <= place) {
             const std::string_view further = next().value().text;
             const char* const end = further.data() + further.size();
-            line.text = {line.text.data(), static_cast<std::size_t>(end - line.text.data())};
+            const char* const first = line.text.data();
+            line.text = {first, static_cast<std::size_t>(end - first)};
         }
     }
 
