@@ -21,7 +21,7 @@ inline std::string in_quotes(std::string_view name) {
 }
 
 /// Levenshtein's distance.
-ROUTH_ENGINE
+template <class...>
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     for (std::size_t j = 0; j < row.size(); ++j) {

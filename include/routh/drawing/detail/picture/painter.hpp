@@ -294,6 +294,7 @@ private:
         for (const Xyz& point : at.points) {
             flat.points.push_back(level + (point - level).normal_to(scene_->up));
         }
+        axes.reserve(at.axes.size());
         for (const Xyz& axis : at.axes) {
             axes.push_back(step(axis.normal_to(scene_->up)));
         }
