@@ -21,14 +21,12 @@ class SampleBlock {
 public:
     // Not `Constant`: Eigen fills that through memory, with narrow stores that stall the wide load
     // after them.
-    explicit SampleBlock(const Scalar& offset) : sums_(Samples::Ones() * offset) {}
+    explicit SampleBlock(const Scalar& offset) : low_(Half::Ones() * offset), high_(low_) {}
 
     /// Adds factor · samples, in two halves that are small enough for GCC to inline at -O2.
     EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
-        const Eigen::Map<const Samples> given(samples);
-        constexpr int half = sample_block / 2;
-        sums_.template head<half>() += given.template head<half>() * factor;
-        sums_.template tail<half>() += given.template tail<half>() * factor;
+        low_ += Eigen::Map<const Half>(samples) * factor;
+        high_ += Eigen::Map<const Half>(samples + half) * factor;
     }
 
     /// Adds Σ_j matrix(row, j) · block j, for blocks that follow each other in memory.
@@ -39,13 +37,18 @@ public:
         }
     }
 
-    EIGEN_ALWAYS_INLINE void write(Scalar* out) const { Eigen::Map<Samples>{out} = sums_; }
+    EIGEN_ALWAYS_INLINE void write(Scalar* out) const {
+        Eigen::Map<Half>{out} = low_;
+        Eigen::Map<Half>{out + half} = high_;
+    }
 
-    Scalar total() const { return sums_.sum(); }
+    Scalar total() const { return low_.sum() + high_.sum(); }
 
 private:
-    using Samples = Eigen::Array<Scalar, sample_block, 1>;
-    Samples sums_;
+    static constexpr int half = sample_block / 2;
+    using Half = Eigen::Array<Scalar, half, 1>;
+    Half low_;
+    Half high_;
 };
 
 } // namespace routh::detail
