@@ -5,8 +5,8 @@
 #include <routh/integrate/detail/rules.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 
-#include <memory>
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace routh::detail {
