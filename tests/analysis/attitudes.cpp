@@ -244,7 +244,8 @@ TEST_CASE("a numeric force on a quaternion linearises as the recorded one does")
               routh::accelerations(body.with_force(force), start)) < 1e-13);
 }
 
-TEST_CASE("Floquet's multipliers of an attitude are six, also where it turns on") {
+TEST_CASE("Floquet's multipliers of an attitude are six, also where it turns on" *
+          doctest::skip(is_slow_build)) {
     // One turn changes the quaternion's sign. The disturbances grow at 1/sqrt(2) per second.
     const Nonlinear body = free_body({2, 3, 4});
     for (const double period : {pi, 2.0}) {

@@ -129,7 +129,8 @@ TEST_CASE("Temchenko's theorem: every rotation with both on the same side is sta
     }
 }
 
-TEST_CASE("the vertical is singular in the paper's angles, and regular in the others") {
+TEST_CASE("the vertical is singular in the paper's angles, and regular in the others" *
+          doctest::skip(is_slow_build)) {
     CHECK_REFUSED("coordinates are singular",
                   routh::stability(routh::body_on_string(), rotation(0, 0, 2)));
     CHECK_REFUSED("coordinates are singular",

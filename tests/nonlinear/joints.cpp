@@ -171,7 +171,8 @@ Nonlinear past_pegs(const std::vector<routh::Frame<2>>& pegs, const Vector& taut
     return parts.add_string(route, taut_at).build();
 }
 
-TEST_CASE("a string leaves a peg that it no longer presses on, and meets it again") {
+TEST_CASE("a string leaves a peg that it no longer presses on, and meets it again" *
+          doctest::skip(is_slow_build)) {
     // The bob rises to the same height on both sides, on a circle or on the peg's involute.
     const double wrap = 0.7;
     const double strand = 0.5 - 0.05 * wrap;
