@@ -28,7 +28,7 @@ struct Shown {
 
 // What is handed to the page lasts until the next call.
 Arrays arrays;
-std::string words;
+std::string svg;
 std::optional<Shown> shown;
 
 /// Twenty samples in the shortest period, but no more than 20,000 in all.
@@ -37,7 +37,7 @@ double plotting_step(double duration, double hertz) {
 }
 
 Arrays results_of(const pulley::System& system, const routh::State<double, 3>& start,
-                  double duration, const pulley::Path& fine) {
+                  double duration, double step, const pulley::Path& fine) {
     Arrays found;
     found["hertz"] = routh::normal_modes(system).frequencies_hz();
     found["mass"] = system.mass().reshaped();
@@ -52,7 +52,8 @@ Arrays results_of(const pulley::System& system, const routh::State<double, 3>& s
     }
 
     const auto path = routh::simulate(
-        system, start, routh::TimeGrid{0, duration, plotting_step(duration, found["hertz"][2])});
+        system, start,
+        routh::TimeGrid{0, duration, step > 0 ? step : plotting_step(duration, found["hertz"][2])});
     found["time"] = path.times();
     found["x1"] = path.positions().col(0);
     found["x2"] = path.positions().col(1);
@@ -73,28 +74,25 @@ Arrays results_of(const pulley::System& system, const routh::State<double, 3>& s
 
 extern "C" {
 
-/// Returns the error's message, or nothing if the arrays now hold the run's results.
-const char* pulley_run(double cylinder_mass, double m, double a, double k1, double k2, double g,
-                       double x1, double x2, double phi, double duration, int velocity_fixed,
-                       int gravity_fixed, int is_shown) {
+/// Returns 1 if the arrays now hold the run's results, and 0 if the values are too far apart for
+/// a double. The page has checked their ranges. With a step of 0 the plots get one that suits them.
+int pulley_run(double cylinder_mass, double m, double a, double k1, double k2, double g, double x1,
+               double x2, double phi, double duration, int velocity_fixed, int gravity_fixed,
+               double step, int is_shown) {
     try {
         const pulley::System system = routh::stepped_pulley<double>(
             {cylinder_mass, m, a, k1, k2, g},
             routh::pulley_variant(velocity_fixed != 0, gravity_fixed != 0));
-        if (!(duration > 0 && duration <= 200)) {
-            throw routh::Error("the duration must be above 0 and at most 200 s");
-        }
         const routh::State start{Eigen::Vector3d(x1, x2, phi), Eigen::Vector3d::Zero()};
         const auto fine = routh::simulate(system, start, routh::TimeGrid{0, duration, 0.002});
-        arrays = results_of(system, start, duration, fine);
+        arrays = results_of(system, start, duration, step, fine);
         if (is_shown != 0) {
             shown.emplace(Shown{system, start, {a, fine}});
         }
-        words.clear();
-    } catch (const std::exception& error) {
-        words = error.what();
+        return 1;
+    } catch (const std::exception&) {
+        return 0;
     }
-    return words.c_str();
 }
 
 /// Puts the parameters of one of the paper's cases into the array "case".
@@ -123,13 +121,13 @@ const char* pulley_picture(double time) {
         // Only the last frame is wanted.
         still.times = {still.times.back()};
         still.frames = {still.frames.back()};
-        still.title = "The mechanism";
+        still.title.clear();
         still.view = picture.view;
-        words = routh::to_svg(still);
+        svg = routh::to_svg(still);
     } catch (const std::exception&) {
-        words.clear();
+        svg.clear();
     }
-    return words.c_str();
+    return svg.c_str();
 }
 
 } // extern "C"

@@ -1,76 +1,46 @@
-// The results, the equations, the table and its CSV.
+// The frequencies, the rest position, the extremes and the equations.
 
-class Numbers {
-  static columns = ["t", "x1", "x2", "phi", "x1_rate", "x2_rate", "phi_rate"];
-  static units = ["s", "m", "m", "rad", "m/s", "m/s", "rad/s"];
+import { byId, element, fillTable } from "../web/dom.js";
+import { formatNumber } from "../web/number_text.js";
 
-  constructor() {
-    document.getElementById("details").addEventListener("toggle", () => this.#showTable());
-    document.getElementById("download").addEventListener("click", () => this.#download());
-  }
+/** @import { Run } from "./model.js" */
 
-  /** Each of the models is a run with its name; the first is the chosen one. */
-  show(models) {
-    this.run = models[0].run;
-    const row = (label, pick) => [label, ...models.map(({ run }) => Numbers.#format(pick(run)))];
-    const coordinates = [["x1", "m"], ["x2", "m"], ["φ", "rad"]];
-    Numbers.#fill("results", ["", ...models.map(({ name }) => name)], [
-      row("slow frequency (Hz)", (run) => run.hertz[1]),
-      row("fast frequency (Hz)", (run) => run.hertz[2]),
-      row("static x1 (m)", (run) => run.rest[0]),
-      row("static x2 (m)", (run) => run.rest[1]),
-      ...coordinates.flatMap(([name, unit], i) => [
-        row(`least ${name} (${unit})`, (run) => run.minimum[i]),
-        row(`greatest ${name} (${unit})`, (run) => run.maximum[i]),
-      ]),
-    ]);
-    document.getElementById("equations").textContent =
-      models.map(({ name, run }) => `${name}:\n${Numbers.#equations(run)}`).join("\n\n");
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.#showTable(), 100);
-  }
+const coordinates = [["x1", "m"], ["x2", "m"], ["φ", "rad"]];
 
-  static #format(number) {
-    if (number === undefined) return "none";
-    return number === 0 || Math.abs(number) > 1e-3 ? number.toFixed(6) : number.toExponential(3);
-  }
+/** @param {number | undefined} value */
+function resultText(value) {
+  if (value === undefined) return "none";
+  return value === 0 || (Math.abs(value) > 1e-3 && Math.abs(value) < 1e5) ? value.toFixed(6) : value.toExponential(4);
+}
 
-  static #equations({ mass, stiffness, force }) {
-    const names = ["x1", "x2", "φ"];
-    const short = (number) => String(+number.toPrecision(6)).replace("-", "−");
-    return names.map((name, i) => {
-      const terms = [...names.map((other, j) => [mass[3 * j + i], `${other}″`]), [stiffness[i], name]];
-      const left = terms.filter(([factor]) => factor !== 0).map(([factor, term]) => (factor === 1 ? term : `${short(factor)} ${term}`));
-      return `  ${left.join(" + ")} = ${short(force[i])}`;
-    }).join("\n");
-  }
+/**
+ * A line for each row of M q″ + K q = f. It breaks between its terms, and never within one.
+ * @param {Run} run
+ */
+function equationsOf({ mass, stiffness, force }) {
+  const term = (/** @type {number} */ factor, /** @type {string} */ symbol) =>
+    (factor === 0 ? [] : [factor === 1 ? symbol : `${formatNumber(factor)} ${symbol}`]);
+  return coordinates.map(([name], i) => {
+    const inertia = coordinates.flatMap(([other], j) => term(mass[3 * j + i], `${other}″`));
+    const left = [...inertia, ...term(stiffness[i], name)];
+    const parts = [...left.map((text, j) => (j > 0 ? `+ ${text}` : text)), `= ${formatNumber(force[i])}`];
+    return element("p", {}, ...parts.flatMap((part) => [element("span", {}, part), " "]));
+  });
+}
 
-  static #fill(id, header, rows) {
-    const line = (tag, cells) => `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join("")}</tr>`;
-    document.getElementById(id).innerHTML = line("th", header) + rows.map((cells) => line("td", cells)).join("");
-  }
-
-  #rows() {
-    const width = Numbers.columns.length;
-    return Array.from({ length: this.run.table.length / width }, (_, i) => {
-      const [time, ...values] = this.run.table.subarray(i * width, (i + 1) * width);
-      return [+time.toPrecision(14), ...values];
-    });
-  }
-
-  #showTable() {
-    if (document.getElementById("details").open) {
-      Numbers.#fill("table", Numbers.columns.map((name, i) => `${name} (${Numbers.units[i]})`),
-        this.#rows().map(([time, ...values]) => [time, ...values.map((value) => value.toFixed(6))]));
-    }
-  }
-
-  #download() {
-    const text = [Numbers.columns, ...this.#rows()].map((cells) => `${cells.join(",")}\n`).join("");
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-    link.download = "pulley.csv";
-    link.click();
-    URL.revokeObjectURL(link.href);
-  }
+/** @param {Run[]} runs a column for each */
+export function showNumbers(runs) {
+  /** @param {string} label @param {(run: Run) => number} pick */
+  const row = (label, pick) => [label, ...runs.map((run) => resultText(pick(run)))];
+  fillTable(byId("results"), ["", ...runs.map(({ name }) => name)], [
+    row("slow frequency (Hz)", (run) => run.hertz[1]),
+    row("fast frequency (Hz)", (run) => run.hertz[2]),
+    row("static x1 (m)", (run) => run.rest[0]),
+    row("static x2 (m)", (run) => run.rest[1]),
+    ...coordinates.flatMap(([name, unit], i) => [
+      row(`least ${name} (${unit})`, (run) => run.minimum[i]),
+      row(`greatest ${name} (${unit})`, (run) => run.maximum[i]),
+    ]),
+  ]);
+  byId("equations").replaceChildren(...runs.flatMap((run) => [element("h3", {}, run.name), ...equationsOf(run)]));
 }

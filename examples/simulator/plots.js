@@ -1,78 +1,60 @@
-// The three plots, which share their cursor and a mark at the animation's time.
+// Which curves the three plots have.
 
-class Plots {
-  // The curves by their array's name, with a label and one of Okabe and Ito's colours.
-  static kinds = [
-    { id: "stretches", title: "Stretches", axis: "stretch (m)", curves: [["x1", "x1", "#0072b2"], ["x2", "x2", "#d55e00"]] },
-    { id: "rotation", title: "Rotation", axis: "φ (rad)", curves: [["phi", "φ", "#e69f00"], ["predicted", "φ from the momentum", "#000000"]] },
-    { id: "energy", title: "Energy balance", axis: "energy (J)",
-      curves: [["kinetic", "kinetic", "#0072b2"], ["potential", "potential", "#d55e00"], ["total", "total", "#000000"]] },
-  ];
+import { byId } from "../web/dom.js";
+import { Plot } from "../web/plot.js";
 
+/** @import { Curve } from "../web/plot.js" */
+/** @import { Run } from "./model.js" */
+
+/**
+ * A check is a curve that confirms the others. It is drawn for the chosen model alone.
+ * @typedef {Omit<Curve, "values"> & {array: Exclude<keyof Run, "name">, isCheck?: boolean}} CurveKind
+ * @type {{id: string, title: string, curves: CurveKind[]}[]}
+ */
+const kinds = [
+  { id: "stretches", title: "Stretches (m)", curves: [
+    { array: "x1", label: "x1", colour: 0 },
+    { array: "x2", label: "x2", colour: 1 },
+  ] },
+  { id: "rotation", title: "Rotation (rad)", curves: [
+    { array: "phi", label: "φ", colour: 4 },
+    { array: "predicted", label: "φ by momentum", colour: "ink", line: "dotted", isCheck: true },
+  ] },
+  { id: "energy", title: "Energy (J)", curves: [
+    { array: "kinetic", label: "kinetic", colour: 2 },
+    { array: "potential", label: "potential", colour: 3 },
+    { array: "total", label: "total", colour: "ink", isCheck: true },
+  ] },
+];
+
+export class Plots {
+  #plots;
+
+  /** @param {(time: number) => void} onPick */
   constructor(onPick) {
-    this.onPick = onPick;
-    this.charts = [];
-    this.time = 0;
-    new ResizeObserver(() => requestAnimationFrame(() => {
-      this.charts.forEach((chart) => chart.setSize(this.#size()));
-    })).observe(document.getElementById("plots"));
+    this.#plots = kinds.map(({ id }) => new Plot(byId(id), onPick));
   }
 
-  /** `other` is the other model's run, or nothing. */
-  show(run, other) {
-    if (this.hasOther !== Boolean(other)) {
-      this.hasOther = Boolean(other);
-      this.charts.forEach((chart) => chart.destroy());
-      this.charts = Plots.kinds.map((kind) => this.#make(kind));
-    }
-    Plots.kinds.forEach(({ curves }, i) => {
-      const own = [run.time, ...curves.map(([name]) => run[name])];
-      const others = () => [other.time, ...Plots.#compared(curves).map(([name]) => other[name])];
-      this.charts[i].setData(other ? uPlot.join([own, others()]) : own);
+  /** @param {Run[]} runs the chosen model's, and perhaps the other's */
+  show(runs) {
+    kinds.forEach(({ title, curves }, i) => {
+      const curvesOf = (/** @type {Run} */ run) => curves
+        .filter(({ isCheck }) => run === runs[0] || !isCheck)
+        .map(({ array, label, colour, line }) => ({
+          label: runs.length > 1 ? `${label}, ${run.name}` : label,
+          values: run[array],
+          colour,
+          line: run === runs[0] ? line : /** @type {const} */ ("dashed"),
+        }));
+      this.#plots[i].show(title, runs[0].time, runs.flatMap(curvesOf));
     });
+    const isTooFast = runs.some(({ time, hertz }) => time[1] * hertz[2] > 0.2);
+    byId("remark").textContent = isTooFast ? "The fast mode is too fast to draw over so long a time; shorten it." : "";
+    byId("plots").classList.toggle("compared", runs.length > 1);
   }
 
+  /** @param {number} time */
   mark(time) {
-    this.time = time;
-    this.charts.forEach((chart) => this.#placeMark(chart));
-  }
-
-  static #compared(curves) {
-    return curves.filter(([name]) => name !== "predicted" && name !== "total");
-  }
-
-  #size() {
-    return { width: document.getElementById("plots").clientWidth, height: 215 };
-  }
-
-  #placeMark(chart) {
-    const { min, max } = chart.scales.x;
-    chart.over.querySelector(".now").style.left = `${100 * Math.min(1, (this.time - min) / (max - min))}%`;
-  }
-
-  #make({ id, title, axis, curves }) {
-    const value = (_, number) => (number == null ? "–" : String(+number.toPrecision(5)));
-    const line = (label, stroke, style) => ({ label, stroke, value, width: 2, pxAlign: 0, spanGaps: true, points: { show: false }, ...style });
-    const dotted = { dash: [0.1, 6 * devicePixelRatio], cap: "round", width: 3 };
-    const dashed = { dash: [6 * devicePixelRatio, 5 * devicePixelRatio], width: 1.5 };
-    const ticks = (_, splits) => splits.map((split) => String(+split.toPrecision(6)));
-    const font = "13px system-ui, Helvetica, Arial, sans-serif";
-    const look = { font, labelFont: font, labelSize: 18, values: ticks, grid: { stroke: "#e6e6e6", width: 1 } };
-    const chart = new uPlot({
-      title, ...this.#size(),
-      cursor: { sync: { key: "time" }, drag: { x: false, y: false }, y: false },
-      legend: { markers: { dash: (_, i) => (i > curves.length ? "dashed" : "solid") } },
-      scales: { x: { time: false } },
-      axes: [{ ...look, label: "time (s)", size: 28 }, { ...look, label: axis, size: 56 }],
-      series: [
-        { label: "t", value },
-        ...curves.map(([name, label, colour]) => line(label, colour, name === "predicted" ? dotted : {})),
-        ...(this.hasOther ? Plots.#compared(curves) : []).map(([, label, colour]) => line(`${label}, other`, colour, dashed)),
-      ],
-      hooks: { draw: [(drawn) => this.#placeMark(drawn)] },
-    }, [[]], document.getElementById(id));
-    chart.over.insertAdjacentHTML("beforeend", '<div class="now"></div>');
-    chart.over.addEventListener("click", (event) => this.onPick(chart.posToVal(event.offsetX, "x")));
-    return chart;
+    for (const plot of this.#plots) plot.mark(time);
   }
 }

@@ -39,7 +39,8 @@ export class AxisScale {
   /** How to read the axis, such as "axis × 1e−6 + 9.81"; empty if its numbers are the values. */
   get note() {
     const factor = this.exponent === 0 ? "" : ` × 1e${formatNumber(this.exponent)}`;
-    const offset = this.offset === 0 ? "" : ` ${this.offset < 0 ? "−" : "+"} ${formatNumber(Math.abs(this.offset), 15)}`;
+    const sign = this.offset < 0 ? "−" : "+";
+    const offset = this.offset === 0 ? "" : ` ${sign} ${formatNumber(Math.abs(this.offset), 15)}`;
     return factor || offset ? `axis${factor}${offset}` : "";
   }
 }

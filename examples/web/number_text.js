@@ -92,7 +92,9 @@ function withoutUnit(text, unit) {
   /** @type {Record<string, number>} */
   const factors = { rad: { deg: degree, "°": degree }, deg: { rad: 1 / degree, "°": 1 } }[unit] ?? {};
   for (const [name, factor] of Object.entries({ ...factors, [unit]: 1 })) {
-    if (name !== "" && text.endsWith(name)) return [text.slice(0, -name.length), factor];
+    const rest = text.slice(0, -name.length);
+    // The m of "5 cm" is not the unit m.
+    if (name !== "" && text.endsWith(name) && !/[a-zµμ]$/i.test(rest)) return [rest, factor];
   }
   if (unit === "deg" && /pi|π/i.test(text)) throw new NumberError(`This is in degrees. For radians write ${text} rad.`);
   return [text, 1];

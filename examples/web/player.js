@@ -10,6 +10,8 @@ export class Player {
 
   #onTime;
   #decimals = 2;
+  /** The time that was last chosen, which comes back if a duration is shortened and restored. */
+  #chosenTime = 0;
   /** The animation frame that is asked for, while it plays. @type {number | undefined} */
   #frame;
 
@@ -41,7 +43,7 @@ export class Player {
     this.#decimals = Math.min(Math.max(-exponent - 1, 2), 9);
     this.slider.max = String(duration);
     this.slider.step = `1e${exponent}`;
-    this.#go(this.time);
+    this.#draw();
   }
 
   play() {
@@ -72,7 +74,12 @@ export class Player {
 
   /** @param {number} time */
   #go(time) {
-    this.time = Math.max(0, Math.min(time, this.duration));
+    this.#chosenTime = Math.max(0, Math.min(time, this.duration));
+    this.#draw();
+  }
+
+  #draw() {
+    this.time = Math.min(this.#chosenTime, this.duration);
     this.slider.value = String(this.time);
     this.clock.value = `${this.time.toFixed(this.#decimals)} s`;
     this.#onTime(this.time);

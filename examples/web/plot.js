@@ -146,7 +146,11 @@ export class Plot {
         x: { time: false, range: () => [this.#x.low, this.#x.high] },
         y: { range: () => uPlot.rangeNum(this.#y.low, this.#y.high, 0.05, true) },
       },
-      axes: [{ ...axis, size: 20 }, { ...axis, size: 60, space: 26 }],
+      axes: [
+        { ...axis, size: 20 },
+        // A low plot still gets two numbers or more.
+        { ...axis, size: 60, space: (_chart, _axis, _min, _max, height) => Math.max(13, Math.min(26, height / 5)) },
+      ],
       series: [{ label: "t", value }, ...curves.map((curve, i) => ({
         label: curve.label, stroke: themed(colourName(curve, i)), value, pxAlign: 0, points: { show: false },
         ...lineStyle(curve),

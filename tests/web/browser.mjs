@@ -14,7 +14,7 @@ export const phone = { viewport: { width: 390, height: 750 }, hasTouch: true, is
 export function launchChromium() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
-    args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   });
 }
 
