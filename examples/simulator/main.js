@@ -106,4 +106,7 @@ class Simulator {
   }
 }
 
-loadLibrary().then((library) => new Simulator(new Model(library)).openLink());
+loadLibrary().then(
+  (library) => new Simulator(new Model(library)).openLink(),
+  () => { byId("problem").textContent = "This page needs WebAssembly, and a browser from 2023 or later."; },
+);
