@@ -13,7 +13,7 @@ set(analysis_uses numerics core expression integrate linear nonlinear)
 set(models_uses core expression linear nonlinear)
 set(io_uses core)
 set(drawing_uses numerics core expression nonlinear io)
-set(formats_uses numerics core expression nonlinear io)
+set(formats_uses numerics core expression integrate nonlinear io)
 # Every folder may include these, which include no other.
 set(foundation "^(detail/.*|core/scalar.hpp|core/error.hpp)$")
 
