@@ -38,9 +38,8 @@ struct FileParameter {
     bool is_in_degrees = false;
     /// Whether a loop's count or an index uses it.
     bool is_whole = false;
-    /// Whether the system does not have it, since it was used only as a plain number: in a start,
-    /// an axis or an output, say. Then `MechanismFileOptions` sets it, and `with_parameter` cannot.
-    /// This is also true if it is in the system, but was used as such a number by one of its parts.
+    /// Whether `with_parameter` cannot stand in for reading the file with another value: the system
+    /// does not have it, or an axis, a count, the start or another parameter is computed from it.
     bool needs_rereading = false;
     /// The comment at the end of its line.
     std::string remark = {};
@@ -59,13 +58,17 @@ public:
     using Entries = std::function<Eigen::VectorXd(const State<double>&, double)>;
 
     FileOutputs() = default;
-    FileOutputs(std::vector<std::string> names, std::vector<Entries> statements)
-        : names_(std::move(names)), statements_(std::move(statements)) {}
+    FileOutputs(std::vector<std::string> names, std::vector<Expr> expressions,
+                std::vector<Entries> statements)
+        : names_(std::move(names)), expressions_(std::move(expressions)),
+          statements_(std::move(statements)) {}
 
     /// The number of entries.
     Eigen::Index size() const { return std::ssize(names_); }
     /// A name for each.
     const std::vector<std::string>& names() const { return names_; }
+    /// The expression of each. A reaction has none, so its entries are the constant NaN.
+    const std::vector<Expr>& expressions() const { return expressions_; }
 
     /// All entries at a time (s). Throws as an `Output` does.
     template <int M = Eigen::Dynamic>
@@ -83,6 +86,7 @@ public:
 
 private:
     std::vector<std::string> names_;
+    std::vector<Expr> expressions_;
     std::vector<Entries> statements_;
 };
 
@@ -177,5 +181,9 @@ requires std::derived_from<std::remove_reference_t<Stream>, std::istream>
 }
 
 } // namespace routh
+
+#ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/formats/detail/mechanism_file.ipp>
+#endif
 
 #include <routh/detail/epilogue.hpp>
