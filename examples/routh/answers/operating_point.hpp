@@ -72,6 +72,18 @@ inline State at_rest(const Eigen::VectorXd& q) {
     return {q, routh::detail::zeros<double>(q.size())};
 }
 
+inline std::string frozen_in_words(double time) {
+    return "The equations change with time, and are frozen at t = " + shown(time) + " s.";
+}
+
+/// The positions that a search has found, with zero for what is only the rounding of its way.
+inline Eigen::VectorXd without_rounding(Eigen::VectorXd q, const Eigen::VectorXd& from) {
+    for (Index i = 0; i < q.size(); ++i) {
+        q[i] = routh::detail::is_rounding(q[i], std::abs(from[i])) ? 0 : q[i];
+    }
+    return q;
+}
+
 /// The start with only the rates of coordinates that L does not hold, such as a wheel's travel and
 /// spin, and then with those that the constraints and drives demand.
 inline State with_lasting_rates(const routh::Lagrangian<>& system, const State& start) {
@@ -148,7 +160,7 @@ inline State balanced_state(const routh::Lagrangian<>& system, const State& star
         throw routh::Error("no steady motion was found with the start's momenta or rates; give the "
                            "start a spin or a speed that can last");
     }
-    const Eigen::VectorXd q = routh::equilibrium(system, start.q, balance);
+    const Eigen::VectorXd q = without_rounding(routh::equilibrium(system, start.q, balance), start.q);
     if (system.depends_on_time() && !balance.time) {
         routh::linearize(system, q, balance); // refuses a stiffness that changes with time
     }
@@ -183,8 +195,7 @@ inline OperatingPoint operating_point(const routh::MechanismFile& model,
         }
     }
     if (point.balance.time && point.system.depends_on_time()) {
-        point.notes.push_back("The equations change with time, and are frozen at t = " +
-                              shown(*point.balance.time) + " s.");
+        point.notes.push_back(frozen_in_words(*point.balance.time));
     }
     if (!point.is_steady_motion() && !routh::detail::all_zero(model.start.v)) {
         point.notes.emplace_back("The start's rates play no part.");

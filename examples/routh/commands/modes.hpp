@@ -1,0 +1,135 @@
+#pragma once
+
+// The command modes.
+
+#include "../answers/modes.hpp"
+#include "point.hpp"
+
+#include <routh/core/detail/recorder.hpp>
+#include <routh/drawing/drawing.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <cstddef>
+#include <numbers>
+#include <string>
+#include <vector>
+
+namespace program {
+
+inline routh::Table table_of_modes(const answers::Modes& found) {
+    routh::Table table{
+        {"mode", "frequency_hz", "angular_frequency", "growth_rate", "damping_ratio", "kind"}};
+    for (const answers::Mode& mode : found.modes) {
+        table.rows.push_back({static_cast<double>(table.rows.size() + 1), mode.frequency_hz() + 0.0,
+                              mode.pole.imag() + 0.0, mode.pole.real() + 0.0,
+                              mode.pole.imag() > 0 ? Cell(mode.damping_ratio) : Cell(""),
+                              mode.kind()});
+    }
+    return table;
+}
+
+/// The same with the shapes. Of a complex one it has the amplitudes, and then the phases in rad.
+inline routh::Table csv_of_modes(const answers::Modes& found) {
+    routh::Table table = table_of_modes(found);
+    table.columns.insert(table.columns.end(), found.names.begin(), found.names.end());
+    for (std::size_t j = 0; j < found.modes.size(); ++j) {
+        for (const answers::Complex& entry : found.modes[j].shape) {
+            table.rows[j].emplace_back(found.are_undamped ? entry.real() + 0.0 : std::abs(entry));
+        }
+    }
+    for (std::size_t i = 0; i < found.names.size() && !found.are_undamped; ++i) {
+        table.columns.push_back(found.names[i] + "_phase");
+        for (std::size_t j = 0; j < found.modes.size(); ++j) {
+            table.rows[j].emplace_back(std::arg(found.modes[j].shape[i] + answers::Complex(0)));
+        }
+    }
+    return table;
+}
+
+inline routh::Table table_of_shapes(const answers::Modes& found) {
+    routh::Table table{{"coordinate"}};
+    for (const std::string& name : found.names) {
+        table.rows.push_back({name});
+    }
+    for (const answers::Mode& mode : found.modes) {
+        table.columns.push_back(text("mode ", table.columns.size()));
+        for (std::size_t i = 0; const answers::Complex& entry : mode.shape) {
+            table.rows[i++].push_back(
+                entry.imag() == 0 ? Cell(entry.real())
+                                  : Cell(shown(std::abs(entry), 4) + " at " +
+                                         shown(std::arg(entry) * 180 / std::numbers::pi, 4) + "°"));
+        }
+    }
+    return table;
+}
+
+/// One cycle of a mode, in which no angle moves by more than 0.3 rad, or else no coordinate by more
+/// than 0.1.
+inline routh::Animation animation_of(const OperatingPoint& point, const answers::Mode& mode,
+                                     const std::vector<Role>& roles) {
+    double turn = 0;
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+        const double factor = roles[i] == Role::quaternion ? 2 : 1;
+        if (roles[i] == Role::angle || roles[i] == Role::quaternion) {
+            turn = std::max(turn, factor * std::abs(mode.motion[i]));
+        }
+    }
+    const double amplitude = turn > 0.3 ? 0.3 / turn : 0.1;
+    const double period = mode.pole.imag() > 0 ? 1 / mode.frequency_hz() : 1;
+    const routh::TimeGrid<> grid{0, period, period / 40};
+    routh::detail::Recorder<double, Eigen::Dynamic> frames(grid, point.system.size());
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+        State state = answers::at_rest(answers::displaced(
+            point, mode, amplitude, 2 * std::numbers::pi * grid.time(i) / period));
+        answers::succeeds([&] { state = routh::consistent_state(point.system, state); });
+        frames(state, grid.time(i));
+    }
+    return routh::animation(point.system, frames.finish(), {.playing_time = 2});
+}
+
+inline Report modes(const Job& job) {
+    const OperatingPoint point =
+        answers::operating_point(job.model, point_settings(job.request, job.model));
+    answers::Modes found = answers::modes_about(point);
+    Report report = report_about(job, point,
+                                 "The equations are linearised, by exact derivatives, about the "
+                                 "balance that is nearest to the start.");
+    if (!found.are_undamped) {
+        report.say({"Gyroscopic or circulatory forces act, so the modes are complex, and include "
+                    "the damping. Poles at zero have no mode here."});
+    }
+    if (std::any_of(found.poles.begin(), found.poles.end(),
+                    [](answers::Complex pole) { return pole.real() > 0; })) {
+        report.say({"It is unstable. For another, start near that with --set; the command "
+                    "equilibria lists them."});
+    }
+    report.say(found.notes);
+    if (const std::size_t count = job.request.mode_count; count > 0 && count < found.modes.size()) {
+        found.modes.resize(count);
+        found.poles.resize(std::min(found.poles.size(), 2 * count));
+    }
+    if (!found.modes.empty()) {
+        report.tables.emplace_back(found.are_undamped ? "Undamped modes" : "Modes",
+                                   table_of_modes(found));
+        report.tables.emplace_back("Shapes, each with a largest entry of 1", table_of_shapes(found));
+    }
+    if (job.request.lists_poles || (found.are_undamped && found.has_damping)) {
+        report.tables.emplace_back(title_of_poles, table_of_poles(found.poles));
+    }
+    report.csv = job.request.lists_poles ? table_of_poles(found.poles) : csv_of_modes(found);
+    if (job.wants_page()) {
+        const std::vector<Role> roles = roles_of(job.model);
+        for (std::size_t j = 0; j < std::min<std::size_t>(found.modes.size(), 6); ++j) {
+            const answers::Mode& mode = found.modes[j];
+            report.draw(text("Mode ", j + 1, ": ",
+                             mode.pole.imag() > 0 ? shown(mode.frequency_hz(), 4) + " Hz"
+                                                  : mode.kind()),
+                        [&] { return animation_of(point, mode, roles); });
+        }
+    }
+    return report;
+}
+
+} // namespace program

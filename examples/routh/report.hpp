@@ -1,0 +1,221 @@
+#pragma once
+
+// What a command has found, and its forms as text and as a page.
+
+#include "answers/operating_point.hpp"
+#include "model_source.hpp"
+#include "progress.hpp"
+#include "request.hpp"
+
+#include <routh/drawing/drawing.hpp>
+#include <routh/io/figures.hpp>
+#include <routh/io/table.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace program {
+
+using Cell = routh::Table::Cell;
+using Cells = std::vector<Cell>;
+
+/// All that a command works with.
+struct Job {
+    const Request& request;
+    const ModelSource& source;
+    const Model& model;
+    Progress& progress;
+
+    bool wants_page() const { return !request.html.empty(); }
+};
+
+struct Report {
+    /// The result in sentences.
+    Names findings = {};
+    /// Each with its title.
+    std::vector<std::pair<std::string, routh::Table>> tables = {};
+    /// Equations or code. If there is any, nothing else is printed.
+    std::string listing = {};
+    /// What --csv writes, unless the command has written that itself.
+    std::optional<routh::Table> csv = {};
+    /// These two are for the page.
+    std::string method = {};
+    std::vector<routh::Figure> figures = {};
+    /// If the work is incomplete or the verdict is refused, all the rest is still written.
+    Status status = Status::success;
+    std::string complaint = {};
+
+    void say(const Names& sentences) {
+        findings.insert(findings.end(), sentences.begin(), sentences.end());
+    }
+
+    /// Adds a picture of the mechanism, unless no part has a position to draw.
+    void draw(const std::string& title, const std::function<routh::Animation()>& make) {
+        answers::succeeds([&] {
+            routh::Animation picture = make();
+            picture.title = title;
+            figures.emplace_back(std::move(picture));
+        });
+    }
+};
+
+/// A CSV column's name as a heading for people.
+inline std::string heading(const std::string& column) {
+    static constexpr auto headings = std::to_array<answers::Rewording>({
+        {"frequency_hz", "frequency (Hz)"},
+        {"angular_frequency", "ω (rad/s)"},
+        {"growth_rate", "growth rate (1/s)"},
+        {"damping_ratio", "damping ratio"},
+        {"kinetic_energy", "kinetic energy"},
+        {"potential_energy", "potential energy"},
+        {"end_time", "end (s)"},
+    });
+    if (column.starts_with("frequency_") && column.ends_with("_hz") && column.size() > 13) {
+        return "frequency " + column.substr(10, column.size() - 13) + " (Hz)";
+    }
+    for (const auto& [from, to] : headings) {
+        if (column == from) {
+            return std::string(to);
+        }
+    }
+    return column;
+}
+
+/// With a blank in place of each line end, tab or other control character.
+inline std::string on_one_line(std::string words) {
+    std::replace_if(
+        words.begin(), words.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+    return words;
+}
+
+/// The headings, and then the rows.
+inline std::vector<Names> lines_of(const routh::Table& table) {
+    std::vector<Names> lines(1);
+    for (const std::string& column : table.columns) {
+        lines[0].push_back(on_one_line(heading(column)));
+    }
+    for (const Cells& row : table.rows) {
+        Names& line = lines.emplace_back();
+        for (const Cell& cell : row) {
+            const double* const number = std::get_if<double>(&cell);
+            line.push_back(number != nullptr ? shown(*number)
+                                             : on_one_line(std::get<std::string>(cell)));
+        }
+    }
+    return lines;
+}
+
+/// The number of characters of UTF-8 text.
+inline std::size_t width_of(const std::string& words) {
+    return static_cast<std::size_t>(std::count_if(
+        words.begin(), words.end(), [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
+}
+
+/// Aligned columns. A table wider than 100 characters goes on below, with its first column again.
+inline std::string aligned(const routh::Table& table) {
+    const std::vector<Names> lines = lines_of(table);
+    std::vector<std::size_t> widths(table.columns.size());
+    for (const Names& line : lines) {
+        for (std::size_t k = 0; k < line.size(); ++k) {
+            widths[k] = std::max(widths[k], width_of(line[k]));
+        }
+    }
+    std::string all;
+    for (std::size_t first = 1, end = 1; first == 1 || first < widths.size(); first = end) {
+        std::size_t used = 2 + widths[0];
+        while (end < widths.size() && (end == first || used + 2 + widths[end] <= 100)) {
+            used += 2 + widths[end++];
+        }
+        all += first == 1 ? "" : "\n";
+        for (const Names& line : lines) {
+            all += "  " + line[0] + std::string(widths[0] - width_of(line[0]), ' ');
+            for (std::size_t k = first; k < end; ++k) {
+                all += std::string(2 + widths[k] - width_of(line[k]), ' ') + line[k];
+            }
+            all.erase(all.find_last_not_of(' ') + 1);
+            all += '\n';
+        }
+        end = std::max<std::size_t>(end, 2);
+    }
+    return all;
+}
+
+inline std::string as_text(const Report& report) {
+    if (!report.listing.empty()) {
+        return report.listing;
+    }
+    std::string all;
+    for (const std::string& sentence : report.findings) {
+        all += on_one_line(sentence) + '\n';
+    }
+    for (const auto& [title, table] : report.tables) {
+        all += '\n' + title + '\n' + aligned(table);
+    }
+    return all;
+}
+
+/// A note whose cells are parted by tabs is set as a table.
+inline routh::Note as_note(const std::string& title, const routh::Table& table) {
+    routh::Note note{title, ""};
+    for (const Names& line : lines_of(table)) {
+        for (const std::string& cell : line) {
+            note.text += cell + '\t';
+        }
+        note.text.back() = '\n';
+    }
+    return note;
+}
+
+inline routh::Note values_of(const Model& model) {
+    routh::Table table{{"parameter", "value", "remark"}};
+    for (const routh::FileParameter& parameter : model.parameters) {
+        table.rows.push_back({parameter.name,
+                              parameter.is_in_degrees
+                                  ? shown(parameter.value * 180 / std::numbers::pi) + "°"
+                                  : shown(parameter.value, 12),
+                              parameter.remark});
+    }
+    return table.rows.empty() ? routh::Note{"Values", "The model has no parameters."}
+                              : as_note("Values, in SI units", table);
+}
+
+inline routh::Page as_page(const Job& job, const Report& report) {
+    const Model& model = job.model;
+    const std::string file = std::filesystem::path(job.source.name()).filename().string();
+    const auto constraints = static_cast<std::size_t>(model.system.constraint_count());
+    const std::string words =
+        text(model.description, " The model is read from ", file, ". It has ",
+             counted(model.system.names().size(), "coordinate"), " (",
+             joined(model.system.names()), ")",
+             constraints == 0 ? "" : " and " + counted(constraints, "constraint"), ".");
+    routh::Page page{model.title.empty() ? file : model.title,
+                     {routh::Note{"Model", trimmed(on_one_line(words))},
+                      routh::Note{"Start", answers::state_in_words(model.system.names(),
+                                                                   model.start) +
+                                               ", in SI units and radians. A rate that is not "
+                                               "listed is zero."},
+                      routh::Note{"Method", report.method}}};
+    if (!report.findings.empty()) {
+        page.figures.emplace_back(routh::Note{"Result", on_one_line(joined(report.findings, " "))});
+    }
+    if (!report.complaint.empty()) {
+        page.figures.emplace_back(routh::Note{"Warning", on_one_line(report.complaint)});
+    }
+    page.figures.emplace_back(values_of(model));
+    page.figures.insert(page.figures.end(), report.figures.begin(), report.figures.end());
+    for (const auto& [title, table] : report.tables) {
+        page.figures.emplace_back(as_note(title, table));
+    }
+    return page;
+}
+
+} // namespace program
