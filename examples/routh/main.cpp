@@ -12,30 +12,32 @@
 
 #include <routh/io/page.hpp>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
+#include <cstddef>
 #include <exception>
 #include <iostream>
 #include <new>
+#include <numbers>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace program {
 namespace {
 
 Report carry_out(const std::string& command, const Job& job) {
-    constexpr std::array commands{std::pair{"equations", &equations},
-                                  std::pair{"simulate", &simulate},
-                                  std::pair{"equilibria", &equilibria},
-                                  std::pair{"modes", &modes},
-                                  std::pair{"symmetries", &symmetries},
-                                  std::pair{"stability", &stability},
-                                  std::pair{"linearize", &linearize},
-                                  std::pair{"sweep", &sweep},
-                                  std::pair{"generate", &generate}};
-    return std::find_if(commands.begin(), commands.end(), [&](const auto& one) {
-               return one.first == command;
-           })->second(job);
+    constexpr std::array commands{
+        std::pair{"equations", &equations},   std::pair{"simulate", &simulate},
+        std::pair{"equilibria", &equilibria}, std::pair{"modes", &modes},
+        std::pair{"symmetries", &symmetries}, std::pair{"stability", &stability},
+        std::pair{"linearize", &linearize},   std::pair{"sweep", &sweep},
+        std::pair{"generate", &generate}};
+    return std::find_if(commands.begin(), commands.end(),
+                        [&](const auto& one) { return one.first == command; })
+        ->second(job);
 }
 
 /// Advice in the terms of the program's options.
@@ -44,7 +46,8 @@ std::string with_options(const std::string& message) {
         {"try another start, or give what moves a support or a spring",
          "try another start by --set, or --hold a coordinate that nothing holds, or declare it "
          "--accelerating"},
-        {"make it smaller, or hold a coordinate", "make it smaller by --range, or --hold a coordinate"},
+        {"make it smaller, or hold a coordinate",
+         "make it smaller by --range, or --hold a coordinate"},
         {"use the stiff method", "use --method stiff"},
         {"use the adaptive or the stiff method", "use --method adaptive or stiff"},
         {"loosen the tolerance", "loosen --tolerance"},
@@ -151,6 +154,9 @@ int main(int argc, char** argv) {
         return 0;
     } catch (const CLI::Success& asked) {
         return app.exit(asked);
+    } catch (const CLI::RequiredError&) {
+        return program::ended_by(Status::bad_command_line,
+                                 "give a .routh or URDF file after the command");
     } catch (const CLI::ParseError& error) {
         return program::ended_by(Status::bad_command_line, error.what());
     } catch (const program::Failure& failure) {

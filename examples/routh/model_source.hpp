@@ -81,9 +81,9 @@ public:
           text_(text_of(request.file)) {
         if (is_xml(request.file, text_)) {
             robot_ = as_bad_file([&] { return robot_in_text(request.urdf); });
-        } else if (const routh::UrdfOptions& urdf = request.urdf;
-                   urdf.floating_base || urdf.damping || urdf.friction || urdf.limits ||
-                   !urdf.mimic) {
+        } else if (const routh::UrdfOptions& urdf = request.urdf; urdf.floating_base ||
+                                                                  urdf.damping || urdf.friction ||
+                                                                  urdf.limits || !urdf.mimic) {
             refuse("--floating-base, --damping, --friction, --limits and --no-mimic are for URDF "
                    "files, and " +
                    name_ + " is none");
@@ -154,9 +154,8 @@ private:
     static bool is_xml(const std::filesystem::path& file, const std::string& content) {
         using namespace std::string_view_literals;
         const std::size_t first = content.find_first_not_of(" \t\r\n\0\xEF\xBB\xBF\xFF\xFE"sv);
-        return file.extension() == ".urdf" ||
-               (file.extension() != ".routh" && first != std::string::npos &&
-                content[first] == '<');
+        return file.extension() == ".urdf" || (file.extension() != ".routh" &&
+                                               first != std::string::npos && content[first] == '<');
     }
 
     template <class Read>

@@ -24,8 +24,9 @@ public:
     Options(CLI::App& program, Request& request, const char* name, const char* about)
         : app_(program.add_subcommand(name, about)), request_(&request) {
         app_->group("Commands")->footer("");
-        app_->add_option("FILE", request.file, "A .routh or URDF file, or - for standard input");
-        app_->get_option("FILE")->type_name("");
+        app_->add_option("FILE", request.file, "A .routh or URDF file, or - for standard input")
+            ->type_name("")
+            ->required();
         list("--set", request.assignments, "NAME=VALUE",
              "A parameter, or the start of a coordinate x or of its rate x_rate");
         const auto urdf = [this](const char* flag, bool& value, const char* help) {
@@ -71,9 +72,10 @@ public:
     }
 
     /// `rule` says which numbers `is_good` takes.
-    Options& number(const char* name, std::optional<double>& value, const char* help,
-                    const char* rule = "a positive number",
-                    bool (*is_good)(double) = [](double x) { return x > 0; }) {
+    Options& number(
+        const char* name, std::optional<double>& value, const char* help,
+        const char* rule = "a positive number",
+        bool (*is_good)(double) = [](double x) { return x > 0; }) {
         return read(name, "NUMBER", help, [=, &value](const std::string& given) {
             value = number_in(given, name);
             if (!is_good(*value)) {
@@ -97,7 +99,8 @@ public:
     }
 
     Options& table_and_page() {
-        return file("--csv", request_->csv, "Write the results as CSV; - is standard output").page();
+        return file("--csv", request_->csv, "Write the results as CSV; - is standard output")
+            .page();
     }
 
     Options& run() {
@@ -110,7 +113,8 @@ public:
                {answers::method_names.begin(), answers::method_names.end()}, "The method");
         return number("--tolerance", settings.tolerance,
                       "The error in a step of adaptive (1e-10) or stiff (1e-8)",
-                      "a number from 1e-15 to 0.1", [](double x) { return x >= 1e-15 && x <= 0.1; });
+                      "a number from 1e-15 to 0.1",
+                      [](double x) { return x >= 1e-15 && x <= 0.1; });
     }
 
     Options& balance() {
@@ -130,7 +134,7 @@ public:
 private:
     Options& read(const char* name, const char* type, const std::string& help,
                   const std::function<void(const std::string&)>& take) {
-        app_->add_option_function<std::string>(name, take, help)->type_name(type);
+        app_->add_option_function<std::string>(name, take, help)->type_name(type)->take_last();
         return *this;
     }
 
@@ -204,8 +208,9 @@ inline void declare_commands(CLI::App& app, Request& request) {
                                       const std::string& word) {
     if (word.size() < 2 || word[0] != '-') {
         refuse(text(command.get_name(), " takes one file, and not also ", in_quotes(word),
-                    word.find('=') == std::string::npos ? "" : "; give each value its own option, "
-                                                               "as in --set a=1 --set b=2"));
+                    word.find('=') == std::string::npos ? ""
+                                                        : "; give each value its own option, "
+                                                          "as in --set a=1 --set b=2"));
     }
     const std::string option = word.substr(0, word.find('='));
     Names owners;
@@ -259,17 +264,15 @@ inline std::string checked_command(const CLI::App& app, const Request& request) 
             names.push_back(command->get_name());
         }
         if (extras.empty() || extras[0].find_first_of("-./") != std::string::npos) {
-            refuse("give a command and a file, as in: routh simulate cart.routh. The commands are " +
-                   joined(names) + "; see routh --help");
+            refuse(
+                "give a command and a file, as in: routh simulate cart.routh. The commands are " +
+                joined(names) + "; see routh --help");
         }
         refuse("there is no command " + in_quotes(extras[0]) + "; " + nearest(extras[0], names));
     }
     const CLI::App& command = *app.get_subcommands()[0];
     if (!extras.empty()) {
         refuse_extra(app, command, extras[0]);
-    }
-    if (request.file.empty()) {
-        refuse(command.get_name() + " needs a .routh or URDF file");
     }
     refuse_conflicts(command, request);
     return command.get_name();

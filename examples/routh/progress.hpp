@@ -17,7 +17,8 @@
 namespace program {
 
 /// Writes a line to standard error after 1, 2, 4 and 8 s, and then every 10 s, for as long as it
-/// lives. It has a thread of its own, since most of the library's work cannot be asked how far it is.
+/// lives. It has a thread of its own, since most of the library's work cannot be asked how far it
+/// is.
 class Progress {
 public:
     explicit Progress(const std::string& task) : thread_([this, task] { report(task); }) {}

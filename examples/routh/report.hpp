@@ -194,16 +194,15 @@ inline routh::Page as_page(const Job& job, const Report& report) {
     const auto constraints = static_cast<std::size_t>(model.system.constraint_count());
     const std::string words =
         text(model.description, " The model is read from ", file, ". It has ",
-             counted(model.system.names().size(), "coordinate"), " (",
-             joined(model.system.names()), ")",
-             constraints == 0 ? "" : " and " + counted(constraints, "constraint"), ".");
-    routh::Page page{model.title.empty() ? file : model.title,
-                     {routh::Note{"Model", trimmed(on_one_line(words))},
-                      routh::Note{"Start", answers::state_in_words(model.system.names(),
-                                                                   model.start) +
-                                               ", in SI units and radians. A rate that is not "
-                                               "listed is zero."},
-                      routh::Note{"Method", report.method}}};
+             counted(model.system.names().size(), "coordinate"), " (", joined(model.system.names()),
+             ")", constraints == 0 ? "" : " and " + counted(constraints, "constraint"), ".");
+    routh::Page page{
+        model.title.empty() ? file : model.title,
+        {routh::Note{"Model", trimmed(on_one_line(words))},
+         routh::Note{"Start", answers::state_in_words(model.system.names(), model.start) +
+                                  ", in SI units and radians. A rate that is not "
+                                  "listed is zero."},
+         routh::Note{"Method", report.method}}};
     if (!report.findings.empty()) {
         page.figures.emplace_back(routh::Note{"Result", on_one_line(joined(report.findings, " "))});
     }

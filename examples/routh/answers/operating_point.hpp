@@ -160,7 +160,8 @@ inline State balanced_state(const routh::Lagrangian<>& system, const State& star
         throw routh::Error("no steady motion was found with the start's momenta or rates; give the "
                            "start a spin or a speed that can last");
     }
-    const Eigen::VectorXd q = without_rounding(routh::equilibrium(system, start.q, balance), start.q);
+    const Eigen::VectorXd q =
+        without_rounding(routh::equilibrium(system, start.q, balance), start.q);
     if (system.depends_on_time() && !balance.time) {
         routh::linearize(system, q, balance); // refuses a stiffness that changes with time
     }

@@ -67,7 +67,7 @@ struct Happened {
     double time;
     /// "event", "impact", "closes", "opens", "sticks" or "slips".
     std::string kind;
-    /// The event's name, or the part's description.
+    /// See `subject_of`.
     std::string subject;
     /// The state from which the motion went on.
     State after;
@@ -110,6 +110,20 @@ inline std::vector<std::string> column_names(const routh::MechanismFile& model) 
     return columns;
 }
 
+/// The name of an event or of a contact's part. A part without one is described.
+inline std::string subject_of(const routh::MechanismFile& model,
+                              const routh::Occurrence<>& occurrence) {
+    if (occurrence.kind == routh::Happening::event) {
+        return model.event_names.at(occurrence.index);
+    }
+    const auto& description = routh::detail::dynamics_of(model.system).description();
+    const auto* const part = routh::detail::part_with_constraint(description, occurrence.index);
+    return part != nullptr && !part->name.empty()
+               ? part->name
+               : routh::detail::describe_constraint(description, occurrence.index,
+                                                    model.system.names());
+}
+
 /// The observer that fills a `Run`.
 class RunRecorder {
 public:
@@ -147,14 +161,8 @@ public:
     }
 
     void on_event(const routh::Occurrence<>& occurrence) {
-        const routh::Lagrangian<>& system = model_->system;
         run_.happenings.push_back({occurrence.time, to_string(occurrence.kind),
-                                   occurrence.kind == routh::Happening::event
-                                       ? model_->event_names.at(occurrence.index)
-                                       : routh::detail::describe_constraint(
-                                             routh::detail::dynamics_of(system).description(),
-                                             occurrence.index, system.names()),
-                                   occurrence.after});
+                                   subject_of(*model_, occurrence), occurrence.after});
         if (path_) {
             path_->on_event(occurrence);
         }

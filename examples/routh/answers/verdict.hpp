@@ -38,7 +38,7 @@ inline Judgement judge(const OperatingPoint& point) {
         point.is_steady_motion() ? routh::stability(point.system, point.state, point.balance)
                                  : routh::stability(point.system, point.state.q, point.balance);
     Judgement result{found.verdict, found.is_conclusive && !point.is_idealised(),
-                     in_plain_words(found.reason)};
+                     with_short_numbers(in_plain_words(found.reason))};
     for (const std::complex<double>& pole : found.poles) {
         result.growth_rate = std::fmax(result.growth_rate, pole.real());
         if (pole.imag() >= 0) {

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <complex>
 #include <cstddef>
+#include <cstdlib>
 #include <iomanip>
 #include <string>
 #include <string_view>
@@ -63,6 +64,20 @@ inline std::string state_in_words(const std::vector<std::string>& names, const S
     }
     positions.insert(positions.end(), rates.begin(), rates.end());
     return joined(positions);
+}
+
+/// Words in which each number after a blank has at most seven digits.
+inline std::string with_short_numbers(std::string words) {
+    for (std::size_t blank = words.find(' '); blank != std::string::npos;
+         blank = words.find(' ', blank + 1)) {
+        const char* const first = words.c_str() + blank + 1;
+        char* end = nullptr;
+        const double value = std::strtod(first, &end);
+        if (end - first > 12) {
+            words.replace(blank + 1, static_cast<std::size_t>(end - first), shown(value));
+        }
+    }
+    return words;
 }
 
 /// A phrase of the library's messages, and what stands in its place.

@@ -17,7 +17,8 @@ namespace program {
 
 inline void draw_start(const Job& job, Report& report) {
     if (job.wants_page()) {
-        report.draw("At the start", [&] { return routh::drawing(job.model.system, job.model.start); });
+        report.draw("At the start",
+                    [&] { return routh::drawing(job.model.system, job.model.start); });
     }
 }
 
@@ -64,9 +65,10 @@ inline Report generate(const Job& job) {
 
 inline Report symmetries(const Job& job) {
     const answers::Conserved conserved = answers::conserved_by(job.model);
-    Report report{.method = "A search for the shifts of the coordinates, and the turns of ball and "
-                            "free joints, that leave the Lagrangian, the forces and the constraints "
-                            "as they are."};
+    Report report{.method =
+                      "A search for the shifts of the coordinates, and the turns of ball and "
+                      "free joints, that leave the Lagrangian, the forces and the constraints "
+                      "as they are."};
     routh::Table table{{"quantity", "symmetry", "value"}};
     for (const answers::Momentum& momentum : conserved.momenta) {
         table.rows.push_back({"momentum", momentum.name, momentum.value});

@@ -38,9 +38,9 @@ inline void add_second_order_form(Report& report, const OperatingPoint& point) {
     const Names& names = linear.names();
     const bool has_g = !routh::detail::all_zero(linear.gyroscopic());
     const bool has_n = !routh::detail::all_zero(linear.circulatory());
-    report.say({text("M q'' + ", has_g ? "(C + G)" : "C", " q' + ", has_n ? "(K + N)" : "K",
-                     " q = 0, for small changes q of ", names.empty() ? "nothing" : joined(names),
-                     ".")});
+    report.say(
+        {text("M q'' + ", has_g ? "(C + G)" : "C", " q' + ", has_n ? "(K + N)" : "K",
+              " q = 0, for small changes q of ", names.empty() ? "nothing" : joined(names), ".")});
     add_matrix(report, "M", "Mass", linear.mass(), names, names);
     add_matrix(report, "C", "Damping", linear.damping(), names, names);
     if (has_g) {
@@ -115,8 +115,8 @@ inline Report linearize(const Job& job) {
     const Request& request = job.request;
     const OperatingPoint point =
         answers::operating_point(job.model, point_settings(request, job.model));
-    Report report = report_about(job, point,
-                                 "Exact derivatives at the balance that is nearest to the start.");
+    Report report =
+        report_about(job, point, "Exact derivatives at the balance that is nearest to the start.");
     report.csv = routh::Table{{"matrix", "row", "column", "value"}};
     if (request.inputs.empty() && request.outputs.empty() && request.mat.empty()) {
         add_second_order_form(report, point);

@@ -113,7 +113,8 @@ inline Report modes(const Job& job) {
     if (!found.modes.empty()) {
         report.tables.emplace_back(found.are_undamped ? "Undamped modes" : "Modes",
                                    table_of_modes(found));
-        report.tables.emplace_back("Shapes, each with a largest entry of 1", table_of_shapes(found));
+        report.tables.emplace_back("Shapes, each with a largest entry of 1",
+                                   table_of_shapes(found));
     }
     if (job.request.lists_poles || (found.are_undamped && found.has_damping)) {
         report.tables.emplace_back(title_of_poles, table_of_poles(found.poles));
@@ -123,10 +124,10 @@ inline Report modes(const Job& job) {
         const std::vector<Role> roles = roles_of(job.model);
         for (std::size_t j = 0; j < std::min<std::size_t>(found.modes.size(), 6); ++j) {
             const answers::Mode& mode = found.modes[j];
-            report.draw(text("Mode ", j + 1, ": ",
-                             mode.pole.imag() > 0 ? shown(mode.frequency_hz(), 4) + " Hz"
-                                                  : mode.kind()),
-                        [&] { return animation_of(point, mode, roles); });
+            report.draw(
+                text("Mode ", j + 1, ": ",
+                     mode.pole.imag() > 0 ? shown(mode.frequency_hz(), 4) + " Hz" : mode.kind()),
+                [&] { return animation_of(point, mode, roles); });
         }
     }
     return report;

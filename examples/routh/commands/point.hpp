@@ -91,7 +91,8 @@ inline std::vector<Role> roles_of(const Model& model) {
     }
     State beside = model.start;
     for (Index i = 0; const Role role : roles) {
-        const double offset = role == Role::quaternion ? 0 : 1 / std::sqrt(17.0 + 3 * static_cast<double>(i));
+        const double offset =
+            role == Role::quaternion ? 0 : 1 / std::sqrt(17.0 + 3 * static_cast<double>(i));
         beside.q[i] += offset;
         beside.v[i++] += offset;
     }
@@ -107,8 +108,9 @@ inline std::vector<Role> roles_of(const Model& model) {
     };
     const auto repeats = [&](Index coordinate, double shift) {
         const std::vector<double> here = terms_at(coordinate, 0);
-        return std::equal(here.begin(), here.end(), terms_at(coordinate, shift).begin(),
-                          [](double a, double b) { return std::abs(a - b) <= 1e-11 * std::abs(a); });
+        return std::equal(
+            here.begin(), here.end(), terms_at(coordinate, shift).begin(),
+            [](double a, double b) { return std::abs(a - b) <= 1e-11 * std::abs(a); });
     };
     for (Index i = 0; Role & role : roles) {
         answers::succeeds([&] {

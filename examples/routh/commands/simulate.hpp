@@ -15,6 +15,7 @@
 #include <ostream>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace program {
@@ -87,8 +88,9 @@ inline routh::Plot history(const answers::Run& run, const std::string& title,
 }
 
 inline void add_figures(Report& report, const Model& model, const answers::Run& run) {
-    report.draw("Motion",
-                [&] { return routh::animation(model.system, *run.path, {.traces = model.traces}); });
+    report.draw("Motion", [&] {
+        return routh::animation(model.system, *run.path, {.traces = model.traces});
+    });
     // Coordinates and outputs have units of their own, so each has its own plot if they are few.
     constexpr std::size_t most_apart = 8;
     const std::size_t size = model.system.names().size();
@@ -142,15 +144,16 @@ inline Report simulate(const Job& job) {
 
     routh::Table summary{{"quantity", "lowest", "highest", "final"}};
     for (std::size_t k = 1; k < run.columns.size(); ++k) {
-        summary.rows.push_back({heading(run.columns[k]), run.lowest[k], run.highest[k], run.last[k]});
+        summary.rows.push_back(
+            {heading(run.columns[k]), run.lowest[k], run.highest[k], run.last[k]});
     }
     report.tables.emplace_back("Over the samples", summary);
     if (constexpr std::size_t most = 20; !run.happenings.empty()) {
-        report.tables.emplace_back(run.happenings.size() <= most
-                                       ? "Events"
-                                       : text("The first ", most, " of ", run.happenings.size(),
-                                              " events"),
-                                   table_of_events(run, most, 0));
+        report.tables.emplace_back(
+            run.happenings.size() <= most
+                ? "Events"
+                : text("The first ", most, " of ", run.happenings.size(), " events"),
+            table_of_events(run, most, 0));
     }
     if (job.wants_page()) {
         add_figures(report, job.model, run);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The command sweep. Each case reads the model anew, so that all that depends on a value follows it.
+// The command sweep. Each case reads the model anew, so that all that depends on a value follows
+// it.
 
 #include "formulas.hpp"
 #include "simulate.hpp"

@@ -2,9 +2,9 @@
 
 // The cases of a sweep, and what is measured of each.
 
+#include "../answers/run.hpp"
 #include "../answers/verdict.hpp"
 #include "point.hpp"
-#include "../answers/run.hpp"
 
 #include <routh/analysis/cases.hpp>
 #include <routh/analysis/sweep.hpp>
@@ -177,9 +177,9 @@ inline routh::Table table_of_cases(const routh::Cases& cases, const Swept& swept
     const Names columns = columns_of(swept, false);
     table.columns.insert(table.columns.end(), columns.begin(), columns.end());
     const auto has_value = [](const auto& measures) { return measures.has_value(); };
-    const auto count =
-        static_cast<std::size_t>(std::count_if(swept.values().begin(), swept.values().end(), has_value)) +
-        swept.failures().size();
+    const auto count = static_cast<std::size_t>(
+                           std::count_if(swept.values().begin(), swept.values().end(), has_value)) +
+                       swept.failures().size();
     for (std::size_t index = 0; index < count; ++index) {
         Cells& row = table.rows.emplace_back();
         for (std::size_t place = 0; place < cases.names().size(); ++place) {
