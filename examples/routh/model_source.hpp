@@ -49,19 +49,21 @@ inline Names state_names(const routh::Lagrangian<>& system) {
     return names;
 }
 
-/// One of some names, in which a rate x' may have been written as x′ or, as in the CSV, x_rate.
-inline std::string known_name(const std::string& name, const Names& names,
+/// One of some names. As in a file, q[3] is q_3 and x′ is x'; as in the CSV, so is x_rate.
+inline std::string known_name(const std::string& given, const Names& names,
                               const std::string& option, const std::string& kind) {
+    std::string name = given;
+    std::erase_if(name, [](char letter) { return letter == ']' || letter == ' '; });
+    std::replace_if(
+        name.begin(), name.end(), [](char letter) { return letter == '[' || letter == ','; }, '_');
     for (const std::string_view suffix : {"_rate", "′", "’"}) {
         if (!has(names, name) && name.ends_with(suffix)) {
-            if (std::string rate = name.substr(0, name.size() - suffix.size()) + "'";
-                has(names, rate)) {
-                return rate;
-            }
+            name.replace(name.size() - suffix.size(), suffix.size(), "'");
         }
     }
-    place_of(name, names, option, kind);
-    return name;
+    const std::string& known = has(names, name) && !has(names, given) ? name : given;
+    place_of(known, names, option, kind);
+    return known;
 }
 
 /// The name of a parameter, a coordinate or a rate.

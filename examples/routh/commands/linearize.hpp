@@ -8,6 +8,7 @@
 #include <routh/analysis/state_space.hpp>
 #include <routh/io/write_state_space.hpp>
 
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -82,6 +83,8 @@ inline routh::Ports ports_of(const Job& job, const OperatingPoint& point) {
         }
     }
     names.insert(names.end(), model.outputs.names().begin(), model.outputs.names().end());
+    expressions.insert(expressions.end(), model.outputs.expressions().begin(),
+                       model.outputs.expressions().end());
     routh::Ports ports{.inputs = inputs_of(job, point)};
     for (const std::string& given :
          job.request.outputs.empty() ? model.outputs.names() : job.request.outputs) {
@@ -89,6 +92,10 @@ inline routh::Ports ports_of(const Job& job, const OperatingPoint& point) {
         ports.output_names.push_back(name);
         ports.outputs.push_back(
             expressions.at(static_cast<std::size_t>(place_of(name, names, "--output", "output"))));
+        if (std::isnan(ports.outputs.back().constant().value_or(0))) {
+            refuse("the output " + in_quotes(name) +
+                   " is a reaction, which a plant cannot have; choose others by --output");
+        }
     }
     return ports;
 }
