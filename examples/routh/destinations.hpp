@@ -79,9 +79,6 @@ inline void check_destinations(const Request& request) {
                 refuse(text(given, " and ", other_option, " are the same; give each its own file"));
             }
         }
-        if (file.starts_with("--")) {
-            refuse(option + " needs a file name, or - for standard output");
-        }
         const fs::path extension = fs::path(file).extension();
         if (option == "--mat" && extension != ".mat") {
             refuse(given + ": give a name that ends in .mat");

@@ -50,7 +50,9 @@ public:
     }
 
     Options& file(const char* name, std::string& value, const char* help) {
-        app_->add_option(name, value, help)->type_name("FILE")->check(command_line::file_name);
+        app_->add_option(name, value, help)->type_name("FILE")->check([](const std::string& given) {
+            return command_line::file_name(given.starts_with("--") ? "" : given);
+        });
         return *this;
     }
 

@@ -196,13 +196,12 @@ inline routh::Page as_page(const Job& job, const Report& report) {
         text(model.description, " The model is read from ", file, ". It has ",
              counted(model.system.names().size(), "coordinate"), " (", joined(model.system.names()),
              ")", constraints == 0 ? "" : " and " + counted(constraints, "constraint"), ".");
-    routh::Page page{
-        model.title.empty() ? file : model.title,
-        {routh::Note{"Model", trimmed(on_one_line(words))},
-         routh::Note{"Start", answers::state_in_words(model.system.names(), model.start) +
-                                  ", in SI units and radians. A rate that is not "
-                                  "listed is zero."},
-         routh::Note{"Method", report.method}}};
+    routh::Page page{model.title.empty() ? file : model.title,
+                     {routh::Note{"Model", trimmed(on_one_line(words))},
+                      routh::Note{"Start", answers::state_in_words(model.system, model.start) +
+                                               ", in SI units and radians. A rate that is not "
+                                               "listed is zero."},
+                      routh::Note{"Method", report.method}}};
     if (!report.findings.empty()) {
         page.figures.emplace_back(routh::Note{"Result", on_one_line(joined(report.findings, " "))});
     }

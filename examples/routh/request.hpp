@@ -89,6 +89,9 @@ struct Request {
 
 /// A number as a mechanism's file would have it, such as 0.5, pi/2 or 30deg.
 inline double number_in(const std::string& word, const std::string& option) {
+    if (word.empty()) {
+        refuse(option + ": a number is missing");
+    }
     try {
         return routh::detail::value_of_text(word);
     } catch (const routh::MechanismFileError& error) {

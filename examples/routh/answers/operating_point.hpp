@@ -54,19 +54,9 @@ struct OperatingPoint {
     /// Such as "the equilibrium x = 0, theta = 0".
     std::string in_words() const {
         return (is_steady_motion() ? "the steady motion " : "the equilibrium ") +
-               state_in_words(system.names(), state);
+               state_in_words(system, state);
     }
 };
-
-/// Whether the library does some work without refusing it.
-inline bool succeeds(const std::function<void()>& work) {
-    try {
-        work();
-        return true;
-    } catch (const routh::Error&) {
-        return false;
-    }
-}
 
 inline State at_rest(const Eigen::VectorXd& q) {
     return {q, routh::detail::zeros<double>(q.size())};
@@ -173,9 +163,13 @@ inline State balanced_state(const routh::Lagrangian<>& system, const State& star
 /// is still none.
 inline OperatingPoint operating_point(const routh::MechanismFile& model,
                                       const PointSettings& settings = {}) {
-    OperatingPoint point{model.system, model.start, settings.balance};
+    State start = model.start;
+    for (const Index held : settings.balance.held) {
+        start.v[held] = 0;
+    }
+    OperatingPoint point{model.system, start, settings.balance};
     const auto search = [&] {
-        point.state = balanced_state(point.system, model.start, settings.about, point.balance);
+        point.state = balanced_state(point.system, start, settings.about, point.balance);
     };
     const auto is_settled = [&] {
         if (point.system.depends_on_time() && !point.balance.time) {
@@ -198,7 +192,8 @@ inline OperatingPoint operating_point(const routh::MechanismFile& model,
     if (point.balance.time && point.system.depends_on_time()) {
         point.notes.push_back(frozen_in_words(*point.balance.time));
     }
-    if (!point.is_steady_motion() && !routh::detail::all_zero(model.start.v)) {
+    if (settings.about == About::either && !point.is_steady_motion() &&
+        !routh::detail::all_zero(start.v)) {
         point.notes.emplace_back("The start's rates play no part.");
     }
     return point;

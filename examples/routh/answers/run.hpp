@@ -194,15 +194,31 @@ private:
             const Eigen::VectorXd outputs = model_->outputs(state, time);
             std::copy_n(outputs.data(), outputs.size(), next);
         } catch (const routh::Error& error) {
-            std::fill_n(next, model_->outputs.size(), not_a_number);
+            fill_outputs_apart(next, state, time);
             if (run_.warnings.empty()) {
-                run_.warnings.push_back("the outputs are nan at some samples, first at t = " +
+                run_.warnings.push_back("an output is nan at some samples, first at t = " +
                                         shown(time) + ": " + in_plain_words(error.what()));
             }
         }
     }
 
+    /// So that one output that is not defined does not take the others with it.
+    void fill_outputs_apart(double* next, const State& state, double time) {
+        const std::vector<routh::Expr>& expressions = model_->outputs.expressions();
+        apart_.resize(expressions.size());
+        for (std::size_t k = 0; k < expressions.size(); ++k) {
+            next[k] = not_a_number;
+            succeeds([&] {
+                if (!apart_[k]) {
+                    apart_[k] = routh::output(model_->system, expressions[k]);
+                }
+                next[k] = (*apart_[k])(state, time)[0];
+            });
+        }
+    }
+
     const routh::MechanismFile* model_;
+    std::vector<std::optional<routh::Output>> apart_;
     Watcher watcher_;
     State rest_;
     Run run_;
@@ -237,7 +253,8 @@ inline void simulate_into(RunRecorder& recorder, const routh::MechanismFile& mod
     }
 }
 
-/// The motion, with the file's events. Throws `routh::Error` only if there is not even one sample.
+/// The motion, with the file's events. Throws `routh::Error` only if it fails before the second
+/// sample.
 inline Run run(const routh::MechanismFile& model, const RunSettings& settings = {},
                const Watcher& watcher = {}) {
     const routh::TimeGrid<> grid = grid_of(model, settings);
@@ -252,7 +269,7 @@ inline Run run(const routh::MechanismFile& model, const RunSettings& settings = 
         failure = in_plain_words(error.what());
     }
     Run result = recorder.finish();
-    if (result.sample_count == 0) {
+    if (!failure.empty() && result.sample_count <= 1) {
         throw routh::Error(failure);
     }
     result.failure = failure;

@@ -4,15 +4,19 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <complex>
 #include <cstddef>
 #include <cstdlib>
+#include <functional>
 #include <iomanip>
+#include <numbers>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +26,16 @@ namespace answers {
 using Eigen::Index;
 using routh::detail::text;
 using State = routh::State<double>;
+
+/// Whether the library does some work without refusing it.
+inline bool succeeds(const std::function<void()>& work) {
+    try {
+        work();
+        return true;
+    } catch (const routh::Error&) {
+        return false;
+    }
+}
 
 /// A number to some significant digits, in any locale. Zero has no sign.
 inline std::string shown(double value, int digits = 7) {
@@ -50,15 +64,46 @@ inline std::string joined(const std::vector<std::string>& items, const char* sep
     return list;
 }
 
+/// "(1, 0, 0.5)", without entries that are only the rounding of the others.
+inline std::string shown_vector(const std::array<double, 3>& vector) {
+    const double length = std::hypot(vector[0], vector[1], vector[2]);
+    std::vector<std::string> entries;
+    entries.reserve(vector.size());
+    for (const double entry : vector) {
+        entries.push_back(shown(std::abs(entry) <= 1e-12 * length ? 0 : entry));
+    }
+    return "(" + joined(entries) + ")";
+}
+
+/// A joint's quaternion q and its rate v, as a turn and as the angular velocity 2 q* ⊗ v.
+inline std::string attitude_in_words(const std::string& joint, const double* q, const double* v) {
+    const double sine = std::hypot(q[1], q[2], q[3]);
+    const double degrees = std::atan2(sine, q[0]) * 360 / std::numbers::pi;
+    const std::array spin{2 * (q[0] * v[1] - q[1] * v[0] - q[2] * v[3] + q[3] * v[2]),
+                          2 * (q[0] * v[2] - q[2] * v[0] - q[3] * v[1] + q[1] * v[3]),
+                          2 * (q[0] * v[3] - q[3] * v[0] - q[1] * v[2] + q[2] * v[1])};
+    return joint +
+           (sine <= 1e-12 ? " not turned"
+                          : " turned by " + shown(degrees) + "° about " +
+                                shown_vector({q[1] / sine, q[2] / sine, q[3] / sine})) +
+           (spin == std::array<double, 3>{}
+                ? ""
+                : " and spinning at " + shown_vector(spin) + " rad/s in its own axes");
+}
+
 /// "x = 0, theta = 0.5, theta' = 1": every position, and the rates that are not zero.
-inline std::string state_in_words(const std::vector<std::string>& names, const State& state) {
+inline std::string state_in_words(const routh::Lagrangian<>& system, const State& state) {
+    const auto& attitudes = routh::detail::dynamics_of(system).description().attitudes;
     std::vector<std::string> positions;
     std::vector<std::string> rates;
-    Index i = 0;
-    for (const std::string& name : names) {
-        positions.push_back(name + " = " + shown(state.q[i]));
-        if (state.v[i] != 0) {
-            rates.push_back(name + "' = " + shown(state.v[i]));
+    for (Index i = 0; const std::string& name : system.names()) {
+        const auto attitude = std::find_if(attitudes.begin(), attitudes.end(),
+                                           [i](const auto& one) { return one.has(i); });
+        if (attitude == attitudes.end()) {
+            positions.push_back(name + " = " + shown(state.q[i]));
+            rates.insert(rates.end(), state.v[i] == 0 ? 0 : 1, name + "' = " + shown(state.v[i]));
+        } else if (attitude->first == i) {
+            positions.push_back(attitude_in_words(attitude->name, &state.q[i], &state.v[i]));
         }
         ++i;
     }
@@ -125,6 +170,8 @@ inline std::string in_plain_words(const std::string& message) {
         {"tilt the guess, or give the rates to steady_motion", "tilt the start"},
         {"and a start from periodic_state or equilibrium", "or another start"},
         {"take the guess from the end", "take the start from the end"},
+        {", or use the recorded system", ""},
+        {"; give a state at which it is defined and does not overflow", ""},
         {"by add_potential", "by a potential statement"},
         {"by add_inertia", "by an inertia statement"},
         {"; make it by routh::parameter", "; declare it by a parameter statement"},

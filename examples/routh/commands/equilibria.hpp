@@ -90,13 +90,14 @@ inline Report equilibria(const Job& job) {
     Report report{.method = "Newton's method from 256 or more points of a box, which can miss an "
                             "equilibrium with a very small basin."};
     report.say({text(found.size(), found.size() == 1 ? " equilibrium" : " equilibria", " with ",
-                     box_in_words(box, names), ". Of a line of them, one is listed.")});
+                     box_in_words(box, names),
+                     found.empty() ? "." : ". Of a line of them, one is listed.")});
     report.say(point.notes);
     if (const auto steady =
             answers::steady_motion_near(point.system, job.model.start, point.balance);
         steady && !answers::is_like_rest(point.system, *steady, point.balance)) {
         report.say({"Near the start there is the steady motion " +
-                    answers::state_in_words(names, *steady) + "."});
+                    answers::state_in_words(point.system, *steady) + "."});
     }
     routh::Table table{{"equilibrium"}};
     table.columns.insert(table.columns.end(), names.begin(), names.end());

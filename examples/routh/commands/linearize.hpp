@@ -8,6 +8,7 @@
 #include <routh/analysis/state_space.hpp>
 #include <routh/io/write_state_space.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
@@ -105,6 +106,16 @@ inline void add_plant(Report& report, const Job& job, const OperatingPoint& poin
         routh::state_space(point.system, point.state, ports_of(job, point), point.balance);
     report.say({"x' = A x + B u and y = C x + D u, for small changes of the states x, the inputs u "
                 "and the outputs y."});
+    for (Index k = 0; const std::string& name : plant.input_names) {
+        const auto is_zero = [k](const Eigen::MatrixXd& matrix) {
+            const double* const column = matrix.data() + k * matrix.rows();
+            return std::count(column, column + matrix.rows(), 0.0) == matrix.rows();
+        };
+        if (is_zero(plant.b) && is_zero(plant.d)) {
+            warn("the input " + in_quotes(name) + " has no effect at this point, to first order");
+        }
+        ++k;
+    }
     add_matrix(report, "A", "State matrix", plant.a, plant.state_names, plant.state_names);
     add_matrix(report, "B", "Input matrix", plant.b, plant.state_names, plant.input_names);
     add_matrix(report, "C", "Output matrix", plant.c, plant.output_names, plant.state_names);

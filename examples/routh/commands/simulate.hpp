@@ -26,6 +26,14 @@ inline std::string csv_text(const routh::Table& table) {
     return stream.str();
 }
 
+inline routh::TimeGrid<> checked_grid(const Job& job) {
+    try {
+        return answers::grid_of(job.model, job.request.run);
+    } catch (const routh::Error& error) {
+        refuse(error.what());
+    }
+}
+
 /// Such as "For 10 s, sampled every 0.01 s, by Dormand-Prince ...".
 inline std::string run_in_words(const Model& model, const answers::RunSettings& settings) {
     const routh::TimeGrid<> grid = answers::grid_of(model, settings);
@@ -37,7 +45,7 @@ inline std::string run_in_words(const Model& model, const answers::RunSettings& 
 inline answers::Run run_into(const Job& job, std::ostream* csv) {
     answers::RunSettings settings = job.request.run;
     settings.keeps_samples = job.wants_page();
-    const routh::TimeGrid<> grid = answers::grid_of(job.model, settings);
+    const routh::TimeGrid<> grid = checked_grid(job);
     const double numbers = static_cast<double>(grid.size()) *
                            static_cast<double>(answers::column_names(job.model).size());
     if (job.wants_page() && numbers > 5e7) {

@@ -40,7 +40,7 @@ inline Report periodic_stability(const Job& job) {
 
     Report report{.method = "Floquet's multipliers, from the variational equations of one period."};
     report.say({"About the motion with a period of " + shown(period) + " s from " +
-                answers::state_in_words(system.names(), start) + "."});
+                answers::state_in_words(system, start) + "."});
     conclude(report, job.request,
              {found.verdict, found.verdict != routh::Verdict::linearly_stable,
               "the largest multiplier has the modulus " + shown(largest),

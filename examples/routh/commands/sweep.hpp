@@ -142,6 +142,7 @@ inline Report sweep(const Job& job) {
     const routh::Cases cases = routh::grid_cases(axes);
     // A wrong name is refused here, before it can fail every case.
     point_settings(request, job.model);
+    checked_grid(job);
     for (const std::string& name : request.outputs) {
         place_of(name, answers::column_names(job.model), "--output", "column");
     }

@@ -1,0 +1,200 @@
+# Runs the program routh as a user would. Each expected number has its closed form beside it.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
+set(examples ${CMAKE_CURRENT_LIST_DIR}/../../examples)
+set(cart ${examples}/models/cart.routh)
+
+# exits(<status> <regular expression for standard error> <argument>...)
+function(exits wanted pattern)
+    execute_process(COMMAND ${PROGRAM} ${ARGN} TIMEOUT 120
+        RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE message)
+    if(NOT status STREQUAL wanted OR NOT message MATCHES "${pattern}")
+        message(SEND_ERROR "'${ARGN}' ended with ${status}, not ${wanted} and '${pattern}':\n${message}")
+    endif()
+endfunction()
+
+function(expect_file file pattern)
+    file(READ ${file} content)
+    if(NOT content MATCHES "${pattern}")
+        message(SEND_ERROR "${file} is without '${pattern}':\n${content}")
+    endif()
+endfunction()
+
+file(WRITE spring.routh [[
+# A <b>mass</b> on a spring
+parameter k = 8 in [2, 18]
+parameter c = 0
+parameter u = 0
+parameter F = 0
+coordinate x = 1
+particle(2, [x, 0])
+spring(k, x)
+damper(c, x)
+force([u + F*cos(3*t), 0], [x, 0])
+output pull = k*x
+output root = sqrt(x)
+]])
+file(WRITE hoop.routh [[
+parameter w = 2
+coordinate a = 1
+gravity([0, 0, -2])
+particle(1, [sin(a)*cos(w*t), sin(a)*sin(w*t), -cos(a)])
+]])
+file(WRITE ball.routh [[
+coordinate y = 1
+gravity([0, -2])
+particle(1, [0, y])
+floor: one_sided(y, 0.5)
+event late when t > 1.5 then stop
+]])
+file(WRITE orbit.routh [[
+coordinate r = 1, phi
+start phi' = 2
+particle(1, [r*cos(phi), r*sin(phi)])
+potential(-1/r)
+]])
+file(WRITE rod.routh [[
+coordinate x = 0.6, y = -0.8
+gravity([0, -4])
+particle(1, [x, y])
+rod([0, 0], [x, y], 1)
+]])
+file(WRITE towed.routh [[
+coordinate x, y
+particle(1, x)
+particle(3, y)
+spring(3, y - x)
+parameter F = 0
+force(F, y)
+]])
+file(WRITE runaway.routh "coordinate x = 1\nstart x' = 1\nparticle(1, x)\npotential(-x^4/2)\n")
+file(WRITE typo.routh "coordinate x\npartical(1, x)\n")
+file(WRITE swing.urdf [[<robot name="swing"><link name="base"/>
+<joint name="hinge" type="revolute"><parent link="base"/><child link="arm"/><axis xyz="0 1 0"/>
+<limit lower="-1" upper="1" effort="1" velocity="1"/><dynamics damping="2"/></joint>
+<link name="arm"><inertial><origin xyz="0 0 -1"/><mass value="1"/>
+<inertia ixx="0" ixy="0" ixz="0" iyy="0" iyz="0" izz="0"/></inertial></link></robot>]])
+
+expect(prints "^routh [0-9]+\\.[0-9]+\\.[0-9]+\n$" --version)
+expect(prints "simulate.*Exit codes" --help)
+expect(prints "--set.*--duration.*--floating-base" simulate --help)
+
+expect(prints "^2\\*x'' [^\n]*k\\*x[^\n]*\n$" equations spring.routh)
+expect(prints "ddot{x}" equations spring.routh --latex)
+expect(prints "(class|struct) Spring.*routh_format" generate spring.routh)
+exits(2 "--class.*keyword" generate spring.routh --class int)
+exits(1 "has constraints" generate rod.routh)
+
+# The cart starts with T = 0.3 l²/2 and the height −l cos 30°.
+expect(prints "^t,x,theta,x_rate,theta_rate,kinetic_energy,potential_energy,energy,height\n0,0,0.5235987755[0-9]*,0,1,0.1(5|49999)[^\n]*,-0.8660254037[0-9]*\n0.01,.*\n10,[^\n]*\n$"
+    simulate ${cart} --set l=1 --duration 10 --step 0.01 --csv -)
+# x = cos 2t, and its root is not defined once that is negative.
+foreach(method adaptive stiff rk4 gauss4 gauss6)
+    expect(prints "\n1,-0.41614[^\n]*,-3.32917[0-9]*,nan\n$"
+        simulate spring.routh --duration 1 --step 0.01 --method ${method} --csv -)
+endforeach()
+expect(warns "nan at some samples, first at t = 0.79" simulate spring.routh)
+expect(prints "\n0,0.5235987755[0-9]*,-1.570796326[0-9]*,[^\n]*\n$"
+    simulate --set x=30deg --set x_rate=-pi/2 spring.routh --duration 0 --csv -)
+expect(warns "^$" simulate hoop.routh --duration 0.1 --csv -)
+expect(warns "radians. for degrees write 30deg" equations hoop.routh --set a=30)
+# The ball lands at t = 1 with the speed 2, and is at the top of its bounce at 1.5.
+expect(prints "^t,kind,subject,y,y_rate\n(1|1.0000000[0-9]*|0.9999999[0-9]*),impact,floor,[^\n]*\n[.0-9]*,event,late,0.2(5|49999)"
+    simulate ball.routh --step 0.1 --events -)
+expect(prints "to 1.5 s.\nThe event .late. ended the run" simulate ball.routh --step 0.1)
+# x = 1/(1 − t): the rows before t = 1 are kept. A run that cannot begin leaves them alone.
+exits(1 "Kept: 3 samples" simulate runaway.routh --step 0.4 --csv kept.csv)
+exits(1 "singular" simulate ${cart} --set l=0 --csv kept.csv)
+expect_file(kept.csv "\n0.8,(5|4.999999)[^\n]*\n$")
+
+# On the hoop cos a = g/w² = 1/2, and there ω = w sin a.
+expect(prints "\n1,-1.04719755[^\n]*,stable,yes\n2,0,-2,unstable,yes\n3,1.04719755[^\n]*\n4,3.14159265[^\n]*\n$"
+    equilibria hoop.routh --csv -)
+expect(prints "^1 equilibrium with 1 " equilibria hoop.routh --range a=1:2)
+expect(prints "equilibrium a = 1.047198.* 1.732051 " modes hoop.routh)
+expect(prints "It is unstable.* 1.414214 +diverges" modes hoop.routh --set a=0)
+# The cart has 0.1575 ω⁴ − 7.2816 ω² + 73.575 = 0.
+expect(prints "x = 0, theta = 0.\nThe forces that oscillate in time are left out.* 3.862343 .* 5.595953 "
+    modes ${cart})
+expect(prints "equilibrium x = 0\\." modes spring.routh --set F=4)
+expect(prints "equilibrium x = 0.5\\..*frozen at t = 0" modes spring.routh --set F=4 --time 0)
+# With c = 4, ζ = 1/2 and the poles are −1 ± i √3.
+expect(prints "^mode,frequency_hz,angular_frequency,growth_rate,damping_ratio,kind,x\n1,0.318309886[0-9]*,[^,]*,0,0.(5|49999999)[0-9]*,oscillates,1\n$"
+    modes spring.routh --set c=4 --csv -)
+expect(prints "Poles.* -1 +1.732051 " modes spring.routh --set c=4)
+expect(prints "^pole,[^\n]*\n1,[^,]*,1.7320508" modes spring.routh --set c=4 --poles --csv -)
+expect(prints "x = 0, y = -1\\..* 2 .*\n  x +1\n  y +0\n" modes rod.routh)
+expect(prints "y = 0\\.\nNothing can move" modes ball.routh)
+# ω² = k (1/1 + 1/3), also under the force 4, which stretches the spring by 1/3.
+expect(prints "free\n +2 [^\n]* 2 .*y +1 +-0.3333333" modes towed.routh --set x_rate=1)
+exits(1 "no equilibrium.*--hold.*--accelerating" modes towed.routh --set F=4)
+expect(prints "x = 0, y = 1.333333\\..* 1 +0 +0 +oscillates" modes towed.routh --set F=4 --hold x)
+# The circle with the momentum 2 has r = 4, and turns and oscillates at 1/8.
+expect(prints "steady motion r = 4, phi = 0, phi' = 0.125\\..* 0.125 " modes orbit.routh)
+exits(1 "no equilibrium" modes orbit.routh --about rest)
+# Asleep, the top nods at (C n ± √(C² n² − 4 A m g h))/2A, with C n = 0.016 and A = 0.00058167.
+expect(prints "top not turned and spinning at .0, 0, 100.* 9.225[0-9]* .* 18.28[0-9]* "
+    modes ${examples}/models/top.routh --set tilt=0)
+
+expect(prints "^quantity,symmetry,value\nmomentum,phi,2\nenergy,t,1\n$" symmetries orbit.routh --csv -)
+expect(prints "No shift.*not conserved" symmetries ${cart})
+
+expect(prints "Verdict: stable. " stability hoop.routh --require-stable)
+expect(prints "^verdict,conclusive,growth_rate,reason\nunstable,yes,1.41421356" stability hoop.routh --set a=0 --csv -)
+exits(5 "is unstable" stability hoop.routh --set a=0 --require-stable)
+exits(5 "stable .not conclusive" stability ${cart} --require-stable)
+# A disturbance of the forced motion decays as e^−t, so by e^(−2π/3) in a period.
+expect(prints "asymptotically stable. .* 0.1231447" stability spring.routh --set F=1 --set c=4 --period 2*pi/3)
+
+expect(prints "^matrix,row,column,value\nM,x,x,2\nC,x,x,3\nK,x,x,8\n$" linearize spring.routh --set c=3 --csv -)
+expect(prints "A,x',x,-(4|3.99999999).*B,x',u,0.(5|49999999).*C,pull,x,8\n"
+    linearize spring.routh --input u --output pull --csv - --mat plant.mat)
+exits(2 "no parameter .U.. the nearest names are .u." linearize spring.routh --input U)
+
+# The frequency is √(k/2)/2π.
+expect(prints "^k,frequency_1_hz,growth_rate,about_x,failure\n2,0.159154943[^\n]*\n18,0.477464829[^\n]*,\n$"
+    sweep spring.routh --points 2 --csv -)
+expect(prints "\n1,0,stable,[^\n]*\n1,3.14159[0-9]*,unstable,[^\n]*\n2,0,unstable,"
+    sweep hoop.routh --vary w=1:2:2 --vary a=0:pi:2 --measure stability --csv -)
+expect(prints "^x,pull_min,pull_max,pull_final,end_time,events,failure\n1,[^,]*,8,4.322418[^\n]*\n2,[^,]*,16,8.644836"
+    sweep spring.routh --vary x=1:2:2 --measure run --duration 0.5 --step 0.1 --output pull --csv -)
+exits(1 "1 of 2 cases failed:\n  k = -2: " sweep spring.routh --vary k=-2:2:2 --csv cases.csv)
+expect_file(cases.csv "\n-2,,,,[^\n]*stiffness is -2[^\n]*\n2,0.159154943")
+exits(2 "no range" sweep spring.routh --vary c)
+exits(2 "--duration does not go with" sweep spring.routh --duration 1)
+
+# The robot has ω² = 9.81, and with its damping the poles −1 ± i √8.81.
+expect(prints " 3.132092 .*Poles.* -1 +2.968164 " modes swing.urdf --damping --set hinge=10deg)
+expect(prints "impact,.hinge upper limit.,(1|1.0000000[0-9]*|0.9999999[0-9]*),"
+    simulate swing.urdf --limits --set hinge_rate=9 --duration 0.2 --step 0.1 --events -)
+exits(2 "for URDF files" modes spring.routh --limits)
+foreach(file spring.routh swing.urdf)
+    execute_process(COMMAND ${PROGRAM} equations - INPUT_FILE ${file} OUTPUT_FILE piped.txt)
+    expect_file(piped.txt "(x|hinge)''")
+endforeach()
+
+set(statement "<h1>A &[^<]*mass[^<]* on a spring</h1>.*Model.*spring.routh.*Start.*x = 1.*Method")
+expect(draws "${statement}.*Dormand-Prince.*Values.*<animate.*pull.*Energies" simulate spring.routh --duration 0.5)
+expect(draws "${statement}.*Mode 1: 0.3183 Hz" modes spring.routh)
+expect(draws "${statement}.*frequency .Hz." sweep spring.routh --points 2)
+expect(draws "verdict.*unstable" sweep hoop.routh --vary w=2:1:2 --vary a=0:pi:2 --measure stability)
+foreach(command equations equilibria symmetries stability linearize)
+    expect(draws "${statement}.*<svg" ${command} spring.routh)
+endforeach()
+
+exits(2 "give a command" spring.routh)
+exits(2 "nearest names are .simulate" simulat spring.routh)
+exits(2 "give a .routh or URDF file" modes)
+exits(2 "equations has no option --csv. it is for simulate" equations spring.routh --csv -)
+exits(2 "nearest names are .--duration" simulate spring.routh --durtion 1)
+exits(2 "decimal comma" simulate spring.routh --set k=9,81)
+exits(2 "nearest names are .theta" simulate ${cart} --set thta=1)
+exits(2 "values of --set.*stiffness is -1" simulate spring.routh --set k=-1)
+exits(2 "--step 0: give a positive" simulate spring.routh --step 0)
+exits(2 "--tolerance does not go with" simulate spring.routh --method rk4 --tolerance 1e-6)
+exits(2 "are the same" simulate spring.routh --csv - --html -)
+file(COPY_FILE spring.routh spring.txt)
+exits(2 "would overwrite" simulate spring.txt --csv ./spring.txt)
+exits(3 "cannot read .none.routh" simulate none.routh)
+exits(3 "typo.routh:2:1: .*particle" simulate typo.routh --set x=1)
+exits(4 "cannot write .no/folder.html" simulate spring.routh --duration 1e9 --html no/folder.html)
