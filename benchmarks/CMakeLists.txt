@@ -31,6 +31,11 @@ target_compile_options(generated_links_generator PRIVATE ${unoptimised})
 target_link_libraries(routh_benchmarks PRIVATE ${library} benchmark::benchmark generated_links
     $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
+# A build that only checks the benchmarks reads the library once for them all.
+if(ROUTH_BENCHMARK_OPTIONS STREQUAL -O0)
+    set_target_properties(routh_benchmarks PROPERTIES UNITY_BUILD ON)
+endif()
+
 add_subdirectory(peers)
 
 if(TARGET routh::sparse)

@@ -36,12 +36,12 @@ void andrews_record(benchmark::State& timer) {
     }
 }
 
-void in_milliseconds(benchmark::internal::Benchmark* entry) {
+void whole_runs(benchmark::internal::Benchmark* entry) {
     entry->MinTime(0.03)->Repetitions(7)->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK(andrews_adaptive)->DenseRange(4, 12, 2)->Apply(in_milliseconds);
-BENCHMARK(andrews_gauss_legendre)->Arg(200)->Arg(400)->Apply(in_milliseconds);
-BENCHMARK(andrews_record)->Apply(in_milliseconds);
+BENCHMARK(andrews_adaptive)->DenseRange(4, 12, 2)->Apply(whole_runs);
+BENCHMARK(andrews_gauss_legendre)->Arg(200)->Arg(400)->Apply(whole_runs);
+BENCHMARK(andrews_record)->Apply(whole_runs);
 
 } // namespace

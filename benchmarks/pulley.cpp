@@ -160,17 +160,17 @@ void exact_with_damping(benchmark::State& timer) {
     });
 }
 
-void repeated(benchmark::internal::Benchmark* entry) {
+void repeated_runs(benchmark::internal::Benchmark* entry) {
     entry->MinTime(0.1)->Repetitions(15)->Unit(benchmark::kMicrosecond);
 }
 
-BENCHMARK(rk4_by_hand)->Apply(repeated);
-BENCHMARK(rk4_plain_odeint)->Apply(repeated);
-BENCHMARK(rk4_adaptor)->Apply(repeated);
-BENCHMARK(rk4_adaptor_eigen_state)->Apply(repeated);
-BENCHMARK(rk4_through_simulate)->Apply(repeated);
-BENCHMARK(exact)->Apply(repeated);
-BENCHMARK(exact_dynamic_size)->Apply(repeated);
-BENCHMARK(exact_with_damping)->Apply(repeated);
+BENCHMARK(rk4_by_hand)->Apply(repeated_runs);
+BENCHMARK(rk4_plain_odeint)->Apply(repeated_runs);
+BENCHMARK(rk4_adaptor)->Apply(repeated_runs);
+BENCHMARK(rk4_adaptor_eigen_state)->Apply(repeated_runs);
+BENCHMARK(rk4_through_simulate)->Apply(repeated_runs);
+BENCHMARK(exact)->Apply(repeated_runs);
+BENCHMARK(exact_dynamic_size)->Apply(repeated_runs);
+BENCHMARK(exact_with_damping)->Apply(repeated_runs);
 
 } // namespace

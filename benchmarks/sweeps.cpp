@@ -24,7 +24,7 @@ const routh::Fold peak{
 
 /// Times a sweep of `count` cases.
 template <class Sweep>
-void measure(benchmark::State& timer, std::size_t count, const Sweep& run) {
+void measure_sweep(benchmark::State& timer, std::size_t count, const Sweep& run) {
     while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(count))) {
         auto result = run();
         benchmark::DoNotOptimize(result);
@@ -96,7 +96,7 @@ void measure_pulleys(benchmark::State& timer, const SystemOf& system_of, int thr
         const Eigen::Vector3d found(frequencies[i][1], frequencies[i][2], peaks[i]);
         require_agreement(found.isApprox(pulley_by_odeint(cases[i]), 1e-7), "A pulley's results");
     }
-    measure(timer, cases.size(), [&] { return run(cases.size()); });
+    measure_sweep(timer, cases.size(), [&] { return run(cases.size()); });
 }
 
 void pulleys_odeint(benchmark::State& timer) {
@@ -173,20 +173,20 @@ void pendulums_in_lanes(benchmark::State& timer) {
         require_agreement(std::abs(peaks[i] - pendulum_by_hand({}, cases[i])) < 1e-11,
                           "Some peaks");
     }
-    measure(timer, cases.size(), [&] { return run(cases.size()); });
+    measure_sweep(timer, cases.size(), [&] { return run(cases.size()); });
 }
 
-void repeated(benchmark::internal::Benchmark* entry) {
+void repeated_sweeps(benchmark::internal::Benchmark* entry) {
     entry->MinTime(0.1)->Repetitions(11)->UseRealTime();
 }
 
-BENCHMARK(pulleys_odeint)->Apply(repeated);
-BENCHMARK(pulleys_swept)->Apply(repeated);
+BENCHMARK(pulleys_odeint)->Apply(repeated_sweeps);
+BENCHMARK(pulleys_swept)->Apply(repeated_sweeps);
 #ifdef _OPENMP
-BENCHMARK(pulleys_on_two_threads)->Apply(repeated);
+BENCHMARK(pulleys_on_two_threads)->Apply(repeated_sweeps);
 #endif
-BENCHMARK(pulleys_from_parts)->Apply(repeated);
-BENCHMARK(pendulums_by_hand)->Apply(repeated);
-BENCHMARK(pendulums_in_lanes)->Apply(repeated);
+BENCHMARK(pulleys_from_parts)->Apply(repeated_sweeps);
+BENCHMARK(pendulums_by_hand)->Apply(repeated_sweeps);
+BENCHMARK(pendulums_in_lanes)->Apply(repeated_sweeps);
 
 } // namespace

@@ -15,15 +15,18 @@ std::filesystem::path data_file(const char* folder, const std::string& name) {
     return std::filesystem::path(root == nullptr ? "" : root) / folder / (name + ".mtx");
 }
 
-/// By the sparse and by the dense route.
-std::array<routh::NormalModes<double>, 2> modes_of(const std::string& mass,
-                                                   const std::string& stiffness, int count) {
+/// By the sparse route, and by the dense one up to the thousand coordinates that it serves.
+std::vector<routh::NormalModes<double>> modes_of(const std::string& mass,
+                                                 const std::string& stiffness, int count) {
     const Sparse m = routh::read_sparse_matrix(data_file("pairs", mass));
     const Matrix k = routh::read_matrix(data_file("pairs", stiffness));
     const bool is_regular = m.diagonal().minCoeff() > 0;
-    return {routh::normal_modes(Large(m, k.sparseView()), count),
-            routh::normal_modes(is_regular ? System(Matrix(m), k) : routh::condense(m, k).system(),
-                                count)};
+    std::vector found{routh::normal_modes(Large(m, k.sparseView()), count)};
+    if (k.rows() <= 1000) {
+        found.push_back(routh::normal_modes(
+            is_regular ? System(Matrix(m), k) : routh::condense(m, k).system(), count));
+    }
+    return found;
 }
 
 TEST_CASE("four structures of the Harwell-Boeing collection" * doctest::test_suite("public_data") *
