@@ -29,6 +29,13 @@ endif()
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
     set_property(SOURCE include/routh/detail/compiled/motion.cpp PROPERTY COMPILE_OPTIONS -O1)
 endif()
+# The fuzzer is guided by the branches that it reaches in the readers.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
+    foreach(reader io joints text)
+        set_property(SOURCE include/routh/detail/compiled/${reader}.cpp
+            PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+    endforeach()
+endif()
 
 # Builds programs on routh::compiled without optimisation, from one precompiled header. That suits
 # those whose time goes into the library, or that run in no time.

@@ -1,5 +1,8 @@
 # Sourced by quickstart and by CI.
 
+build_packages=(g++ cmake ninja-build libeigen3-dev libboost-dev)
+test_packages=(libcli11-dev doctest-dev git libspectra-dev libsuitesparse-dev libmetis-dev pkg-config)
+
 # require_packages NAME...: on Debian and its kin, installs those that are missing and says so.
 # Elsewhere it only names them, since they may well be there under other names.
 require_packages() {
@@ -20,7 +23,7 @@ require_packages() {
     # One unreachable source fails the update, and need not stop the install.
     "${as_root[@]}" apt-get update -qq >&2 || true
     if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null; then
+        apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=900 "${missing[@]}" >/dev/null; then
         echo "That failed. As root, run: apt-get install ${missing[*]}" >&2
         return 1
     fi

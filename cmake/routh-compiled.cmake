@@ -11,7 +11,7 @@ set(ROUTH_COMPILED_OPTIONS "$<IF:$<CONFIG:Release>,-O3,-O2>;-DNDEBUG;-w" CACHE S
     "Flags for routh::compiled under GCC and Clang, after the project's own")
 
 # The slowest to compile come first.
-set(routh_sources linear motion outputs analysis recording io joints)
+set(routh_sources linear motion outputs analysis recording io text joints)
 if(TARGET routh::sparse)
     list(PREPEND routh_sources sparse)
 endif()

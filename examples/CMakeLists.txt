@@ -1,5 +1,7 @@
 find_package(CLI11 REQUIRED)
 
+add_subdirectory(routh)
+
 foreach(name two_masses cart_pendulum tutorial)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE routh::compiled)

@@ -80,10 +80,9 @@ if(TARGET routh::sparse)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
-    # Header-only, so that the readers themselves are instrumented.
     add_executable(fuzz_readers fuzz/readers.cpp)
-    target_link_libraries(fuzz_readers PRIVATE routh::routh -fsanitize=fuzzer)
-    target_compile_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_readers PRIVATE routh::compiled -fsanitize=fuzzer)
+    routh_build_quickly(fuzz_readers)
     add_dependencies(short_tests fuzz_readers)
 endif()
 
@@ -112,5 +111,7 @@ if(ROUTH_BUILD_EXAMPLES)
         endif()
     endforeach()
     set_tests_properties(pendulum_chart_program PROPERTIES COST 15)
-    add_dependencies(short_tests ${short_programs})
+    add_test(NAME routh_program COMMAND ${CMAKE_COMMAND}
+        -DPROGRAM=$<TARGET_FILE:routh_program> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/routh.cmake)
+    add_dependencies(short_tests routh_program ${short_programs})
 endif()

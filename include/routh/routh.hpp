@@ -15,6 +15,7 @@
 #include <routh/analysis/steady_motion.hpp>
 #include <routh/analysis/sweep_motions.hpp>
 #include <routh/drawing/drawing.hpp>
+#include <routh/formats/mechanism_file.hpp>
 #include <routh/formats/urdf.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/io/page.hpp>

@@ -1,27 +1,32 @@
-# The C++ in the manual is compiled and run. Each block of the README is a whole program of
+# The code in the manual is compiled and run. Each C++ block of the README is a whole program of
 # examples/. On a page under docs/ the blocks are statements, which are joined into one function.
+# Each block of the language routh is a whole mechanism.
 
-# Sets <result>_1, <result>_2, … to a file's blocks, and <result> to all of them.
-function(read_cpp_blocks file result)
+# Sets <result>_1, <result>_2, … to a file's blocks, <result>_count to their number, and <result> to
+# all of them.
+function(read_blocks file language result)
+    set(fence "```${language}\n")
+    string(LENGTH "${fence}" fence_length)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} rest)
     set(code "")
     set(count 0)
-    string(FIND "${rest}" "```cpp\n" start)
+    string(FIND "${rest}" "${fence}" start)
     while(start GREATER_EQUAL 0)
-        math(EXPR start "${start} + 7")
+        math(EXPR start "${start} + ${fence_length}")
         math(EXPR count "${count} + 1")
         string(SUBSTRING "${rest}" ${start} -1 rest)
         string(FIND "${rest}" "```" length)
         string(SUBSTRING "${rest}" 0 ${length} block)
         string(APPEND code "${block}")
         set(${result}_${count} "${block}" PARENT_SCOPE)
-        string(FIND "${rest}" "```cpp\n" start)
+        string(FIND "${rest}" "${fence}" start)
     endwhile()
     set(${result} "${code}" PARENT_SCOPE)
+    set(${result}_count ${count} PARENT_SCOPE)
 endfunction()
 
-read_cpp_blocks(${PROJECT_SOURCE_DIR}/README.md readme)
+read_blocks(${PROJECT_SOURCE_DIR}/README.md cpp readme)
 set(number 0)
 foreach(name two_masses cart_pendulum)
     math(EXPR number "${number} + 1")
@@ -49,7 +54,7 @@ endif()
 set(includes "#include <routh/routh.hpp>\n#include <iostream>\n")
 set(calls "")
 foreach(page IN LISTS pages)
-    read_cpp_blocks(${page} statements)
+    read_blocks(${page} cpp statements)
     string(REGEX MATCHALL "#include [^\n]*\n" own_includes "${statements}")
     string(REGEX REPLACE "#include [^\n]*\n" "" statements "${statements}")
     string(APPEND includes ${own_includes})
@@ -60,11 +65,27 @@ add_executable(docs_examples ${CMAKE_CURRENT_BINARY_DIR}/docs_examples.cpp)
 target_link_libraries(docs_examples PRIVATE routh::compiled $<TARGET_NAME_IF_EXISTS:routh::sparse>)
 routh_build_quickly(docs_examples)
 set_target_properties(docs_examples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-# GCC 12 takes a minute over it, so there only CI builds and runs it.
+# GCC 12 takes over a minute for it, so it is left to Clang.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set_target_properties(docs_examples PROPERTIES EXCLUDE_FROM_ALL ON)
 else()
     routh_test(docs_examples docs_examples)
+endif()
+
+if(ROUTH_BUILD_EXAMPLES)
+    foreach(page IN LISTS pages ITEMS ${PROJECT_SOURCE_DIR}/README.md)
+        read_blocks(${page} routh mechanism)
+        cmake_path(GET page STEM stem)
+        set(number 0)
+        while(number LESS mechanism_count)
+            math(EXPR number "${number} + 1")
+            set(name manual_${stem}_${number})
+            file(CONFIGURE OUTPUT ${name}.routh CONTENT "@mechanism_${number}@" @ONLY)
+            routh_test(${name} routh_program simulate ${name}.routh --duration 0.1 --step 0.05)
+        endwhile()
+    endforeach()
+    add_test(NAME readme_modes COMMAND routh_program modes manual_README_1.routh)
+    set_tests_properties(readme_modes PROPERTIES PASS_REGULAR_EXPRESSION "0\\.61882.*0\\.906558")
 endif()
 
 add_test(NAME docs_links COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}

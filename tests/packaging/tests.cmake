@@ -17,6 +17,13 @@ if(Git_FOUND)
     add_packaging_test(fetched -DGIT=${GIT_EXECUTABLE})
 endif()
 
+if(ROUTH_BUILD_EXAMPLES AND ROUTH_INSTALL)
+    add_test(NAME package_program COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+        -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package_program -DBIN=${CMAKE_INSTALL_BINDIR}
+        -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_LIST_DIR}/program.cmake)
+    set_tests_properties(package_program PROPERTIES LABELS packaging)
+endif()
+
 find_program(PKG_CONFIG pkg-config)
 # A static CHOLMOD is tried if the METIS that it calls can be linked too.
 find_library(METIS_LIBRARY metis)
