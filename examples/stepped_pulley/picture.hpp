@@ -9,6 +9,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -25,39 +26,54 @@ inline Eigen::VectorXd predicted_rotation(const System& system, const Path& path
     return (swept - path.positions().leftCols(2) * row.head(2)) / row[2];
 }
 
-/// Its springs and ropes are made long enough for one motion.
+/// The mechanism along one motion, in units that become pixels. The wheel, the springs and the
+/// ropes have a legible size whatever the parameters, and the travels share the rest of the height.
 class Picture {
 public:
-    Picture(double drum_radius, const Path& path) : a_(drum_radius) {
-        const Eigen::Vector3d low = path.positions().colwise().minCoeff();
-        const Eigen::Vector3d high = path.positions().colwise().maxCoeff();
-        const double slack = std::max(a_, (high - low).head(2).sum() / 8);
-        upper_spring_ = 2 * a_ + 1.5 * slack - low[0];
-        lower_spring_ = 1.5 * slack - low[1];
-        rim_rope_ = 1.5 * a_ + 0.5 * slack - 2 * a_ * low[2];
-        drum_rope_ = 2 * a_ + 1.5 * slack + a_ * high[2];
-        for (Eigen::Index i = 0; i < path.positions().rows();
-             i += 1 + path.positions().rows() / 500) {
-            for (const Eigen::Vector2d& point : points(path.positions().row(i))) {
-                view.extend(point);
-            }
+    Picture(double drum_radius, const Path& path)
+        : a_(drum_radius), least_(path.positions().colwise().minCoeff()),
+          most_turn_(path.positions().col(2).maxCoeff()) {
+        // The farthest that either mass gets from where all that carries it is shortest, in m.
+        double travel = 0;
+        for (Eigen::Index i = 0; i < path.positions().rows(); ++i) {
+            const auto [upper, lower, rim, drum] = extensions(path.positions().row(i));
+            travel = std::max(travel, upper + std::max(rim + lower, drum));
         }
-        view.extend(Eigen::Vector2d(2 * a_, view.min().y() - slack / 4));
+        // At their shortest, the parts from the support down to m take 4 drum radii beside these.
+        const double room = height - upper_spring - hanger - lower_spring;
+        const double true_radius = room / (4 + travel / a_);
+        is_to_scale_ = true_radius >= least_radius;
+        radius_ = std::clamp(true_radius, least_radius, 30.0);
+        zoom_ = is_to_scale_ ? radius_ / a_ : (room - 4 * radius_) / travel;
+        slack_ = (room - 4 * radius_ - zoom_ * travel) / 3;
+        view = {Eigen::Vector2d(-2 * radius_, -height), Eigen::Vector2d(2 * radius_, 0)};
     }
+
+    /// Otherwise the wheel is drawn larger than the travels' scale would have it.
+    bool is_to_scale() const { return is_to_scale_; }
 
     /// A positive φ turns the cylinder anticlockwise, which lowers m on the left and raises 2m.
     std::vector<Eigen::Vector2d> points(const Eigen::Vector3d& q) const {
-        const Eigen::Vector2d centre(0, -upper_spring_ - q[0]);
-        const Eigen::Vector2d spoke = a_ * Eigen::Vector2d(std::cos(q[2]), std::sin(q[2]));
-        const Eigen::Vector2d rim = centre - Eigen::Vector2d(2 * a_, 0);
-        const Eigen::Vector2d drum = centre + Eigen::Vector2d(a_, 0);
-        const Eigen::Vector2d down(0, -1);
-        const Eigen::Vector2d knot = rim + (rim_rope_ + 2 * a_ * q[2]) * down;
-        return {{0, 0},         centre + 2.2 * -a_ * down,
-                centre,         centre + 2 * spoke,
-                centre - spoke, rim,
-                knot,           knot + (lower_spring_ + q[1]) * down,
-                drum,           drum + (drum_rope_ - a_ * q[2]) * down};
+        const auto [upper, lower, rim, drum] = extensions(q);
+        const auto length = [this](double shortest, double extension) {
+            return shortest + slack_ + zoom_ * extension;
+        };
+        const double r = radius_;
+        const double hook = -length(upper_spring, upper);
+        const double axle = hook - hanger - 2 * r;
+        const double knot = axle - length(2 * r, rim);
+        const double cosine = r * std::cos(q[2]);
+        const double sine = r * std::sin(q[2]);
+        return {{0, 0},
+                {0, hook},
+                {0, axle},
+                {2 * cosine, axle + 2 * sine},
+                {-cosine, axle - sine},
+                {-2 * r, axle},
+                {-2 * r, knot},
+                {-2 * r, knot - length(lower_spring, lower)},
+                {r, axle},
+                {r, axle - length(2 * r + 20, drum)}};
     }
 
     static std::vector<routh::Link> links() {
@@ -71,11 +87,29 @@ public:
     Eigen::AlignedBox2d view;
 
 private:
+    static constexpr double height = 420;
+    static constexpr double least_radius = 18;
+    static constexpr double hanger = 8;
+    // The springs' shortest lengths.
+    static constexpr double upper_spring = 36;
+    static constexpr double lower_spring = 48;
+
+    /// By how much k1, k2, the rim's rope and the drum's are longer than at their shortest, in m.
+    std::array<double, 4> extensions(const Eigen::Vector3d& q) const {
+        return {q[0] - least_[0], q[1] - least_[1], 2 * a_ * (q[2] - least_[2]),
+                a_ * (most_turn_ - q[2])};
+    }
+
     double a_;
-    double upper_spring_;
-    double lower_spring_;
-    double rim_rope_;
-    double drum_rope_;
+    Eigen::Vector3d least_;
+    double most_turn_;
+    bool is_to_scale_;
+    /// The drum's.
+    double radius_;
+    /// Units of the picture for each metre of travel.
+    double zoom_;
+    /// What a small motion leaves of the height, for each spring and rope.
+    double slack_;
 };
 
 } // namespace pulley

@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 #include <Eigen/Geometry>
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <variant>
@@ -55,6 +56,19 @@ struct Plot {
             both.curves.push_back({curve.name + suffix, curve.x, curve.y, stroke,
                                    curve.colour < 0 ? place : curve.colour});
             ++place;
+        }
+        return both;
+    }
+
+    /// The same for two models or runs. Every curve's name ends with that of its own.
+    [[nodiscard]] Plot with_overlay(const std::string& own_name, const Plot& other,
+                                    const std::string& other_name,
+                                    Stroke stroke = Stroke::dashed) const {
+        Plot both = with_overlay(other, "", stroke);
+        std::size_t place = 0;
+        for (Curve& curve : both.curves) {
+            curve.name += curve.name.empty() ? "" : ", ";
+            curve.name += place++ < curves.size() ? own_name : other_name;
         }
         return both;
     }
@@ -116,7 +130,9 @@ struct Animation {
     std::optional<detail::Picture> picture = std::nullopt;
 };
 
-/// Lines of text in a fixed width, such as equations or a table.
+/// Words under a title. Text without a line break is a paragraph. Text with a tab in its first line
+/// is a table: tabs part the cells, and that line is the heading. Any other is set in a fixed
+/// width, as equations are. Without text, the title begins a section of the page.
 struct Note {
     std::string title;
     std::string text;

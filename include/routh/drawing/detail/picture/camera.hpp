@@ -4,8 +4,6 @@
 #include <routh/io/detail/svg/outlines.hpp>
 #include <routh/numerics/tolerances.hpp>
 
-#include <algorithm>
-
 namespace routh::detail::sketch {
 
 /// An orthographic projection that fits a whole scene into a figure.
@@ -27,41 +25,29 @@ public:
         const Interval upward = range_along(scene, up_);
         centre_ = across.middle() * right_ + upward.middle() * up_ +
                   range_along(scene, eye_).middle() * eye_;
-        const double per_pixel =
-            std::max(across.width() / (figure_width - 2 * margin), upward.width() / 420);
-        zoom_ = per_pixel > 0 ? 1 / per_pixel : 1;
-        width_ = std::max(340.0, zoom_ * across.width() + 2 * margin);
-        height_ = zoom_ * upward.width() + 2 * margin + title_height;
+        size_ = {across.width(), upward.width()};
     }
 
-    double width() const { return width_; }
-    double height() const { return height_; }
+    const PictureSize& size() const { return size_; }
     /// The unit vector that points to the eye.
     const Xyz& eye() const { return eye_; }
 
     /// The image of a direction, for one pixel to each unit of its length.
     Pixel heading(const Xyz& vector) const { return {vector.dot(right_), -vector.dot(up_)}; }
     /// The image of a displacement.
-    Pixel step(const Xyz& vector) const { return zoom_ * heading(vector); }
+    Pixel step(const Xyz& vector) const { return size_.zoom * heading(vector); }
 
-    Pixel place(const Xyz& point) const {
-        return Pixel(width_ / 2, (height_ + title_height) / 2) + step(point - centre_);
-    }
+    Pixel place(const Xyz& point) const { return size_.middle() + step(point - centre_); }
 
     /// How far a point is in front of the scene's middle, in pixels.
-    double nearness(const Xyz& point) const { return zoom_ * (point - centre_).dot(eye_); }
+    double nearness(const Xyz& point) const { return size_.zoom * (point - centre_).dot(eye_); }
 
 private:
-    static constexpr double margin = 44;
-    static constexpr double title_height = 20;
-
     Xyz right_;
     Xyz up_;
     Xyz eye_;
     Xyz centre_;
-    double zoom_;
-    double width_;
-    double height_;
+    PictureSize size_{0, 0};
 };
 
 } // namespace routh::detail::sketch

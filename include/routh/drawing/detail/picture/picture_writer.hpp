@@ -1,10 +1,11 @@
 #pragma once
 
 #include <routh/drawing/detail/picture/camera.hpp>
-#include <routh/drawing/detail/picture/film.hpp>
 #include <routh/drawing/detail/picture/painter.hpp>
 #include <routh/drawing/detail/samples.hpp>
 #include <routh/drawing/detail/scene.hpp>
+#include <routh/io/detail/svg/film.hpp>
+#include <routh/io/detail/svg/name_writer.hpp>
 #include <routh/io/detail/svg/outlines.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
@@ -15,7 +16,6 @@
 #include <cstddef>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace routh::detail::sketch {
@@ -45,24 +45,29 @@ public:
         for (const std::size_t frame : frames_) {
             times.push_back(scene_->times[frame]);
         }
-        const Film<> film(times, playing_time_, morphs_);
+        const Film film(times, playing_time_, morphs_);
         Painter<> painter(*scene_, camera_, morphs_);
         std::string elements =
             R"(<g stroke-linecap="round" fill-opacity="0.85">)" + paths(painter, film);
         for (std::size_t k = 0; k < scene_->traces.size(); ++k) {
             elements += painter.trace(k);
         }
-        elements +=
-            "</g>\n" + (scene_->is_planar ? "" : triad()) + (shows_names ? labels(film) : "");
-        return {elements,         camera_.width(),
-                camera_.height(), times.size() > 1 ? playing_time_ : 0,
-                times.front(),    times.back()};
+        NameWriter names(camera_.size(), film);
+        elements += "</g>\n";
+        elements += scene_->is_planar ? "" : triad(names);
+        elements += shows_names ? labels(names) : "";
+        return {elements,
+                camera_.size().width,
+                camera_.size().height,
+                times.size() > 1 ? playing_time_ : 0,
+                times.front(),
+                times.back()};
     }
 
 private:
     static constexpr std::size_t budget = 600'000;
     static constexpr double least_frame_rate = 15;
-    static constexpr std::size_t most_labels = 16;
+    static constexpr std::ptrdiff_t most_labels = 16;
 
     /// By the length of the outlines that differ between the first frame and some others.
     std::size_t frames_within_budget(bool morphs) const {
@@ -100,7 +105,7 @@ private:
         return order;
     }
 
-    std::string paths(Painter<>& painter, const Film<>& film) const {
+    std::string paths(Painter<>& painter, const Film& film) const {
         constexpr std::array names{"d", "fill", "stroke", "stroke-width"};
         std::vector<std::vector<Mark>> marks;
         std::vector<std::vector<std::size_t>> orders;
@@ -133,16 +138,15 @@ private:
     }
 
     /// The fixed frame's axes, in a corner.
-    std::string triad() const {
-        const Pixel corner(34, camera_.height() - 32);
+    std::string triad(NameWriter& names) const {
+        const Pixel corner(38, camera_.size().height - 38);
         std::string elements;
         const auto add = [&](const char* name, const Xyz& axis) {
             if (const Pixel heading = camera_.heading(axis); std::abs(heading) > 0.2) {
-                const Pixel end = corner + 17.0 * heading;
-                const Pixel label = end + 7.0 * heading_of(heading);
-                elements += svg_path(line_outline(corner, end), R"(stroke="#777")") +
-                            svg_label(label.real(), label.imag() + 3, name, "middle",
-                                      R"( font-size="11" fill="#555")");
+                const Pixel end = corner + 18.0 * heading;
+                elements +=
+                    svg_path(line_outline(corner, end), R"(stroke="#777")") +
+                    names.write(name, std::vector(frames_.size(), end), 3, heading_of(heading));
             }
         };
         add("x", {1, 0, 0});
@@ -151,56 +155,49 @@ private:
         return elements;
     }
 
-    Pixel anchor(const Shape& shape, std::size_t frame) const {
-        const std::vector<Xyz>& points = shape.placements[frame].points;
-        return camera_.place(points.size() == 1 ? points[0] : 0.5 * (points[0] + points[1]));
+    /// Tells the names of a shape that they should not cover: a line, or a small symbol.
+    void keep_clear(const Shape& shape, NameWriter& names) const {
+        if (shape.form < Form::support || shape.form == Form::tag) {
+            return;
+        }
+        const bool is_line = shape.form >= Form::radius && shape.form <= Form::link;
+        const bool is_thin = is_line && shape.form != Form::spring && shape.form != Form::damper;
+        for (std::size_t k = 0; k < frames_.size(); ++k) {
+            const std::vector<Xyz>& points = shape.placements[frames_[k]].points;
+            const std::size_t step = is_line ? 1 : 0;
+            for (std::size_t i = 0; i < (is_line ? points.size() - 1 : 1); ++i) {
+                names.avoid(k, camera_.place(points[i]), camera_.place(points[i + step]),
+                            is_thin ? 2 : 11);
+            }
+        }
     }
 
-    /// Each name stands at the first corner of its shape's anchor where, in the first frame, it
-    /// meets no other name and not the figure's edge. A crowd of names is left out.
-    std::string labels(const Film<>& film) const {
-        std::vector<std::pair<Pixel, double>> taken;
+    /// A crowd of names is left out.
+    std::string labels(NameWriter& names) const {
+        const std::vector<Shape>& shapes = scene_->shapes;
+        const auto is_named = [](const Shape& shape) { return !shape.name.empty(); };
+        if (std::count_if(shapes.begin(), shapes.end(), is_named) > most_labels) {
+            return "";
+        }
+        for (const Shape& shape : shapes) {
+            keep_clear(shape, names);
+        }
         std::string elements;
-        std::size_t count = 0;
-        for (const Shape& shape : scene_->shapes) {
-            if (shape.name.empty()) {
-                continue;
-            }
-            if (++count > most_labels) {
-                return "";
-            }
-            const double half = std::min(width_of(shape.name), 140.0) / 2;
-            for (const Pixel& offset : {Pixel(14 + half, -8), Pixel(-14 - half, -8),
-                                        Pixel(14 + half, 18), Pixel(-14 - half, 18)}) {
-                const Pixel middle = anchor(shape, 0) + offset;
-                const auto meets = [&](const std::pair<Pixel, double>& other) {
-                    const Pixel gap = other.first - middle;
-                    return std::abs(gap.real()) < half + other.second && std::abs(gap.imag()) < 15;
-                };
-                if (middle.real() > half && middle.real() + half < camera_.width() &&
-                    std::none_of(taken.begin(), taken.end(), meets)) {
-                    taken.emplace_back(middle, half);
-                    elements += label(shape, offset, film);
-                    break;
-                }
-            }
+        for (const Shape& shape : shapes) {
+            elements += is_named(shape) ? names.write(shape.name, anchors(shape), 14) : "";
         }
         return elements;
     }
 
-    std::string label(const Shape& shape, const Pixel& offset, const Film<>& film) const {
-        std::vector<std::string> places;
+    std::vector<Pixel> anchors(const Shape& shape) const {
+        std::vector<Pixel> places;
         places.reserve(frames_.size());
         for (const std::size_t frame : frames_) {
-            places.push_back(pixels(anchor(shape, frame)));
+            const std::vector<Xyz>& points = shape.placements[frame].points;
+            places.push_back(
+                camera_.place(points.size() == 1 ? points[0] : 0.5 * (points[0] + points[1])));
         }
-        const bool is_right = offset.real() > 0;
-        return "<g transform=\"translate(" + places[0] + ")\">" +
-               film.changes(R"(animateTransform attributeName="transform" type="translate")",
-                            places) +
-               svg_label(is_right ? 14 : -14, offset.imag(), shape.name, is_right ? "start" : "end",
-                         halo, 140) +
-               "</g>\n";
+        return places;
     }
 
     const Scene* scene_;

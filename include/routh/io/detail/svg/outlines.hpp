@@ -14,8 +14,24 @@ namespace routh::detail {
 /// x + i y.
 using Pixel = std::complex<double>;
 
-/// The style of a label that must be read over a picture.
-inline constexpr const char* halo = R"( stroke="#fff" stroke-width="3" paint-order="stroke")";
+/// The size in pixels of a picture of something with this width and height. It is narrow enough for
+/// its text to keep 12 pixels when it is shrunk to 335.
+struct PictureSize {
+    PictureSize(double across, double up) {
+        constexpr double margin = 40;
+        const double per_pixel = std::max(across / (390 - 2 * margin), up / 420);
+        zoom = per_pixel > 1e-300 ? 1 / per_pixel : 1;
+        width = std::max(340.0, zoom * across + 2 * margin);
+        height = zoom * up + 2 * margin;
+    }
+
+    Pixel middle() const { return {width / 2, height / 2}; }
+
+    /// Pixels for each unit of length.
+    double zoom;
+    double width;
+    double height;
+};
 
 /// In s: as long as the motion, if that is from 2 to 30 s.
 inline double usual_playing_time(double span) {

@@ -1,34 +1,27 @@
 #pragma once
 
+#include <routh/io/detail/svg/chart.hpp>
+#include <routh/io/detail/svg/notes.hpp>
 #include <routh/io/detail/svg/svg_animation.hpp>
 #include <routh/io/detail/svg/svg_map.hpp>
 #include <routh/io/detail/svg/svg_plot.hpp>
-#include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
 #include <routh/io/svg.hpp>
 
-#include <sstream>
 #include <string>
 #include <variant>
 
 namespace routh {
-namespace detail {
-
-inline std::string svg_of(const Note& note) {
-    std::istringstream lines(note.text);
-    std::string body;
-    double y = 30;
-    for (std::string line; std::getline(lines, line);) {
-        body += svg_label(12, y += 19, line, "start",
-                          R"( font-family="monospace" font-size="13" xml:space="preserve")");
-    }
-    return svg_document(note.title, figure_width, y + 14, body);
-}
-
-} // namespace detail
 
 ROUTH_DECL std::string to_svg(const Figure& figure) {
-    return std::visit([](const auto& own) { return detail::svg_of(own); }, figure);
+    if (const auto* const plot = std::get_if<Plot>(&figure)) {
+        return detail::markup_of(*plot, detail::Medium::document);
+    }
+    if (const auto* const map = std::get_if<ColourMap>(&figure)) {
+        return detail::markup_of(*map, detail::Medium::document);
+    }
+    const auto* const note = std::get_if<Note>(&figure);
+    return note != nullptr ? detail::svg_of(*note) : detail::svg_of(std::get<Animation>(figure));
 }
 
 } // namespace routh

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/io/detail/svg/film.hpp>
+#include <routh/io/detail/svg/name_writer.hpp>
 #include <routh/io/detail/svg/outlines.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
@@ -11,8 +13,6 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <iomanip>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,45 +42,48 @@ public:
         if (xs[0] > xs[1] || ys[0] > ys[1]) {
             include(0, 0);
         }
-        const double across = xs[1] - xs[0];
-        const double up = ys[1] - ys[0];
         centre_ = {(xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2};
-        zoom_ = std::min((figure_width - 2 * margin) / std::max(across, 1e-290),
-                         420 / std::max(up, 1e-290));
-        width_ = std::max(340.0, zoom_ * across + 2 * margin);
-        height_ = zoom_ * up + 2 * margin + 20;
+        size_ = {xs[1] - xs[0], ys[1] - ys[0]};
     }
 
-    std::string svg() const {
-        std::string body;
+    Picture picture() const {
+        const std::vector<double>& times = animation_->times;
+        const double playing_time = times.size() > 1 ? usual_playing_time(span()) : 0;
+        const Film film(times, playing_time, true);
+        NameWriter names(size_, film);
+        std::string elements;
         for (const Link& link : animation_->links) {
-            const auto outline = [&](const Point& a, const Point& b) {
-                return outline_of(link.kind, a, b);
-            };
-            body += svg_path(at(link, 0, outline), style_of(link.kind),
-                             changes(link, "animate attributeName=\"d\"", outline));
-        }
-        for (const Link& link : animation_->links) {
-            const auto place = [&](const Point& a, const Point& b) {
-                const Point beside = link.kind == Link::wheel ? b : (a + b) / 2.0;
-                return pixels(beside.real() + 17, beside.imag() + 5);
-            };
-            if (!link.name.empty()) {
-                body +=
-                    "<g transform=\"translate(" + at(link, 0, place) + ")\">" +
-                    changes(link, R"(animateTransform attributeName="transform" type="translate")",
-                            place) +
-                    svg_label(0, 0, link.name, "start", halo) + "</g>\n";
+            std::vector<std::string> outlines;
+            for (std::size_t k = 0; k < times.size(); ++k) {
+                const auto [from, to, reach] = extent_of(link, k);
+                names.avoid(k, from, to, reach);
+                outlines.push_back(outline_of(link.kind, pixel(k, link.from), pixel(k, link.to)));
             }
+            elements += svg_path(outlines[0], style_of(link.kind),
+                                 film.changes(R"(animate attributeName="d")", outlines));
         }
-        return svg_document(animation_->title, width_, height_, body);
+        for (const Link& link : animation_->links) {
+            std::vector<Pixel> anchors;
+            for (std::size_t k = 0; k < times.size(); ++k) {
+                const Extent extent = extent_of(link, k);
+                anchors.push_back((extent.from + extent.to) / 2.0);
+            }
+            elements += link.name.empty()
+                            ? ""
+                            : names.write(link.name, anchors, extent_of(link, 0).reach + 4);
+        }
+        return {elements, size_.width, size_.height, playing_time, times.front(), times.back()};
     }
-
-    double playing_time() const { return usual_playing_time(span()); }
 
 private:
     using Point = Pixel;
-    static constexpr double margin = 44;
+
+    /// A link covers no more than what is within `reach` of a line.
+    struct Extent {
+        Pixel from;
+        Pixel to;
+        double reach;
+    };
 
     double span() const { return animation_->times.back() - animation_->times.front(); }
 
@@ -89,7 +92,7 @@ private:
     }
 
     void require_sound() const {
-        const auto& [title, links, times, frames, view, picture] = *animation_;
+        const auto& [title, links, times, frames, view, own] = *animation_;
         if (frames.empty() || frames.size() != times.size()) {
             fail("the animation has ", frames.size(), " frames and ", times.size(),
                  " times; give a frame for each time");
@@ -117,33 +120,20 @@ private:
         }
     }
 
-    template <class Write>
-    std::string at(const Link& link, std::size_t frame, const Write& write) const {
-        const auto pixel = [&](Eigen::Index point) {
-            const Point offset = zoom_ * (point_at(frame, point) - centre_);
-            return Point(width_ / 2 + offset.real(), (height_ + 20) / 2 - offset.imag());
-        };
-        return write(pixel(link.from), pixel(link.to));
+    Pixel pixel(std::size_t frame, Eigen::Index point) const {
+        return size_.middle() + size_.zoom * std::conj(point_at(frame, point) - centre_);
     }
 
-    /// The element that takes an attribute through the frames, unless it stays as it is.
-    template <class Write>
-    std::string changes(const Link& link, const char* element, const Write& write) const {
-        const std::vector<double>& times = animation_->times;
-        const std::string first = at(link, 0, write);
-        std::string values = first;
-        std::string shares = "0";
-        bool moves = false;
-        for (std::size_t k = 1; k < times.size(); ++k) {
-            const std::string value = at(link, k, write);
-            moves = moves || value != first;
-            values += ';' + value;
-            shares += text(';', std::fixed, std::setprecision(5), (times[k] - times[0]) / span());
+    Extent extent_of(const Link& link, std::size_t frame) const {
+        const Pixel from = pixel(frame, link.from);
+        const Pixel to = pixel(frame, link.to);
+        switch (link.kind) {
+        case Link::mass: return {from, from, 11};
+        case Link::support: return {from - Pixel(18, 4), from + Pixel(18, -4), 4};
+        case Link::wheel: return {from, from, std::abs(to - from)};
+        case Link::spring: return {from, to, 8};
+        default: return {from, to, 2};
         }
-        return moves ? text('<', element, " dur=\"", playing_time(),
-                            R"(s" repeatCount="indefinite" keyTimes=")", shares, "\" values=\"",
-                            values, "\"/>")
-                     : "";
     }
 
     static std::string outline_of(Link::Kind kind, const Point& a, const Point& b) {
@@ -170,15 +160,19 @@ private:
 
     const Animation* animation_;
     Point centre_;
-    double zoom_;
-    double width_;
-    double height_;
+    PictureSize size_{0, 0};
 };
 
+inline Picture picture_of(const Animation& animation) {
+    return animation.picture ? *animation.picture : AnimationWriter(animation).picture();
+}
+
 inline std::string svg_of(const Animation& animation) {
-    const std::optional<Picture>& own = animation.picture;
-    return own ? svg_document(animation.title, own->width, own->height, own->elements)
-               : AnimationWriter(animation).svg();
+    const Picture picture = picture_of(animation);
+    const double top = animation.title.empty() ? 0 : heading_height(animation.title, picture.width);
+    return svg_document(animation.title, picture.width, top + picture.height,
+                        "<g transform=\"translate(" + pixels(0, top) + ")\">\n" + picture.elements +
+                            "</g>\n");
 }
 
 } // namespace routh::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/detail/svg/svg_axes.hpp>
+#include <routh/io/detail/svg/chart.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
 
@@ -13,7 +13,6 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
-#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -54,17 +53,17 @@ inline std::vector<double> borders_of(const Eigen::VectorXd& centres, const Scal
     return borders;
 }
 
-/// The SVG outline of the cells of each level. Above 200 × 150 cells, blocks of them are merged and
-/// show their highest level. Equal blocks above each other form one rectangle.
-inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXd& levels,
-                                                    const std::vector<double>& xs,
-                                                    const std::vector<double>& ys) {
+/// The SVG outline of the cells of each level, from −1 on. Above 200 × 150 cells, blocks of them
+/// are merged and show their highest level. Equal blocks above each other form one rectangle.
+inline std::vector<std::string> outlines_by_level(const Eigen::MatrixXd& levels,
+                                                  const std::vector<double>& xs,
+                                                  const std::vector<double>& ys) {
     const Eigen::Index across = (levels.rows() + 199) / 200;
     const Eigen::Index up = (levels.cols() + 149) / 150;
     const auto border = [](const std::vector<double>& all, Eigen::Index i) {
         return all[std::min(static_cast<std::size_t>(i), all.size() - 1)];
     };
-    std::map<int, std::string> outlines;
+    std::vector<std::string> outlines;
     for (Eigen::Index i = 0; i < levels.rows(); i += across) {
         const auto level_at = [&](Eigen::Index j) {
             double highest = -1;
@@ -79,7 +78,9 @@ inline std::map<int, std::string> outlines_by_level(const Eigen::MatrixXd& level
             while (end < levels.cols() && level_at(end) == level_at(j)) {
                 end += up;
             }
-            outlines[level_at(j)] +=
+            const int place = level_at(j) + 1;
+            outlines.resize(std::max(outlines.size(), static_cast<std::size_t>(place) + 1));
+            outlines[static_cast<std::size_t>(place)] +=
                 rectangle(border(xs, i), border(ys, end), border(xs, i + across), border(ys, j));
         }
     }
@@ -90,19 +91,13 @@ inline std::string filled_with(const std::string& outline, const std::string& co
     return svg_path(outline, R"(shape-rendering="crispEdges" fill=")" + colour + '"');
 }
 
-inline std::string colour_bar(const Scale& scale, double left) {
+inline std::string colour_bar(const Chart& chart) {
     std::string body;
-    const double height = (scale.end - scale.start) / shade_count;
     for (int level = 0; level < shade_count; ++level) {
-        body += filled_with(rectangle(left, scale.start + (level + 1) * height, left + 16,
-                                      scale.start + level * height),
-                            shade(level));
+        const double from = static_cast<double>(level) / shade_count;
+        body += filled_with(chart.piece_of_bar(from, from + 1.0 / shade_count), shade(level));
     }
-    for (const auto& [value, label] : scale.ticks) {
-        body += svg_path("M" + pixels(left + 16, scale(value)) + "h4", R"(stroke="#555")") +
-                svg_label(left + 24, scale(value) + 5, label, "start");
-    }
-    return body + upright_label(figure_width - 14, scale);
+    return body;
 }
 
 inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& given,
@@ -119,20 +114,20 @@ inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& given
     for (const double centre : centres) {
         scale.include(centre);
     }
-    scale.settle(0, 6);
+    scale.settle(0);
     return scale;
 }
 
-inline std::string svg_of(const ColourMap& map) {
-    Axes axes{scale_of_centres(map.x, map.xs, map.values.rows()),
-              scale_of_centres(map.y, map.ys, map.values.cols())};
+inline std::string markup_of(const ColourMap& map, Medium medium) {
+    Scale x = scale_of_centres(map.x, map.xs, map.values.rows());
+    Scale y = scale_of_centres(map.y, map.ys, map.values.cols());
     Scale scale(map.value);
     const std::span<const double> values(map.values.data(),
                                          static_cast<std::size_t>(map.values.size()));
     for (const double value : values) {
         scale.include(value);
     }
-    scale.settle(0, 6);
+    scale.settle(0);
     const bool has_bar = map.categories.empty();
     Eigen::MatrixXd levels = map.values;
     const double* const last_level =
@@ -157,21 +152,18 @@ inline std::string svg_of(const ColourMap& map) {
     for (int level = -1; level < std::ssize(map.categories); ++level) {
         if (std::find(std::as_const(levels).data(), last_level, level) != last_level) {
             legend.add(level < 0 ? "no value" : map.categories[static_cast<std::size_t>(level)],
-                       [&](double x, double y) {
-                           return filled_with(rectangle(x + 6, y - 7, x + 26, y + 7),
-                                              colour_of(level));
-                       });
+                       filled_with(rectangle(6, 0, 26, 14), colour_of(level)));
         }
     }
-    axes.place(legend.bottom, figure_width - (has_bar ? 74 + scale.widest_label() : 22));
-    scale.start = axes.y.start;
-    scale.end = axes.y.end;
-    std::string body = legend.body + (has_bar ? colour_bar(scale, axes.x.end + 16) : "");
-    for (const auto& [level, outline] :
-         outlines_by_level(levels, borders_of(map.xs, axes.x), borders_of(map.ys, axes.y))) {
-        body += filled_with(outline, colour_of(level));
+    const Chart chart(map.title, legend, medium, x, y, has_bar ? &scale : nullptr);
+    std::string marks = has_bar ? colour_bar(chart) : "";
+    int level = -1;
+    for (const std::string& outline :
+         outlines_by_level(levels, borders_of(map.xs, x), borders_of(map.ys, y))) {
+        marks += outline.empty() ? "" : filled_with(outline, colour_of(level));
+        ++level;
     }
-    return svg_document(map.title, figure_width, axes.height(), body + axes.frame());
+    return chart.around(marks);
 }
 
 } // namespace routh::detail

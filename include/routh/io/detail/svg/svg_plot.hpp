@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/detail/svg/svg_axes.hpp>
+#include <routh/io/detail/svg/chart.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/detail/svg/thinning.hpp>
 #include <routh/io/figures.hpp>
@@ -39,21 +39,22 @@ inline std::string drawn(const std::vector<Dot>& dots, Stroke stroke, std::size_
                                                                        : R"(stroke-width="7")")));
 }
 
-inline std::vector<Dot> dots_of(const Curve& curve, const Axes& axes) {
+inline std::vector<Dot> dots_of(const Curve& curve, const Scale& x, const Scale& y) {
     std::vector<Dot> dots;
     bool is_joined = false;
     for (Eigen::Index i = 0; i < curve.x.size(); ++i) {
-        const bool is_shown = axes.x.shows(curve.x[i]) && axes.y.shows(curve.y[i]);
+        const bool is_shown = x.shows(curve.x[i]) && y.shows(curve.y[i]);
         if (is_shown) {
-            dots.push_back({axes.x(curve.x[i]), axes.y(curve.y[i]), is_joined});
+            dots.push_back({x(curve.x[i]), y(curve.y[i]), is_joined});
         }
         is_joined = is_shown;
     }
     return thinned(dots, curve.stroke != Stroke::points);
 }
 
-inline std::string svg_of(const Plot& plot) {
-    Axes axes{Scale(plot.x), Scale(plot.y)};
+inline std::string markup_of(const Plot& plot, Medium medium) {
+    Scale x(plot.x);
+    Scale y(plot.y);
     Legend legend;
     bool reaches_ends = true;
     const auto colour_of = [&plot](const Curve& curve) {
@@ -66,23 +67,22 @@ inline std::string svg_of(const Plot& plot) {
                  curve.y.size(), " of y; give as many of each");
         }
         for (Eigen::Index i = 0; i < curve.x.size(); ++i) {
-            axes.x.include(curve.x[i]);
-            axes.y.include(curve.y[i]);
+            x.include(curve.x[i]);
+            y.include(curve.y[i]);
         }
         reaches_ends = reaches_ends && curve.stroke < Stroke::points &&
                        std::is_sorted(curve.x.data(), curve.x.data() + curve.x.size());
-        legend.add(curve.name, [&](double x, double y) {
-            return drawn({{x + 2, y, false}, {x + 24, y, true}}, curve.stroke, colour_of(curve));
-        });
+        legend.add(curve.name,
+                   drawn({{4, 7, false}, {24, 7, true}}, curve.stroke, colour_of(curve)));
     }
-    axes.x.settle(reaches_ends ? 0 : 0.04, 7);
-    axes.y.settle(0.05, 6);
-    axes.place(legend.bottom, figure_width - 22);
-    std::string body = legend.body + axes.grid();
+    x.settle(reaches_ends ? 0 : 0.04);
+    y.settle(0.05);
+    const Chart chart(plot.title, legend, medium, x, y);
+    std::string marks = chart.grid();
     for (const Curve& curve : plot.curves) {
-        body += drawn(dots_of(curve, axes), curve.stroke, colour_of(curve));
+        marks += drawn(dots_of(curve, x, y), curve.stroke, colour_of(curve));
     }
-    return svg_document(plot.title, figure_width, axes.height(), body + axes.frame());
+    return chart.around(marks);
 }
 
 } // namespace routh::detail

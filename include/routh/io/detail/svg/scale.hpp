@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <iomanip>
 #include <limits>
 #include <string>
@@ -22,7 +23,7 @@ public:
     };
 
     explicit Scale(const PlotAxis& axis)
-        : label(axis.unit.empty() ? axis.name : axis.name + " (" + axis.unit + ")"),
+        : name_(axis.unit.empty() ? axis.name : axis.name + " (" + axis.unit + ")"),
           is_logarithmic_(axis.is_logarithmic), is_whole_(axis.is_whole) {}
 
     bool shows(double value) const {
@@ -36,9 +37,8 @@ public:
         }
     }
 
-    /// Fixes the range, widened at each end by the fraction `margin`, and chooses about `count`
-    /// ticks.
-    void settle(double margin, int count) {
+    /// Fixes the range, widened at each end by the fraction `margin`.
+    void settle(double margin) {
         if (low_ > high_) {
             low_ = high_ = 0;
         }
@@ -48,11 +48,24 @@ public:
         const double extra = is_level ? room : margin * (high_ - low_);
         low_ -= extra;
         high_ += extra;
-        if (is_logarithmic_ && high_ - low_ > 1) {
-            add_decades(count);
-        } else {
-            add_even_ticks(count);
+    }
+
+    /// Chooses about `count` ticks, or fewer where their labels would meet on an axis of this
+    /// length in pixels.
+    void choose_ticks(int count, double length, bool is_upright) {
+        for (int fewer = count; fewer > 1; --fewer) {
+            set_ticks(fewer);
+            if (drop_crowded(length, is_upright) == 0 && ticks.size() > 1) {
+                return;
+            }
         }
+        set_ticks(count);
+        drop_crowded(length, is_upright);
+    }
+
+    /// The quantity with its unit, less any offset that the labels leave out.
+    std::string title() const {
+        return (name_.empty() && !offset_.empty() ? "value" : name_) + offset_;
     }
 
     /// A value's position along the axis, from 0 to 1.
@@ -67,26 +80,56 @@ public:
         return widest;
     }
 
-    std::string label;
     std::vector<Tick> ticks;
     /// The pixels of its low and its high end.
     double start = 0;
     double end = 1;
 
 private:
+    static constexpr const char* minus = "\xE2\x88\x92";
+
     double level(double value) const { return is_logarithmic_ ? std::log10(value) : value; }
 
-    /// Adds a tick with `digits` significant digits. 0 asks for one digit and an exponent.
-    void add_tick(double value, int digits) {
+    /// With `digits` significant digits. 0 asks for one digit and an exponent.
+    static std::string label_of(double value, int digits) {
         std::string number = digits == 0 ? text(std::scientific, std::setprecision(0), value)
                                          : text(std::setprecision(digits), std::abs(value));
         if (const auto e = number.find('e'); e != std::string::npos) {
             number = number.substr(0, e + 1) + std::to_string(std::stoi(number.substr(e + 1)));
         }
-        ticks.push_back({value, (value < 0 ? "\xE2\x88\x92" : "") + number});
+        return (value < 0 ? minus : "") + number;
     }
 
-    /// At multiples of 1, 2 or 5 times a power of ten.
+    void set_ticks(int count) {
+        ticks.clear();
+        offset_.clear();
+        if (is_logarithmic_ && high_ - low_ > 1) {
+            add_decades(count);
+        } else {
+            add_even_ticks(count);
+        }
+    }
+
+    /// Takes out each tick whose label meets the one before, and returns how many those were.
+    std::size_t drop_crowded(double length, bool is_upright) {
+        const std::size_t count = ticks.size();
+        std::size_t kept = 0;
+        double taken = -std::numeric_limits<double>::infinity();
+        for (const Tick& tick : ticks) {
+            const double half = is_upright ? 10 : width_of(tick.label) / 2 + 6;
+            if (const double middle = length * share(tick.value); middle - half >= taken) {
+                taken = middle + half;
+                ticks[kept++] = tick;
+            }
+        }
+        while (ticks.size() > kept) {
+            ticks.pop_back();
+        }
+        return count - kept;
+    }
+
+    /// At multiples of 1, 2 or 5 times a power of ten. Labels that would be too long count from
+    /// the first tick.
     void add_even_ticks(int count) {
         const double low = is_logarithmic_ ? std::pow(10.0, low_) : low_;
         const double high = is_logarithmic_ ? std::pow(10.0, high_) : high_;
@@ -101,7 +144,16 @@ private:
         const int digits = std::max(6, static_cast<int>(std::log10(size / decade)) + 2);
         for (auto k = std::llround(std::ceil(low / step - 1e-9));
              static_cast<double>(k) <= high / step + 1e-9; ++k) {
-            add_tick(static_cast<double>(k) * step, digits);
+            const double value = static_cast<double>(k) * step;
+            ticks.push_back({value, label_of(value, digits)});
+        }
+        if (widest_label() > 100) {
+            const double first = ticks[0].value;
+            offset_ = text(' ', first < 0 ? "+" : minus, ' ', label_of(std::abs(first), digits));
+            double steps = 0;
+            for (Tick& tick : ticks) {
+                tick.label = label_of(step * steps++, 6);
+            }
         }
     }
 
@@ -111,71 +163,20 @@ private:
             for (const double factor : {1, 2, 5}) {
                 const double at = k + std::log10(factor);
                 if (k % stride == 0 && at >= low_ - 1e-9 && at <= high_ + 1e-9 &&
-                    (factor == 1 || high_ - low_ < 2.5)) {
-                    add_tick(factor * std::pow(10.0, k), k < -2 ? 0 : 5);
+                    (factor == 1 || 2 * (high_ - low_) < count - 1)) {
+                    const double value = factor * std::pow(10.0, k);
+                    ticks.push_back({value, label_of(value, k < -2 ? 0 : 5)});
                 }
             }
         }
     }
 
+    std::string name_;
+    std::string offset_;
     bool is_logarithmic_;
     bool is_whole_;
     double low_ = std::numeric_limits<double>::infinity();
     double high_ = -std::numeric_limits<double>::infinity();
-};
-
-inline std::string upright_label(double x, const Scale& scale) {
-    const double middle = (scale.start + scale.end) / 2;
-    return svg_label(x, middle, scale.label, "middle",
-                     " transform=\"rotate(-90 " + pixels(x, middle) + ")\"",
-                     scale.start - scale.end + 40);
-}
-
-/// Two settled scales around a plotting area.
-struct Axes {
-    void place(double top, double right) {
-        x.start = std::max(66.0, 46 + y.widest_label());
-        x.end = right;
-        y.end = top + 10;
-        y.start = y.end + 290;
-    }
-
-    double height() const { return y.start + 54; }
-
-    std::string grid() const {
-        std::string lines;
-        for (const Scale::Tick& tick : x.ticks) {
-            lines += "M" + pixels(x(tick.value), y.start) + 'V' + pixels(y.end);
-        }
-        for (const Scale::Tick& tick : y.ticks) {
-            lines += "M" + pixels(x.start, y(tick.value)) + 'H' + pixels(x.end);
-        }
-        const bool has_zero = y.shows(0) && y.share(0) > 0 && y.share(0) < 1;
-        return svg_path(lines, R"(stroke="#e6e6e6")") +
-               (has_zero ? svg_path("M" + pixels(x.start, y(0)) + 'H' + pixels(x.end),
-                                    R"(stroke="#aaa")")
-                         : "");
-    }
-
-    std::string frame() const {
-        std::string lines = rectangle(x.start, y.end, x.end, y.start);
-        std::string labels =
-            svg_label((x.start + x.end) / 2, y.start + 43, x.label, "middle", "", x.end - x.start) +
-            upright_label(22, y);
-        for (const auto& [value, label] : x.ticks) {
-            lines += "M" + pixels(x(value), y.start) + "v5";
-            labels += svg_label(std::min(x(value), figure_width - width_of(label) / 2),
-                                y.start + 21, label, "middle");
-        }
-        for (const auto& [value, label] : y.ticks) {
-            lines += "M" + pixels(x.start, y(value)) + "h-5";
-            labels += svg_label(x.start - 9, y(value) + 5, label, "end");
-        }
-        return svg_path(lines, R"(fill="none" stroke="#555")") + labels;
-    }
-
-    Scale x;
-    Scale y;
 };
 
 } // namespace routh::detail
