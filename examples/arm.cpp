@@ -2,6 +2,7 @@
 // on the tool's position: the method of computed torque.
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/routh.hpp>
 
@@ -31,6 +32,21 @@ struct Circle {
     Eigen::Vector3d acceleration;
 };
 
+description::Description about() {
+    return {
+        .model = "An arm with a waist, a shoulder and an elbow moves its tool round an upright "
+                 "circle. The motors' torques come from inverse dynamics, with feedback on the "
+                 "tool's position. One run has the model that the controller assumes; in the other "
+                 "the tool carries a payload of which it does not know.",
+        .values =
+            "The column is 0.3 m high and has 3 kg, the upper arm 0.4 m and 2 kg, the forearm 0.35 "
+            "m and 1 kg, and the tool 0.5 kg. The payload is 0.1 kg, and g = 9.81 m/s². The circle "
+            "has a radius of 0.15 m and takes 2 s. The feedback is critically damped, at 30 rad/s.",
+        .start = "The tool is on the circle and has its velocity, with the elbow up.",
+        .method = "Adaptive Dormand-Prince steps with a tolerance of 1e-10, for 2 s, sampled every "
+                  "0.01 s."};
+}
+
 routh::Page study() {
     routh::Robot robot = routh::read_urdf(
         std::filesystem::path(__FILE__).replace_filename("arm.urdf"), {.damping = true});
@@ -56,9 +72,10 @@ routh::Page study() {
     const State start = routh::state_where(
         model, {{point, Circle(0).position}, {rate(point), Circle(0).velocity}}, elbow_up);
 
-    routh::Page page{"An arm follows a circle"};
+    routh::Page page = about().page("An arm follows a circle", {});
     routh::Plot errors{"The tool's distance from its goal", {"time", "s"}, {"error", "mm"}};
-    routh::Plot motors{"The motors' torques", {"time", "s"}, {"torque", "N m"}};
+    routh::Plot motors{
+        "The motors' torques, without the payload", {"time", "s"}, {"torque", "N m"}};
     std::printf("payload   largest error   peak torques at waist, shoulder and elbow\n");
     // The controller does not know of the payload.
     for (const double payload : {0.0, 0.1}) {
@@ -77,7 +94,8 @@ routh::Page study() {
                     peaks[0], peaks[1], peaks[2]);
         errors.curves.push_back({payload == 0 ? "exact model" : "unknown payload", times, error});
         if (payload == 0) {
-            page.figures.emplace_back(routh::animation(arm, path, {.traces = {point}}));
+            page.figures.emplace_back(
+                routh::animation(arm, path, {.traces = {point}, .shows_names = false}));
             for (const std::string& joint : model.names()) {
                 motors.curves.push_back({joint, times, torque.col(model.coordinate_index(joint))});
             }

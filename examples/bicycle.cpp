@@ -2,6 +2,7 @@
 // Meijaard, Papadopoulos, Ruina and Schwab, Proc. R. Soc. A 463 (2007).
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/stability_changes.hpp>
@@ -41,15 +42,28 @@ routh::Page study() {
     for (const auto& [v, modes] : routh::follow_modes(bicycle, {1, 10, count - 1})) {
         poles.row(row++) << modes[0].pole, modes[1].pole, modes[2].pole, modes[3].pole;
     }
-    return {"The benchmark bicycle",
-            {routh::Plot{
-                "It rides itself where every real part is negative",
-                {"speed", "m/s"},
-                {"pole", "1/s"},
-                {{"capsize", speeds, poles.col(0).real()},
-                 {"weave", speeds, poles.col(2).real()},
-                 {"weave, imaginary part", speeds, poles.col(2).imag(), routh::Stroke::dashed, 1},
-                 {"castor", speeds, poles.col(3).real(), routh::Stroke::solid, 2}}}}};
+    const description::Description about{
+        .model = "A bicycle with a rigid rider rolls upright and straight ahead at the speed v. "
+                 "Its small lean and steer angles q obey M q″ + v C q′ + (g K₀ + v² K₂) q = 0. "
+                 "Capsize is a slow fall to one side, weave is a swing of lean and steer together, "
+                 "and castor is the front wheel's quick return.",
+        .values = "The benchmark of Meijaard, Papadopoulos, Ruina and Schwab (2007), here to four "
+                  "digits and row by row: M = (80.82, 2.319; 2.319, 0.2978) kg m², C = (0, 33.87; "
+                  "−0.8504, 1.685) kg m, K₀ = (−80.95, −2.600; −2.600, −0.8033) kg m and K₂ = (0, "
+                  "76.60; 0, 2.654) kg. g = 9.81 m/s².",
+        .start = "Any small disturbance of the upright ride.",
+        .method =
+            "The poles at 201 speeds from 1 to 10 m/s, each followed from one speed to the next."};
+    return about.page(
+        "The benchmark bicycle",
+        {routh::Plot{
+            "It rides itself where every real part is negative",
+            {"speed", "m/s"},
+            {"pole", "1/s"},
+            {{"capsize", speeds, poles.col(0).real()},
+             {"weave", speeds, poles.col(2).real()},
+             {"weave, imaginary part", speeds, poles.col(2).imag(), routh::Stroke::dashed, 1},
+             {"castor", speeds, poles.col(3).real(), routh::Stroke::solid, 2}}}});
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // racket does, or Dzhanibekov's wing nut.
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/drawing/drawing.hpp>
 #include <routh/io/plots.hpp>
@@ -33,10 +34,19 @@ routh::Page study() {
 
     auto motion = routh::animation(system, path, {.traces = {body.point({0, 3.5, 0})}});
     motion.title = "The body, and the path of its middle axis";
-    auto history = routh::time_history(system, path, spin, "rad/s");
+    auto history = description::renamed(routh::time_history(system, path, spin, "rad/s"),
+                                        {"about x", "about y, the middle axis", "about z"});
     history.title = "The angular velocity, in the body's axes";
     history.y.name = "angular velocity";
-    return {"The flipping body", {motion, history}};
+    const description::Description about{
+        .model = "A rigid body turns freely, with no force or torque on it. A spin about its "
+                 "middle principal axis is unstable, so it turns over again and again.",
+        .values = "The mass is 1 kg, and the principal moments of inertia about x, y and z are 2, "
+                  "3 and 4 kg m².",
+        .start = "It spins at 2 rad/s about y, and at 0.01 rad/s about each of x and z.",
+        .method = "Adaptive Dormand-Prince steps with a tolerance of 1e-14, for 50 s, sampled "
+                  "every 0.05 s."};
+    return about.page("The flipping body", {motion, history});
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Kapitza's pendulum stands upright if its pivot is shaken fast enough.
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/routh.hpp>
 
@@ -53,11 +54,23 @@ routh::Page study() {
         return std::vector<Eigen::Vector2d>{
             foot, foot + length * Eigen::Vector2d(std::sin(state.q[0]), std::cos(state.q[0]))};
     };
-    return {"Kapitza's pendulum, shaken at 150 rad/s",
-            {routh::time_history(shaken, path, {}, "rad"),
-             routh::phase_portrait(shaken, path, 0, "rad"),
-             routh::energy_plot(path, routh::energy_balance(shaken, path)),
-             routh::animation(path, points, {{routh::Link::rod, 0, 1}, {routh::Link::mass, 1}})}};
+    routh::Plot history = description::renamed(routh::time_history(shaken, path, {}, "rad"), {""});
+    routh::Plot portrait = routh::phase_portrait(shaken, path, 0, "rad");
+    history.y.name = portrait.x.name = "θ";
+    portrait.y.name = "θ′";
+    const description::Description about{
+        .model = "A bob on a light rod stands on a pivot that is shaken up and down, at the height "
+                 "a cos bt. θ is the rod's angle from the upward vertical. If the shaking is fast "
+                 "enough, the pendulum stays upright.",
+        .values = description::words("The bob has 1 kg, and the rod is ", length, " m long. a = ",
+                                     stroke, " m, b = 150 rad/s and g = ", g, " m/s²."),
+        .start = "At rest, with θ = 0.3 rad.",
+        .method = "Adaptive Dormand-Prince steps with a tolerance of 1e-10, for 0.8 s, sampled "
+                  "every 0.001 s."};
+    return about.page(
+        "Kapitza's pendulum, shaken at 150 rad/s",
+        {history, portrait, routh::energy_plot(path, routh::energy_balance(shaken, path)),
+         routh::animation(path, points, {{routh::Link::rod, 0, 1}, {routh::Link::mass, 1}})});
 }
 
 } // namespace

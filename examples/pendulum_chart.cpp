@@ -3,6 +3,7 @@
 // negative delta is the pendulum upside down.
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/routh.hpp>
 
@@ -45,8 +46,19 @@ routh::Page study(routh::Table& table) {
     }
     std::printf("\n%8s%19s%21s%19s%21s  delta\n", "-0.5", "0", "0.5", "1", "1.5");
     routh::ColourMap chart = routh::sweep_map(drives, cycles);
-    chart.title = "x'' + (delta + epsilon cos t) sin x = 0, about x = 0";
-    return {"The stability of a shaken pendulum", {chart}};
+    chart.title = "x″ + (δ + ε cos t) sin x = 0, about x = 0";
+    chart.x.name = "δ";
+    chart.y.name = "ε";
+    const description::Description about{
+        .model = "A pendulum of length l hangs from a pivot that is shaken up and down at the "
+                 "angular frequency Ω. Its angle is x, and t is Ω times the time. δ = g/(l Ω²), "
+                 "and ε is the stroke over l. A negative δ is the pendulum upside down.",
+        .values = "δ takes 161 values from −0.5 to 1.5, and ε takes 60 from 1/60 to 1. Both are "
+                  "pure numbers.",
+        .start = "At rest at x = 0, with any small disturbance.",
+        .method = "Floquet's method: the linearised equation is integrated over one period of the "
+                  "shaking. A case is unstable if a multiplier is larger than 1 in size."};
+    return about.page("The stability of a shaken pendulum", {chart});
 }
 
 } // namespace

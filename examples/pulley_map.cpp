@@ -1,6 +1,8 @@
 // The stepped pulley's peak stretch x1 in 20 s from rest, over k1 and m.
 
 #include "command_line.hpp"
+#include "description.hpp"
+#include "stepped_pulley/words.hpp"
 
 #include <routh/analysis/sweep_motions.hpp>
 #include <routh/io/sweep_plots.hpp>
@@ -46,7 +48,14 @@ routh::Page study(routh::Table& table) {
     map.title = "The peak stretch in 20 s from rest";
     map.x.unit = "N/m";
     map.y.unit = "kg";
-    return {"The stepped pulley over k1 and m", {map}};
+    const description::Description about{
+        .model = pulley::mechanism_in_words,
+        .values = "k1 goes from 10 to 60 N/m and m from 1 to 6 kg, in 101 values each. M = 5 kg, a "
+                  "= 1 m, k2 = 15 N/m and g = 9.81 m/s².",
+        .start = "At rest, with both springs unstretched.",
+        .method = "The exact solution of each case's linear equations, for 20 s. The peak is the "
+                  "largest x1 among samples 0.01 s apart."};
+    return about.page("The stepped pulley over k1 and m", {map});
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 // Non-Linear Mech. 17 (1982).
 
 #include "command_line.hpp"
+#include "description.hpp"
 
 #include <routh/drawing/drawing.hpp>
 #include <routh/io/plots.hpp>
@@ -40,14 +41,26 @@ routh::Page study() {
                     spin(path.state(sample))[0], own[0], own[1], own[2]);
     }
 
-    auto motion = routh::animation(system, path, {.playing_time = 15});
+    auto motion = routh::animation(system, path, {.playing_time = 15, .shows_names = false});
     motion.title = "At a third of its speed";
     auto turning = routh::time_history(system, path, spin, "rad/s");
     turning.title = "The spin about the vertical reverses";
-    auto rocking = routh::time_history(omega, path, {0, 1}, "rad/s");
+    auto rocking = description::renamed(routh::time_history(omega, path, {0, 1}, "rad/s"),
+                                        {"rolling", "pitching"});
     rocking.title = "Rolling about the long axis x, and pitching about y";
     rocking.y.name = "angular velocity";
-    return {"The rattleback", {motion, turning, rocking}};
+    const description::Description about{
+        .model = "An ellipsoid rolls on a table without slipping. Its principal axes of inertia "
+                 "are askew to those of its shape, so when it is spun one way it rocks, stops and "
+                 "spins the other way.",
+        .values = "The semi-axes are 0.2 m, 0.03 m and 0.02 m. The mass is 1 kg, with its centre "
+                  "0.01 m below the ellipsoid's. The moments of inertia are 0.0002, 0.0016 and "
+                  "0.0017 kg m², and the tensor's xy entry is −0.00002 kg m². g = 9.81 m/s².",
+        .start =
+            "It is tilted by 0.5° about x and about y, and spins at −5 rad/s about its own z axis.",
+        .method = "Adaptive Dormand-Prince steps with a tolerance of 1e-12, for 5 s, sampled every "
+                  "0.002 s."};
+    return about.page("The rattleback", {motion, turning, rocking});
 }
 
 } // namespace

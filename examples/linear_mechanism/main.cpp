@@ -170,6 +170,28 @@ routh::Table sweep(const Options& options, const Input& input, const Model& mode
     return table;
 }
 
+description::Description described(const Options& options, const Input& input, const Model& model) {
+    using description::words;
+    description::Description about = description_of(options.files, input, model);
+    if (options.duration) {
+        about.start = words("At rest, with ",
+                            in_words("q", input.start.sparseView(), options.files.start), '.');
+        about.method += words(model.dense ? " The motion is the exact solution"
+                                          : " The motion is by the generalised-α method",
+                              ", for ", *options.duration, " s, sampled every ",
+                              options.step.value_or(*options.duration / 1000), " s.");
+    } else if (!options.band.empty()) {
+        about.start = words(
+            "The steady response, once any start has died away, to a harmonic force ",
+            options.input.empty() ? "of the amplitudes f" : "of amplitude 1 on " + options.input,
+            '.');
+        about.method +=
+            words(" The response is solved for directly, at ", options.points, " frequencies from ",
+                  options.band[0], " to ", options.band[1], " Hz.");
+    }
+    return about;
+}
+
 void run(const Options& options) {
     const bool has_table = options.duration || !options.band.empty();
     if (has_table && options.csv.empty() && options.html.empty()) {
@@ -196,8 +218,9 @@ void run(const Options& options) {
     if (has_table) {
         table = options.duration ? motion(options, input, model) : sweep(options, input, model);
     }
-    command_line::write_page(options.html,
-                             [&] { return page_of(model, table, !options.duration); });
+    command_line::write_page(options.html, [&] {
+        return page_of(described(options, input, model), model, table, !options.duration);
+    });
     if (options.csv == "-") {
         routh::write_csv(std::cout, table);
     } else if (!options.csv.empty()) {

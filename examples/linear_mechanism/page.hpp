@@ -2,6 +2,7 @@
 
 // What the program draws.
 
+#include "../description.hpp"
 #include "model.hpp"
 
 #include <routh/io/plots.hpp>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <filesystem>
 #include <string>
 #include <variant>
 
@@ -33,9 +35,48 @@ inline routh::Plot modes_plot(const Model& model) {
             {{"", all.real(), all.imag(), routh::Stroke::points}}};
 }
 
+inline std::string file_name(const std::string& path) {
+    return std::filesystem::path(path).filename().string();
+}
+
+/// A small matrix or vector with its numbers, and any other by its file alone.
+inline std::string in_words(const char* symbol, const Sparse& values, const std::string& file) {
+    using description::words;
+    if (file.empty()) {
+        return words(symbol, " = 0");
+    }
+    const Eigen::IOFormat rows(10, Eigen::DontAlignCols, ", ", "; ", "", "", "(", ")");
+    return values.rows() > 6 ? words(symbol, " from ", file_name(file))
+                             : words(symbol, " = ", Eigen::MatrixXd(values).format(rows), " from ",
+                                     file_name(file));
+}
+
+/// Of the modes or the poles alone. A motion or a sweep adds to it.
+inline description::Description description_of(const Files& files, const Input& input,
+                                               const Model& model) {
+    using description::words;
+    const std::string names = input.size() == 1
+                                  ? words("one coordinate q, ", input.names[0])
+                                  : words(input.size(), " coordinates q, from ",
+                                          input.names.front(), " to ", input.names.back());
+    return {words("A linear mechanism, M q″ + C q′ + K q = f, with the mass M, the damping C, the "
+                  "stiffness K and the constant force f. It has ",
+                  names, '.'),
+            words(in_words("M", input.mass, files.mass), ", ",
+                  in_words("C", input.damping, files.damping), ", ",
+                  in_words("K", input.stiffness, files.stiffness), " and ",
+                  in_words("f", input.force.sparseView(), files.force),
+                  ". The units are those of the files, with the time in s: for lengths in m they "
+                  "are kg, N s/m, N/m and N."),
+            "Any small disturbance.",
+            model.sparse ? "The lowest modes without damping, from K u = ω² M u."
+                         : "The poles, as the eigenvalues of the equations of first order."};
+}
+
 /// With the first seven outputs of a motion's or a sweep's table, if there is one.
-inline routh::Page page_of(const Model& model, const routh::Table& table, bool is_sweep) {
-    routh::Page page{"A linear mechanism", {modes_plot(model)}};
+inline routh::Page page_of(const description::Description& about, const Model& model,
+                           const routh::Table& table, bool is_sweep) {
+    routh::Page page = about.page("A linear mechanism", {modes_plot(model)});
     if (table.columns.empty()) {
         return page;
     }

@@ -149,7 +149,8 @@ void report(const Options& options) {
             families.push_back({side, std::move(branch)});
         }
     }
-    command_line::write_page(options.html, [&] { return string_body::page_of(families); });
+    command_line::write_page(options.html,
+                             [&] { return string_body::page_of(options.body, rates, families); });
     if (options.csv == "-") {
         routh::write_csv(std::cout, tabulate(families));
         return;

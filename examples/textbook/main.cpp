@@ -1,14 +1,13 @@
 // Solves the textbook's problems. See docs/examples/textbook.md.
 
 #include "../command_line.hpp"
+#include "page.hpp"
 #include "problems.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
-#include <iomanip>
 #include <iostream>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -28,22 +27,10 @@ void print_set_up(const textbook::Sheet& sheet, bool latex) {
     }
 }
 
-void add_to_page(const textbook::Problem& problem, const textbook::Sheet& sheet,
-                 routh::Page& page) {
-    std::ostringstream words;
-    words << sheet.statement << "\n\n" << sheet.equations << '\n' << std::setprecision(10);
-    for (const textbook::Answer& answer : sheet.answers) {
-        words << answer.name << " = " << answer.value << '\n';
-    }
-    page.figures.emplace_back(
-        routh::Note{std::string(problem.id) + ": " + problem.title, words.str()});
-    page.figures.insert(page.figures.end(), sheet.figures.begin(), sheet.figures.end());
-}
-
 void solve(const textbook::Problem& problem, bool in_full, bool latex, routh::Page& page) {
     textbook::Sheet sheet;
     problem.solve(sheet);
-    add_to_page(problem, sheet, page);
+    textbook::add_to_page(problem, sheet, page);
     std::printf("%s: %s\n", problem.id, problem.title);
     if (in_full) {
         print_set_up(sheet, latex);
@@ -86,7 +73,7 @@ int main(int argc, char** argv) {
         std::string html;
         command_line::add_html(app, html);
         CLI11_PARSE(app, argc, argv);
-        routh::Page page{"The textbook's problems"};
+        routh::Page page = textbook::first_page();
         for (const std::string& id : ids) {
             solve(problem_with(id), true, latex, page);
         }

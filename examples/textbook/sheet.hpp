@@ -6,6 +6,7 @@
 #include <routh/routh.hpp>
 
 #include <cstddef>
+#include <map>
 #include <numbers>
 #include <optional>
 #include <string>
@@ -70,7 +71,10 @@ struct Sheet {
     std::vector<Answer> parameters;
     std::optional<routh::LinearLagrangian<double>> linear;
     std::vector<Answer> answers;
-    /// For the page.
+    // For the page: the state that the answers are for, the units that are not their symbol's usual
+    // ones, and the figures.
+    std::string start = "At rest. The accelerations are the same in any position.";
+    std::map<std::string, std::string> units;
     std::vector<routh::Figure> figures;
 };
 

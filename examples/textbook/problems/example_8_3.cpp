@@ -9,6 +9,7 @@ void example_8_3(Sheet& sheet) {
         "The tyres follow a circle of radius R at the speed v. Rider and machine are a mass m\n"
         "at a distance h from them, at the angle theta from the ground. Find the steady lean\n"
         "and its stability.";
+    sheet.start = "θ″ is for θ = 1 rad and θ′ = 0.";
 
     const Expr radius = parameter("R", 50);
     routh::Mechanism parts{"theta"};

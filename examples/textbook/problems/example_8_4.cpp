@@ -8,6 +8,8 @@ void example_8_4(Sheet& sheet) {
     sheet.statement =
         "A cart is driven with the acceleration a. Its pendulum, of mass m and length L,\n"
         "trails by the angle theta. Find the steady angle and its stability.";
+    sheet.start = "θ″ is for θ = 0.7 rad and θ′ = 2 rad/s, at t = 5 s.";
+    sheet.units = {{"a", "m/s²"}};
 
     const Expr length = parameter("L", 0.8);
     routh::Mechanism parts{"theta"};

@@ -8,6 +8,7 @@ void example_8_5(Sheet& sheet) {
     sheet.statement =
         "The air opposes a pendulum's bob with a force C speed^2. Find the equation of\n"
         "motion, and follow the first swing from rest at theta = 1.";
+    sheet.start = "At rest, with θ = 1 rad. θ″ is for θ = 0.5 rad and θ′ = −2 rad/s.";
 
     const Expr length = parameter("l", 1.5);
     routh::Mechanism parts{"theta"};

@@ -14,6 +14,8 @@ routh::Lagrangian<3> solve_sliding(Sheet& sheet, double mu, double speed) {
     sheet.statement =
         "A block slides on the wedge of example_8_1, with the coefficient of friction mu. It is\n"
         "at x up the slope, and y above it. Find the accelerations and the normal force.";
+    sheet.start = speed < 0 ? "The wedge is at rest, and the block slides down it at 1 m/s."
+                            : "The wedge is at rest, and the block slides up it at 1 m/s.";
 
     routh::Mechanism parts = block_on_wedge();
     const Expr normal_force = parts.multiplier(0);

@@ -7,6 +7,7 @@ namespace textbook {
 void problem_1(Sheet& sheet) {
     sheet.statement = "The cart and the wedge of example_8_1 start from rest at x = 0.2. Find the\n"
                       "accelerations, and the time and the velocities when x reaches 0.";
+    sheet.start = "At rest, with s = 0 and x = 0.2 m.";
 
     const routh::Lagrangian<2> system = cart_on_wedge();
     sheet.show(system);

@@ -8,6 +8,8 @@ void problem_10(Sheet& sheet) {
     sheet.statement =
         "A diver turns at 4 rad/s and opens out, so that the moment of inertia grows from\n"
         "3.28 to 28.2. Find the new rate of turning.";
+    sheet.start = "At x = 0 and y = 10 m, with x′ = 1 m/s, y′ = 3 m/s and θ′ = 4 rad/s. Opening "
+                  "out takes π/2 s.";
 
     const Expr closed = parameter("I_P", 3.28);
     const Expr open = parameter("I_Q", 28.2);

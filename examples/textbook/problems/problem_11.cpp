@@ -8,6 +8,7 @@ void problem_11(Sheet& sheet) {
     sheet.statement =
         "A mass m orbits the Earth, in polar coordinates. Show that its angular momentum is\n"
         "constant, and find the radial acceleration.";
+    sheet.start = "At r = 7,000 km, with r′ = 500 m/s and θ′ = 0.0011 rad/s.";
 
     const Expr m = parameter("m", 1000);
     routh::Mechanism parts{"r", "theta"};

@@ -8,6 +8,7 @@ void problem_2(Sheet& sheet) {
     sheet.statement =
         "A block at the height y hangs from a string wound on a pulley of equal mass. Find\n"
         "its acceleration, its speed after dropping 0.5 from rest, and the tension.";
+    sheet.start = "At rest, with y = 0.5 m.";
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"y", "theta"};

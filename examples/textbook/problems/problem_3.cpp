@@ -8,6 +8,7 @@ void problem_3(Sheet& sheet) {
     sheet.statement =
         "A particle is held to the curve y = x^2, with y up. Find its equation of motion, its\n"
         "equilibria, and its period from rest at x = 1.";
+    sheet.start = "At rest, with x = 1 m. x″ is for x = 0.3 m and x′ = 1.2 m/s.";
 
     routh::Mechanism parts{"x"};
     const auto [x] = parts.coordinates();

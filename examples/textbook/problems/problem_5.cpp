@@ -8,6 +8,7 @@ void problem_5(Sheet& sheet) {
     sheet.statement =
         "A hanging cylinder m_c tows a cart M by x. The cart's pendulum, of mass m and length\n"
         "l, trails by theta. Find the accelerations, the steady angle and its stability.";
+    sheet.start = "The first two accelerations are for θ = 0.5 rad and θ′ = 2 rad/s.";
 
     const Expr length = parameter("l", 0.2);
     routh::Mechanism parts{"x", "theta"};

@@ -8,6 +8,7 @@ void problem_7(Sheet& sheet) {
     sheet.statement =
         "A block slides down a slope of angle alpha, with the coefficient of friction mu. It is\n"
         "at x up the slope, and y above it. Find its acceleration and the normal force.";
+    sheet.start = "It slides down at 1 m/s.";
 
     routh::Mechanism parts{"x", "y"};
     const auto [x, y] = parts.coordinates();

@@ -30,6 +30,7 @@ void problem_8(Sheet& sheet) {
         "A uniform bar of length L slides from rest at 30 degrees above a smooth floor. Its\n"
         "ends are assumed to stay on the floor and on a smooth wall. Find the time that it\n"
         "takes to fall, and the normal forces.";
+    sheet.start = "At rest, with θ = 30°.";
 
     const auto system = ladder(false);
     sheet.show(system);
@@ -48,6 +49,7 @@ void problem_8_leaving(Sheet& sheet) {
     sheet.statement =
         "The bar of problem_8, with a wall and a floor that can only push. Find where it\n"
         "leaves the wall, and when it lands.";
+    sheet.start = "At rest, with θ = 30°.";
 
     const auto system = ladder(true);
     sheet.show(system);

@@ -40,6 +40,9 @@ void solve_driven(Sheet& sheet, const routh::Lagrangian<1>& system) {
     sheet.statement =
         "A pendulum of mass m and length l hangs from a pivot at the height a cos(b t). Find\n"
         "its equation of motion, and when it is stable.";
+    sheet.start = "At rest, hanging or inverted, with any small disturbance. θ″ is for θ = 0.5 rad "
+                  "at t = 0.3 s.";
+    sheet.units = {{"a", "m"}};
     sheet.show(system);
     sheet.answer("theta_ddot", routh::accelerations(system, state(0.5, 0), 0.3)[0],
                  "(a b^2 cos(b t) - g) sin(theta)/l");

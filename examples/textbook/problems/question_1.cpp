@@ -8,6 +8,7 @@ void question_1(Sheet& sheet) {
     sheet.statement =
         "A thin uniform bar of mass m and length L pivots about its foot, at the angle theta\n"
         "above the floor. Find its kinetic energy.";
+    sheet.start = "At θ = 1 rad, with θ′ = −0.8 rad/s.";
 
     const Expr m = parameter("m", 2);
     const Expr length = parameter("L", 1.5);

@@ -8,6 +8,8 @@ void question_3(Sheet& sheet) {
     sheet.statement =
         "A particle moves on a cylinder of radius R, at the azimuth theta and the height z,\n"
         "with U = a z^2/2 + b theta^2/2 + c z theta. Find the angular acceleration.";
+    sheet.start = "At rest, with θ = 0.4 rad and z = −0.3 m.";
+    sheet.units = {{"a", "N/m"}, {"b", "N m"}, {"c", "N"}};
 
     const Expr radius = parameter("R", 0.7);
     routh::Mechanism parts{"theta", "z"};

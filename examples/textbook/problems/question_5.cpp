@@ -8,6 +8,8 @@ void question_5(Sheet& sheet) {
     sheet.statement =
         "In astronomical units and years, a body in polar coordinates about the Sun has U =\n"
         "-4 pi^2 m/r. Find the radial acceleration.";
+    sheet.start = "At r = 1.5 AU, with r′ = 0.5 AU/yr and θ′ = 3 rad/yr.";
+    sheet.units = {{"r_ddot", "AU/yr²"}, {"theta_ddot", "rad/yr²"}};
 
     const Expr m = parameter("m", 1);
     routh::Mechanism parts{"r", "theta"};
