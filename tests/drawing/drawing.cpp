@@ -11,8 +11,8 @@ namespace {
 
 namespace sketch = routh::detail::sketch;
 using routh::Expr;
+using routh::detail::SpaceVector;
 using sketch::Form;
-using sketch::Xyz;
 using Parts = routh::Mechanism<>;
 using Plane = routh::Frame<2>;
 using Names = std::vector<std::string>;
@@ -39,8 +39,10 @@ std::vector<sketch::Placement> all(const sketch::Scene& scene, Form form) {
 }
 
 /// Whether a shape of this form begins with these points.
-bool has(const sketch::Scene& scene, Form form, const std::vector<Xyz>& points) {
-    const auto is_near = [](const Xyz& a, const Xyz& b) { return (a - b).norm() < 1e-9; };
+bool has(const sketch::Scene& scene, Form form, const std::vector<SpaceVector>& points) {
+    const auto is_near = [](const SpaceVector& a, const SpaceVector& b) {
+        return (a - b).norm() < 1e-9;
+    };
     const std::vector<sketch::Placement> found = all(scene, form);
     return std::any_of(found.begin(), found.end(), [&](const sketch::Placement& at) {
         return std::equal(points.begin(), points.end(), at.points.begin(), is_near) ||
@@ -49,7 +51,7 @@ bool has(const sketch::Scene& scene, Form form, const std::vector<Xyz>& points) 
     });
 }
 
-Xyz along(double angle) {
+SpaceVector along(double angle) {
     return {std::cos(angle), std::sin(angle), 0};
 }
 
@@ -79,7 +81,7 @@ TEST_CASE("a cart's pendulum gets its rod, and the cart its rail and its spring"
     const auto scene = scene_of(parts.build().with_parameter("l", 2), Matrix{{3, 0.4}});
     CHECK(scene.is_planar);
     CHECK(all(scene, Form::link).size() == 1);
-    CHECK(has(scene, Form::link, {{3, 0, 0}, Xyz{3, 0, 0} + 2 * along(0.4 - pi / 2)}));
+    CHECK(has(scene, Form::link, {{3, 0, 0}, SpaceVector{3, 0, 0} + 2 * along(0.4 - pi / 2)}));
     CHECK(all(scene, Form::rail).size() == 1);
     CHECK(all(scene, Form::spring).at(0).points[1].x == 3);
 }
@@ -122,8 +124,8 @@ TEST_CASE("a rod that an equation keeps is found along the motion, but an orbit 
     parts.add_particle(1, {q[0], q[1]}).add_particle(1, {q[2], q[3]});
     Matrix positions(9, 4);
     for (int k = 0; k < 9; ++k) {
-        const Xyz first = Xyz{5, 7, 0} + along(0.1 * k);
-        const Xyz second = first + 2 * along(1 - 0.2 * k * k);
+        const SpaceVector first = SpaceVector{5, 7, 0} + along(0.1 * k);
+        const SpaceVector second = first + 2 * along(1 - 0.2 * k * k);
         positions.row(k) << first.x, first.y, second.x, second.y;
     }
     CHECK(all(scene_of(parts.build(), positions), Form::link).empty());
@@ -132,7 +134,7 @@ TEST_CASE("a rod that an equation keeps is found along the motion, but an orbit 
     const auto scene = scene_of(parts.build(), positions);
     CHECK(all(scene, Form::link).size() == 2);
     CHECK(has(scene, Form::support, {{5, 7, 0}, {6, 7, 0}}));
-    CHECK(has(scene, Form::link, {{6, 7, 0}, Xyz{6, 7, 0} + 2 * along(1)}));
+    CHECK(has(scene, Form::link, {{6, 7, 0}, SpaceVector{6, 7, 0} + 2 * along(1)}));
 }
 
 TEST_CASE("joints carry links, and a body is the box of its inertia") {
@@ -144,13 +146,13 @@ TEST_CASE("joints carry links, and a body is the box of its inertia") {
     const Eigen::Matrix3d inertia = turn * Vector3d(13, 10, 5).asDiagonal() * turn.transpose();
     parts.add_body(12, inertia, lower.translated({4, 0, 0})).set_gravity({3, 0, -4});
     const auto scene = scene_of(parts.build(), Matrix{{pi / 2, 1, 0, 0, 0}});
-    CHECK((scene.up - Xyz{-0.6, 0, 0.8}).norm() < 1e-15);
+    CHECK((scene.up - SpaceVector{-0.6, 0, 0.8}).norm() < 1e-15);
     CHECK(has(scene, Form::support, {{0, 0, 1}}));
     CHECK(has(scene, Form::link, {{0, 0, 1}, {0, 2, 1}}));
     CHECK(has(scene, Form::link, {{0, 2, 1}, {0, 6, 1}}));
-    const std::vector<Xyz> sides = all(scene, Form::box).at(0).axes;
-    CHECK((sides[0] - Xyz{0, 0.5, 0}).norm() < 1e-12);
-    CHECK((sides[2] - 1.5 * Xyz{std::sin(0.5), 0, std::cos(0.5)}).norm() < 1e-12);
+    const std::vector<SpaceVector> sides = all(scene, Form::box).at(0).axes;
+    CHECK((sides[0] - SpaceVector{0, 0.5, 0}).norm() < 1e-12);
+    CHECK((sides[2] - 1.5 * SpaceVector{std::sin(0.5), 0, std::cos(0.5)}).norm() < 1e-12);
 }
 
 TEST_CASE("a rolling body has its true shape, and its plane is the ground") {
@@ -174,7 +176,7 @@ TEST_CASE("a string goes round its pulley, and straight past one that it has lef
     const auto length = [&](std::size_t frame) {
         const auto rope = std::find_if(scene.shapes.begin(), scene.shapes.end(),
                                        [](const auto& shape) { return shape.form == Form::rope; });
-        const std::vector<Xyz>& line = rope->placements[frame].points;
+        const std::vector<SpaceVector>& line = rope->placements[frame].points;
         CHECK(line.size() == rope->placements[0].points.size());
         double sum = 0;
         for (std::size_t i = 1; i < line.size(); ++i) {

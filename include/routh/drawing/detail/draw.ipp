@@ -13,8 +13,8 @@
 namespace routh::detail::sketch {
 
 ROUTH_ENGINE
-Xyz given_direction(const char* name, const Eigen::Vector3d& vector) {
-    const Xyz direction{vector[0], vector[1], vector[2]};
+SpaceVector given_direction(const char* name, const Eigen::Vector3d& vector) {
+    const SpaceVector direction{vector[0], vector[1], vector[2]};
     if (!direction.is_finite()) {
         fail("the drawing's ", name, " is (", direction.x, ", ", direction.y, ", ", direction.z,
              "); give a finite direction");
@@ -24,8 +24,8 @@ Xyz given_direction(const char* name, const Eigen::Vector3d& vector) {
 
 ROUTH_ENGINE
 Animation draw(const Dynamics& dynamics, const Samples& samples, const DrawingOptions& options) {
-    const Xyz view = given_direction("view", options.view);
-    const Xyz up = given_direction("up", options.up);
+    const SpaceVector view = given_direction("view", options.view);
+    const SpaceVector up = given_direction("up", options.up);
     if (!(options.playing_time >= 0) || !std::isfinite(options.playing_time)) {
         fail("the playing time is ", options.playing_time,
              "; give a positive one, or 0 for the default");

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <routh/drawing/detail/xyz.hpp>
+#include <routh/drawing/detail/interval.hpp>
+#include <routh/numerics/space_vector.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -51,8 +52,8 @@ enum class Form {
 
 /// Where a shape is at one time.
 struct Placement {
-    std::vector<Xyz> points;
-    std::vector<Xyz> axes;
+    std::vector<SpaceVector> points;
+    std::vector<SpaceVector> axes;
 };
 
 struct Shape {
@@ -68,11 +69,11 @@ struct Shape {
 struct Scene {
     bool is_planar = true;
     /// A unit vector.
-    Xyz up = {};
+    SpaceVector up = {};
     std::vector<double> times = {};
     std::vector<Shape> shapes = {};
     /// The path of each tracer, in finer steps than the times.
-    std::vector<std::vector<Xyz>> traces = {};
+    std::vector<std::vector<SpaceVector>> traces = {};
 };
 
 /// Whether a form's axes are lengths, and not only directions.
@@ -83,16 +84,16 @@ constexpr bool has_size(Form form) {
 
 /// The range that a shape covers along a unit vector, at all times.
 template <class...>
-Interval range_along(const Shape& shape, const Xyz& direction) {
+Interval range_along(const Shape& shape, const SpaceVector& direction) {
     const bool is_round = shape.form == Form::ellipsoid || shape.form == Form::disc;
     Interval range;
     for (const auto& [points, axes] : shape.placements) {
         double reach = 0;
-        for (const Xyz& axis : axes) {
+        for (const SpaceVector& axis : axes) {
             const double part = std::abs(axis.dot(direction));
             reach = is_round ? std::hypot(reach, part) : reach + part;
         }
-        for (const Xyz& point : points) {
+        for (const SpaceVector& point : points) {
             range.include(point.dot(direction), has_size(shape.form) ? reach : 0);
         }
     }
@@ -101,7 +102,7 @@ Interval range_along(const Shape& shape, const Xyz& direction) {
 
 /// The same for all shapes and traces.
 template <class...>
-Interval range_along(const Scene& scene, const Xyz& direction) {
+Interval range_along(const Scene& scene, const SpaceVector& direction) {
     Interval range;
     for (const Shape& shape : scene.shapes) {
         if (const Interval own = range_along(shape, direction); own.low <= own.high) {
@@ -109,8 +110,8 @@ Interval range_along(const Scene& scene, const Xyz& direction) {
             range.include(own.high);
         }
     }
-    for (const std::vector<Xyz>& trace : scene.traces) {
-        for (const Xyz& point : trace) {
+    for (const std::vector<SpaceVector>& trace : scene.traces) {
+        for (const SpaceVector& point : trace) {
             range.include(point.dot(direction));
         }
     }
@@ -125,8 +126,10 @@ double size_of(const Scene& scene) {
 }
 
 /// A unit vector that is normal to `up`: along x as far as it can be, or else along y.
-inline Xyz level_axis(const Xyz& up) {
-    return (std::abs(up.x) < 0.9 ? Xyz{1, 0, 0} : Xyz{0, 1, 0}).normal_to(up).unit();
+inline SpaceVector level_axis(const SpaceVector& up) {
+    return (std::abs(up.x) < 0.9 ? SpaceVector{1, 0, 0} : SpaceVector{0, 1, 0})
+        .normal_to(up)
+        .unit_or_zero();
 }
 
 } // namespace routh::detail::sketch

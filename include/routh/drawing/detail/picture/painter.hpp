@@ -62,7 +62,7 @@ public:
     /// The whole path of a tracer.
     std::string trace(std::size_t index) const {
         std::vector<Pixel> corners;
-        for (const Xyz& point : scene_->traces[index]) {
+        for (const SpaceVector& point : scene_->traces[index]) {
             if (corners.empty() || std::abs(place(point) - corners.back()) > 1.5) {
                 corners.push_back(place(point));
             }
@@ -96,11 +96,11 @@ private:
         return palette(place == 0 ? 0 : 1 + place);
     }
 
-    Pixel place(const Xyz& point) const { return camera_->place(point); }
-    Pixel step(const Xyz& vector) const { return camera_->step(vector); }
+    Pixel place(const SpaceVector& point) const { return camera_->place(point); }
+    Pixel step(const SpaceVector& vector) const { return camera_->step(vector); }
 
     /// In space, the forms' order only settles ties.
-    double nearness(const Xyz& point) const {
+    double nearness(const SpaceVector& point) const {
         return camera_->nearness(point) + 0.3 * static_cast<int>(shape_->form);
     }
 
@@ -110,16 +110,16 @@ private:
     }
 
     /// A line lies behind whatever is at either of its ends.
-    void add_line(const std::vector<Xyz>& points, std::string outline, const char* stroke,
+    void add_line(const std::vector<SpaceVector>& points, std::string outline, const char* stroke,
                   const char* width) {
         add(std::min(nearness(points.front()), nearness(points.back())), std::move(outline), "none",
             stroke, width);
     }
 
-    std::string through(const std::vector<Xyz>& points) const {
+    std::string through(const std::vector<SpaceVector>& points) const {
         std::vector<Pixel> corners;
         corners.reserve(points.size());
-        for (const Xyz& point : points) {
+        for (const SpaceVector& point : points) {
             corners.push_back(place(point));
         }
         return polyline(corners);
@@ -164,9 +164,9 @@ private:
 
     /// Whether a spring has the same ends as the shape at hand.
     bool is_beside_spring() const {
-        const std::vector<Xyz>& own = shape_->placements[0].points;
+        const std::vector<SpaceVector>& own = shape_->placements[0].points;
         return std::any_of(scene_->shapes.begin(), scene_->shapes.end(), [&](const Shape& other) {
-            const std::vector<Xyz>& ends = other.placements[0].points;
+            const std::vector<SpaceVector>& ends = other.placements[0].points;
             return other.form == Form::spring &&
                    std::abs(step(ends[0] + ends[1] - own[0] - own[1])) < 1;
         });
@@ -178,7 +178,7 @@ private:
         Pixel away = 0;
         double count = 0;
         for (const std::size_t k : evenly_chosen(shape_->placements.size(), 25)) {
-            const std::vector<Xyz>& points = shape_->placements[k].points;
+            const std::vector<SpaceVector>& points = shape_->placements[k].points;
             for (std::size_t i = 1; i < points.size(); ++i, ++count) {
                 const Pixel arm = step(points[0] - points[i]);
                 away += std::abs(arm) > 0.01 ? heading_of(arm) : 0;
@@ -199,9 +199,9 @@ private:
                 ink, "1.5");
             return;
         }
-        const std::vector<Xyz>& sides = shape_->placements[0].axes;
+        const std::vector<SpaceVector>& sides = shape_->placements[0].axes;
         const double cell = std::max(sides[0].norm(), sides[1].norm()) / 10;
-        const auto cells = [cell](const Xyz& side) {
+        const auto cells = [cell](const SpaceVector& side) {
             return static_cast<int>(side.norm() / cell + 0.51);
         };
         const Pixel b = step(at.axes[1]);
@@ -216,12 +216,12 @@ private:
         const std::string colour = next_colour();
         const double near = nearness(at.points[0]);
         for (std::size_t k = scene_->is_planar ? 2 : 0; k < 3; ++k) {
-            const Xyz& a = at.axes[(k + 1) % 3];
-            const Xyz& b = at.axes[(k + 2) % 3];
+            const SpaceVector& a = at.axes[(k + 1) % 3];
+            const SpaceVector& b = at.axes[(k + 2) % 3];
             const bool is_front = at.axes[k].dot(camera_->eye()) >= 0;
             const double white =
                 0.15 + 0.22 * static_cast<double>(k) + (is_front || morphs_ ? 0 : 0.25);
-            const Xyz middle = at.points[0] + (is_front ? 1 : -1) * at.axes[k];
+            const SpaceVector middle = at.points[0] + (is_front ? 1 : -1) * at.axes[k];
             add(near, parallelogram(place(middle), step(a), step(b)), paled(colour, white),
                 paled(colour, 0), "1");
         }
@@ -235,11 +235,11 @@ private:
         add(near, silhouette(centre, {step(at.axes[0]), step(at.axes[1]), step(at.axes[2])}),
             paled(colour, 0.65), paled(colour, 0), "1.5");
         for (std::size_t k = 0; k < 3; ++k) {
-            const Xyz& a = at.axes[(k + 1) % 3];
-            const Xyz& b = at.axes[(k + 2) % 3];
+            const SpaceVector& a = at.axes[(k + 1) % 3];
+            const SpaceVector& b = at.axes[(k + 2) % 3];
             // The angle on the equator at which the normal points most nearly to the eye.
-            const double angle = std::atan2(b.unit().dot(camera_->eye()) * a.norm(),
-                                            a.unit().dot(camera_->eye()) * b.norm());
+            const double angle = std::atan2(b.unit_or_zero().dot(camera_->eye()) * a.norm(),
+                                            a.unit_or_zero().dot(camera_->eye()) * b.norm());
             const double c = std::cos(angle);
             const double s = std::sin(angle);
             add(near, ellipse(centre, step(s * a - c * b), step(c * a + s * b), 2), "none",
@@ -258,8 +258,8 @@ private:
     }
 
     /// In space, what lies within a solid is left out, so that no order of painting can show it.
-    void paint_link(const Xyz& a, const Xyz& b) {
-        const auto piece = [&](const Xyz& from, const Xyz& to) {
+    void paint_link(const SpaceVector& a, const SpaceVector& b) {
+        const auto piece = [&](const SpaceVector& from, const SpaceVector& to) {
             const bool is_seen = morphs_ || std::abs(step(to - from)) > 0.3;
             add_line({from, to}, is_seen ? through({from, to}) : "M0 0", ink, "3.5");
         };
@@ -276,7 +276,7 @@ private:
     void paint_pivot(const Placement& at) {
         const Pixel centre = place(at.points[0]);
         std::string axles;
-        for (const Xyz& axis : at.axes) {
+        for (const SpaceVector& axis : at.axes) {
             const Pixel half = 12.0 * camera_->heading(axis);
             axles += line_outline(centre - half, centre + half);
         }
@@ -288,14 +288,14 @@ private:
 
     /// The shadow on the ground of a light that is straight above.
     void cast_shadow(const Placement& at) {
-        const Xyz& level = ground_->placements[0].points[0];
+        const SpaceVector& level = ground_->placements[0].points[0];
         Placement flat;
         std::vector<Pixel> axes;
-        for (const Xyz& point : at.points) {
+        for (const SpaceVector& point : at.points) {
             flat.points.push_back(level + (point - level).normal_to(scene_->up));
         }
         axes.reserve(at.axes.size());
-        for (const Xyz& axis : at.axes) {
+        for (const SpaceVector& axis : at.axes) {
             axes.push_back(step(axis.normal_to(scene_->up)));
         }
         const Pixel centre = place(flat.points[0]);
@@ -308,7 +308,7 @@ private:
         } else if (form == Form::ellipsoid || form == Form::disc) {
             shade(silhouette(centre, axes), "#d4d4d4", "3");
         } else if (form == Form::particle) {
-            const Xyz along = particle_radius() * level_axis(scene_->up);
+            const SpaceVector along = particle_radius() * level_axis(scene_->up);
             shade(
                 ellipse(centre, camera_->heading(along), camera_->heading(scene_->up.cross(along))),
                 "#d4d4d4", "1");

@@ -13,15 +13,18 @@ namespace routh::detail::sketch {
 /// The shares of the way from a to b at which a line enters and leaves a box or an ellipsoid. Both
 /// are 1 if it misses.
 template <class...>
-std::array<double, 2> passage(const Xyz& a, const Xyz& b, const Shape& solid, std::size_t frame) {
+std::array<double, 2> passage(const SpaceVector& a, const SpaceVector& b, const Shape& solid,
+                              std::size_t frame) {
     const auto& [points, axes] = solid.placements[frame];
     // In these coordinates the solid is the unit cube or ball.
-    const auto local = [&axes = axes](const Xyz& vector) {
-        const auto along = [&](const Xyz& axis) { return vector.dot(axis.unit()) / axis.norm(); };
-        return Xyz{along(axes[0]), along(axes[1]), along(axes[2])};
+    const auto local = [&axes = axes](const SpaceVector& vector) {
+        const auto along = [&](const SpaceVector& axis) {
+            return vector.dot(axis.unit_or_zero()) / axis.norm();
+        };
+        return SpaceVector{along(axes[0]), along(axes[1]), along(axes[2])};
     };
-    const Xyz start = local(a - points[0]);
-    const Xyz pace = local(b - a);
+    const SpaceVector start = local(a - points[0]);
+    const SpaceVector pace = local(b - a);
     double in = 0;
     double out = start.is_finite() && pace.is_finite() ? 1 : 0;
     const auto narrow = [&](double middle, double half) {
@@ -30,7 +33,7 @@ std::array<double, 2> passage(const Xyz& a, const Xyz& b, const Shape& solid, st
     };
     if (solid.form == Form::ellipsoid) {
         const double middle = -start.dot(pace) / pace.dot(pace);
-        const Xyz nearest = start + middle * pace;
+        const SpaceVector nearest = start + middle * pace;
         narrow(middle, std::sqrt(std::max(0.0, 1 - nearest.dot(nearest))) / pace.norm());
     } else {
         for (const auto& [from, by] :
@@ -45,7 +48,7 @@ std::array<double, 2> passage(const Xyz& a, const Xyz& b, const Shape& solid, st
 /// The solid that holds the most of a link at the first time, or null.
 template <class...>
 const Shape* most_pierced(const Scene& scene, const Shape& link) {
-    const std::vector<Xyz>& ends = link.placements[0].points;
+    const std::vector<SpaceVector>& ends = link.placements[0].points;
     const Shape* found = nullptr;
     double most = 0;
     for (const Shape& solid : scene.shapes) {

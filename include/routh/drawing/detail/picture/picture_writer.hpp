@@ -28,7 +28,7 @@ namespace routh::detail::sketch {
 template <class...>
 class PictureWriter {
 public:
-    PictureWriter(const Scene& scene, const Xyz& view, double playing_time)
+    PictureWriter(const Scene& scene, const SpaceVector& view, double playing_time)
         : scene_(&scene), camera_(scene, view), playing_time_(playing_time) {
         const std::size_t count = scene.times.size();
         const std::size_t sorted = frames_within_budget(false);
@@ -141,7 +141,7 @@ private:
     std::string triad(NameWriter& names) const {
         const Pixel corner(38, camera_.size().height - 38);
         std::string elements;
-        const auto add = [&](const char* name, const Xyz& axis) {
+        const auto add = [&](const char* name, const SpaceVector& axis) {
             if (const Pixel heading = camera_.heading(axis); std::abs(heading) > 0.2) {
                 const Pixel end = corner + 18.0 * heading;
                 elements +=
@@ -163,7 +163,7 @@ private:
         const bool is_line = shape.form >= Form::radius && shape.form <= Form::link;
         const bool is_thin = is_line && shape.form != Form::spring && shape.form != Form::damper;
         for (std::size_t k = 0; k < frames_.size(); ++k) {
-            const std::vector<Xyz>& points = shape.placements[frames_[k]].points;
+            const std::vector<SpaceVector>& points = shape.placements[frames_[k]].points;
             const std::size_t step = is_line ? 1 : 0;
             for (std::size_t i = 0; i < (is_line ? points.size() - 1 : 1); ++i) {
                 names.avoid(k, camera_.place(points[i]), camera_.place(points[i + step]),
@@ -193,7 +193,7 @@ private:
         std::vector<Pixel> places;
         places.reserve(frames_.size());
         for (const std::size_t frame : frames_) {
-            const std::vector<Xyz>& points = shape.placements[frame].points;
+            const std::vector<SpaceVector>& points = shape.placements[frame].points;
             places.push_back(
                 camera_.place(points.size() == 1 ? points[0] : 0.5 * (points[0] + points[1])));
         }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/drawing/detail/shapes/point_graph.hpp>
-#include <routh/drawing/detail/xyz.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <routh/drawing/detail/interval.hpp>
 #include <routh/drawing/detail/shapes/blueprint.hpp>
 #include <routh/drawing/detail/shapes/point_graph.hpp>
-#include <routh/drawing/detail/xyz.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
@@ -22,12 +23,12 @@
 namespace routh::detail::sketch {
 
 /// Where a point is at each of some times.
-using Track = std::vector<Xyz>;
+using Track = std::vector<SpaceVector>;
 
 /// Whether the line between two points turns, and keeps its length.
 template <class...>
 bool keep_distance(const Track& a, const Track& b) {
-    const Xyz first = a[0] - b[0];
+    const SpaceVector first = a[0] - b[0];
     Interval length;
     double swing = 0;
     for (std::size_t k = 0; k < a.size(); ++k) {
@@ -42,17 +43,17 @@ bool keep_distance(const Track& a, const Track& b) {
 
 /// The centre of the circle, or else of the sphere, on which a point moves, if there is one.
 template <class...>
-std::optional<Xyz> centre_of(const Track& track) {
+std::optional<SpaceVector> centre_of(const Track& track) {
     // Each step goes to the sample that is farthest from the line or plane of those before, and
     // moves the centre along that new direction until it is as far from there as from the first.
-    std::vector<Xyz> directions;
-    Xyz centre;
+    std::vector<SpaceVector> directions;
+    SpaceVector centre;
     for (int step = 0; step < 3; ++step) {
-        Xyz chord;
-        Xyz across;
-        for (const Xyz& point : track) {
-            Xyz rest = point - track[0];
-            for (const Xyz& direction : directions) {
+        SpaceVector chord;
+        SpaceVector across;
+        for (const SpaceVector& point : track) {
+            SpaceVector rest = point - track[0];
+            for (const SpaceVector& direction : directions) {
                 rest = rest.normal_to(direction);
             }
             if (rest.norm() > across.norm()) {
@@ -63,8 +64,8 @@ std::optional<Xyz> centre_of(const Track& track) {
         if (!(across.norm() > tolerance::distinct * centre.norm())) {
             break;
         }
-        directions.push_back(across.unit());
-        centre = centre + (chord.dot(0.5 * chord - centre) / across.norm()) * across.unit();
+        directions.push_back(across.unit_or_zero());
+        centre = centre + (chord.dot(0.5 * chord - centre) / across.norm()) * across.unit_or_zero();
         if (step > 0 && keep_distance(track, Track(track.size(), track[0] + centre))) {
             return track[0] + centre;
         }
@@ -191,7 +192,7 @@ private:
         if (point.is_pivoted || !(point.coordinates.size() == 1 || share_equation(point, point))) {
             return;
         }
-        if (const std::optional<Xyz> centre = centre_of(track(point))) {
+        if (const std::optional<SpaceVector> centre = centre_of(track(point))) {
             const Spot pivot = points_->enter(Triple{centre->x, centre->y, centre->z});
             blueprints.push_back({Form::link, {pivot, point.spot}});
             blueprints.push_back({Form::support, {pivot}});

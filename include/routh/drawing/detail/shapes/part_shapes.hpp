@@ -80,9 +80,11 @@ private:
 
     bool is(std::string_view kind) const { return part_->kind != nullptr && kind == part_->kind; }
     double number(std::size_t index) { return points_->number(part_->numbers[index]); }
-    Xyz vector(std::size_t first) { return {number(first), number(first + 1), number(first + 2)}; }
+    SpaceVector vector(std::size_t first) {
+        return {number(first), number(first + 1), number(first + 2)};
+    }
     Spot hold(const Triple& point) { return skeleton_.hold(point, *part_); }
-    Spot direction(const Pose& pose, const Xyz& local) {
+    Spot direction(const Pose& pose, const SpaceVector& local) {
         return points_->combined(points_->axes_of(pose), local);
     }
 
@@ -166,7 +168,7 @@ private:
         }
         add_line(Form::rope, radii);
         for (std::size_t i = 0; i < radii.size(); ++i) {
-            add_round(part_->poses[i], std::abs(radii[i]) * Xyz{1, 1, 1});
+            add_round(part_->poses[i], std::abs(radii[i]) * SpaceVector{1, 1, 1});
         }
     }
 
@@ -204,7 +206,7 @@ private:
     }
 
     /// A rail that moves reaches to its frame's origin, where it is held.
-    void add_slide(const Spot& slider, const Pose& guide, const Xyz& axis) {
+    void add_slide(const Spot& slider, const Pose& guide, const SpaceVector& axis) {
         const Spot along = direction(guide, axis);
         const Spot origin = points_->enter(guide.origin);
         add(Form::slider, {slider}, {along});
@@ -216,7 +218,7 @@ private:
     }
 
     /// A disc in the plane and an ellipsoid in space, about a frame's origin, unless it is a point.
-    void add_round(const Pose& pose, const Xyz& radii) {
+    void add_round(const Pose& pose, const SpaceVector& radii) {
         if (radii.norm() == 0) {
             return;
         }
@@ -232,9 +234,10 @@ private:
     /// A round solid, and the surface on which it rolls or bounces.
     void add_roller(const Spot& centre) {
         const Pose& own = part_->poses[0];
-        const Xyz radii = is("rolling ellipsoid") ? vector(0) : number(0) * Xyz{1, 1, 1};
+        const SpaceVector radii =
+            is("rolling ellipsoid") ? vector(0) : number(0) * SpaceVector{1, 1, 1};
         if (is("rolling disc") && own.dimension == 3) {
-            const Xyz spoke = radii.x * level_axis(vector(1));
+            const SpaceVector spoke = radii.x * level_axis(vector(1));
             add(Form::disc, {centre},
                 {direction(own, spoke), direction(own, vector(1).cross(spoke))});
             solids_.push_back({&own, radii.x});
@@ -271,7 +274,7 @@ private:
 
     /// Whether a frame's origin lies within a true solid that turns as it does.
     bool has_true_solid(const Pose& pose) {
-        const Xyz centre = points_->at_start(points_->enter(pose.origin));
+        const SpaceVector centre = points_->at_start(points_->enter(pose.origin));
         return std::any_of(solids_.begin(), solids_.end(), [&](const TrueSolid& solid) {
             const Pose& other = *solid.pose;
             return (points_->at_start(points_->enter(other.origin)) - centre).norm() <
@@ -283,23 +286,23 @@ private:
 
     /// The longest link from a planar body's centre that turns with it, in its own axes. It is zero
     /// unless all such links lie on one line.
-    Xyz longest_arm(const Spot& centre, const std::array<Spot, 3>& axes) {
-        Xyz longest;
+    SpaceVector longest_arm(const Spot& centre, const std::array<Spot, 3>& axes) {
+        SpaceVector longest;
         for (const Blueprint& link : blueprints) {
             if (link.form != Form::link || (link.points[0] != centre && link.points[1] != centre)) {
                 continue;
             }
             const auto local = [&](unsigned seed) {
-                const Xyz arm = points_->at_start(link.points[1], seed) -
-                                points_->at_start(link.points[0], seed);
-                return Xyz{arm.dot(points_->at_start(axes[0], seed)),
-                           arm.dot(points_->at_start(axes[1], seed)), 0};
+                const SpaceVector arm = points_->at_start(link.points[1], seed) -
+                                        points_->at_start(link.points[0], seed);
+                return SpaceVector{arm.dot(points_->at_start(axes[0], seed)),
+                                   arm.dot(points_->at_start(axes[1], seed)), 0};
             };
-            const Xyz arm = local(0);
+            const SpaceVector arm = local(0);
             if (!((local(1) - arm).norm() < tolerance::distinct * arm.norm())) {
                 continue;
             }
-            if (arm.unit().cross(longest.unit()).norm() > 0.3) {
+            if (arm.unit_or_zero().cross(longest.unit_or_zero()).norm() > 0.3) {
                 return {};
             }
             longest = arm.norm() > 1.001 * longest.norm() ? arm : longest;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <routh/drawing/detail/samples.hpp>
-#include <routh/drawing/detail/xyz.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/recording.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/split_mix.hpp>
 
 #include <array>
@@ -25,7 +25,7 @@ using Spot = std::array<Id, 3>;
 struct NodeValues {
     std::vector<double> numbers;
 
-    Xyz operator()(const Spot& spot) const {
+    SpaceVector operator()(const Spot& spot) const {
         return {numbers[spot[0]], numbers[spot[1]], numbers[spot[2]]};
     }
 };
@@ -83,7 +83,7 @@ public:
     }
 
     /// The vector that has these components along some axes.
-    Spot combined(const std::array<Spot, 3>& axes, const Xyz& local) {
+    Spot combined(const std::array<Spot, 3>& axes, const SpaceVector& local) {
         return sum(sum(scaled(local.x, axes[0]), scaled(local.y, axes[1])),
                    scaled(local.z, axes[2]));
     }
@@ -144,7 +144,7 @@ public:
     }
 
     /// At the first sample.
-    Xyz at_start(const Spot& spot, std::uint64_t seed = 0) const {
+    SpaceVector at_start(const Spot& spot, std::uint64_t seed = 0) const {
         return values(nodes_of(spot), 0, seed)(spot);
     }
     double number(const Expr& expr) {

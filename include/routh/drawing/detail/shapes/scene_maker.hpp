@@ -65,7 +65,7 @@ public:
 
     /// If `up` is zero it is against gravity. A mechanism in the plane is put into space if that
     /// is asked for, or `up` leaves the plane.
-    Scene scene(const Xyz& up, bool is_in_space) {
+    Scene scene(const SpaceVector& up, bool is_in_space) {
         Scene scene;
         const auto is_level = [](const Spot& spot) { return spot[2] == Graph::zero; };
         const bool is_flat =
@@ -73,10 +73,11 @@ public:
             std::all_of(blueprints_.begin(), blueprints_.end(), [&](const Blueprint& shape) {
                 return std::all_of(shape.points.begin(), shape.points.end(), is_level);
             });
-        const Xyz gravity = points_.at_start(points_.enter(description_->gravity));
-        const Xyz usual = is_flat ? Xyz{0, 1, 0} : Xyz{0, 0, 1};
-        const Xyz natural = gravity.norm() > 0 && gravity.is_finite() ? -1 * gravity : usual;
-        scene.up = (up.norm() > 0 ? up : natural).unit();
+        const SpaceVector gravity = points_.at_start(points_.enter(description_->gravity));
+        const SpaceVector usual = is_flat ? SpaceVector{0, 1, 0} : SpaceVector{0, 0, 1};
+        const SpaceVector natural =
+            gravity.norm() > 0 && gravity.is_finite() ? -1 * gravity : usual;
+        scene.up = (up.norm() > 0 ? up : natural).unit_or_zero();
         scene.is_planar = is_flat && !is_in_space && scene.up.z == 0;
         for (const std::size_t frame : frames_) {
             scene.times.push_back(points_.samples().times[frame]);
@@ -105,7 +106,7 @@ private:
     static constexpr std::size_t most_trace_points = 6000;
 
     /// Throws `Error`, naming the part, unless the point is finite.
-    Xyz checked(const Xyz& point, const Blueprint& plan, std::size_t sample) const {
+    SpaceVector checked(const SpaceVector& point, const Blueprint& plan, std::size_t sample) const {
         if (!point.is_finite()) {
             const Part* const part = plan.part;
             const char* const unowned = plan.form == Form::tracer ? "trace" : "link";
@@ -176,9 +177,9 @@ private:
         }
     }
 
-    std::vector<Xyz> path_of(const Blueprint& tracer) const {
+    std::vector<SpaceVector> path_of(const Blueprint& tracer) const {
         const std::vector<Id> nodes = points_.nodes_of(tracer.points[0]);
-        std::vector<Xyz> path;
+        std::vector<SpaceVector> path;
         for (const std::size_t sample : evenly_chosen(points_.samples().count, most_trace_points)) {
             path.push_back(
                 checked(points_.values(nodes, sample)(tracer.points[0]), tracer, sample));

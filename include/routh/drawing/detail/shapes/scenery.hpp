@@ -26,7 +26,7 @@ Shape spread(const Guide& guide, double size) {
     std::vector<Interval> ranges(shape.placements[0].axes.size());
     for (const auto& [points, axes] : shape.placements) {
         for (std::size_t i = 1; i < points.size(); ++i) {
-            Xyz height = points[i] - points[0];
+            SpaceVector height = points[i] - points[0];
             for (std::size_t k = 0; k < axes.size(); ++k) {
                 ranges[k].include(height.dot(axes[k]), guide.radius);
                 height = height.normal_to(axes[k]);
@@ -37,7 +37,7 @@ Shape spread(const Guide& guide, double size) {
     // A single point that lies on its guide has no size to go by, and any will do.
     const double margin = size > 0 ? 0.12 * size : 1;
     for (auto& [points, axes] : shape.placements) {
-        const Xyz visitor = points[1];
+        const SpaceVector visitor = points[1];
         points.resize(1);
         for (std::size_t k = 0; k < axes.size(); ++k) {
             points[0] = points[0] + ranges[k].middle() * axes[k];
@@ -47,7 +47,7 @@ Shape spread(const Guide& guide, double size) {
             points = {points[0] - axes[0], points[0] + axes[0]};
             axes.clear();
         } else if (shape.form != Form::surface) {
-            points = {points[0] - axes[0] - 2 * margin * axes[0].unit(), visitor};
+            points = {points[0] - axes[0] - 2 * margin * axes[0].unit_or_zero(), visitor};
             axes.clear();
         }
     }
@@ -56,12 +56,13 @@ Shape spread(const Guide& guide, double size) {
 
 /// The height of a surface that stays level, faces up, and stays where it is.
 template <class...>
-std::optional<double> height_of_floor(const Shape& shape, const Xyz& up, double size) {
+std::optional<double> height_of_floor(const Shape& shape, const SpaceVector& up, double size) {
     const Placement& first = shape.placements[0];
     const Interval height = range_along(shape, up);
-    const bool is_floor = shape.form == Form::surface && first.axes.size() == 2 &&
-                          first.axes[0].unit().cross(first.axes[1].unit()).dot(up) > 0 &&
-                          height.width() <= tolerance::distinct * size;
+    const bool is_floor =
+        shape.form == Form::surface && first.axes.size() == 2 &&
+        first.axes[0].unit_or_zero().cross(first.axes[1].unit_or_zero()).dot(up) > 0 &&
+        height.width() <= tolerance::distinct * size;
     return is_floor ? std::optional(height.middle()) : std::nullopt;
 }
 
@@ -83,7 +84,7 @@ void add_ground(Scene& scene) {
         others.include(range_along(shape, scene.up).low, is_mass ? 0.1 * size : 0);
     }
     Placement at{{(floor != nullptr ? floors.low : others.low) * scene.up}, {}};
-    for (const Xyz& axis : {level_axis(scene.up), scene.up.cross(level_axis(scene.up))}) {
+    for (const SpaceVector& axis : {level_axis(scene.up), scene.up.cross(level_axis(scene.up))}) {
         const Interval range = range_along(scene, axis);
         at.points[0] = at.points[0] + range.middle() * axis;
         at.axes.push_back(

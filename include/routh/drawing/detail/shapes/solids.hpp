@@ -1,8 +1,8 @@
 #pragma once
 
-#include <routh/drawing/detail/xyz.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/jacobi.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
@@ -19,23 +19,23 @@ namespace routh::detail::sketch {
 /// a² = 3 (I₁ + I₂ + I₃ − 2 I) / 2 m, where I is the moment about it. None is left thinner than a
 /// fiftieth of the longest, so that a rod or a plate can be seen.
 template <class...>
-std::array<Xyz, 3> box_of(const std::array<Xyz, 3>& gyration) {
+std::array<SpaceVector, 3> box_of(const std::array<SpaceVector, 3>& gyration) {
     const double trace = gyration[0].x + gyration[1].y + gyration[2].z;
     Dense<double> tensor = zeros<double>(3, 3);
     for (Index i = 0; i < 3; ++i) {
-        const Xyz& row = gyration[static_cast<std::size_t>(i)];
+        const SpaceVector& row = gyration[static_cast<std::size_t>(i)];
         for (Index j = 0; const double entry : {row.x, row.y, row.z}) {
             // Where two moments are equal, rounding would choose the axes.
             tensor(i, j++) = std::abs(entry) > tolerance::given * trace ? entry / trace : 0;
         }
     }
     const Dense<double> vectors = jacobi_vectors(tensor);
-    std::array<Xyz, 3> sides;
+    std::array<SpaceVector, 3> sides;
     double longest = 0;
     std::array<double, 3> halves{};
     for (std::size_t k = 0; k < 3; ++k) {
         const auto column = static_cast<Index>(k);
-        const Xyz axis{vectors(0, column), vectors(1, column), vectors(2, column)};
+        const SpaceVector axis{vectors(0, column), vectors(1, column), vectors(2, column)};
         const double moment =
             axis.dot({gyration[0].dot(axis), gyration[1].dot(axis), gyration[2].dot(axis)});
         sides[k] = axis;
@@ -51,12 +51,12 @@ std::array<Xyz, 3> box_of(const std::array<Xyz, 3>& gyration) {
 /// A rectangle for the inertia over the mass, in m², which is (a² + b²)/3. It is a bar along the
 /// arm, if the body has one that is not short beside it, and otherwise twice as long as it is wide.
 template <class...>
-std::array<Xyz, 3> rectangle_of(double gyration, const Xyz& arm) {
+std::array<SpaceVector, 3> rectangle_of(double gyration, const SpaceVector& arm) {
     const bool is_bar = arm.norm() > 0.3 * std::sqrt(gyration);
     const double aspect = is_bar ? 0.12 : 0.5;
-    const Xyz length =
-        std::sqrt(3 * gyration / (1 + aspect * aspect)) * (is_bar ? arm.unit() : Xyz{1, 0, 0});
-    return {length, aspect * Xyz{-length.y, length.x, 0}, Xyz{}};
+    const SpaceVector length = std::sqrt(3 * gyration / (1 + aspect * aspect)) *
+                               (is_bar ? arm.unit_or_zero() : SpaceVector{1, 0, 0});
+    return {length, aspect * SpaceVector{-length.y, length.x, 0}, SpaceVector{}};
 }
 
 } // namespace routh::detail::sketch

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/drawing/detail/xyz.hpp>
+#include <routh/numerics/space_vector.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +20,7 @@ public:
     explicit StringLine(std::vector<double> radii)
         : radii_(std::move(radii)), wraps_(radii_.size()) {}
 
-    std::vector<Xyz> through(const std::vector<Xyz>& centres) {
+    std::vector<SpaceVector> through(const std::vector<SpaceVector>& centres) {
         centres_ = centres;
         std::vector<std::size_t> touched{0};
         for (std::size_t i = 1; i + 1 < radii_.size(); ++i) {
@@ -32,7 +32,7 @@ public:
         touched.push_back(radii_.size() - 1);
         has_begun_ = true;
 
-        std::vector<Xyz> line{rim(0, heading(0, touched[1]))};
+        std::vector<SpaceVector> line{rim(0, heading(0, touched[1]))};
         for (std::size_t k = 1; k < touched.size(); ++k) {
             const std::size_t i = touched[k];
             const double arrival = heading(touched[k - 1], i);
@@ -58,15 +58,15 @@ private:
 
     /// The direction of the strand between two waypoints.
     double heading(std::size_t from, std::size_t to) const {
-        const Xyz d = centres_[to] - centres_[from];
+        const SpaceVector d = centres_[to] - centres_[from];
         const double step = radii_[to] - radii_[from];
         return std::atan2(d.y, d.x) -
                std::atan2(step, std::sqrt(std::max(0.0, d.dot(d) - step * step)));
     }
 
     /// Where a strand of this direction touches a waypoint.
-    Xyz rim(std::size_t i, double direction) const {
-        return centres_[i] + radii_[i] * Xyz{std::sin(direction), -std::cos(direction), 0};
+    SpaceVector rim(std::size_t i, double direction) const {
+        return centres_[i] + radii_[i] * SpaceVector{std::sin(direction), -std::cos(direction), 0};
     }
 
     /// The angle by which the string turns on a pulley, with the whole turns that bring it nearest
@@ -90,7 +90,7 @@ private:
 
     std::vector<double> radii_;
     std::vector<double> wraps_;
-    std::vector<Xyz> centres_;
+    std::vector<SpaceVector> centres_;
     bool has_begun_ = false;
 };
 

@@ -4,9 +4,9 @@
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/attitudes/field_search.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-#include <routh/nonlinear/detail/attitudes/space_vector.hpp>
 #include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>

@@ -3,9 +3,9 @@
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/attitudes/chart_plan.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-#include <routh/nonlinear/detail/attitudes/space_vector.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/space_vector.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>

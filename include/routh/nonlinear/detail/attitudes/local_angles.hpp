@@ -4,9 +4,9 @@
 #include <routh/expression/functions.hpp>
 #include <routh/nonlinear/detail/attitudes/chart_plan.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-#include <routh/nonlinear/detail/attitudes/space_vector.hpp>
 #include <routh/nonlinear/detail/geometry/poses.hpp>
 #include <routh/nonlinear/frame.hpp>
+#include <routh/numerics/space_vector.hpp>
 
 #include <algorithm>
 #include <cmath>

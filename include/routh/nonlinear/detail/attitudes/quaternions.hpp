@@ -4,6 +4,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/numerics/space_vector.hpp>
 
 #include <array>
 #include <cmath>
@@ -81,6 +82,13 @@ void require_unit_attitudes(const Description& description, const State<double>&
                  remedy);
         }
     }
+}
+
+/// The angular velocity in the body's axes, 2 Im(q⁻¹ q'), for a unit quaternion.
+inline SpaceVector spin_of(const Quaternion<double>& q, const Quaternion<double>& rates) {
+    const SpaceVector u = SpaceVector::at(&q[1]);
+    const SpaceVector change = SpaceVector::at(&rates[1]);
+    return (change * q[0] - u * rates[0] - u.cross(change)) * 2;
 }
 
 } // namespace routh::detail

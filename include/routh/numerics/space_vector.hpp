@@ -1,7 +1,6 @@
 #pragma once
 
-#include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -23,13 +22,27 @@ struct SpaceVector {
     SpaceVector operator+(const SpaceVector& b) const { return {x + b.x, y + b.y, z + b.z}; }
     SpaceVector operator-(const SpaceVector& b) const { return {x - b.x, y - b.y, z - b.z}; }
     SpaceVector operator*(double factor) const { return {x * factor, y * factor, z * factor}; }
+    friend SpaceVector operator*(double factor, const SpaceVector& a) { return a * factor; }
 
     double dot(const SpaceVector& b) const { return x * b.x + y * b.y + z * b.z; }
     SpaceVector cross(const SpaceVector& b) const {
         return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
     }
     double norm() const { return std::hypot(x, y, z); }
-    SpaceVector unit() const { return {x / norm(), y / norm(), z / norm()}; }
+    /// Whether it is small enough for its square to be finite too.
+    bool is_finite() const { return std::abs(x) + std::abs(y) + std::abs(z) < 1e150; }
+
+    /// Zero has no direction, and gives NaN.
+    SpaceVector unit() const {
+        const double length = norm();
+        return {x / length, y / length, z / length};
+    }
+    SpaceVector unit_or_zero() const { return norm() > 0 ? unit() : *this; }
+
+    /// The part that is normal to a unit vector.
+    SpaceVector normal_to(const SpaceVector& direction) const {
+        return *this - direction * dot(direction);
+    }
 
     /// Its part along some orthonormal vectors.
     SpaceVector within(const std::vector<SpaceVector>& basis) const {
@@ -46,18 +59,11 @@ struct SpaceVector {
         return {kept(x), kept(y), kept(z)};
     }
 
-    /// q v q⁻¹, for a unit quaternion.
-    SpaceVector turned(const Quaternion<double>& q) const {
+    /// q v q⁻¹, for a unit quaternion (w, x, y, z).
+    SpaceVector turned(const std::array<double, 4>& q) const {
         const SpaceVector u = at(&q[1]);
         return *this + u.cross(u.cross(*this) + *this * q[0]) * 2;
     }
 };
-
-/// The angular velocity in the body's axes, 2 Im(q⁻¹ q'), for a unit quaternion.
-inline SpaceVector spin_of(const Quaternion<double>& q, const Quaternion<double>& rates) {
-    const SpaceVector u = SpaceVector::at(&q[1]);
-    const SpaceVector change = SpaceVector::at(&rates[1]);
-    return (change * q[0] - u * rates[0] - u.cross(change)) * 2;
-}
 
 } // namespace routh::detail
