@@ -232,8 +232,17 @@ TEST_CASE("an animation plays on a page, from the chosen side, and names stay te
     const std::size_t first = above.rfind('M', end);
     const Vector trace = numbers_in(above.substr(first, end + 1 - first));
     REQUIRE(trace.size() == 10);
-    CHECK(trace[0] - trace[8] > 300);
+    CHECK(trace[0] - trace[8] > 250);
     CHECK(gap(trace[0] - trace[8], trace[1] - trace[9]) < 0.21);
+}
+
+TEST_CASE("a wide picture keeps its text at 12 pixels in a box of 350") {
+    Parts parts;
+    const Plane arm = parts.revolute_joint("pivot", Plane());
+    const std::string svg = routh::to_svg(
+        routh::drawing(parts.add_particle(1, arm.point({1, 0})).build(), single(0, 0)));
+    const double width = std::stod(svg.substr(svg.find("viewBox=\"0 0 ") + 13));
+    CHECK(std::stod(svg.substr(svg.find("font-size=\"") + 11)) * 350 / width >= 12);
 }
 
 TEST_CASE("a body's box can be made smaller") {

@@ -56,6 +56,76 @@ TEST_CASE("ticks are round, at any scale") {
     }
 }
 
+TEST_CASE("long ticks count from an offset, which a long title keeps") {
+    routh::Plot plot{"", {}, {"E", "J"}, {{"", column({0, 1}), column({-1e9, -1e9 + 0.03})}}};
+    CHECK(labels(to_svg(plot), "end") == Words{"0", "0.01", "0.02", "0.03"});
+    CHECK(labels(to_svg(plot), "middle")[0] == "E (J) + 1000000000");
+    plot.y.name = std::string(200, 'E');
+    const Words title = labels(to_svg(plot), "middle");
+    CHECK(title[1].ends_with("E…"));
+    CHECK(title[2] == " (J) + 1000000000");
+}
+
+TEST_CASE("a page has fewer ticks where a phone lacks the room") {
+    const routh::Plot plot{"", {}, {}, {{"", column({0, 70'000}), column({0, 1})}}};
+    CHECK(labels(to_svg(plot), "middle").size() == 8);
+    CHECK(labels(routh::to_html({"", {plot}}), "middle") == Words{"0", "20000", "40000", "60000"});
+}
+
+TEST_CASE("long names wrap at blanks, or between letters") {
+    std::string greek;
+    for (int k = 0; k < 80; ++k) {
+        greek += "φ";
+    }
+    const std::string word(50, 'a');
+    const Vector one = column({1});
+    const Words lines =
+        labels(to_svg(routh::Plot{"", {}, {}, {{word + ' ' + word, one, one}, {greek, one, one}}}),
+               "start");
+    REQUIRE(lines.size() == 4);
+    CHECK(lines[0] == word);
+    CHECK(lines[1] == word);
+    CHECK(lines[2] + lines[3] == greek);
+}
+
+TEST_CASE("an overlay can name both its models") {
+    const Vector one = column({1});
+    const routh::Plot plot{"", {}, {}, {{"x", one, one}, {"", one, one}}};
+    CHECK(labels(to_svg(plot.with_overlay("old", plot, "new")), "start") ==
+          Words{"x, old", "old", "x, new", "new"});
+}
+
+TEST_CASE("a note is a heading, a paragraph, a table or plain lines") {
+    const auto gives = [](const std::string& text, const std::string& part) {
+        return routh::to_html({"", {routh::Note{"T", text}}}).find(part) != std::string::npos;
+    };
+    CHECK(gives("", "<main>\n<h2>T</h2>"));
+    CHECK(gives("a < b", "<h2>T</h2><p>a &#60; b</p>"));
+    CHECK(gives("a\nb", "<pre>a\nb</pre>"));
+    CHECK(gives("a\tb\n<\t\n",
+                "<tr><th>a</th><th>b</th></tr>\n<tr><td>&#60;</td><td></td></tr>\n</table>"));
+    CHECK(labels(to_svg(routh::Note{"", "φ\tb\nlong\tc"}), "start") == Words{"φ     b", "long  c"});
+}
+
+TEST_CASE("names at one place take different sides, and one hides while it passes another") {
+    using routh::Link;
+    const Eigen::Matrix2Xd before{{0, -1}, {0, 0}};
+    const routh::Animation still{
+        "", {{Link::mass, 0, 0, "a"}, {Link::mass, 0, 0, "b"}}, {0}, {before}};
+    CHECK(labels(to_svg(still), "start") == Words{"a"});
+    CHECK(labels(to_svg(still), "end") == Words{"b"});
+
+    // The second mass sweeps the whole picture in rows, so its name meets the first on any side.
+    routh::Animation sweep{"", {{Link::mass, 0, 0, "a"}, {Link::mass, 1, 1, "b"}}};
+    for (int k = -40; k <= 40; ++k) {
+        sweep.times.push_back(k);
+        sweep.frames.push_back(Eigen::Matrix2Xd{{0, k % 2 == 0 ? -1.0 : 1.0}, {0, k / 40.0}});
+    }
+    const std::string svg = to_svg(sweep);
+    CHECK(svg.find(">a</text>") != std::string::npos);
+    CHECK(svg.find(R"(values="inline;none;inline"/></text>)") != std::string::npos);
+}
+
 TEST_CASE("a long curve makes a small file that keeps its peaks") {
     const Eigen::Index count = is_slow_build ? 40'000 : 1'000'000;
     const Vector times = Vector::LinSpaced(count, 0, 1);
@@ -78,7 +148,7 @@ TEST_CASE("the usual plots hold the right numbers") {
     const Vector angles = column({0, 1, 2});
     const routh::Plot history = time_history(system, path, {}, "m");
     CHECK(gap(history.curves[0].y, angles.array().cos()) < 1e-15);
-    CHECK(labels(to_svg(history), "middle")[1] == "x (m)");
+    CHECK(labels(to_svg(history), "middle")[0] == "x (m)");
     CHECK(history.with_overlay(history, " again").curves[1].colour == 0);
     CHECK(gap(phase_portrait(system, path, 0).curves[0].y, -2 * angles.array().sin()) < 1e-15);
     CHECK(gap(energy_plot(system, path).curves[2].y, Vector::Constant(3, 2)) < 1e-14);
@@ -94,9 +164,11 @@ TEST_CASE("the usual plots hold the right numbers") {
     const auto points = [](const State& state, double /*t*/) {
         return std::vector<Eigen::Vector2d>{{0, 0}, {state.q[0], 1}};
     };
-    const routh::Animation moving = animation(path, points, {{routh::Link::spring, 0, 1}});
+    routh::Animation moving = animation(path, points, {{routh::Link::spring, 0, 1}});
     CHECK(gap(moving.frames[2](0, 1), std::cos(2)) < 1e-15);
-    CHECK(to_svg(moving).find(R"(keyTimes="0;0.50000;1.00000")") != std::string::npos);
+    CHECK(to_svg(moving).find("keyTimes") == std::string::npos);
+    moving.times[1] = 0.25;
+    CHECK(to_svg(moving).find(R"(keyTimes="0;0.2500000;1")") != std::string::npos);
     CHECK_REFUSED("indices below 2", to_svg(animation(path, points, {{routh::Link::rod, 0, 2}})));
 }
 

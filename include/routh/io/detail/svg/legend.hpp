@@ -9,7 +9,7 @@
 
 namespace routh::detail {
 
-/// The names of a chart's curves or colours, each after its sample.
+/// The names of a plot's curves or a map's colours, each after its sample.
 class Legend {
 public:
     /// The sample is SVG in a box of 28 × 14 pixels. Without a name there is no entry.
@@ -31,7 +31,7 @@ public:
                 x = 12;
                 bottom += 21;
             }
-            const std::vector<std::string> lines = wrapped(names_[k], figure_width - 56, 4);
+            const std::vector<std::string> lines = lines_within(names_[k], figure_width - 56, 4);
             body += text("<g transform=\"translate(", pixels(x, bottom - 14), ")\">", samples_[k],
                          "</g>", svg_lines(pixels(x + 32), bottom - 2, lines, "start"));
             bottom += height_of(lines) - line_height;

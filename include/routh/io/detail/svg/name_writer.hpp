@@ -33,7 +33,7 @@ public:
     /// is the direction in which it must stand, or zero for the best.
     std::string write(const std::string& name, const std::vector<Pixel>& anchors, double gap,
                       Pixel way = 0) {
-        const std::vector<std::string> lines = wrapped(name, 160, 3);
+        const std::vector<std::string> lines = lines_within(name, 160, 3);
         double width = 0;
         for (const std::string& line : lines) {
             width = std::max(width, width_of(line));
@@ -120,13 +120,14 @@ private:
                         const std::vector<std::string>& displays) const {
         const double edge = std::round(side);
         const char* const flush = edge > 0 ? "start" : "end";
-        return text("<g transform=\"translate(", places[0], ")\" display=\"", displays[0], "\">") +
+        const std::string style =
+            R"( stroke="#fff" stroke-width="3" paint-order="stroke" display=")" + displays[0] + '"';
+        return "<g transform=\"translate(" + places[0] + ")\">" +
                film_->changes(R"(animateTransform attributeName="transform" type="translate")",
                               places) +
-               film_->jumps(R"(animate attributeName="display")", displays) +
                svg_lines(pixels(edge * (1 - half.real())), 14 - half.imag(), lines,
-                         edge == 0 ? "middle" : flush,
-                         R"( stroke="#fff" stroke-width="3" paint-order="stroke")") +
+                         edge == 0 ? "middle" : flush, style,
+                         film_->jumps(R"(animate attributeName="display")", displays)) +
                "</g>\n";
     }
 

@@ -61,9 +61,9 @@ inline void align_cells(std::vector<std::string>& lines) {
 
 inline std::string svg_of(const Note& note) {
     const bool is_prose = is_paragraph(note);
-    std::vector<std::string> lines = is_prose
-                                         ? wrapped(note.text, figure_width - 24, note.text.size())
-                                         : pieces_of(note.text, '\n');
+    std::vector<std::string> lines =
+        is_prose ? lines_within(note.text, figure_width - 24, note.text.size())
+                 : pieces_of(note.text, '\n');
     if (is_table(note)) {
         align_cells(lines);
     }

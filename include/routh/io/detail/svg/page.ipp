@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/detail/svg/chart.hpp>
 #include <routh/io/detail/svg/notes.hpp>
+#include <routh/io/detail/svg/plot_frame.hpp>
 #include <routh/io/detail/svg/svg_animation.hpp>
 #include <routh/io/detail/svg/svg_map.hpp>
 #include <routh/io/detail/svg/svg_plot.hpp>
@@ -37,8 +37,8 @@ ul{display:flex;flex-wrap:wrap;justify-content:center;gap:2px 18px;margin:0;padd
 .picture{display:block;width:100%;margin:0 auto}
 .player{display:flex;gap:10px;align-items:center;margin:4px auto 0;max-width:440px}
 input{flex:1;min-width:0;height:36px;accent-color:#0072b2}button{width:5em;height:36px;font:inherit}output{min-width:6.5em;white-space:nowrap;font-variant-numeric:tabular-nums}
-.table{overflow:auto;max-height:70vh}table{border-spacing:0;font-size:14px;font-variant-numeric:tabular-nums;overflow-wrap:normal}
-th,td{padding:3px 16px 3px 0;text-align:left;vertical-align:top;border-bottom:1px solid #e6e6e6}th{position:sticky;top:0;background:#fff;border-color:#888}
+.table{overflow:auto;max-height:70vh}table{width:max-content;border-spacing:0;font-size:14px;font-variant-numeric:tabular-nums}
+th,td{max-width:20em;padding:3px 16px 3px 0;text-align:left;vertical-align:top;border-bottom:1px solid #e6e6e6}th{position:sticky;top:0;background:#fff;border-color:#888}
 </style>
 )";
 

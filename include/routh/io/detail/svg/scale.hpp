@@ -23,7 +23,7 @@ public:
     };
 
     explicit Scale(const PlotAxis& axis)
-        : name_(axis.unit.empty() ? axis.name : axis.name + " (" + axis.unit + ")"),
+        : name_(axis.name), unit_(axis.unit.empty() ? "" : " (" + axis.unit + ")"),
           is_logarithmic_(axis.is_logarithmic), is_whole_(axis.is_whole) {}
 
     bool shows(double value) const {
@@ -63,9 +63,19 @@ public:
         drop_crowded(length, is_upright);
     }
 
-    /// The quantity with its unit, less any offset that the labels leave out.
-    std::string title() const {
-        return (name_.empty() && !offset_.empty() ? "value" : name_) + offset_;
+    /// The quantity with its unit, less any offset that the labels leave out. Of a title that needs
+    /// more than `most` lines, only the name is cut short.
+    std::vector<std::string> title(double room, std::size_t most) const {
+        const std::string name = name_.empty() && !offset_.empty() ? "value" : name_;
+        const std::string ending = unit_ + offset_;
+        std::vector<std::string> lines = lines_within(name + ending, room, most + 1);
+        if (lines.size() > most) {
+            lines = lines_within(name, room, ending.empty() ? most : most - 1);
+            for (const std::string& line : lines_within(ending, room, 2)) {
+                lines.push_back(line);
+            }
+        }
+        return lines;
     }
 
     /// A value's position along the axis, from 0 to 1.
@@ -172,6 +182,7 @@ private:
     }
 
     std::string name_;
+    std::string unit_;
     std::string offset_;
     bool is_logarithmic_;
     bool is_whole_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <routh/io/detail/svg/chart.hpp>
 #include <routh/io/detail/svg/notes.hpp>
+#include <routh/io/detail/svg/plot_frame.hpp>
 #include <routh/io/detail/svg/svg_animation.hpp>
 #include <routh/io/detail/svg/svg_map.hpp>
 #include <routh/io/detail/svg/svg_plot.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/detail/svg/chart.hpp>
+#include <routh/io/detail/svg/plot_frame.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/figures.hpp>
 
@@ -91,11 +91,11 @@ inline std::string filled_with(const std::string& outline, const std::string& co
     return svg_path(outline, R"(shape-rendering="crispEdges" fill=")" + colour + '"');
 }
 
-inline std::string colour_bar(const Chart& chart) {
+inline std::string colour_bar(const PlotFrame& frame) {
     std::string body;
     for (int level = 0; level < shade_count; ++level) {
         const double from = static_cast<double>(level) / shade_count;
-        body += filled_with(chart.piece_of_bar(from, from + 1.0 / shade_count), shade(level));
+        body += filled_with(frame.piece_of_bar(from, from + 1.0 / shade_count), shade(level));
     }
     return body;
 }
@@ -155,15 +155,15 @@ inline std::string markup_of(const ColourMap& map, Medium medium) {
                        filled_with(rectangle(6, 0, 26, 14), colour_of(level)));
         }
     }
-    const Chart chart(map.title, legend, medium, x, y, has_bar ? &scale : nullptr);
-    std::string marks = has_bar ? colour_bar(chart) : "";
+    const PlotFrame frame(map.title, legend, medium, x, y, has_bar ? &scale : nullptr);
+    std::string marks = has_bar ? colour_bar(frame) : "";
     int level = -1;
     for (const std::string& outline :
          outlines_by_level(levels, borders_of(map.xs, x), borders_of(map.ys, y))) {
         marks += outline.empty() ? "" : filled_with(outline, colour_of(level));
         ++level;
     }
-    return chart.around(marks);
+    return frame.around(marks);
 }
 
 } // namespace routh::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/io/detail/svg/chart.hpp>
+#include <routh/io/detail/svg/plot_frame.hpp>
 #include <routh/io/detail/svg/svg_text.hpp>
 #include <routh/io/detail/svg/thinning.hpp>
 #include <routh/io/figures.hpp>
@@ -77,12 +77,12 @@ inline std::string markup_of(const Plot& plot, Medium medium) {
     }
     x.settle(reaches_ends ? 0 : 0.04);
     y.settle(0.05);
-    const Chart chart(plot.title, legend, medium, x, y);
-    std::string marks = chart.grid();
+    const PlotFrame frame(plot.title, legend, medium, x, y);
+    std::string marks = frame.grid();
     for (const Curve& curve : plot.curves) {
         marks += drawn(dots_of(curve, x, y), curve.stroke, colour_of(curve));
     }
-    return chart.around(marks);
+    return frame.around(marks);
 }
 
 } // namespace routh::detail

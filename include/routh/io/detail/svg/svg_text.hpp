@@ -72,7 +72,8 @@ inline double width_of(std::string_view words) {
 
 /// Up to `most` lines that are no wider than the room, broken at blanks where there are any. An
 /// ellipsis stands for what is left over.
-inline std::vector<std::string> wrapped(std::string_view words, double room, std::size_t most) {
+inline std::vector<std::string> lines_within(std::string_view words, double room,
+                                             std::size_t most) {
     std::vector<std::string> lines;
     while (!words.empty() && lines.size() < most) {
         const bool is_cut = lines.size() + 1 == most && width_of(words) > room;
@@ -117,18 +118,21 @@ inline std::string svg_path(const std::string& outline, const std::string& style
 }
 
 /// `x` is in pixels or a percentage, y is the baseline, and `anchor` is start, middle or end.
+/// `content` is any elements within the label's own.
 inline std::string svg_label(const std::string& x, double y, const std::string& words,
-                             const char* anchor, const std::string& style = "") {
+                             const char* anchor, const std::string& style = "",
+                             const std::string& content = "") {
     return text("<text x=\"", x, "\" y=\"", pixels(y), "\" text-anchor=\"", anchor, '"', style, '>',
-                escaped(words), "</text>\n");
+                escaped(words), content, "</text>\n");
 }
 
 /// The same for lines under each other.
 inline std::string svg_lines(const std::string& x, double y, const std::vector<std::string>& lines,
-                             const char* anchor, const std::string& style = "") {
+                             const char* anchor, const std::string& style = "",
+                             const std::string& content = "") {
     std::string labels;
     for (const std::string& line : lines) {
-        labels += svg_label(x, y, line, anchor, style);
+        labels += svg_label(x, y, line, anchor, style, content);
         y += line_height;
     }
     return labels;
@@ -145,7 +149,7 @@ inline std::string svg_element(const std::string& title, const std::string& size
 
 /// The lines of a document's heading, whose bold letters are 1.3 times as wide as others.
 inline std::vector<std::string> heading_lines(const std::string& title, double width) {
-    return wrapped(title, (width - 24) / 1.3, 6);
+    return lines_within(title, (width - 24) / 1.3, 6);
 }
 
 inline double heading_height(const std::string& title, double width) {

@@ -18,18 +18,18 @@ enum class Medium { document, page };
 ///
 /// On a page only the plotting area stretches, so the text keeps its size. The margins are then the
 /// element's padding, labels stand at percentages of the area, and ticks are chosen for a phone.
-class Chart {
+class PlotFrame {
 public:
     /// Places settled scales. `bar` is that of a colour bar, if there is one.
-    Chart(const std::string& title, const Legend& legend, Medium medium, Scale& x, Scale& y,
-          Scale* bar = nullptr)
+    PlotFrame(const std::string& title, const Legend& legend, Medium medium, Scale& x, Scale& y,
+              Scale* bar = nullptr)
         : title_(title), is_on_page_(medium == Medium::page), x_(&x), y_(&y) {
         double top = is_on_page_ ? 0 : heading_height(title, figure_width);
         legend_ = is_on_page_ ? legend.html() : legend.svg(top);
         y.end = top + 10;
         y.start = y.end + area_height;
         y.choose_ticks(6, area_height, true);
-        const std::vector<std::string> upright = wrapped(y.title(), area_height + 10, 3);
+        const std::vector<std::string> upright = y.title(area_height + 10, 3);
         left_ = std::max(66.0, 20 + height_of(upright) + y.widest_label());
 
         // Wide labels widen the margin, which leaves less room for them.
@@ -119,8 +119,7 @@ private:
     void add_bottom_axis(Scale& scale, double top) {
         scale.start = left_;
         scale.end = left_ + length();
-        const std::vector<std::string> title =
-            wrapped(scale.title(), least_length() + 2 * right_ - 4, 8);
+        const std::vector<std::string> title = scale.title(least_length() + 2 * right_ - 4, 8);
         frame_ += rectangle(scale.start, top, scale.end, bottom_);
         labels_ += svg_lines(across(0.5), bottom_ + 44, title, "middle");
         for (const auto& [value, label] : scale.ticks) {
