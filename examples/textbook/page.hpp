@@ -34,12 +34,19 @@ inline std::string numbered(const std::string& id) {
 
 /// "θ′ at the end" for theta_dot_end.
 inline std::string name_in_words(const std::string& name) {
-    static const Dictionary symbols{{"theta", "θ"},          {"alpha", "α"}, {"mu", "μ"},
-                                    {"omega", "ω"},          {"pi", "π"},    {"delta", "change of"},
-                                    {"mathieu", "Mathieu's"}};
+    static const Dictionary symbols{
+        {"theta", "θ"},          {"alpha", "α"},    {"mu", "μ"},
+        {"omega", "ω"},          {"pi", "π"},       {"lambda0", "λ0"},
+        {"lambda1", "λ1"},       {"lambda2", "λ2"}, {"delta", "change of"},
+        {"mathieu", "Mathieu's"}};
     static const Dictionary endings{{"dot", "′"},
                                     {"ddot", "″"},
                                     {"deg", ""},
+                                    {"theta", "θ"},
+                                    {"m11", " monodromy (1, 1)"},
+                                    {"m12", " monodromy (1, 2)"},
+                                    {"m21", " monodromy (2, 1)"},
+                                    {"m22", " monodromy (2, 2)"},
                                     {"eq", " at equilibrium"},
                                     {"approx", ", nearly"},
                                     {"start", " at the start"},
@@ -140,8 +147,12 @@ inline void add_to_page(const Problem& problem, const Sheet& sheet, routh::Page&
     add("Model", paragraph(sheet.statement));
     add("Values", values.empty() ? "Those above, in SI units." : values + '.');
     add("Start", sheet.start);
+    std::string findings;
     for (const std::string& finding : sheet.findings) {
-        add("Finding", paragraph(finding));
+        findings += finding + ' ';
+    }
+    if (!findings.empty()) {
+        add("Findings", paragraph(findings));
     }
     for (const std::string& correction : sheet.corrections) {
         add("Correction", "The book is wrong: " + paragraph(correction));

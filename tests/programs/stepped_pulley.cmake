@@ -36,4 +36,6 @@ expect(refuses "--duration must be" --duration -1)
 expect(refuses "too large to store" --duration 1e9)
 expect(refuses "no/folder.csv" --csv no/folder.csv --duration 1)
 expect(refuses "--speed" --speed 3)
+expect(draws "velocity put right.*a = 0.1 m.*x2 = 2 m.*Runge-Kutta.*wheel enlarged"
+    --variant velocity_fixed -a 0.1 --x2 2 --method rk4 --step 0.05)
 expect(draws "Stretches.*from the momentum.*Energies.*<animate" --case 3)

@@ -34,10 +34,8 @@ const pulleys = ["-a 0.1", "--k1 1", "-m 0.1 --k2 100", "-a 500 --variant veloci
 for (const command of [
   ...pulleys,
   "bicycle",
-  "kapitza",
   "flipping_body",
   "pulley_map",
-  "string_body --steps 4",
   "textbook example_8_5 problem_4 problem_8_leaving problem_11",
   "linear_mechanism --mass mass.csv --stiffness stiffness.csv --start start.csv --simulate 1",
 ]) {

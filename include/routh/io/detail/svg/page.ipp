@@ -29,16 +29,16 @@ body{font:15px/1.4 system-ui,Helvetica,Arial,sans-serif;color:#222;background:#f
 h1{font-size:24px;line-height:1.2;margin:8px 0 20px}h2{font-size:16px;margin:0 0 6px}
 main{display:grid;gap:24px 32px;grid-template-columns:repeat(auto-fill,minmax(min(100%,480px),1fr))}
 main>h2{grid-column:1/-1;font-size:19px;margin:0 0 -8px;padding-top:16px;border-top:1px solid #ccc}
-figure{margin:0;min-width:0}pre{margin:0;white-space:pre-wrap;font-size:13px}
-.words{grid-column:1/-1}.words+.words{margin-top:-14px}.words h2{margin:0}.words p{margin:0;max-width:62em;white-space:pre-wrap}
+figure{margin:0;min-width:0}pre{margin:0;white-space:break-spaces;font-size:13px}
+.words{grid-column:1/-1}.words+.words{margin-top:-14px}.words h2{margin:0}.words p{margin:0;max-width:62em}
 @media(min-width:760px){.words:has(h2){display:grid;gap:16px;grid-template-columns:7em 1fr;align-items:baseline}}
 .chart{display:block;width:100%;box-sizing:border-box}.chart,.chart svg{overflow:visible}.chart path{vector-effect:non-scaling-stroke}
 ul{display:flex;flex-wrap:wrap;justify-content:center;gap:2px 18px;margin:0;padding:0;font-size:14px}li{display:flex;gap:4px}li svg{flex:none;margin-top:3px}
 .picture{display:block;width:100%;margin:0 auto}
 .player{display:flex;gap:10px;align-items:center;margin:4px auto 0;max-width:440px}
 input{flex:1;min-width:0;height:36px;accent-color:#0072b2}button{width:5em;height:36px;font:inherit}output{min-width:6.5em;white-space:nowrap;font-variant-numeric:tabular-nums}
-.table{overflow:auto;max-height:70vh}table{width:max-content;border-spacing:0;font-size:14px;font-variant-numeric:tabular-nums}
-th,td{max-width:20em;padding:3px 16px 3px 0;text-align:left;vertical-align:top;border-bottom:1px solid #e6e6e6}th{position:sticky;top:0;background:#fff;border-color:#888}
+.table{overflow:auto;max-height:85vh}table{width:max-content;border-spacing:0;font-size:14px;font-variant-numeric:tabular-nums}
+th,td{max-width:min(20em,42vw);padding:3px 16px 3px 0;text-align:left;vertical-align:top;border-bottom:1px solid #e6e6e6}th{position:sticky;top:0;background:#fff;border-color:#888}
 </style>
 )";
 
