@@ -1,0 +1,82 @@
+// What interface.cpp answers. Numbers are in SI units and rad.
+
+/** A place in the text: from 1, in code points. */
+export interface Place { line: number; column: number; length: number }
+
+/** Why there is no answer. A fault in the text has a place. */
+export interface Refusal extends Partial<Place> { error: string }
+
+/** Its place is that of its value. */
+export interface Parameter extends Place {
+  name: string;
+  value: number;
+  range: [number, number] | null;
+  isInDegrees: boolean;
+  isWhole: boolean;
+  remark: string;
+}
+
+export interface Model {
+  title: string;
+  description: string;
+  parameters: Parameter[];
+  duration: number;
+  /** Each as "text:line:column: words". */
+  warnings: string[];
+}
+
+export interface Motion {
+  /** Of the columns: t, the coordinates, their rates, three energies and the outputs. */
+  names: string[];
+  /** The columns, one after the other. The worker adds it. */
+  table: Float64Array;
+  csvHeader: string;
+  coordinateCount: number;
+  sampleCount: number;
+  step: number;
+  method: string;
+  /** The event that has stopped it, or "". */
+  endedBy: string;
+  /** Why it could not be followed to its end, or "". */
+  failure: string;
+  warnings: string[];
+}
+
+/** An SVG that shows the motion from 0 to `lastTime` in its `playingTime`. */
+export interface Picture { svg: string; playingTime: number; lastTime: number }
+
+export interface Conserved {
+  momenta: { name: string; value: number }[];
+  energy: number | null;
+  notes: string[];
+}
+
+/** The equilibrium or steady motion near the start, in words. */
+interface AboutPoint { point: string; pointNotes: string[]; notes: string[] }
+
+export interface Verdict extends AboutPoint { verdict: string; reason: string }
+
+export interface Mode {
+  kind: "oscillates" | "free" | "diverges" | "flutters" | "decays";
+  hertz: number;
+  growthRate: number;
+  dampingRatio: number;
+  /** Its largest entry is 1. */
+  shape: { real: number; imaginary: number }[];
+  picture: Picture | null;
+}
+
+export interface Modes extends AboutPoint { names: string[]; leaveOutDamping: boolean; modes: Mode[] }
+
+export interface Answers {
+  model: Model;
+  motion: Motion;
+  picture: { picture: Picture | null };
+  equations: { latex: string };
+  conserved: Conserved;
+  verdict: Verdict;
+  modes: Modes;
+}
+
+export type Question = keyof Answers;
+export type Answer = Answers[Question] | Refusal;
