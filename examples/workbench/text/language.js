@@ -4,8 +4,10 @@ import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/
 import { tags } from "@lezer/highlight";
 
 const name = /^[\p{L}_][\p{L}\p{N}_]*/u;
-const anywhere = new Set(["in", "deg", "rad"]);
-const atLineStart = new Set(["parameter", "coordinate", "start", "output", "for", "end", "duration", "step", "format"]);
+const anywhere = new Set(["in", "deg", "near", "when", "then", "stop"]);
+const atLineStart = new Set([
+  "format", "parameter", "coordinate", "start", "output", "event", "duration", "step", "for", "end",
+]);
 
 /** @param {import("@codemirror/language").StringStream} stream */
 function token(stream) {

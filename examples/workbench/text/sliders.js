@@ -3,17 +3,17 @@
 
 import { element } from "../../web/dom.js";
 import { NumberField } from "../../web/number_field.js";
+import { adjustableValues, durationName } from "./adjustable.js";
 
 /** @import { Model, Parameter } from "../engine/answers" */
 /** @import { Editor } from "./editor.js" */
 
-const mostSliders = 200;
-/** No parameter can have this name. */
-const durationName = "the duration";
-
-/** A value as its field shows it, without the rounding of a conversion. @param {Parameter} parameter */
-const shown = ({ isInDegrees }, /** @type {number} */ value) =>
-  Number((isInDegrees ? value * 180 / Math.PI : value).toPrecision(12));
+/**
+ * A value as its field shows it, without the rounding of a conversion.
+ * @param {Parameter} parameter
+ * @param {number} value
+ */
+const shown = ({ isInDegrees }, value) => Number((isInDegrees ? value * 180 / Math.PI : value).toPrecision(12));
 
 /**
  * For a parameter without a range: from 0 to a round number that is at least twice the value.
@@ -29,23 +29,6 @@ function rangeAround(parameter) {
   if (!end || !Number.isFinite(end)) return [-1, 1];
   if (value < 0) return [-end, 0];
   return [parameter.isWhole ? 1 : 0, end];
-}
-
-/**
- * The duration as a parameter. Its place has the line 0 if the text states none.
- * @param {Model} model
- * @param {string} text
- * @returns {Parameter}
- */
-function durationIn(model, text) {
-  const statement = /^(\s*duration\s*(?:=\s*)?)([^#]*[^#\s])/;
-  const lines = text.split("\n");
-  const index = lines.findLastIndex((line) => statement.test(line));
-  const [, before = "", words = ""] = lines[index]?.match(statement) ?? [];
-  return {
-    name: durationName, value: model.duration, range: null, isInDegrees: false, isWhole: false, remark: "",
-    line: index + 1, column: before.length + 1, length: [...words].length,
-  };
 }
 
 class Slider {
@@ -105,8 +88,8 @@ class Slider {
   #setRange() {
     const parameter = this.#parameter;
     const [low, high] = parameter.range?.map((end) => shown(parameter, end)) ?? rangeAround(parameter);
-    const step = parameter.isWhole ? 1 : undefined;
-    this.field.setRange([this.name === durationName ? high / 100 : low, high], step);
+    if (this.name === durationName) this.field.setRange([high / 20, 2.5 * high]);
+    else this.field.setRange([low, high], parameter.isWhole ? 1 : undefined);
   }
 
   /** @param {number} value */
@@ -153,7 +136,7 @@ export class Sliders {
 
   /** @param {Model} model of the editor's present text */
   show(model) {
-    const parameters = [...model.parameters.slice(0, mostSliders), durationIn(model, this.#editor.text)];
+    const parameters = adjustableValues(model, this.#editor.text);
     this.#editor.locate(parameters.filter(({ length }) => length > 0));
     const sliders = new Map(parameters.map((parameter) => {
       const key = `${parameter.name} ${parameter.isInDegrees} ${parameter.isWhole}`;

@@ -1,0 +1,103 @@
+// Reloads, files and links.
+
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { downloaded } from "../web/browser.mjs";
+import { cart, open, openFile, oscillator, pageTest, paste, settled, textOf, url } from "./support.mjs";
+
+/** Format 1, which every later release must open. */
+const linkTo = (text) => `${url}#routh1-${gzipSync(text).toString("base64url")}z`;
+
+async function follow(page, link, text) {
+  await page.goto(link);
+  await page.waitForFunction((line) => document.querySelector(".cm-line")?.textContent === line, text.split("\n")[0]);
+  await settled(page);
+}
+
+pageTest("work survives a reload, the gallery, a link and a second tab", async (page) => {
+  const [mine, theirs] = ["# Mine", "# Theirs"].map((title) => oscillator.replace(/.*/, title));
+  await open(page);
+  await paste(page, mine);
+  await page.reload();
+  await settled(page);
+  assert.equal(await textOf(page), mine);
+
+  await page.selectOption("#gallery", "cart.routh");
+  assert.equal(await textOf(page), cart);
+  await page.click("#back");
+  assert.equal(await textOf(page), mine);
+
+  const other = await page.context().newPage();
+  await follow(other, linkTo(theirs), theirs);
+  await paste(other, `${theirs}# edited`);
+  await other.reload();
+  await settled(other);
+  assert.deepEqual([other.url(), await textOf(other)], [url, `${theirs}# edited`]);
+  await other.selectOption("#gallery", { label: await other.textContent("option:has-text('Mine')") });
+  assert.equal(await textOf(other), mine);
+  await page.waitForSelector("option:has-text('Theirs')", { state: "attached" });
+});
+
+pageTest("files open as Windows saves them, and are saved under their names", async (page) => {
+  const text = oscillator.replace("A mass", "Größe 2: a mass");
+  const windows = text.replaceAll("\n", "\r\n");
+  const utf16 = Buffer.from(`\uFEFF${windows}`, "utf16le");
+  await open(page);
+  for (const bytes of [`\uFEFF${windows}`, utf16, Buffer.from(utf16).swap16(), Buffer.from(windows, "latin1")]) {
+    await page.selectOption("#gallery", "cart.routh");
+    await openFile(page, "My spring.routh.txt", bytes);
+    assert.deepEqual(await downloaded(page, "#save"), { name: "My spring.routh", text });
+  }
+  await openFile(page, "photo.png", Buffer.from([0x89, 0x50, 0, 0]));
+  assert.match(await page.textContent("#message"), /photo.png is not a text file/);
+  await settled(page);
+  assert.equal(await page.textContent("#title"), "Größe 2: a mass on a spring");
+});
+
+const clipboard = { permissions: ["clipboard-read", "clipboard-write"] };
+
+pageTest("a copied link opens its text, and a damaged one says so and stays as it is", clipboard, async (page) => {
+  await open(page, oscillator);
+  await page.click("#copy-link");
+  await page.waitForSelector("#copy-link:text('Copied')");
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await page.selectOption("#gallery", "cart.routh");
+
+  const changed = link.slice(0, -40) + (link.at(-40) === "A" ? "B" : "A") + link.slice(-39);
+  const damaged = [link.slice(0, -1), `${link.slice(0, -30)}z`, changed, `${link}.`, `${link}&amp;k=4`, `${url}#k1=4`,
+    link.replace("#routh1", "#routh2")];
+  for (const address of damaged) {
+    await page.evaluate(() => document.getElementById("link-notice").replaceChildren());
+    await page.goto(address);
+    assert.match(await page.textContent("#link-notice strong"), /^This link is damaged/);
+    assert.deepEqual([page.url(), await textOf(page)], [address, cart]);
+  }
+  await page.reload();
+  await settled(page);
+  assert.match(await page.textContent("#link-notice"), /damaged.*not the link's/);
+  assert.equal(page.url(), damaged.at(-1));
+
+  await follow(page, link, oscillator);
+  assert.deepEqual([await textOf(page), await page.textContent("#link-notice")], [oscillator, ""]);
+});
+
+pageTest("a link's names and comments stay text", async (page) => {
+  const tag = "<b id=markup>&amp;</b>";
+  const names = [`=1+${tag}`, String.raw`\htmlId{markup}{k}$`];
+  const text = `# ${tag}\n# ${tag}\nparameter "${names[1]}" = 1 # ${tag}\ncoordinate "${names[0]}" = 1, 質, θ\n` +
+    `"${tag}": particle(1, ["${names[0]}", 質])\nspring("${names[1]}", "${names[0]}")\nlagrangian(θ'^2)\n` +
+    `output "@${tag}" = θ\n`;
+  await follow(page, linkTo(text), text);
+  assert.equal(await page.locator("#markup, .katex-error").count(), 0);
+  for (const place of ["#title", "#description", "#gallery", "#sliders", "#picture svg", "#coordinates", "#outputs",
+    "#equations", "#verdict", "#modes"]) {
+    assert.ok((await page.textContent(place)).replaceAll("\u00a0", " ").includes(tag), place);
+  }
+  const { name, text: csv } = await downloaded(page, "#download");
+  assert.equal(name, "b_id_markup_amp_b.csv");
+  assert.ok(csv.startsWith(`t,"'${names[0]}",質,θ,`) && csv.includes(`,"'@${tag}"\n`));
+
+  await paste(page, `particle("${tag}", [0, 0])`);
+  assert.ok((await page.textContent("#remarks .error")).includes(tag));
+  assert.match(await page.getAttribute("meta[http-equiv]", "content"), /^default-src 'none'/);
+});
