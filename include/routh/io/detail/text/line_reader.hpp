@@ -74,7 +74,7 @@ public:
             const char* const first = bytes_.data() + place_;
             const char* const end = std::find_if(first, first + bytes_left(),
                                                  [](char c) { return c == '\n' || c == '\r'; });
-            const Line line{{first, end}, ++number_};
+            const Line line{{first, static_cast<std::size_t>(end - first)}, ++number_};
             place_ += line.text.size();
             place_ += std::string_view(end, bytes_left()).starts_with("\r\n") ? 2U : 1U;
             require_utf8(line);
@@ -87,7 +87,7 @@ public:
 
     /// The text from a place in the last line to the end of the file.
     std::string_view text_from(const char* place) const {
-        return {place, bytes_.data() + bytes_.size()};
+        return std::string_view(bytes_).substr(static_cast<std::size_t>(place - bytes_.data()));
     }
 
     /// Lengthens the last line, over line breaks, to the end of the one that holds `place`.
