@@ -24,14 +24,14 @@ pageTest("a typo is marked at its place, the results are out of date, and all re
   assert.deepEqual(await pictures(page), good);
 });
 
-pageTest("marks and sliders find their places behind tabs and characters of two UTF-16 units", async (page) => {
-  const text = 'coordinate\t"𝑥😀", x = 1\nparameter "𝑘😀" = 1, k = 20\nparticle(5, [x, "𝑥😀"])\nspring(k*"𝑘😀", x)\n';
+pageTest("marks and sliders find their places among tabs, Greek letters and surrogate pairs", async (page) => {
+  const text = "# 😀😀\ncoordinate θ = 1 # 😀\nparameter\tμ = 1, k = 20 # 😀\ninertia(5, θ)\nspring(k·μ, θ)\n";
   await open(page, text);
   await field(page, "k").fill("45");
   await settled(page);
   assert.equal(await textOf(page), text.replace("20", "45"));
-  await paste(page, text.replace('"𝑘😀", x)', '"𝑘😀", xx)'));
-  assert.equal(await page.textContent(".cm-lintRange-error"), "xx");
+  await paste(page, text.replace("k·μ", "k·𝜇"));
+  assert.equal(await page.textContent(".cm-lintRange-error"), "𝜇");
 });
 
 pageTest("a slider rewrites the text and the results, and can be undone", async (page) => {
@@ -56,7 +56,7 @@ pageTest("degrees, counts, shared values and a missing duration have sliders too
     "coordinate q[1..n] = a\nfor i in 1..n\n  particle(m[i], [q[i], i])\n  spring(1, q[i])\nend\n";
   await open(page, chain(2, 1, 30));
   await field(page, "a").fill("pi/2 rad");
-  await field(page, "m1 … m2").fill("4");
+  await field(page, "m_1 … m_2").fill("4");
   await field(page, "n").fill("2.5");
   assert.match(await field(page, "n", "-error").textContent(), /whole number/);
   await field(page, "n").fill("3");

@@ -82,22 +82,24 @@ pageTest("a copied link opens its text, and a damaged one says so and stays as i
 });
 
 pageTest("a link's names and comments stay text", async (page) => {
-  const tag = "<b id=markup>&amp;</b>";
-  const names = [`=1+${tag}`, String.raw`\htmlId{markup}{k}$`];
-  const text = `# ${tag}\n# ${tag}\nparameter "${names[1]}" = 1 # ${tag}\ncoordinate "${names[0]}" = 1, 質, θ\n` +
-    `"${tag}": particle(1, ["${names[0]}", 質])\nspring("${names[1]}", "${names[0]}")\nlagrangian(θ'^2)\n` +
-    `output "@${tag}" = θ\n`;
+  const tag = "</script><img id=markup src=x>&amp;";
+  const text = `# ${tag}\n# ${tag}\nparameter href = 1 # ${tag}\ncoordinate __proto__ = 1, 質, θ₁, θ\n` +
+    "script: particle(1, [__proto__, 質])\nspring(href, __proto__)\nlagrangian(θ'^2 + θ₁'^2)\n";
   await follow(page, linkTo(text), text);
   assert.equal(await page.locator("#markup, .katex-error").count(), 0);
-  for (const place of ["#title", "#description", "#gallery", "#sliders", "#picture svg", "#coordinates", "#outputs",
-    "#equations", "#verdict", "#modes"]) {
-    assert.ok((await page.textContent(place)).replaceAll("\u00a0", " ").includes(tag), place);
+  for (const place of ["#title", "#description", "#gallery", "#sliders"]) {
+    assert.ok((await page.textContent(place)).includes(tag), place);
+  }
+  for (const place of ["#coordinates", "#equations", "#verdict", "#modes"]) {
+    assert.match(await page.textContent(place), /proto.*質/s, place);
   }
   const { name, text: csv } = await downloaded(page, "#download");
-  assert.equal(name, "b_id_markup_amp_b.csv");
-  assert.ok(csv.startsWith(`t,"'${names[0]}",質,θ,`) && csv.includes(`,"'@${tag}"\n`));
+  assert.equal(name, "script_img_id_markup_src_x_amp.csv");
+  assert.ok(csv.startsWith("t,__proto__,質,θ₁,θ,"));
 
-  await paste(page, `particle("${tag}", [0, 0])`);
-  assert.ok((await page.textContent("#remarks .error")).includes(tag));
+  // A joint's name is the one place for any other characters, and those are refused.
+  await paste(page, 'arm = revolute_joint("=<img id=markup>", plane)');
+  await page.waitForSelector("#remarks .error");
+  assert.equal(await page.locator("#markup").count(), 0);
   assert.match(await page.getAttribute("meta[http-equiv]", "content"), /^default-src 'none'/);
 });

@@ -22,7 +22,7 @@ function withSharedValuesJoined(parameters, lines) {
     const [first] = group;
     if (first.length > 0) return group;
     const rest = [...lines[first.line - 1] ?? ""].slice(first.column - 1).join("");
-    const number = rest.match(/^[-−]?[\d.]+(e[-+]?\d+)?( ?deg)?(?=\s*($|[#,;]|in\b))/)?.[0];
+    const number = rest.match(/^[-−]?[\d.]+(e[-+]?\d+)?( ?deg)?(?=\s*($|,|in\b))/)?.[0];
     const name = group.length > 1 ? `${first.name} … ${group[group.length - 1].name}` : first.name;
     return number ? [{ ...first, name, length: number.length }] : group;
   });
@@ -39,8 +39,8 @@ function durationIn(model, lines) {
   const isNamedOnce = lines.join("\n").match(/\bduration\b/g)?.length === 1;
   if (isNamedOnce && model.parameters.some(({ name }) => name === "duration")) return [];
   const statement = isNamedOnce
-    ? /^(\s*duration(?:\s*=\s*|\s+|(?=\()))([^;]*[^;\s])/
-    : /^(\s*duration\s+)([^=;]*[^=;\s])/;
+    ? /^(\s*duration(?:\s*=\s*|\s+|(?=\()))(.*\S)/
+    : /^(\s*duration\s+)([^=\s](?:.*\S)?)/;
   const index = lines.findLastIndex((line) => statement.test(line));
   const [, before = "", words = ""] = lines[index]?.match(statement) ?? [];
   const brackets = /duration$/.test(before) && words.endsWith(")") ? 1 : 0;

@@ -4,8 +4,8 @@ import files from "texts:../../models";
 
 /** @typedef {{text: string, fileName?: string}} Text a model's text, and the file that it came from */
 
-/** The comment on the first line, as the reader takes it. @param {string} text */
-export const titleOf = (text) => text.match(/^\s*#+[ \t]*(.*\S)?/)?.[1] ?? "";
+/** The first line of the comment at the top, as the reader takes it. @param {string} text */
+export const titleOf = (text) => text.match(/^\s*(?:format \d+\s*)?#[# \t]*(.*)/)?.[1].trim() ?? "";
 
 /** By folder, and then by name, with numbers in their order. */
 export const gallery = Object.entries(files)

@@ -2,8 +2,8 @@
 
 import { DamagedLink, packText, unpackText } from "../../web/links.js";
 
-/** Far more than the reader takes, which then says so itself. */
-const mostBytes = 2 ** 21;
+/** More than the reader takes, which then says so itself. */
+const mostBytes = 2 ** 20;
 const linkVersion = "1";
 
 /** Its message is for the user. */
