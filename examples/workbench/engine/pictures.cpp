@@ -9,6 +9,10 @@
 #include <numbers>
 #include <string>
 
+// Emscripten's own copy is compiled without inlining, and would take most of a picture's time. The
+// linker prefers this one.
+template class std::basic_string<char>;
+
 namespace workbench {
 namespace {
 
@@ -51,7 +55,7 @@ sketch::Scene scene_of(const routh::Lagrangian<>& system, const Displacement& di
 double swing_of(sketch::Form form, const sketch::Placement& one, const sketch::Placement& other,
                 double size) {
     double swing = 0;
-    const auto include = [&swing](const sketch::Xyz& a, const sketch::Xyz& b, double right) {
+    const auto include = [&swing](const auto& a, const auto& b, double right) {
         swing = right > 0 ? std::max(swing, (a - b).norm() / right) : swing;
     };
     for (std::size_t i = 0; i < one.points.size(); ++i) {
@@ -61,7 +65,7 @@ double swing_of(sketch::Form form, const sketch::Placement& one, const sketch::P
         include(one.axes[i], other.axes[i], 0.7 * one.axes[i].norm());
     }
     if (form == sketch::Form::link) {
-        const sketch::Xyz link = one.points[1] - one.points[0];
+        const auto link = one.points[1] - one.points[0];
         include(link, other.points[1] - other.points[0], 0.7 * link.norm());
     }
     return swing;
