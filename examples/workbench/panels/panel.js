@@ -9,7 +9,7 @@ import { byId, element } from "../../web/dom.js";
  * @param {string} clause
  */
 export function sentence(clause) {
-  const capitalised = clause.replace(/^(the|this|an?|no|there|it|its|every|all) /, (word) =>
+  const capitalised = clause.replace(/^(the|this|at|no|there|it|its|every|all) /, (word) =>
     word[0].toUpperCase() + word.slice(1));
   return /[.?!]$/.test(capitalised) ? capitalised : `${capitalised}.`;
 }
@@ -50,11 +50,18 @@ export class Panel {
 
   /** @param {(Answer & object) | Refusal | undefined} answer nothing empties it */
   show(answer) {
-    const isRefused = answer !== undefined && "error" in answer;
-    this.#refusal.textContent = isRefused ? sentence(`${this.#lack}: ${answer.error}`) : "";
-    this.body.hidden = answer === undefined || isRefused;
-    if (answer === undefined || "error" in answer) this.empty();
-    else this.fill(answer);
+    this.#refusal.replaceChildren();
+    this.body.hidden = answer === undefined || "error" in answer;
+    if (answer !== undefined && !("error" in answer)) {
+      this.fill(answer);
+      return;
+    }
+    this.empty();
+    if (!answer) return;
+    // After a colon the library gives the particulars, such as the forces that are left.
+    const [, cause, particulars] = answer.error.match(/^(.*?)(?:: (.*))?$/s) ?? [];
+    this.#refusal.append(sentence(`${this.#lack}: ${cause}`));
+    if (particulars) this.#refusal.append(" ", element("span", { class: "note" }, sentence(particulars)));
   }
 
   /** @abstract @param {Answer} answer */
