@@ -86,6 +86,12 @@ TEST_CASE("a cart's pendulum gets its rod, and the cart its rail and its spring"
     CHECK(all(scene, Form::spring).at(0).points[1].x == 3);
 }
 
+TEST_CASE("a contact that is given by its gap alone has no shape") {
+    Parts parts(Names{"y"});
+    parts.add_particle(1, {0, parts.coordinate(0)}).add_one_sided(parts.coordinate(0));
+    CHECK(has(scene_of(parts.build(), Matrix{{2.0}}), Form::particle, {{0, 2, 0}}));
+}
+
 TEST_CASE("a chain in plain angles shows an elbow that is no part, and rods of their true length") {
     for (const bool is_relative : {true, false}) {
         Parts parts(Names{"b", "a"});

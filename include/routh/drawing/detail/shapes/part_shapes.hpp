@@ -142,8 +142,8 @@ private:
             add_slide(hold(poses[0].origin), poses[1], {1, 0, 0});
         } else if (is("pin") || is("hinge") || is("universal") || is("weld")) {
             add_closure();
-        } else if (is("wheel") || is("contact") || is("rolling disc") || is("rolling sphere") ||
-                   is("rolling ellipsoid")) {
+        } else if (is("wheel") || (is("contact") && !poses.empty()) || is("rolling disc") ||
+                   is("rolling sphere") || is("rolling ellipsoid")) {
             add_roller(hold(poses[0].origin));
         } else if (is("rolling contact")) {
             add_touching();
