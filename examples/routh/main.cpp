@@ -164,6 +164,6 @@ int main(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         return program::ended_by(Status::failed, "out of memory; ask for fewer samples or cases");
     } catch (const std::exception& error) {
-        return program::ended_by(Status::failed, error.what());
+        return program::ended_by(Status::failed, answers::with_short_numbers(error.what()));
     }
 }

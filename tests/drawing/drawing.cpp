@@ -89,7 +89,7 @@ TEST_CASE("a cart's pendulum gets its rod, and the cart its rail and its spring"
 TEST_CASE("a contact that is given by its gap alone has no shape") {
     Parts parts(Names{"y"});
     parts.add_particle(1, {0, parts.coordinate(0)}).add_one_sided(parts.coordinate(0));
-    CHECK(has(scene_of(parts.build(), Matrix{{2.0}}), Form::particle, {{0, 2, 0}}));
+    CHECK(has(scene_of(parts.build(), Matrix::Constant(1, 1, 2)), Form::particle, {{0, 2, 0}}));
 }
 
 TEST_CASE("a chain in plain angles shows an elbow that is no part, and rods of their true length") {
