@@ -178,7 +178,9 @@ private:
                                            {options.friction, "the joints' friction"},
                                            {options.limits, "the joints' limits"},
                                            {!options.mimic, "no joint that mimics another"}}) {
-            in_force.insert(in_force.end(), is_on ? 1 : 0, words);
+            if (is_on) {
+                in_force.emplace_back(words);
+            }
         }
         return {.title = robot.name,
                 .description = "A robot of " + counted(robot.links.size(), "link") +

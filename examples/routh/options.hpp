@@ -217,8 +217,9 @@ inline void declare_commands(CLI::App& app, Request& request) {
     const std::string option = word.substr(0, word.find('='));
     Names owners;
     for (const CLI::App* const other : app.get_subcommands({})) {
-        owners.insert(owners.end(), other->get_option_no_throw(option) == nullptr ? 0 : 1,
-                      other->get_name());
+        if (other->get_option_no_throw(option) != nullptr) {
+            owners.push_back(other->get_name());
+        }
     }
     Names own;
     for (const CLI::Option* const known : command.get_options()) {

@@ -18,6 +18,7 @@
 #include <functional>
 #include <numbers>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <variant>
@@ -82,6 +83,9 @@ inline std::string heading(const std::string& column) {
     if (column.starts_with("frequency_") && column.ends_with("_hz") && column.size() > 13) {
         return "frequency " + column.substr(10, column.size() - 13) + " (Hz)";
     }
+    if (column.starts_with("about_")) {
+        return "about " + column.substr(6);
+    }
     for (const auto& [from, to] : headings) {
         if (column == from) {
             return std::string(to);
@@ -112,6 +116,41 @@ inline std::vector<Names> lines_of(const routh::Table& table) {
         }
     }
     return lines;
+}
+
+/// A table without those of some columns that hold one value in all rows, and so tell nothing.
+inline routh::Table without_dull_columns(routh::Table table,
+                                         const std::vector<std::pair<std::string, Cell>>& dull) {
+    for (const auto& one : dull) {
+        const auto k = std::find(table.columns.begin(), table.columns.end(), one.first) -
+                       table.columns.begin();
+        const auto is_dull = [&](const Cells& row) {
+            return row.begin()[k] == one.second || row.begin()[k] == Cell("");
+        };
+        if (k < std::ssize(table.columns) &&
+            std::all_of(table.rows.begin(), table.rows.end(), is_dull)) {
+            table.columns.erase(table.columns.begin() + k);
+            for (Cells& row : table.rows) {
+                row.erase(row.begin() + k);
+            }
+        }
+    }
+    return table;
+}
+
+/// As in a run's CSV, a name that an earlier column has gets _2 or the next free number.
+inline std::string csv_text(routh::Table table) {
+    Names taken;
+    for (std::string& column : table.columns) {
+        const std::string name = column;
+        for (int number = 2; has(taken, column); ++number) {
+            column = text(name, '_', number);
+        }
+        taken.push_back(column);
+    }
+    std::ostringstream stream;
+    routh::write_csv(stream, table);
+    return stream.str();
 }
 
 /// The number of characters of UTF-8 text.
@@ -188,14 +227,37 @@ inline routh::Note values_of(const Model& model) {
                               : as_note("Values, in SI units", table);
 }
 
+/// Such as "particle × 2 (cart, bob), spring", with the first few labels of each kind.
+inline std::string parts_in_words(const Model& model) {
+    const auto& parts = routh::detail::dynamics_of(model.system).description().parts;
+    Names kinds;
+    Names items;
+    for (const routh::detail::Part& first : parts) {
+        if (first.kind == nullptr || has(kinds, first.kind)) {
+            continue;
+        }
+        const std::string& kind = kinds.emplace_back(first.kind);
+        std::size_t count = 0;
+        Names labels;
+        for (const routh::detail::Part& part : parts) {
+            if (part.kind != nullptr && part.kind == kind && ++count <= 8 && !part.name.empty()) {
+                labels.push_back(count < 8 ? part.name : "…");
+            }
+        }
+        items.push_back((kind == "term" ? "term of the Lagrangian" : kind) +
+                        (count > 1 ? text(" × ", count) : "") +
+                        (labels.empty() ? "" : " (" + joined(labels) + ")"));
+    }
+    return joined(items);
+}
+
 inline routh::Page as_page(const Job& job, const Report& report) {
     const Model& model = job.model;
     const std::string file = std::filesystem::path(job.source.name()).filename().string();
-    const auto constraints = static_cast<std::size_t>(model.system.constraint_count());
     const std::string words =
-        text(model.description, " The model is read from ", file, ". It has ",
+        text(model.description, " The model is read from ", file, ", and has ",
              counted(model.system.names().size(), "coordinate"), " (", joined(model.system.names()),
-             ")", constraints == 0 ? "" : " and " + counted(constraints, "constraint"), ".");
+             "). Its parts: ", parts_in_words(model), ".");
     routh::Page page{model.title.empty() ? file : model.title,
                      {routh::Note{"Model", trimmed(on_one_line(words))},
                       routh::Note{"Start", answers::state_in_words(model.system, model.start) +

@@ -109,6 +109,7 @@ inline std::string nearest(const std::string& wanted, const Names& names) {
         std::string name;
     };
     std::vector<Named> known;
+    known.reserve(names.size());
     for (const std::string& name : names) {
         known.push_back({name});
     }

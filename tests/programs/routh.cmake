@@ -111,10 +111,10 @@ expect_file(kept.csv "\n0.8,(5|4.999999)[^\n]*\n$")
 expect(prints "\n1,-1.04719755[^\n]*,stable,yes\n2,0,-2,unstable,yes\n3,1.04719755[^\n]*\n4,3.14159265[^\n]*\n$"
     equilibria hoop.routh --csv -)
 expect(prints "^1 equilibrium with 1 " equilibria hoop.routh --range a=1:2)
-expect(prints "equilibrium a = 1.047198.* 1.732051 " modes hoop.routh)
+expect(prints "equilibrium a = 1.047198.* 1.732051\n" modes hoop.routh)
 expect(prints "It is unstable.* 1.414214 +diverges" modes hoop.routh --set a=0)
 # The cart has 0.1575 ω⁴ − 7.2816 ω² + 73.575 = 0.
-expect(prints "x = 0, theta = 0.\nThe forces that oscillate in time are left out.* 3.862343 .* 5.595953 "
+expect(prints "x = 0, theta = 0.\nThe forces that oscillate in time are left out.* 3.862343\n.* 5.595953\n"
     modes ${cart})
 expect(prints "equilibrium x = 0\\." modes spring.routh --set F=4)
 expect(prints "equilibrium x = 0.5\\..*frozen at t = 0" modes spring.routh --set F=4 --time 0)
@@ -123,17 +123,17 @@ expect(prints "^mode,frequency_hz,angular_frequency,growth_rate,damping_ratio,ki
     modes spring.routh --set c=4 --csv -)
 expect(prints "Poles.* -1 +1.732051 " modes spring.routh --set c=4)
 expect(prints "^pole,[^\n]*\n1,[^,]*,1.7320508" modes spring.routh --set c=4 --poles --csv -)
-expect(prints "x = 0, y = -1\\..* 2 .*\n  x +1\n  y +0\n" modes rod.routh)
+expect(prints "x = 0, y = -1\\..* 2\n.*\n  x +1\n  y +0\n" modes rod.routh)
 expect(prints "y = 0\\.\nNothing can move" modes ball.routh)
 # ω² = k (1/1 + 1/3), also under the force 4, which stretches the spring by 1/3.
 expect(prints "free\n +2 [^\n]* 2 .*y +1 +-0.3333333" modes towed.routh --set x_rate=1)
 exits(1 "no equilibrium.*--hold.*--accelerating" modes towed.routh --set F=4)
-expect(prints "x = 0, y = 1.333333\\..* 1 +0 +0 +oscillates" modes towed.routh --set F=4 --hold x)
+expect(prints "x = 0, y = 1.333333\\..* 0.1591549 +1\n" modes towed.routh --set F=4 --hold x)
 # The circle with the momentum 2 has r = 4, and turns and oscillates at 1/8.
-expect(prints "steady motion r = 4, phi = 0, phi' = 0.125\\..* 0.125 " modes orbit.routh)
+expect(prints "steady motion r = 4, phi = 0, phi' = 0.125\\..* 0.125\n" modes orbit.routh)
 exits(1 "no equilibrium" modes orbit.routh --about rest)
 # Asleep, the top nods at (C n ± √(C² n² − 4 A m g h))/2A, with C n = 0.016 and A = 0.00058167.
-expect(prints "top not turned and spinning at .0, 0, 100.* 9.225[0-9]* .* 18.28[0-9]* "
+expect(prints "top not turned and spinning at .0, 0, 100.* 9.225[0-9]*\n.* 18.28[0-9]*\n"
     modes ${examples}/models/top.routh --set tilt=0)
 
 expect(prints "^quantity,symmetry,value\nmomentum,phi,2\nenergy,t,1\n$" symmetries orbit.routh --csv -)
@@ -173,7 +173,7 @@ foreach(file spring.routh swing.urdf)
     expect_file(piped.txt "(x|hinge)''")
 endforeach()
 
-set(statement "<h1>A &[^<]*mass[^<]* on a spring</h1>.*Model.*spring.routh.*Start.*x = 1.*Method")
+set(statement "<h1>A &[^<]*mass[^<]* on a spring</h1>.*Model.*spring.routh.*particle, spring, damper, force.*Start.*x = 1.*Method")
 expect(draws "${statement}.*Dormand-Prince.*Values.*<animate.*pull.*Energies" simulate spring.routh --duration 0.5)
 expect(draws "${statement}.*Mode 1: 0.3183 Hz" modes spring.routh)
 expect(draws "${statement}.*frequency .Hz." sweep spring.routh --points 2)

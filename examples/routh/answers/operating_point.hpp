@@ -97,8 +97,10 @@ inline std::optional<State> steady_motion_near(const routh::Lagrangian<>& system
     using routh::detail::all_zero;
     const auto at_same_momenta = [&] {
         const Eigen::VectorXd momenta = routh::conserved_momenta(system, start);
-        return all_zero(momenta) ? at_rest(start.q)
-                                 : routh::steady_motion_with_momenta(system, start.q, momenta);
+        const bool is_free = balance.held.empty() && balance.accelerating.empty();
+        return all_zero(momenta) || !is_free
+                   ? at_rest(start.q)
+                   : routh::steady_motion_with_momenta(system, start.q, momenta);
     };
     const auto at_lasting_rates = [&] {
         const State guess = with_lasting_rates(system, start);

@@ -13,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -128,7 +129,7 @@ inline std::string subject_of(const routh::MechanismFile& model,
 class RunRecorder {
 public:
     /// Is thrown through `simulate` to end it.
-    struct Stopped {};
+    struct Stopped : std::exception {};
 
     RunRecorder(const routh::MechanismFile& model, const routh::TimeGrid<>& grid,
                 bool keeps_samples, Watcher watcher)

@@ -101,7 +101,9 @@ inline std::string state_in_words(const routh::Lagrangian<>& system, const State
                                            [i](const auto& one) { return one.has(i); });
         if (attitude == attitudes.end()) {
             positions.push_back(name + " = " + shown(state.q[i]));
-            rates.insert(rates.end(), state.v[i] == 0 ? 0 : 1, name + "' = " + shown(state.v[i]));
+            if (state.v[i] != 0) {
+                rates.push_back(name + "' = " + shown(state.v[i]));
+            }
         } else if (attitude->first == i) {
             positions.push_back(attitude_in_words(attitude->name, &state.q[i], &state.v[i]));
         }

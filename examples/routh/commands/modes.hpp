@@ -111,8 +111,11 @@ inline Report modes(const Job& job) {
         found.poles.resize(std::min(found.poles.size(), 2 * count));
     }
     if (!found.modes.empty()) {
-        report.tables.emplace_back(found.are_undamped ? "Undamped modes" : "Modes",
-                                   table_of_modes(found));
+        report.tables.emplace_back(
+            found.are_undamped ? "Undamped modes" : "Modes",
+            without_dull_columns(
+                table_of_modes(found),
+                {{"growth_rate", 0.0}, {"damping_ratio", 0.0}, {"kind", "oscillates"}}));
         report.tables.emplace_back("Shapes, each with a largest entry of 1",
                                    table_of_shapes(found));
     }

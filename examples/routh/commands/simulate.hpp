@@ -13,18 +13,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <ostream>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace program {
-
-inline std::string csv_text(const routh::Table& table) {
-    std::ostringstream stream;
-    routh::write_csv(stream, table);
-    return stream.str();
-}
 
 inline routh::TimeGrid<> checked_grid(const Job& job) {
     try {
@@ -90,7 +83,7 @@ inline routh::Plot history(const answers::Run& run, const std::string& title,
     };
     routh::Plot plot{title, {"time", "s"}, axis};
     for (std::size_t k = first; k < first + count; ++k) {
-        plot.curves.push_back({heading(run.columns[k]), column(0), column(k)});
+        plot.curves.push_back({count == 1 ? "" : heading(run.columns[k]), column(0), column(k)});
     }
     return plot;
 }
@@ -109,7 +102,10 @@ inline void add_figures(Report& report, const Model& model, const answers::Run& 
             some.push_back(static_cast<Index>(i));
         }
         routh::Plot plot = routh::time_history(model.system, *run.path, some);
-        plot.title = count == 1 ? plot.y.name : "Coordinates";
+        plot.title = "Coordinates";
+        if (count == 1) {
+            plot.title = std::exchange(plot.curves[0].name, "");
+        }
         report.figures.emplace_back(plot);
     }
     const std::size_t outputs = model.outputs.names().size();

@@ -122,7 +122,9 @@ inline void add_failures(Report& report, const routh::Cases& cases, const Swept&
         for (const std::string& name : cases.names()) {
             values.push_back(name + " = " + shown(cases[index][name]));
         }
-        listed.insert(listed.end(), listed.size() < 5 ? 1 : 0, joined(values) + ": " + reason);
+        if (listed.size() < 5) {
+            listed.push_back(joined(values) + ": " + reason);
+        }
     }
     if (is_interrupted) {
         report.status = Status::interrupted;
@@ -171,6 +173,7 @@ inline Report sweep(const Job& job) {
                                    : "Each case is linearised about the equilibrium or steady "
                                      "motion that is nearest to its start."};
     Names ranges;
+    ranges.reserve(axes.size());
     for (const routh::GridAxis& axis : axes) {
         ranges.push_back(text(axis.name, " from ", shown(axis.values.front()), " to ",
                               shown(axis.values.back())));
@@ -178,12 +181,15 @@ inline Report sweep(const Job& job) {
     report.say({counted(cases.size(), "case") + ", with " + joined(ranges, " and ") + "."});
     for (const auto& measures : swept.values()) {
         for (const std::string& note : measures ? measures->notes : Names{}) {
-            report.findings.insert(report.findings.end(), has(report.findings, note) ? 0 : 1, note);
+            if (!has(report.findings, note)) {
+                report.say({note});
+            }
         }
     }
     report.csv = table_of_cases(cases, swept);
     if (cases.size() <= 200 || destinations(request).empty()) {
-        report.tables.emplace_back("Cases", *report.csv);
+        report.tables.emplace_back("Cases",
+                                   without_dull_columns(*report.csv, {{"growth_rate", 0.0}}));
     }
     add_failures(report, cases, swept);
     draw_start(job, report);

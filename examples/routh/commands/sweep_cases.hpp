@@ -56,7 +56,9 @@ inline std::vector<routh::GridAxis> axes_of(const Job& job) {
     Names words = job.request.varied;
     if (words.empty()) {
         for (const routh::FileParameter& parameter : job.model.parameters) {
-            words.insert(words.end(), parameter.range ? 1 : 0, parameter.name);
+            if (parameter.range) {
+                words.push_back(parameter.name);
+            }
         }
         if (words.size() != 1) {
             refuse("sweep: say what to vary, as in --vary NAME=1:2" +
