@@ -52,11 +52,17 @@ int main() {
                                          {routh::Link::mass, 2}};
 
     routh::Page page{"A pendulum on a sprung cart"};
-    page.figures = {routh::time_history(cart, path, {0}, "m"),
-                    routh::time_history(cart, path, {1}, "rad"), routh::energy_plot(cart, path),
-                    routh::animation(path, points, links)};
+    page.figures = {
+        routh::Note{"Model", "A cart on a spring, at x, carries a pendulum, at theta."},
+        routh::Note{"Values", "M = 2 kg, m = 0.3 kg, k = 50 N/m, l = 0.5 m, g = 9.81 m/s²."},
+        routh::Note{"Start", "At rest, with x = 0 and theta = 0.5 rad."},
+        routh::Note{"Method", "Adaptive Dormand-Prince steps, sampled every 0.02 s."},
+        routh::time_history(cart, path, {0}, "m"),
+        routh::time_history(cart, path, {1}, "rad"),
+        routh::energy_plot(cart, path),
+        routh::animation(path, points, links)};
     routh::write_html("cart.html", page);
-    routh::write_svg("cart.svg", page.figures[1]);
+    routh::write_svg("cart.svg", page.figures[5]);
 
     const auto stiffer = routh::linearize(cart.with_parameter("k", 5000.0), hanging);
     std::cout << routh::normal_modes(stiffer).frequencies_hz().transpose() << " Hz\n";

@@ -13,6 +13,18 @@ export function faultsOfText(share) {
   if (screen.scrollWidth > screen.clientWidth) faults.push("the page scrolls sideways");
 
   const shown = [];
+  const place = (words, box, frame) => {
+    const excess =
+      Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
+    if (excess > 1) faults.push(`"${words}" is clipped by ${excess} px`);
+    for (const other of shown) {
+      const across = Math.min(box.right, other.box.right) - Math.max(box.left, other.box.left);
+      const up = Math.min(box.bottom, other.box.bottom) - Math.max(box.top, other.box.top);
+      if (across > 1 && up > 1.5) faults.push(`"${words}" prints over "${other.words}"`);
+    }
+    shown.push({ box, words });
+  };
+
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const element = walker.currentNode.parentElement;
@@ -30,16 +42,7 @@ export function faultsOfText(share) {
     if (element.closest("table")) continue;
 
     const frame = (element.closest("svg") ?? element.closest("figure") ?? screen).getBoundingClientRect();
-    for (const box of boxes) {
-      const excess = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
-      if (excess > 1) faults.push(`"${words}" is clipped by ${excess} px`);
-      for (const other of shown) {
-        const across = Math.min(box.right, other.box.right) - Math.max(box.left, other.box.left);
-        const up = Math.min(box.bottom, other.box.bottom) - Math.max(box.top, other.box.top);
-        if (across > 1 && up > 1.5) faults.push(`"${words}" prints over "${other.words}"`);
-      }
-      shown.push({ box, words });
-    }
+    for (const box of boxes) place(words, box, frame);
   }
   return faults;
 }

@@ -157,10 +157,11 @@ private:
 
     /// Tells the names of a shape that they should not cover: a line, or a small symbol.
     void keep_clear(const Shape& shape, NameWriter& names) const {
-        if (shape.form < Form::support || shape.form == Form::tag) {
+        if (has_size(shape.form) || shape.form == Form::tag) {
             return;
         }
-        const bool is_line = shape.form >= Form::radius && shape.form <= Form::link;
+        const bool is_line =
+            shape.form == Form::rail || (shape.form >= Form::radius && shape.form <= Form::link);
         const bool is_thin = is_line && shape.form != Form::spring && shape.form != Form::damper;
         for (std::size_t k = 0; k < frames_.size(); ++k) {
             const std::vector<SpaceVector>& points = shape.placements[frames_[k]].points;

@@ -34,7 +34,7 @@ public:
         if (few.empty()) {
             return few;
         }
-        const std::string manner = morphs_ ? (is_even_ ? "" : list("keyTimes", shares_)) : discrete;
+        const std::string manner = morphs_ ? key_times() : discrete;
         const std::string all = '<' + element + timing_ + manner + list("values", values) + "/>";
         return morphs_ || all.size() <= few.size() ? all : few;
     }
@@ -63,6 +63,9 @@ private:
         return digits % 10'000'000 == 0 ? std::to_string(digits / 10'000'000)
                                         : "0." + std::to_string(10'000'000 + digits).substr(1);
     }
+
+    /// Evenly spaced frames need none.
+    std::string key_times() const { return is_even_ ? "" : list("keyTimes", shares_); }
 
     static std::string list(const std::string& name, const std::vector<std::string>& values) {
         std::string words = ' ' + name + "=\"";

@@ -66,9 +66,9 @@ public:
                          : "");
     }
 
-    /// The outline of the colour bar between two shares of its length.
-    std::string piece_of_bar(double from, double to) const {
-        return rectangle(left_ + from * length(), bar_top_, left_ + to * length(),
+    /// The outline of the colour bar from a share of its length to its end.
+    std::string bar_from(double share) const {
+        return rectangle(left_ + share * length(), bar_top_, left_ + length(),
                          bar_top_ + bar_height);
     }
 

@@ -91,11 +91,12 @@ inline std::string filled_with(const std::string& outline, const std::string& co
     return svg_path(outline, R"(shape-rendering="crispEdges" fill=")" + colour + '"');
 }
 
+/// Each shade goes on under the next, so that rounding leaves no seam.
 inline std::string colour_bar(const PlotFrame& frame) {
     std::string body;
     for (int level = 0; level < shade_count; ++level) {
         const double from = static_cast<double>(level) / shade_count;
-        body += filled_with(frame.piece_of_bar(from, from + 1.0 / shade_count), shade(level));
+        body += filled_with(frame.bar_from(from), shade(level));
     }
     return body;
 }
