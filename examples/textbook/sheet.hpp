@@ -5,6 +5,7 @@
 
 #include <routh/routh.hpp>
 
+#include <any>
 #include <cstddef>
 #include <map>
 #include <numbers>
@@ -35,6 +36,7 @@ struct Sheet {
 
     template <int N>
     void show(const routh::Lagrangian<N>& system) {
+        shown = system;
         equations = routh::equations_text(system);
         latex = routh::equations_latex(system);
         for (const std::string& name : system.parameter_names()) {
@@ -66,6 +68,8 @@ struct Sheet {
     std::vector<std::string> findings;
     /// Where the book is wrong, and why.
     std::vector<std::string> corrections;
+    /// The `routh::Lagrangian<N>` whose equations these are.
+    std::any shown;
     std::string equations;
     std::string latex;
     std::vector<Answer> parameters;

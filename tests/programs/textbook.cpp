@@ -1,5 +1,5 @@
-#include "textbook/problems.hpp"
 #include "textbook_reference.hpp"
+#include "textbook_sheets.hpp"
 
 #include <doctest/doctest.h>
 
@@ -9,11 +9,9 @@
 
 TEST_CASE("the textbook program's answers, by geometry and as linear systems") {
     std::map<std::string, double> answers;
-    for (const textbook::Problem& problem : textbook::problems) {
-        textbook::Sheet sheet;
-        problem.solve(sheet);
+    for (const auto& [id, sheet] : textbook_sheets()) {
         for (const textbook::Answer& answer : sheet.answers) {
-            answers[problem.id + (" " + answer.name)] = answer.value;
+            answers[id + (" " + answer.name)] = answer.value;
         }
     }
     int linear = 0;
