@@ -109,6 +109,11 @@ int pulley_array_size(const char* name) {
     return static_cast<int>(arrays[name].size());
 }
 
+/// Returns 0 if the picture of the last run that was shown has its wheel enlarged.
+int pulley_is_to_scale() {
+    return shown && shown->picture.is_to_scale() ? 1 : 0;
+}
+
 /// The last run that was shown, at a time, as SVG; nothing if it is too large to draw.
 const char* pulley_picture(double time) {
     try {

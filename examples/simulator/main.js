@@ -88,6 +88,7 @@ class Simulator {
     this.#shown = settings;
     for (const region of [...this.#regions, byId("actions")]) region.hidden = false;
     byId("problem").textContent = "";
+    byId("enlarged").hidden = this.#model.isToScale;
     this.#plots.show(runs);
     showNumbers(runs);
     this.#samples.show(runs);

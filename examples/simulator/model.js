@@ -65,6 +65,11 @@ export class Model {
     return this.#library.ccall("pulley_picture", "string", [], [time]);
   }
 
+  /** Whether that picture's wheel has the scale of the travels. */
+  get isToScale() {
+    return this.#library.ccall("pulley_is_to_scale", "number", [], []) !== 0;
+  }
+
   /**
    * @param {Settings} settings
    * @param {number} step of the plots, or 0 to have it chosen

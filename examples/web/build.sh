@@ -29,7 +29,8 @@ is_up_to_date() {
 # WebAssembly inside it. FUNCTIONS are the C functions to export, with commas between them.
 compile_library() {
     local out=$1 functions=$2 argument object sources=() objects=() is_linked=true
-    local flags=(-Os -fwasm-exceptions)
+    # Emscripten's -Os alone inlines nothing.
+    local flags=(-Os -finline-functions -fwasm-exceptions)
     for argument in "${@:3}"; do
         if [[ $argument == *.cpp ]]; then sources+=("$argument"); else flags+=("$argument"); fi
     done

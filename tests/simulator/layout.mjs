@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { assertNear, desktop, drawn, phone } from "../web/browser.mjs";
 import { open, pageTest, pictures } from "./support.mjs";
 
-const boxes = (page, selector) =>
-  page.$$eval(selector, (found) => found.map((each) => each.getBoundingClientRect().toJSON()));
+const boxes = (page, selector) => page.$$eval(selector, (found) =>
+  found.map((each) => ({ ...each.getBoundingClientRect().toJSON(), text: each.textContent })));
 
 /** Makes each canvas remember, in `labels`, the box of each text that it has drawn since it was cleared. */
 function recordLabels() {
@@ -54,13 +54,35 @@ pageTest("the plots tell their values under the pointer, and nothing moves meanw
   await page.fill("#k2", "100");
   await page.check("#other");
   await drawn(page);
-  const still = await boxes(page, "canvas, .u-series");
+  const places = async () => (await boxes(page, "canvas, .u-series")).map(({ left, top }) => [left, top]);
+  const still = await places();
   const [{ left, top, width }] = await boxes(page, "#rotation .u-over");
   for (const share of [0.01, 0.16, 0.33, 0.5, 0.81, 0.99]) {
     await page.mouse.move(left + share * width, top + 2);
     await drawn(page);
     assertNear([Number(await page.textContent("#energy .u-value"))], [20 * share], 0.1);
-    assert.deepEqual(await boxes(page, "canvas, .u-series"), still);
+    assert.deepEqual(await places(), still);
+  }
+});
+
+pageTest("the pulley is recognisable whatever its size and travel", phone, async (page) => {
+  for (const [id, text, isEnlarged] of [["a", "1", false], ["a", "0.1", true], ["k1", "1", true], ["k1", "0", true]]) {
+    await open(page);
+    await page.fill(`#${id}`, text);
+    assert.equal(await page.isVisible("#enlarged"), isEnlarged);
+    const sides = new Set();
+    for (const time of ["0", "2.5", "9", "20"]) {
+      await page.fill("#time", time);
+      const [wheel] = await boxes(page, '#picture path[stroke="#0072b2"]');
+      assert.ok(wheel.width >= 60, `a wheel of ${wheel.width} px`);
+      const labels = await boxes(page, "#picture text");
+      assert.deepEqual(labels.map((label) => label.text).sort(), ["2m", "M", "k1", "k2", "m"]);
+      const masses = await boxes(page, '#picture path[fill="#d55e00"]');
+      assert.equal(masses.length, 2);
+      assertApart([...labels, ...masses]);
+      sides.add(String(labels.map(({ left }) => Math.round(left))));
+    }
+    assert.equal(sides.size, 1, "the labels keep their sides");
   }
 });
 
