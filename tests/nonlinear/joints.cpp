@@ -42,6 +42,20 @@ TEST_CASE("a string that unwinds from a post follows its involute") {
     CHECK_REFUSED("taut_at", parts.add_string({bob, {0, 0}}, {1}));
 }
 
+TEST_CASE("a hanging strand needs no root, and ends the motion when it is used up") {
+    // A drum winds a block up from 1 m below its centre, at a steady 1 m/s.
+    routh::Mechanism<> parts{"y"};
+    const Expr y = parts.coordinate(0);
+    const Expr radius = routh::parameter("r", 0.1);
+    const routh::Frame<2> drum({0, 0}, parts.time() / radius);
+    parts.set_gravity({0, -1}).add_particle(2, {radius, y});
+    parts.add_string({Waypoint::clockwise(drum, radius), {radius, y}}, {-1});
+    const Nonlinear hoist = parts.build().with_parameter("r", 0.3);
+    CHECK(routh::equations_text(hoist).find("sqrt") == std::string::npos);
+    CHECK(gap(finely(hoist, single(-1, 1), 0.75), single(-0.25, 1)) < 1e-11);
+    CHECK_REFUSED("run into it", finely(hoist, single(-1, 1), 1.25));
+}
+
 TEST_CASE("ideal pulleys pass the tension on") {
     // A 6 kg block hangs in the loop of a tackle, and 4 kg on its free end. By hand, with g = 1:
     // 2 T - 6 = 6 a and T - 4 = -8 a, so a = 1/11 and T = 36/11.

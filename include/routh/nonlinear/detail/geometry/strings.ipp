@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <limits>
 #include <numbers>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -39,7 +40,7 @@ public:
         : route_(&route), taut_at_(&taut_at), can_leave_(route.size()) {
         double heading = 0;
         for (std::size_t i = 0; i + 1 < route.size(); ++i) {
-            Strand strand = strand_between(i, i + 1);
+            Strand strand = strand_along_an_axis(i).value_or(strand_between(i, i + 1));
             if (!(number(strand.length) > 0)) {
                 fail("waypoints ", i, " and ", i + 1,
                      " of the string's route overlap where it is "
@@ -117,6 +118,24 @@ private:
         const Expr tangent = sqrt(square - step * step);
         return {tangent, (tangent * d[0] + step * d[1]) / square,
                 (tangent * d[1] - step * d[0]) / square};
+    }
+
+    /// The strand from a waypoint to the next, if it is parallel to an axis at any positions, as a
+    /// hanging one is. Its length then needs no root, and the printed equations are a textbook's.
+    std::optional<Strand> strand_along_an_axis(std::size_t from) const {
+        const Eigen::Vector2<Expr> d =
+            (*route_)[from + 1].frame().origin() - (*route_)[from].frame().origin();
+        const Expr step = radius(from + 1) - radius(from);
+        const double rounding = tolerance::solved * std::abs(number(radius(from + 1))) +
+                                tolerance::solved * std::abs(number(radius(from)));
+        for (const auto& [x, y] : {std::pair(1.0, 0.0), {-1.0, 0.0}, {0.0, 1.0}, {0.0, -1.0}}) {
+            const Expr along = x * d[0] + y * d[1];
+            const Expr miss = x * d[1] - y * d[0] - step;
+            if (number(along) > 0 && folds_to_number(miss) && std::abs(probe(miss)) <= rounding) {
+                return Strand{along + select(along > 0, 0, not_a_number), x, y};
+            }
+        }
+        return std::nullopt;
     }
 
     /// The anticlockwise turn at a waypoint where the string is said to be taut, which the geometry
