@@ -1,6 +1,7 @@
 // A target for libFuzzer; see docs/contributing.md. Any bytes give a finite matrix or routh::Error,
-// and a sound robot or routh::Error.
+// a sound robot or routh::Error, and a mechanism with a finite start or an error with its place.
 
+#include <routh/formats/mechanism_file.hpp>
 #include <routh/formats/urdf.hpp>
 #include <routh/io/read_matrix.hpp>
 
@@ -36,12 +37,23 @@ bool gives_sound_robot(const std::string& bytes) {
     }
 }
 
+bool gives_sound_mechanism(const std::string& bytes) {
+    try {
+        const routh::MechanismFile model = routh::read_mechanism(std::istringstream(bytes));
+        return model.start.q.size() == model.system.size() && model.start.q.allFinite() &&
+               model.start.v.allFinite();
+    } catch (const routh::MechanismFileError& error) {
+        return error.line() > 0 && error.column() > 0 && error.length() > 0 &&
+               !error.reason().empty();
+    }
+}
+
 } // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string bytes(data, data + size);
-    if (!gives_sound_matrix(bytes) || !gives_sound_robot(bytes)) {
+    if (!gives_sound_matrix(bytes) || !gives_sound_robot(bytes) || !gives_sound_mechanism(bytes)) {
         std::abort();
     }
     return 0;

@@ -36,8 +36,9 @@ struct FileArithmetic {
             return by_entries(
                 a, b, [&](const Expr& x, const Expr& y) { return of_numbers(symbol, x, y); });
         }
-        if (const Value result = symbol == "*" ? product(a, b) : Value();
-            !result.is(ValueKind::nothing)) {
+        const Value result =
+            symbol == "*" ? product(a.preferably_frame(), b.preferably_frame()) : Value();
+        if (!result.is(ValueKind::nothing)) {
             return result;
         }
         fail(symbol, " cannot join ", a.described(), " and ", b.described(), advice(symbol, a, b));
@@ -58,7 +59,9 @@ struct FileArithmetic {
             results.push_back(by_entries(a.is_number() ? a : a.items()[i],
                                          b.is_number() ? b : b.items()[i], function));
         }
-        return results;
+        Value list = results;
+        list.has_axes = a.has_axes && b.has_axes;
+        return list;
     }
 
     static Expr dot(const Value& a, const Value& b) {

@@ -45,6 +45,12 @@ public:
     /// The value of a text that is one expression.
     double constant() {
         Draft draft;
+        for (const char* const name : {"t", "plane", "space"}) {
+            draft.names.erase(name);
+        }
+        if (in_.peek().ends_statement()) {
+            in_.refuse({}, "there is no value; give a number");
+        }
         const double value =
             placing([&] { return ExpressionReader<None...>(in_, draft).constant("the value"); });
         while (in_.peek().kind == TokenKind::line_end) {
@@ -101,7 +107,7 @@ private:
                  {" by add_", " by "},
                  {"a Frame<2>", "a frame in the plane"},
                  {"a Frame<3>", "a frame in space"},
-                 {"by Mechanism::named", "by a label"},
+                 {"for the constraint, ", ""},
                  {"said to be taut;", "taut, which is at the start unless taut_at is given;"},
                  {"or their names", "or a line such as coordinate x"}});
             in_.refuse(in_.blame, reason, tokens_.decimal_advice_within(in_.blame));
@@ -268,7 +274,8 @@ private:
             if (columns > 0) {
                 names[i] += text('_', i / columns, '_', i % columns);
             } else {
-                names[i] += names.size() <= 3 ? text('_', "xyz"[i]) : text('_', i);
+                names[i] +=
+                    names.size() <= 3 && value.has_axes ? text('_', "xyz"[i]) : text('_', i);
             }
         }
         return names;

@@ -99,7 +99,11 @@ private:
             }
         }
         const TextSpan call = cursor_->blame;
-        cursor_->refuse(best->span.value_or(call), best->reason, "; ", name, " takes ", forms,
+        const bool is_equation =
+            name.ends_with("holonomic") && best->reason.starts_with("there is no");
+        cursor_->refuse(best->span.value_or(call), best->reason,
+                        is_equation ? "; for a = b give a - b" : "",
+                        forms == "()" ? "" : text("; ", name, " takes ", forms),
                         cursor_->tokens().decimal_advice_within(call));
     }
 
@@ -127,6 +131,10 @@ private:
                 draft_->warn(span, "this gravity replaces the one before, for all masses");
             }
             draft_->gravity_span = span;
+        } else if (signature.name == "spring" &&
+                   (draft_->ledger.inputs_of(values[1].entries()) & input_bit(Op::velocity)) != 0) {
+            draft_->warn(span,
+                         "this spring's stretch holds a rate; a force against a rate is a damper");
         }
         draft_->require_within(description.parts.size(), file_limit::parts, "parts");
         draft_->require_within(description.constraints.size(), file_limit::constraints,

@@ -82,7 +82,7 @@ public:
         const char* advice = "";
         if (token.is("==")) {
             advice = "; == only compares, so write a single =";
-        } else if (token.is("=")) {
+        } else if (token.is("=") && std::string_view(wanted).starts_with("a comma")) {
             advice = "; give a constraint a = b as a - b";
         } else if (token.is("\"")) {
             advice = "; a second rate has two apostrophes, as in x''";

@@ -42,9 +42,10 @@ public:
                 add_parameter(given, span);
             }
         } while (in_.accept(","));
+        const std::string remark = in_.tokens().comment_in_line(in_.last().span);
         for (std::size_t i = first; i < draft_.parameters.size(); ++i) {
-            draft_.parameters[i].remark = in_.tokens().comment_in_line(in_.last().span);
-            draft_.spend(draft_.parameters[i].remark.size() / 100, in_.taken);
+            draft_.spend(remark.size() / 10, in_.taken);
+            draft_.parameters[i].remark = remark;
         }
     }
 
@@ -130,8 +131,11 @@ public:
                        "this event's condition never changes; make it of coordinates, rates or t");
         }
         note_recorded(1);
-        for (bool has_more = in_.accept("then"); has_more; has_more = in_.accept(",")) {
-            action();
+        if (!in_.peek().ends_statement()) {
+            in_.expect("then", "then, as in then stop");
+            do {
+                action();
+            } while (in_.accept(","));
         }
     }
 
@@ -197,14 +201,18 @@ private:
 
     /// Afterwards errors are blamed on all of it.
     Equation equation(const char* wanted) {
-        const Value quantity = values_.expression(Binds::sum);
+        Value quantity = values_.expression(Binds::sum);
         const TextSpan first = in_.blame;
         const bool is_guess = in_.accept("near");
         if (!is_guess) {
             in_.expect("=", wanted);
         }
-        const Value target = values_.expression();
+        Value target = values_.expression();
         in_.blame = in_.since(first);
+        if (!quantity.is_number() || !target.is_number()) {
+            quantity = quantity.preferably_frame();
+            target = target.preferably_frame();
+        }
         const std::size_t dimension = quantity.is(ValueKind::planar) ? 2 : 3;
         const bool is_attitude =
             target.columns() == dimension && target.items().size() == dimension;

@@ -77,6 +77,10 @@ struct FileDraft {
             fail(in_quotes(name), " is given, as ", name == "t" ? "the time" : "3.14159...",
                  "; choose another name");
         }
+        if (old.kind == NameKind::coordinate && value.is_frame() && labels.contains(name)) {
+            old.value = Value::coordinate_and_frame(old.value.number(), value);
+            return;
+        }
         if (old.kind == NameKind::coordinate) {
             fail(in_quotes(name), " is a coordinate already; choose another name",
                  kind == NameKind::plain && value.is_number()

@@ -193,7 +193,8 @@ private:
         }
         if (in_.accept("(")) {
             Value value = expression();
-            in_.expect(")", in_.peek().is(",") ? "); a vector is written [x, y]" : ")");
+            in_.expect(")", in_.peek().is(",") ? "a closing bracket; a vector is written [x, y]"
+                                               : "a closing bracket");
             return value;
         }
         if (in_.accept("\"")) {
@@ -205,10 +206,11 @@ private:
         if (in_.peek().is("[")) {
             return list();
         }
+        if (in_.peek().kind == TokenKind::line_end) {
+            in_.refuse_next("a value, and a statement continues only inside brackets");
+        }
         if (in_.peek().kind != TokenKind::name) {
-            in_.refuse_next(in_.peek().is("'")
-                                ? "a value; a joint's name is in double quotes"
-                                : "a value; a statement continues only inside brackets");
+            in_.refuse_next("a value");
         }
         return named();
     }
@@ -266,7 +268,7 @@ private:
             in_.refuse(name.span, "there is no member ", in_quotes(name.text), "; ",
                        draft_.nearest(name.text, caller_.callable(CallSite::member)));
         }
-        return call(CallSite::member, {{"", owner, in_.since(first)}});
+        return call(CallSite::member, {{"", owner.preferably_frame(), in_.since(first)}});
     }
 
     bool is_list(const std::string& name) const {
@@ -309,7 +311,9 @@ private:
         for (std::size_t i = 0; i < values.size() && values.size() > 1; ++i) {
             require_item(values[i]);
         }
-        return values.size() == 1 ? values[0] : values;
+        Value range = values;
+        range.has_axes = false;
+        return values.size() == 1 ? values[0] : range;
     }
 
     /// Reads one bracket of indices and ranges, and joins them to the names.
@@ -346,6 +350,12 @@ private:
         } else if (!arguments.empty() && !arguments.back().name.empty()) {
             in_.refuse(first.span,
                        "this argument follows a named one; name it too, or put it first");
+        }
+        const bool is_bare = first.kind == TokenKind::name && !draft_.names.contains(first.text) &&
+                             in_.ahead(1).is(",");
+        if (arguments.empty() && function.ends_with("_joint") && (is_bare || first.is("'"))) {
+            in_.refuse(first.span, "a joint's name stands in double quotes, as in ", function,
+                       "(\"elbow\", ...)");
         }
         const bool is_label = arguments.empty() && is_at_label(function);
         const Value value = is_label ? Value(one_name("a label")) : expression();

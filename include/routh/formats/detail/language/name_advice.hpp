@@ -56,7 +56,7 @@ void require_operator(const TokenCursor<None...>& cursor) {
     const auto& last = cursor.last();
     const auto& next = cursor.peek();
     const bool is_word =
-        next.kind == TokenKind::name && !is_among(" and or in near then ", next.text);
+        next.kind == TokenKind::name && !is_among(" and or in near then stop ", next.text);
     if (!is_word && next.kind != TokenKind::number && !next.is("(") && !next.is("[")) {
         return;
     }
@@ -65,6 +65,10 @@ void require_operator(const TokenCursor<None...>& cursor) {
     if (cursor.source().line(last.span) != cursor.source().line(next.span)) {
         cursor.refuse(last.span, "a comma, an operator or a closing bracket is missing after ",
                       in_quotes(left));
+    }
+    if (last.kind == TokenKind::number && next.kind == TokenKind::number) {
+        cursor.refuse(next.span, "a comma or an operator is missing between ", left, " and ", right,
+                      "; a number has no spaces, and one point at most");
     }
     const bool is_unit =
         last.kind == TokenKind::number &&

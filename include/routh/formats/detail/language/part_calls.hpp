@@ -81,7 +81,12 @@ void add_mass_and_force_signatures(FileSignatures<None...>& table) {
     table.add("damper damping:n from:p to:p", [](auto& c) { c.parts.add_damper(c.number(0), c.point(1), c.point(2)); });
     table.spatial("damper damping:n body:F other:F", [](auto& c) { c.parts.add_damper(c.number(0), c.frame(1), c.frame(2)); });
     table.add("force force:p point:p", [](auto& c) { c.parts.add_force(c.point(0), c.point(1)); });
-    table.add("torque torque:n angle:n", [](auto& c) { c.parts.add_torque(c.number(0), c.number(1)); });
+    table.add("torque torque:n angle:n", [](auto& c) {
+        if (c.values[1].preferably_frame().is(ValueKind::planar)) {
+            fail("this name is both a joint's angle and its frame, on which a torque acts otherwise; give the frame another name");
+        }
+        c.parts.add_torque(c.number(0), c.number(1));
+    });
     table.add("torque torque:n frame:F", [](auto& c) { c.parts.add_torque(c.number(0), c.frame(1)); });
     table.spatial("torque torque:p frame:F", [](auto& c) { c.parts.add_torque(c.point(0), c.frame(1)); });
     table.add("potential potential:n", [](auto& c) { c.parts.add_potential(c.number(0)); });

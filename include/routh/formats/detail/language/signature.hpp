@@ -136,19 +136,17 @@ public:
             if (!values[place].is(ValueKind::nothing)) {
                 return Misfit{fitting, in_quotes(parameter.name) + " is given twice", span};
             }
-            values[place] = value;
-            const std::string missed = wanted(parameter.type, value);
+            values[place] =
+                parameter.type == 'F' || parameter.type == 'p' ? value.preferably_frame() : value;
+            const std::string missed = wanted(parameter.type, values[place]);
             fitting += missed.empty() ? 1U : 0U;
             if (!missed.empty() && !wrong_type) {
-                wrong_type = {0,
-                              text(in_quotes(parameter.name), " is ", value.described(),
-                                   ", and must be ", missed),
-                              span};
+                wrong_type = {0, mistyped(place, values[place], missed), span};
             }
         }
         for (std::size_t i = 0; i < values.size(); ++i) {
             if (values[i].is(ValueKind::nothing) && !parameters_[i].is_optional) {
-                return Misfit{fitting + (wrong_type ? 0 : 1),
+                return Misfit{fitting + (wrong_type ? 0 : 2),
                               in_quotes(parameters_[i].name) + " is missing"};
             }
         }
@@ -186,6 +184,17 @@ private:
             ++place;
         }
         return place;
+    }
+
+    std::string mistyped(std::size_t place, const Value& value, const std::string& missed) const {
+        if (role == CallRole::member && place == 0) {
+            return text(value.described(), " has no member ", in_quotes(name));
+        }
+        const bool is_point = value.is_frame() && parameters_[place].type == 'p';
+        const char* const advice = is_point ? ", such as the frame's origin()" : "";
+        return text(in_quotes(parameters_[place].name), " is ", value.described(), ", and must be ",
+                    missed,
+                    value.is(ValueKind::condition) ? "; for a == b or a >= b give a - b" : advice);
     }
 
     /// What a type asks for, or nothing if the value is that.

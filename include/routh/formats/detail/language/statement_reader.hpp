@@ -141,7 +141,12 @@ private:
         }
         if (!FileCaller<None...>::exists(name.text, site)) {
             ++in_.position;
-            in_.refuse(name.span, why_no_statement(name.text, in_.peek().text));
+            // In C++ a part is added to an object, as in parts.add_spring.
+            const auto& member = in_.ahead(1);
+            const bool is_cpp = in_.peek().is(".") && (member.text.starts_with("add_") ||
+                                                       member.text.starts_with("set_"));
+            in_.refuse(name.span,
+                       why_no_statement(is_cpp ? member.text : name.text, in_.peek().text));
         }
         values_.call(site);
     }

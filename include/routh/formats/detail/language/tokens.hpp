@@ -81,9 +81,16 @@ public:
         if (found == comments.end()) {
             return {};
         }
-        std::string words = source_->words(found->second);
-        words.erase(0, words.find_first_not_of("# "));
-        return words.erase(words.find_last_not_of(' ') + 1);
+        TextSpan inner = found->second;
+        const std::u32string_view letters = source_->letters();
+        while (inner.begin < inner.end &&
+               (letters[inner.begin] == '#' || is_blank_letter(letters[inner.begin]))) {
+            ++inner.begin;
+        }
+        while (inner.begin < inner.end && is_blank_letter(letters[inner.end - 1])) {
+            --inner.end;
+        }
+        return source_->words(inner);
     }
 
     /// From the first run of comment lines, if it comes before all statements but `format`.
@@ -216,7 +223,7 @@ private:
     void read_symbol() {
         const std::u32string_view rest = source_->letters().substr(next_);
         for (const auto& [letters, reason] : foreign_symbols) {
-            if (rest.starts_with(letters)) {
+            if (rest.starts_with(letters) && !rest.starts_with(U"||")) {
                 return add(TokenKind::fault, reason, std::u32string_view(letters).size());
             }
         }
@@ -284,6 +291,7 @@ private:
             spoil(last,
                   text("this ", all[last].text, " does not close the ", opener.text, " in line ",
                        source_->line(opener.span), ", column ", source_->column(opener.span)));
+            open_.clear(); // They are not to blame for staying open.
         }
         // A range's ends and indices are mostly whole numbers.
         const Token<None...>& before = all[std::max<std::size_t>(bracket.token, 1) - 1];
@@ -309,7 +317,7 @@ private:
         const bool is_gravity = !has_point && left == "9" && right.size() > 1 && right[0] == '8';
         if (has_leading_zero || is_gravity || (is_alone && bracket.has_spaced_comma)) {
             refuse_comma(comma, ", or a space after the comma if these are two numbers");
-        } else if (!has_point && right != "0" && right != "1") {
+        } else if (!has_point && right != "0" && (right != "1" || (left != "0" && left != "1"))) {
             tight_commas.push_back({around(comma), is_alone && !expects_whole});
         }
     }

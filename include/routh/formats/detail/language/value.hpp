@@ -58,6 +58,17 @@ public:
         *this = rows.size() == 1 ? rows[0] : FileValue(rows);
     }
 
+    /// The coordinate of a joint whose frame has been given the same name. It is a number, except
+    /// where only a frame makes sense.
+    static FileValue coordinate_and_frame(const Expr& coordinate, const FileValue& frame) {
+        FileValue both(ValueKind::number, frame);
+        both.number_ = coordinate;
+        return both;
+    }
+
+    bool is_also_frame() const { return is_number() && held_ != nullptr; }
+    FileValue preferably_frame() const { return is_also_frame() ? as<FileValue>() : *this; }
+
     bool is(ValueKind kind) const { return kind_ == kind; }
     bool is_number() const { return is(ValueKind::number); }
     bool is_frame() const { return is(ValueKind::planar) || is(ValueKind::spatial); }
@@ -94,7 +105,7 @@ public:
 
     /// The expressions in it: a matrix's row after row, and a frame's origin and axes.
     std::vector<Expr> entries() const {
-        if (is(ValueKind::planar) || is(ValueKind::spatial)) {
+        if (is_frame()) {
             return (is(ValueKind::planar) ? pose(as<Frame<2>>()) : pose(as<Frame<3>>())).entries();
         }
         if (!is(ValueKind::list)) {
@@ -138,6 +149,9 @@ public:
         }
         return length() > 0 ? text("a vector of ", length()) : "a mixed list";
     }
+
+    /// False for a list whose entries are numbered, and are no x, y and z.
+    bool has_axes = true;
 
 private:
     template <class Held>

@@ -30,9 +30,11 @@ FileValue<None...> multipliers_labelled(FileDraft<None...>& draft, const std::st
     }
     if (all.empty()) {
         fail("the ", description.parts[part].kind, " ", in_quotes(label),
-             " has no constraint, and so no multiplier");
+             " has no constraint, and so no multiplier or reaction");
     }
-    return all.size() == 1 ? all[0] : all;
+    FileValue<None...> several = all;
+    several.has_axes = false;
+    return all.size() == 1 ? all[0] : several;
 }
 
 /// A loop's bound or an index.
@@ -128,7 +130,9 @@ void add_function_signatures(FileSignatures<None...>& table) {
     table.add("multiplier label:t", [](auto& c) { c.result = multipliers_labelled(c.draft, c.name(0)); });
     table.add("multiplier index:n", [](auto& c) { c.result = c.parts.multiplier(whole_number(c.draft, c.values[0], "the index")); });
     table.both("reaction name:t axes:F?", [](auto& c) {
-        c.draft.part_labelled(c.name(0));
+        if (!c.draft.parts().description.parts[c.draft.part_labelled(c.name(0))].is_joint) {
+            multipliers_labelled(c.draft, c.name(0)); // It refuses a part without constraints.
+        }
         c.result = {c.values, ValueKind::reaction};
     });
 }
