@@ -1,10 +1,11 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/file_start.hpp>
 #include <routh/formats/detail/language/statement_reader.hpp>
-#include <routh/formats/mechanism_file.hpp>
+#include <routh/formats/mechanism_file_types.hpp>
 #include <routh/nonlinear/output.hpp>
 #include <routh/nonlinear/reaction.hpp>
 
@@ -67,10 +68,12 @@ public:
 
 private:
     using Draft = FileDraft<None...>;
+    using System = Deferred<Lagrangian<>, None...>;
 
     static std::string
     replaced(std::string words,
-             std::initializer_list<std::pair<std::string_view, std::string_view>> changes) {
+             std::initializer_list<Deferred<std::pair<std::string_view, std::string_view>, None...>>
+                 changes) {
         for (const auto& [from, to] : changes) {
             for (std::size_t at = words.find(from); at != std::string::npos;
                  at = words.find(from, at + to.size())) {
@@ -123,7 +126,7 @@ private:
     }
 
     void require_known_options() const {
-        std::map<std::string, int> known;
+        Deferred<std::map<std::string, int>, None...> known;
         for (const FileParameter& each : draft_->parameters) {
             known[each.name];
         }
@@ -143,15 +146,16 @@ private:
 
     MechanismFile finish() {
         if (draft_->has_stand_in && draft_->mechanism.size() > 0) {
-            const State<double> first =
+            const auto first =
                 FileStart<None...>(source_, *draft_, options_, true).find([&] { return build(); });
             taut_at_.assign(first.q.begin(), first.q.end());
             draft_ = read();
         }
-        const Lagrangian<> system = build();
-        const State<double> start =
+        const System system = build();
+        const auto start =
             FileStart<None...>(source_, *draft_, options_, false).find([&] { return system; });
-        MechanismFile file{"", "", draft_->mechanism, system, start, draft_->parameters};
+        Deferred<MechanismFile, None...> file{"",     "",    draft_->mechanism,
+                                              system, start, draft_->parameters};
         tokens_.read_heading(file.title, file.description);
         file.outputs = outputs(system);
         for (const auto& trigger : draft_->events) {
@@ -172,7 +176,7 @@ private:
         return file;
     }
 
-    Lagrangian<> build() {
+    System build() {
         try {
             const std::size_t size = draft_->coordinate_spans.size();
             Draft::require_within(draft_->ledger.size() * size, file_limit::derivation,
@@ -219,15 +223,15 @@ private:
         return {};
     }
 
-    FileOutputs outputs(const Lagrangian<>& system) {
-        std::vector<std::string> names;
-        std::vector<Expr> expressions;
-        std::vector<FileOutputs::Entries> statements;
+    FileOutputs outputs(const System& system) {
+        Deferred<std::vector<std::string>, None...> names;
+        Deferred<std::vector<Expr>, None...> expressions;
+        Deferred<std::vector<FileOutputs::Entries>, None...> statements;
         for (const auto& [name, value, span] : draft_->outputs) {
             in_.blame = span;
             std::vector<std::string> own;
             if (value.is(ValueKind::reaction)) {
-                const Reaction carried = reaction_of(system, value.items());
+                const auto carried = reaction_of(system, value.items());
                 for (const std::string& entry : carried.names()) {
                     own.push_back(name +
                                   entry.substr(value.items()[0].template as<std::string>().size()));
@@ -255,8 +259,8 @@ private:
         return {names, expressions, statements};
     }
 
-    static Reaction reaction_of(const Lagrangian<>& system,
-                                const std::vector<FileValue<None...>>& arguments) {
+    static auto reaction_of(const System& system,
+                            const std::vector<FileValue<None...>>& arguments) {
         const auto& label = arguments[0].template as<std::string>();
         if (arguments[1].is(ValueKind::planar)) {
             return reaction(system, label, arguments[1].template as<Frame<2>>());
@@ -281,12 +285,12 @@ private:
         return names;
     }
 
-    Event event(const Lagrangian<>& system, const typename Draft::Trigger& trigger) {
+    Event event(const System& system, const typename Draft::Trigger& trigger) {
         in_.blame = trigger.span;
-        const Output when = output(system, trigger.when, trigger.name);
+        const auto when = output(system, trigger.when, trigger.name);
         Event made{[when](const State<double>& state, double time) { return when(state, time)[0]; },
                    trigger.crossing, trigger.stop};
-        std::vector<std::pair<bool, Index>> slots;
+        Deferred<std::vector<std::pair<bool, Index>>, None...> slots;
         std::vector<Expr> targets;
         for (const auto& reset : trigger.resets) {
             slots.push_back(*draft_->slot_of(reset.quantity));
@@ -349,8 +353,8 @@ private:
     SourceText<None...> source_;
     Tokens<None...> tokens_;
     TokenCursor<None...> in_;
-    MechanismFileOptions options_;
-    std::vector<double> taut_at_;
+    Deferred<MechanismFileOptions, None...> options_;
+    Deferred<std::vector<double>, None...> taut_at_;
     std::unique_ptr<Draft> draft_;
 };
 

@@ -3,6 +3,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/value_calls.hpp>
@@ -45,8 +46,8 @@ public:
     }
 
     /// All that can be called there, as the keys of a map.
-    static std::map<std::string, int> callable(CallSite site) {
-        std::map<std::string, int> names;
+    static auto callable(CallSite site) {
+        Deferred<std::map<std::string, int>, None...> names;
         for (const auto& entry : file_signatures<None...>()) {
             if (exists(entry.first, site)) {
                 names[entry.first];

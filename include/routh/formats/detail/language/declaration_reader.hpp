@@ -5,7 +5,7 @@
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/expression_reader.hpp>
 #include <routh/formats/detail/language/limits.hpp>
-#include <routh/formats/mechanism_file.hpp>
+#include <routh/formats/mechanism_file_types.hpp>
 
 #include <algorithm>
 #include <array>

@@ -3,12 +3,13 @@
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/formats/detail/language/arithmetic.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/ledger.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/detail/language/value.hpp>
 #include <routh/formats/detail/near_names.hpp>
-#include <routh/formats/mechanism_file.hpp>
+#include <routh/formats/mechanism_file_types.hpp>
 
 #include <cstddef>
 #include <map>
@@ -142,7 +143,7 @@ struct FileDraft {
     }
 
     /// The place in (q, v) of an expression that is one coordinate or its rate.
-    std::optional<std::pair<bool, Index>> slot_of(const Value& value) {
+    Deferred<std::optional<std::pair<bool, Index>>, None...> slot_of(const Value& value) {
         const Node node = ledger.node_of(value.number());
         if (!value.is_number() || (node.op != Op::position && node.op != Op::velocity)) {
             return {};
@@ -187,23 +188,23 @@ struct FileDraft {
         return nearest_names(wanted, known);
     }
 
-    Mechanism<> mechanism;
+    Deferred<Mechanism<>, None...> mechanism;
     ExpressionLedger<None...> ledger;
     std::map<std::string, Binding> names;
-    std::map<std::string, std::size_t> labels;
+    Deferred<std::map<std::string, std::size_t>, None...> labels;
     /// The statement of each coordinate, of each part, and of gravity.
-    std::vector<TextSpan> coordinate_spans;
-    std::vector<TextSpan> part_spans;
-    std::optional<TextSpan> gravity_span;
-    std::vector<FileParameter> parameters;
+    Deferred<std::vector<TextSpan>, None...> coordinate_spans;
+    Deferred<std::vector<TextSpan>, None...> part_spans;
+    Deferred<std::optional<TextSpan>, None...> gravity_span;
+    Deferred<std::vector<FileParameter>, None...> parameters;
     std::vector<Equation> starts;
     std::vector<Column> outputs;
     std::vector<Trigger> events;
-    std::vector<Components> traces;
+    Deferred<std::vector<Components>, None...> traces;
     /// "duration" and "step".
-    std::map<std::string, double> settings;
+    Deferred<std::map<std::string, double>, None...> settings;
     /// By the character at which they point, so that a loop gives each once.
-    std::map<std::size_t, std::string> warnings;
+    Deferred<std::map<std::size_t, std::string>, None...> warnings;
     /// The work so far besides reading tokens; see `file_limit::steps`.
     std::size_t steps = 0;
 

@@ -4,6 +4,7 @@
 #include <routh/formats/detail/language/arithmetic.hpp>
 #include <routh/formats/detail/language/caller.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/name_advice.hpp>
@@ -317,7 +318,7 @@ private:
     }
 
     /// Reads one bracket of indices and ranges, and joins them to the names.
-    void add_indices(std::vector<std::string>& all) {
+    void add_indices(Deferred<std::vector<std::string>, None...>& all) {
         in_.take();
         do {
             const int first = whole("the index");

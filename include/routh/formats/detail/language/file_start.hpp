@@ -2,9 +2,10 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
-#include <routh/formats/mechanism_file.hpp>
+#include <routh/formats/mechanism_file_types.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/state_where.hpp>
 
@@ -64,7 +65,7 @@ public:
     template <class Build>
     State<double> find(const Build& build) {
         const Description& description = draft_.parts().description;
-        State<double> state;
+        Deferred<State<double>, None...> state;
         state.q.setZero(draft_.mechanism.size());
         state.v.setZero(draft_.mechanism.size());
         for (const Attitude& attitude : description.attitudes) {
@@ -87,7 +88,7 @@ public:
                 origins_.push_back(stated.origin);
             }
         }
-        const Lagrangian<> system = build();
+        const auto system = build();
         try {
             state = state_where(system, conditions_, state);
         } catch (const Error& error) {
@@ -127,7 +128,7 @@ private:
         }
         const std::vector<Expr> entries = value.entries();
         const auto columns = static_cast<Index>(std::max<std::size_t>(value.columns(), 1));
-        Eigen::MatrixX<Expr> matrix(std::ssize(entries) / columns, columns);
+        Deferred<Eigen::MatrixX<Expr>, None...> matrix(std::ssize(entries) / columns, columns);
         Index next = 0;
         for (const Expr& entry : entries) {
             matrix(next / columns, next % columns) =
@@ -172,7 +173,7 @@ private:
     FileDraft<None...>& draft_;
     /// By whether it is a rate, and its coordinate. A later statement replaces an earlier one.
     std::map<std::pair<bool, Index>, Stated> stated_;
-    std::vector<StateCondition> conditions_;
+    Deferred<std::vector<StateCondition>, None...> conditions_;
     /// For each condition.
     std::vector<Origin> origins_;
 };

@@ -3,6 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/recording.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 
 #include <algorithm>
@@ -19,7 +20,7 @@ enum PlainUse : unsigned { not_plainly = 0, as_number = 1, as_count = 2 };
 
 /// One graph of all the expressions of a mechanism's file so far. It tells what each depends on and
 /// what a constant one is, and keeps their size within the limits.
-template <class...>
+template <class... None>
 class ExpressionLedger {
 public:
     ExpressionLedger() {
@@ -113,10 +114,10 @@ private:
                 1 + std::max({a.depth, b.depth, c.depth})};
     }
 
-    Recording recording_;
-    Importer import_{recording_};
+    Deferred<Recording, None...> recording_;
+    Deferred<Importer, None...> import_{recording_};
     /// The importer knows terms by their addresses, so they must live as long as it does.
-    std::vector<Expr> entered_;
+    Deferred<std::vector<Expr>, None...> entered_;
     /// For each node.
     std::vector<Facts> facts_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/signature.hpp>
 #include <routh/nonlinear/mechanism.hpp>
@@ -31,7 +32,7 @@ template <class Call>
 void add_string_in(const Call& c) {
     c.draft.require_within(c.values[0].items().size(), file_limit::waypoints,
                            "waypoints on a string");
-    std::vector<Waypoint> route;
+    Deferred<std::vector<Waypoint>, Call> route;
     for (const auto& item : c.values[0].items()) {
         route.push_back(item.length() == 2 ? Waypoint(item.template matrix<2>())
                                            : item.template as<Waypoint>());
@@ -116,7 +117,7 @@ void add_constraint_signatures(FileSignatures<None...>& table) {
     table.spatial("rolling_ellipsoid body:F semi_axes:D plane:F?", [](auto& c) { c.parts.add_rolling_ellipsoid(c.frame(0), c.vector(1), c.frame(2)); });
     table.add("string route:r taut_at:x?", [](auto& c) { add_string_in(c); });
     table.add("tether points:l length:n restitution:n?", [](auto& c) {
-        std::vector<Components> points;
+        Deferred<std::vector<Components>, None...> points;
         for (const auto& point : c.values[0].items()) {
             points.push_back(c.components(point));
         }

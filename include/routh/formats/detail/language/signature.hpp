@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/detail/language/value.hpp>
@@ -60,7 +61,7 @@ struct FileCall {
     }
 
     FileDraft<None...>& draft;
-    Mechanism<>& parts;
+    Deferred<Mechanism<>, None...>& parts;
     const std::vector<Value>& values;
     /// That of the signature.
     const std::string& called;
@@ -92,7 +93,7 @@ public:
         /// Higher if the signature is more likely to be the one that was meant.
         std::size_t likeness;
         std::string reason;
-        std::optional<TextSpan> span = {};
+        Deferred<std::optional<TextSpan>, None...> span = {};
     };
 
     /// `form` is the name, and then each parameter as name:type, with a ? if it is optional. The

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
-#include <routh/formats/mechanism_file.hpp>
+#include <routh/formats/mechanism_file_types.hpp>
 
 #include <boost/locale/utf.hpp>
 
@@ -24,7 +25,7 @@ struct TextSpan {
 
 /// A mechanism's file as code points, with '\n' for each line end, and the messages that point
 /// into it.
-template <class...>
+template <class... None>
 class SourceText {
 public:
     /// From UTF-8, or from UTF-16 with a byte-order mark.
@@ -39,7 +40,7 @@ public:
         }
         const std::size_t high = bytes[0] == '\xFF' ? 1 : 0;
         const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
-        std::u16string units;
+        Deferred<std::u16string, None...> units;
         for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
             units += static_cast<char16_t>(256 * byte(i + high) + byte(i + 1 - high));
         }
@@ -100,7 +101,7 @@ private:
     template <class Units>
     void decode(const Units& units) {
         namespace utf = boost::locale::utf;
-        bool follows_return = false;
+        Deferred<bool, None...> follows_return = false;
         for (auto next = units.begin(); next != units.end();) {
             const char32_t letter =
                 utf::utf_traits<typename Units::value_type>::decode(next, units.end());
@@ -125,9 +126,9 @@ private:
     }
 
     std::string name_;
-    std::u32string letters_;
+    Deferred<std::u32string, None...> letters_;
     /// Where each line begins.
-    std::vector<std::size_t> starts_{0};
+    Deferred<std::vector<std::size_t>, None...> starts_{0};
 };
 
 } // namespace routh::detail

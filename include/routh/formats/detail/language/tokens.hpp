@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/formats/detail/language/characters.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/detail/near_names.hpp>
@@ -114,8 +115,8 @@ public:
 
     std::vector<Token<None...>> all;
     /// By the number of their line.
-    std::map<int, TextSpan> comments;
-    std::vector<TightComma> tight_commas;
+    Deferred<std::map<int, TextSpan>, None...> comments;
+    Deferred<std::vector<TightComma>, None...> tight_commas;
 
 private:
     /// An open bracket, and the commas directly inside it that are between digits.

@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/nonlinear/frame.hpp>
 #include <routh/nonlinear/string_route.hpp>
 
@@ -165,7 +166,7 @@ private:
 
     ValueKind kind_ = ValueKind::nothing;
     Expr number_;
-    std::shared_ptr<const void> held_;
+    Deferred<std::shared_ptr<const void>, None...> held_;
 };
 
 } // namespace routh::detail
