@@ -1,20 +1,21 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/formats/detail/language/comments.hpp>
 #include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/file_start.hpp>
+#include <routh/formats/detail/language/readings.hpp>
 #include <routh/formats/detail/language/statement_reader.hpp>
 #include <routh/formats/mechanism_file_types.hpp>
-#include <routh/nonlinear/output.hpp>
-#include <routh/nonlinear/reaction.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
+#include <initializer_list>
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -156,10 +157,11 @@ private:
             FileStart<None...>(source_, *draft_, options_, false).find([&] { return system; });
         Deferred<MechanismFile, None...> file{"",     "",    draft_->mechanism,
                                               system, start, draft_->parameters};
-        tokens_.read_heading(file.title, file.description);
-        file.outputs = outputs(system);
+        read_heading(source_, tokens_, file.title, file.description);
+        FileReadings<None...> readings(system, *draft_, in_.blame);
+        file.outputs = readings.outputs();
         for (const auto& trigger : draft_->events) {
-            file.events.push_back(event(system, trigger));
+            file.events.push_back(readings.event(trigger));
             file.event_names.push_back(trigger.name);
         }
         file.traces = draft_->traces;
@@ -221,91 +223,6 @@ private:
             return error.what();
         }
         return {};
-    }
-
-    FileOutputs outputs(const System& system) {
-        Deferred<std::vector<std::string>, None...> names;
-        Deferred<std::vector<Expr>, None...> expressions;
-        Deferred<std::vector<FileOutputs::Entries>, None...> statements;
-        for (const auto& [name, value, span] : draft_->outputs) {
-            in_.blame = span;
-            std::vector<std::string> own;
-            if (value.is(ValueKind::reaction)) {
-                const auto carried = reaction_of(system, value.items());
-                for (const std::string& entry : carried.names()) {
-                    own.push_back(name +
-                                  entry.substr(value.items()[0].template as<std::string>().size()));
-                    expressions.emplace_back(std::numeric_limits<double>::quiet_NaN());
-                }
-                statements.emplace_back(carried);
-            } else {
-                own = entry_names_of(name, value);
-                const std::vector<Expr> entries = value.entries();
-                expressions.insert(expressions.end(), entries.begin(), entries.end());
-                statements.emplace_back(output(system, entries, own));
-            }
-            for (const std::string& entry : own) {
-                const auto is_in = [&](const auto& list) {
-                    return std::count(list.begin(), list.end(), entry) > 0;
-                };
-                if (entry == "t" || is_in(names) || is_in(system.names())) {
-                    fail(in_quotes(entry), " is the name of ",
-                         is_in(names) ? "another output" : "a column that every run has",
-                         "; give this output another");
-                }
-                names.push_back(entry);
-            }
-        }
-        return {names, expressions, statements};
-    }
-
-    static auto reaction_of(const System& system,
-                            const std::vector<FileValue<None...>>& arguments) {
-        const auto& label = arguments[0].template as<std::string>();
-        if (arguments[1].is(ValueKind::planar)) {
-            return reaction(system, label, arguments[1].template as<Frame<2>>());
-        }
-        return arguments[1].is(ValueKind::spatial)
-                   ? reaction(system, label, arguments[1].template as<Frame<3>>())
-                   : reaction(system, label);
-    }
-
-    static std::vector<std::string> entry_names_of(const std::string& name,
-                                                   const FileValue<None...>& value) {
-        const std::size_t columns = value.columns();
-        std::vector<std::string> names(value.entries().size(), name);
-        for (std::size_t i = 0; i < names.size() && !value.is_number(); ++i) {
-            if (columns > 0) {
-                names[i] += text('_', i / columns, '_', i % columns);
-            } else {
-                names[i] +=
-                    names.size() <= 3 && value.has_axes ? text('_', "xyz"[i]) : text('_', i);
-            }
-        }
-        return names;
-    }
-
-    Event event(const System& system, const typename Draft::Trigger& trigger) {
-        in_.blame = trigger.span;
-        const auto when = output(system, trigger.when, trigger.name);
-        Event made{[when](const State<double>& state, double time) { return when(state, time)[0]; },
-                   trigger.crossing, trigger.stop};
-        Deferred<std::vector<std::pair<bool, Index>>, None...> slots;
-        std::vector<Expr> targets;
-        for (const auto& reset : trigger.resets) {
-            slots.push_back(*draft_->slot_of(reset.quantity));
-            targets.push_back(reset.target.number());
-        }
-        if (!slots.empty()) {
-            made.reset = [slots, after = output(system, targets, trigger.name)](
-                             State<double>& state, double time) {
-                const Eigen::VectorXd values = after(state, time);
-                for (std::size_t i = 0; i < slots.size(); ++i) {
-                    (slots[i].first ? state.v : state.q)[slots[i].second] = values.data()[i];
-                }
-            };
-        }
-        return made;
     }
 
     /// From `duration 10`, or from a `duration = 10` or a parameter that serves nothing else.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/formats/detail/language/comments.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/expression_reader.hpp>
@@ -42,7 +43,7 @@ public:
                 add_parameter(given, span);
             }
         } while (in_.accept(","));
-        const std::string remark = in_.tokens().comment_in_line(in_.last().span);
+        const std::string remark = comment_in_line(in_.source(), in_.tokens(), in_.last().span);
         for (std::size_t i = first; i < draft_.parameters.size(); ++i) {
             draft_.spend(remark.size() / 10, in_.taken);
             draft_.parameters[i].remark = remark;

@@ -76,43 +76,6 @@ public:
         return {};
     }
 
-    /// The comment in the line where a span begins, without its # and outer spaces.
-    std::string comment_in_line(TextSpan span) const {
-        const auto found = comments.find(source_->line(span));
-        if (found == comments.end()) {
-            return {};
-        }
-        TextSpan inner = found->second;
-        const std::u32string_view letters = source_->letters();
-        while (inner.begin < inner.end &&
-               (letters[inner.begin] == '#' || is_blank_letter(letters[inner.begin]))) {
-            ++inner.begin;
-        }
-        while (inner.begin < inner.end && is_blank_letter(letters[inner.end - 1])) {
-            --inner.end;
-        }
-        return source_->words(inner);
-    }
-
-    /// From the first run of comment lines, if it comes before all statements but `format`.
-    void read_heading(std::string& title, std::string& description) const {
-        std::size_t first = 0;
-        while (all[first].kind == TokenKind::line_end ||
-               (all[first].is("format") && all[first + 1].kind == TokenKind::number)) {
-            first += all[first].is("format") ? 2U : 1U;
-        }
-        int previous = 0;
-        for (const auto& [line, span] : comments) {
-            if (span.begin > all[first].span.begin || (previous > 0 && line > previous + 1)) {
-                break;
-            }
-            previous = line;
-            std::string& target = title.empty() ? title : description;
-            target += (target.empty() ? "" : "\n") + comment_in_line(span);
-        }
-        description.erase(description.find_last_not_of('\n') + 1);
-    }
-
     std::vector<Token<None...>> all;
     /// By the number of their line.
     Deferred<std::map<int, TextSpan>, None...> comments;
