@@ -63,6 +63,7 @@ pageTest("with two models, the legends, the tables and the CSV name each", async
 
 pageTest("the animation plays, follows its slider and the plots, and turns the right way", async (page) => {
   await open(page);
+  await page.mouse.move(0, 0);
   await page.fill("#time", "1");
   assert.equal(await page.locator(".now").first().evaluate((mark) => mark.style.left), "5%");
   const legend = await page.locator("#stretches .u-value").allTextContents();

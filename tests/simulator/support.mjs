@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { drawn, pageTests } from "../web/browser.mjs";
 
 export const url = new URL("../../build/simulator/index.html", import.meta.url).href;
-export const pageTest = pageTests(url);
+export const pageTest = pageTests(url, { sharesProfiles: true });
 
 // The library's own reference values, whose braces are nearly JSON. Each case has four variants, the corrected last.
 const header = readFileSync(new URL("../models/pulley_reference.hpp", import.meta.url), "utf8");

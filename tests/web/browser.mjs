@@ -21,26 +21,35 @@ export function launchChromium() {
 /**
  * Returns pageTest(name, [options], async (page) => …), which gives each test a blank page in a profile of its own.
  * The options are those of Playwright's newContext. A test fails if any of its pages or workers writes to the
- * console, throws, or asks for anything but `url`.
+ * console, throws, or asks for anything but `url`. A profile is slow to make, so for a page that stores nothing,
+ * `sharesProfiles` lets tests with the same options use one.
  */
-export function pageTests(url) {
-  let browser;
+export function pageTests(url, { sharesProfiles = false } = {}) {
+  let browser, noise;
+  const profiles = new Map();
   before(async () => { browser = await launchChromium(); });
   after(() => browser.close());
 
-  return (name, ...rest) => test(name, async () => {
-    const [body, options] = rest.toReversed();
-    const context = await browser.newContext({ ...desktop, ...options });
-    const noise = [];
+  async function newProfile(options) {
+    const context = await browser.newContext(options);
     context.on("console", (message) => noise.push(message.text()));
     context.on("weberror", (error) => noise.push(error.error().message));
     context.on("request", (request) => {
       if (!/^(data|blob):/.test(request.url()) && request.url().split("#")[0] !== url) noise.push(request.url());
     });
+    return context.newPage();
+  }
+
+  return (name, ...rest) => test(name, async () => {
+    const [body, given] = rest.toReversed();
+    const options = { ...desktop, ...given };
+    noise = [];
+    const page = profiles.get(JSON.stringify(options)) ?? await newProfile(options);
+    if (sharesProfiles) profiles.set(JSON.stringify(options), page);
     try {
-      await body(await context.newPage());
+      await body(page);
     } finally {
-      await context.close();
+      await (sharesProfiles ? page.goto("about:blank") : page.context().close());
       assert.deepEqual(noise, [], "the console stays clean, and nothing is fetched");
     }
   });
