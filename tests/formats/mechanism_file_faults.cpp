@@ -23,13 +23,13 @@ std::string repeated(const std::string& words, int count) {
 
 TEST_CASE("a fault shows its line, and counts characters") {
     try {
-        from_text("\u03B8\u2081 = 1\r\n\t\u03C9 = \u03B8\u2081 + thetta # note\r\ntheta = 2");
+        from_text("theta = 2\r\u03B8\u2081 = 1\r\n\t\u03C9 = \u03B8\u2081 + thetta # note\r\n");
         FAIL("it was read");
     } catch (const routh::MechanismFileError& error) {
-        CHECK(std::array{error.line(), error.column(), error.length()} == std::array{2, 11, 6});
-        CHECK(error.reason().starts_with("\"thetta\" is not defined; the nearest names are"));
+        CHECK(std::array{error.line(), error.column(), error.length()} == std::array{3, 11, 6});
+        CHECK(error.reason() == "\"thetta\" is not defined; the nearest name is \"theta\"");
         CHECK(error.what() ==
-              "m.routh:2:11: " + error.reason() +
+              "m.routh:3:11: " + error.reason() +
                   "\n     \u03C9 = \u03B8\u2081 + thetta # note\n              ^~~~~~");
     }
     CHECK(fault_in("format 2\n$ new syntax") ==
@@ -45,7 +45,7 @@ TEST_CASE("slips of typing are named") {
         {"gravity([0,-9,81])", R"(4:13: "9,81" may have a decimal comma)"},
         {"force([0,05,1],[x,y])", R"(4:8: "0,05" may have a decimal comma)"},
         {"particle(0,3, [x, y])", R"(4:10: "0,3" may have a decimal comma)"},
-        {"particle(0,3,x)", R"(4:14: there are too many arguments; particle takes (mass, position). Also, "0,3" may)"},
+        {"particle(0,3,x)", R"(4:14: there are too many arguments (a vector is written [x, y]); particle takes (mass, position). Also, "0,3" may)"},
         {"gravity([0 -9.81])", "4:9: a vector has two entries or more, with commas"},
         {"a = 1 000", "4:7: a comma or an operator is missing between 1 and 000"},
         {"a = 2x", R"(4:6: a * is missing between "2" and "x")"},
@@ -54,7 +54,13 @@ TEST_CASE("slips of typing are named") {
         {"a = k(x - 1)", R"(4:6: a * is missing between "k" and "(")"},
         {"a = (x)(y)", "4:8: a * is missing"},
         {"a = k[x, y]", "4:6: a * is missing"},
-        {"a = 2 kg", R"(4:7: a * is missing between "2" and "kg"; if that is a unit, leave it out)"},
+        {"a = 2 kg", R"(4:7: a * is missing between "2" and "kg"; if that is a unit, convert the number)"},
+        {"a = 30 degrees", R"(4:8: a * is missing between "30" and "degrees"; for degrees write deg)"},
+        {"a = 1,000", R"(4:5: "1,000" may have a decimal comma; write "1.000" or, for thousands, "1000")"},
+        {"a = x_dot", R"(4:5: "x_dot" is not defined; a rate is written x')"},
+        {"x'' = -x", "4:1: an equation of motion cannot be given"},
+        {"x(0) = 1", "4:1: a file defines no functions; for a value at t = 0 write start x"},
+        {"coordinate z, z' = 1", "4:15: a rate is no coordinate"},
         {"a = kx", R"(4:5: "kx" is not defined; for a product write k*x)"},
         {"a = x**2", "4:6: ** is no operator; write a power with ^"},
         {"a = x;", "4:6: a semicolon is not used"},
@@ -82,7 +88,7 @@ TEST_CASE("wrong names, arguments and values are named") {
     check_faults({
         {"sprng(k, x)", R"(4:1: there is no statement "sprng"; the nearest names are "spring")"},
         {"a = sine(x)", R"(4:5: there is no function "sine"; the nearest names are "sin")"},
-        {"a = plane.orgin()", R"(4:11: there is no member "orgin"; the nearest names are "origin")"},
+        {"a = plane.orgin()", R"(4:11: there is no member "orgin"; the nearest name is "origin")"},
         {"a = z\nz = 1", R"(4:5: "z" is not defined until line 5)"},
         {"a = sin x", R"(4:5: "sin" is not defined; as a function it takes its arguments in brackets)"},
         {"b: spring(k, x)\na = b", R"(5:5: "b" labels a part and has no value)"},
@@ -179,6 +185,16 @@ TEST_CASE("what is doubtful in a file gives a warning") {
         {"force([1,5], [x, y])", "4:8: \"1,5\" may have a decimal comma"},
         {"gravity = [0, -9.81]", "4:1: this only defines a name, which nothing uses"},
         {"gravity([0, 1])\ngravity([1, 0])", "5:1: this gravity replaces the one before"},
+        {"force(cos(30), x)", "4:7: this angle is 30 rad; for degrees write 30 deg"},
+        {"potential(cos(x))\nstart x = 45", "5:7: this angle is 45 rad"},
+        {"spring(x, k)", "4:1: no coordinate moves what this spring acts on"},
+        {"c = [1, 2, 3]\nfor i in 1..2\nspring(c[i], x)\nend",
+         "6:8: the entries of a list count from 0, and nothing reads c[0]"},
+        {"a = [[1, 2], [3, 4]]'", "4:5: this matrix is constant"},
+        {"a = k'", "4:5: a parameter is constant"},
+        {"gravity([0, -1])\nparticle(1, [x, y, 1])",
+         "4:1: gravity has two components, and a mass is in space"},
+        {"rod([0, 0], [x, y], 5)\nstart x = 3", "2:15: y starts at "},
         {"parameter c = 1", "4:11: nothing uses the parameter \"c\""},
         {"parameter c = 3 in [0,2]\nspring(c, x)", "4:15: this value is outside its range"},
         {"for i in 1..2\nspring(k, x')\nend", "5:1: this spring's stretch holds a rate"}};

@@ -3,6 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/formats/detail/language/comments.hpp>
 #include <routh/formats/detail/language/deferred.hpp>
+#include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/file_start.hpp>
 #include <routh/formats/detail/language/readings.hpp>
@@ -112,6 +113,8 @@ private:
                  {"a Frame<2>", "a frame in the plane"},
                  {"a Frame<3>", "a frame in space"},
                  {"for the constraint, ", ""},
+                 {"whose position contains it",
+                  "whose position contains it, or give L by lagrangian(...)"},
                  {"said to be taut;", "taut, which is at the start unless taut_at is given;"},
                  {"or their names", "or a line such as coordinate x"}});
             in_.refuse(in_.blame, reason, tokens_.decimal_advice_within(in_.blame));
@@ -137,9 +140,8 @@ private:
         for (const auto& [name, value] : options_.values) {
             if (!known.contains(name)) {
                 fail(source_.name(), " has no parameter, coordinate or rate ", in_quotes(name),
-                     "; ",
                      draft_->names.contains(name)
-                         ? "only a name that is declared by parameter can be set"
+                         ? "; only a name that is declared by parameter can be set"
                          : Draft::nearest(name, known));
             }
         }
@@ -242,6 +244,7 @@ private:
     }
 
     std::vector<std::string> warnings() {
+        doubt_whole(*draft_);
         for (const auto& [numbers, is_doubtful] : tokens_.tight_commas) {
             if (is_doubtful) {
                 draft_->warn(numbers,

@@ -4,6 +4,7 @@
 #include <routh/core/error.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
 #include <routh/formats/detail/language/deferred.hpp>
+#include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/value_calls.hpp>
@@ -77,6 +78,7 @@ public:
         if (signature.role <= CallRole::joint) {
             return add(signature, arguments, values);
         }
+        doubt_call(*draft_, name, values, span);
         // A frame, a tensor or a pulley is about a hundred operations, which may be checked.
         const Value result = signature.call(*draft_, values);
         draft_->steps +=
@@ -125,17 +127,11 @@ private:
         draft_->steps += 10 + draft_->ledger.size() / 50;
         draft_->part_spans.resize(description.parts.size(), span);
         draft_->note_coordinates(span);
+        doubt_call(*draft_, signature.name, values, span);
         if (signature.role == CallRole::joint) {
             draft_->label_last(values[0].template as<std::string>());
         } else if (signature.name == "gravity") {
-            if (draft_->gravity_span) {
-                draft_->warn(span, "this gravity replaces the one before, for all masses");
-            }
             draft_->gravity_span = span;
-        } else if (signature.name == "spring" &&
-                   (draft_->ledger.inputs_of(values[1].entries()) & input_bit(Op::velocity)) != 0) {
-            draft_->warn(span,
-                         "this spring's stretch holds a rate; a force against a rate is a damper");
         }
         draft_->require_within(description.parts.size(), file_limit::parts, "parts");
         draft_->require_within(description.constraints.size(), file_limit::constraints,

@@ -55,6 +55,10 @@ public:
         do {
             const std::vector<std::string> names = values_.names("a name, as in coordinate x");
             const TextSpan span = in_.blame;
+            if (in_.peek().is("'")) {
+                fail("a rate is no coordinate; for its value at the start write start ", names[0],
+                     "' = ...");
+            }
             const bool is_guess = in_.accept("near");
             const bool has_start = is_guess || in_.accept("=");
             const Expr start = has_start ? values_.constant("a coordinate's start") : 0;

@@ -11,6 +11,7 @@
 #include <routh/formats/detail/near_names.hpp>
 #include <routh/formats/mechanism_file_types.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <numbers>
@@ -118,7 +119,7 @@ struct FileDraft {
     /// The index of a part in the description.
     std::size_t part_labelled(const std::string& label) const {
         if (!labels.contains(label)) {
-            fail("no part so far has the label ", in_quotes(label), "; ", nearest(label, labels));
+            fail("no part so far has the label ", in_quotes(label), nearest(label, labels));
         }
         return labels.at(label);
     }
@@ -175,17 +176,27 @@ struct FileDraft {
         }
     }
 
-    /// `nearest_names` among the keys of some maps.
+    /// The end of a message, with those keys of some maps that are near a name. It may be empty.
     template <class... Maps>
     static std::string nearest(const std::string& wanted, const Maps&... maps) {
+        const std::string word = lower_case(wanted);
         std::vector<Column> known;
         const auto add = [&](const auto& map) {
             for (const auto& entry : map) {
-                known.push_back({entry.first, {}, {}});
+                const std::string other = lower_case(entry.first);
+                if (edit_distance<None...>(word, other) <= (word.size() + 1) / 3 ||
+                    other.starts_with(word + '_') ||
+                    (word.size() > 2 && other.find(word) != std::string::npos) ||
+                    std::is_permutation(word.begin(), word.end(), other.begin(), other.end())) {
+                    known.push_back({entry.first, {}, {}});
+                }
             }
         };
         (add(maps), ...);
-        return nearest_names(wanted, known);
+        if (known.size() == 1) {
+            return "; the nearest name is " + in_quotes(known[0].name);
+        }
+        return known.empty() ? "" : "; " + nearest_names(wanted, known);
     }
 
     Deferred<Mechanism<>, None...> mechanism;
@@ -205,6 +216,10 @@ struct FileDraft {
     Deferred<std::map<std::string, double>, None...> settings;
     /// By the character at which they point, so that a loop gives each once.
     Deferred<std::map<std::size_t, std::string>, None...> warnings;
+    /// The coordinates that have served as angles.
+    Deferred<std::vector<Index>, None...> angles;
+    /// For a list's name, where a name as an index has read entry 1. Empty once entry 0 is read.
+    Deferred<std::map<std::string, TextSpan>, None...> read_from_one;
     /// The work so far besides reading tokens; see `file_limit::steps`.
     std::size_t steps = 0;
 

@@ -5,6 +5,7 @@
 #include <routh/formats/detail/language/caller.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
 #include <routh/formats/detail/language/deferred.hpp>
+#include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/name_advice.hpp>
@@ -171,6 +172,7 @@ private:
         for (Value value = primary();;) {
             in_.blame = {first.begin, in_.peek().span.end};
             if (in_.accept("'")) {
+                doubt_rate(draft_, value, in_.blame);
                 value = checked(draft_.rate_of(value));
             } else if (in_.accept("''")) {
                 value = checked(draft_.rate_of(draft_.rate_of(value)));
@@ -246,9 +248,17 @@ private:
     }
 
     Value entry(Value value) {
+        const auto& owner = in_.last();
         in_.take();
+        const bool is_counted = owner.kind == TokenKind::name &&
+                                in_.peek().kind == TokenKind::name && in_.ahead(1).is("]");
         do {
             const int index = whole("the index");
+            if (index == 0) {
+                draft_.read_from_one[owner.text] = {};
+            } else if (index == 1 && is_counted) {
+                draft_.read_from_one.try_emplace(owner.text, owner.span);
+            }
             const std::size_t count = value.is(ValueKind::list) ? value.items().size() : 0;
             if (index < 0 || static_cast<std::size_t>(index) >= count) {
                 fail("there is no entry ", index, " in ", value.described(),
@@ -266,7 +276,7 @@ private:
             in_.refuse_next("a member, such as x or origin()");
         }
         if (!caller_.exists(name.text, CallSite::member)) {
-            in_.refuse(name.span, "there is no member ", in_quotes(name.text), "; ",
+            in_.refuse(name.span, "there is no member ", in_quotes(name.text),
                        draft_.nearest(name.text, caller_.callable(CallSite::member)));
         }
         return call(CallSite::member, {{"", owner.preferably_frame(), in_.since(first)}});
@@ -291,7 +301,8 @@ private:
             return call(CallSite::expression);
         }
         if (in_.ahead(1).is("(") && !draft_.names.contains(name.text)) {
-            in_.refuse(name.span, "there is no function ", in_quotes(name.text), "; ",
+            in_.refuse(name.span, "there is no function ", in_quotes(name.text),
+                       name.is("diff") || name.is("d") ? "; a rate is written x'" : "",
                        draft_.nearest(name.text, caller_.callable(CallSite::expression)));
         }
         std::vector<std::string> all{in_.take().text};

@@ -6,6 +6,7 @@
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/mechanism_file_types.hpp>
+#include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/state_where.hpp>
 
@@ -81,8 +82,10 @@ public:
                          restricts)) {
             return state;
         }
+        std::size_t direct_count = 0;
         for (const auto& [slot, stated] : stated_) {
             if (!stated.is_guess) {
+                ++direct_count;
                 const Expr coordinate = draft_.mechanism.coordinate(slot.second);
                 conditions_.emplace_back(slot.first ? rate(coordinate) : coordinate, stated.value);
                 origins_.push_back(stated.origin);
@@ -95,6 +98,9 @@ public:
             refuse(error.what());
         }
         impose(state, false);
+        if (origins_.size() == direct_count) {
+            doubt_signs(system, state);
+        }
         return state;
     }
 
@@ -115,6 +121,31 @@ private:
         for (const auto& [slot, stated] : stated_) {
             if (with_guesses || !stated.is_guess) {
                 (slot.first ? state.v : state.q)[slot.second] = stated.value;
+            }
+        }
+    }
+
+    /// Warns of a coordinate that was left out, and for which the other sign would do as well.
+    template <class System, class Found>
+    void doubt_signs(const System& system, const Found& state) {
+        const auto& description = draft_.parts().description;
+        const auto residuals = [&](Index mirrored) {
+            Found other = state;
+            other.v.setZero();
+            if (mirrored >= 0) {
+                other.q[mirrored] = -other.q[mirrored];
+            }
+            return constraint_residuals(system, other);
+        };
+        for (Index i = 0; i < state.q.size(); ++i) {
+            const auto has = [i](const Attitude& attitude) { return attitude.has(i); };
+            if (state.q[i] != 0 && !stated_.contains({false, i}) &&
+                std::none_of(description.attitudes.begin(), description.attitudes.end(), has) &&
+                residuals(i) == residuals(-1)) {
+                const std::string& name = name_of(system.names(), i);
+                draft_.warn(draft_.coordinate_spans[static_cast<std::size_t>(i)],
+                            text(name, " starts at ", state.q[i], ", and could as well at ",
+                                 -state.q[i], "; choose by start ", name, " near ..."));
             }
         }
     }

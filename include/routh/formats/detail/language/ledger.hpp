@@ -71,6 +71,12 @@ public:
         return facts_[id].value;
     }
 
+    /// NaN if it changes with the motion.
+    double value_or_nan(const Expr& expression) {
+        const Id id = enter(expression);
+        return moves(expression) ? std::numeric_limits<double>::quiet_NaN() : facts_[id].value;
+    }
+
     /// The `PlainUse`s of a parameter.
     unsigned uses_of(const Expr& parameter) { return facts_[enter(parameter)].uses; }
 

@@ -35,16 +35,24 @@ std::string why_undefined(const std::string& name, const TokenCursor<None...>& c
     if (FileCaller<None...>::exists(name, CallSite::expression)) {
         return text(lead, "; as a function it takes its arguments in brackets: ", name, "(...)");
     }
-    for (std::size_t cut = 1; cut < name.size(); ++cut) {
-        const std::string first = name.substr(0, cut);
-        const std::string second = name.substr(cut);
-        if (cut <= 2 && draft.names.contains(first) && draft.names.contains(second)) {
-            return text(lead, "; for a product write ", first, '*', second, ", or else ",
-                        draft.nearest(name, draft.names));
+    for (const std::string& coordinate : draft.mechanism.names()) {
+        if (name == coordinate + "_dot" || name == coordinate + "dot" || name == 'd' + coordinate) {
+            return text(lead, "; a rate is written ", coordinate, '\'');
         }
     }
-    return lead + (name == "e" ? "; write exp(x) for e^x, or else " : "; ") +
-           draft.nearest(name, draft.names);
+    const std::string near_names = draft.nearest(name, draft.names);
+    for (std::size_t cut = 1; cut < name.size() && cut <= 2; ++cut) {
+        if (draft.names.contains(name.substr(0, cut)) && draft.names.contains(name.substr(cut))) {
+            return text(lead, "; for a product write ", name.substr(0, cut), '*', name.substr(cut),
+                        near_names);
+        }
+    }
+    if (name == "e" || name == "g") {
+        return lead +
+               (name == "e" ? "; write exp(x) for e^x" : "; write parameter g = 9.81 before it") +
+               near_names;
+    }
+    return lead + near_names;
 }
 
 /// Refuses a value that follows another with no operator between them.
@@ -70,14 +78,15 @@ void require_operator(const TokenCursor<None...>& cursor) {
         cursor.refuse(next.span, "a comma or an operator is missing between ", left, " and ", right,
                       "; a number has no spaces, and one point at most");
     }
-    const bool is_unit =
-        last.kind == TokenKind::number &&
-        is_among(" m cm mm km kg g s ms N Nm J W Hz rad rpm degree degrees ", right);
-    cursor.refuse(
-        next.span, "a * is missing between ", in_quotes(left), " and ", in_quotes(right),
-        is_unit
-            ? "; if that is a unit, leave it out: numbers are in SI units, and angles in rad or deg"
-            : ", or a comma or another operator");
+    const char* advice = ", or a comma or another operator";
+    if (last.kind == TokenKind::number && right.starts_with("degree")) {
+        advice = "; for degrees write deg";
+    } else if (last.kind == TokenKind::number &&
+               is_among(" m cm mm km kg g s ms N Nm J W Hz rad rpm ", right)) {
+        advice = "; if that is a unit, convert the number to SI units and write it alone";
+    }
+    cursor.refuse(next.span, "a * is missing between ", in_quotes(left), " and ", in_quotes(right),
+                  advice);
 }
 
 } // namespace routh::detail

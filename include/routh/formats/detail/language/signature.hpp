@@ -128,10 +128,9 @@ public:
             const auto& [given, value, span] = arguments[i];
             const std::size_t place = given.empty() ? i : place_of(given);
             if (place >= values.size()) {
-                return Misfit{fitting,
-                              given.empty() ? "there are too many arguments"
-                                            : "there is no argument " + in_quotes(given),
-                              span};
+                return Misfit{
+                    fitting,
+                    given.empty() ? too_many() : "there is no argument " + in_quotes(given), span};
             }
             const Parameter& parameter = parameters_[place];
             if (!values[place].is(ValueKind::nothing)) {
@@ -185,6 +184,14 @@ private:
             ++place;
         }
         return place;
+    }
+
+    std::string too_many() const {
+        const bool takes_vector =
+            std::any_of(parameters_.begin(), parameters_.end(),
+                        [](const Parameter& each) { return each.type == 'p' || each.type == 'D'; });
+        return text("there are too many arguments",
+                    takes_vector ? " (a vector is written [x, y])" : "");
     }
 
     std::string mistyped(std::size_t place, const Value& value, const std::string& missed) const {

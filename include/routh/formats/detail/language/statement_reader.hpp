@@ -153,13 +153,24 @@ private:
 
     std::string why_no_statement(const std::string& name, const std::string& next) const {
         using Caller = FileCaller<None...>;
-        const std::string lead = "there is no statement " + in_quotes(name) + "; ";
+        const std::string lead = "there is no statement " + in_quotes(name);
         if ((name.starts_with("add_") || name.starts_with("set_")) &&
             Caller::exists(name.substr(4), CallSite::statement)) {
-            return text(lead, "write ", name.substr(4), " without the ", name.substr(0, 4));
+            return text(lead, "; write ", name.substr(4), " without the ", name.substr(0, 4));
         }
         if (next == "==") {
             return "== only compares; to define " + in_quotes(name) + " write a single =";
+        }
+        if (next == "''" || (next == "'" && in_.ahead(1).is("'"))) {
+            return "an equation of motion cannot be given; it follows from the parts, or from "
+                   "lagrangian(...)";
+        }
+        if (name == "constraint") {
+            return lead + "; write holonomic(...), nonholonomic(...) or one_sided(...)";
+        }
+        if (next == "(" && in_.ahead(2).is(")") && in_.ahead(3).is("=")) {
+            return text("a file defines no functions; for a value at t = 0 write start ", name,
+                        " = ...");
         }
         if (next.starts_with('\'')) {
             return text("a rate cannot be assigned; for its value at the start write start ", name,

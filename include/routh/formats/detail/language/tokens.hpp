@@ -60,10 +60,15 @@ public:
 
     /// What to say of two numbers that may be one.
     std::string decimal_advice(TextSpan numbers) const {
-        std::string pointed = source_->words(numbers);
-        std::replace(pointed.begin(), pointed.end(), ',', '.');
-        return in_quotes(source_->words(numbers)) + " may have a decimal comma; write " +
-               in_quotes(pointed);
+        const std::string given = source_->words(numbers);
+        const std::size_t comma = given.find(',');
+        const auto joined_by = [&](const char* mark) {
+            return in_quotes(given.substr(0, comma) + mark + given.substr(comma + 1));
+        };
+        const bool may_group =
+            given[0] != '0' && given.substr(comma, given.find('.') - comma).size() == 4;
+        return in_quotes(given) + " may have a decimal comma; write " + joined_by(".") +
+               (may_group ? " or, for thousands, " + joined_by("") : "");
     }
 
     /// The same as the end of a message about a span, or nothing if that has no such comma.
