@@ -81,7 +81,7 @@ TEST_CASE("a file's heading and parameters are reported") {
     CHECK(model.outputs(model.start) == column({10}));
     CHECK(model.duration == 4.0);
     CHECK(model.step == 0.5);
-    CHECK_REFUSED("no parameter, coordinate or rate \"scael\"; the nearest name is \"scale\"",
+    CHECK_REFUSED("no parameter, coordinate or rate \"scael\"; the nearest names are \"scale\"",
                   from_text(text, {{{"scael", 1}}}));
     CHECK_REFUSED("the value given for m", from_text(text, {{{"m", infinity}}}));
     CHECK_REFUSED("m.routh:7:1", from_text("\n" + pendulum + "spring(l - 1, x)", {{{"l", 0.5}}}));

@@ -14,7 +14,6 @@
 #include <cstddef>
 #include <initializer_list>
 #include <limits>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -130,19 +129,20 @@ private:
     }
 
     void require_known_options() const {
-        Deferred<std::map<std::string, int>, None...> known;
-        for (const FileParameter& each : draft_->parameters) {
-            known[each.name];
-        }
+        auto known = draft_->parameters;
         for (const std::string& name : draft_->mechanism.names()) {
-            known[name] = known[name + '\''] = 0;
+            known.insert(known.end(), {{name}, {name + '\''}});
         }
-        for (const auto& [name, value] : options_.values) {
-            if (!known.contains(name)) {
-                fail(source_.name(), " has no parameter, coordinate or rate ", in_quotes(name),
-                     draft_->names.contains(name)
-                         ? "; only a name that is declared by parameter can be set"
-                         : Draft::nearest(name, known));
+        for (const auto& given : options_.values) {
+            const auto is_given = [&](const FileParameter& each) {
+                return each.name == given.first;
+            };
+            if (std::none_of(known.begin(), known.end(), is_given)) {
+                fail(source_.name(), " has no parameter, coordinate or rate ",
+                     in_quotes(given.first), "; ",
+                     draft_->names.contains(given.first)
+                         ? "only a name that is declared by parameter can be set"
+                         : nearest_names(given.first, known));
             }
         }
     }

@@ -129,19 +129,24 @@ private:
     template <class System, class Found>
     void doubt_signs(const System& system, const Found& state) {
         const auto& description = draft_.parts().description;
-        const auto residuals = [&](Index mirrored) {
-            Found other = state;
-            other.v.setZero();
-            if (mirrored >= 0) {
-                other.q[mirrored] = -other.q[mirrored];
+        const auto is_even_in = [&](Index i) {
+            const auto residuals = [&](double factor) {
+                Found other = state;
+                other.v.setZero();
+                other.q[i] *= factor;
+                return constraint_residuals(system, other);
+            };
+            try {
+                return residuals(-1) == residuals(1) && residuals(0) != residuals(1);
+            } catch (const Error&) {
+                return false; // A constraint is not defined there.
             }
-            return constraint_residuals(system, other);
         };
         for (Index i = 0; i < state.q.size(); ++i) {
             const auto has = [i](const Attitude& attitude) { return attitude.has(i); };
             if (state.q[i] != 0 && !stated_.contains({false, i}) &&
                 std::none_of(description.attitudes.begin(), description.attitudes.end(), has) &&
-                residuals(i) == residuals(-1)) {
+                is_even_in(i)) {
                 const std::string& name = name_of(system.names(), i);
                 draft_.warn(draft_.coordinate_spans[static_cast<std::size_t>(i)],
                             text(name, " starts at ", state.q[i], ", and could as well at ",
