@@ -30,9 +30,10 @@ pageTest("work survives a reload, the gallery, a link and a second tab", async (
   const other = await page.context().newPage();
   await follow(other, linkTo(theirs), theirs);
   await paste(other, `${theirs}# edited`);
+  await other.waitForURL(url);
   await other.reload();
   await settled(other);
-  assert.deepEqual([other.url(), await textOf(other)], [url, `${theirs}# edited`]);
+  assert.equal(await textOf(other), `${theirs}# edited`);
   await other.selectOption("#gallery", { label: await other.textContent("option:has-text('Mine')") });
   assert.equal(await textOf(other), mine);
   await page.waitForSelector("option:has-text('Theirs')", { state: "attached" });

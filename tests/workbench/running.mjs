@@ -57,13 +57,13 @@ pageTest("each panel that is refused says why, and the others still show", async
 });
 
 pageTest("equations that are too long to typeset can be downloaded", async (page) => {
-  const terms = Array.from({ length: 300 }, (_, i) => `cos(${i + 1}*x)`).join(" + ");
+  const terms = Array.from({ length: 600 }, (_, i) => `cos(${i + 1}*x)`).join(" + ");
   await open(page);
   await openFile(page, "long.routh", `coordinate x\nlagrangian(x'^2/2 + ${terms})\nduration 0.01\nstep 0.01\n`);
   await settled(page);
   assert.match(await page.textContent("#equations"), /too long to typeset/);
   const { name, text } = await downloaded(page, "#download-latex");
-  assert.deepEqual([name, text.match(/\\sin/g).length], ["long.tex", 300]);
+  assert.deepEqual([name, text.match(/\\sin/g).length], ["long.tex", 600]);
 });
 
 pageTest("the mechanism follows the player, and the modes swing", { reducedMotion: "no-preference" }, async (page) => {
@@ -81,8 +81,9 @@ pageTest("the mechanism follows the player, and the modes swing", { reducedMotio
   assertNear([numberIn(await page.textContent("#coordinates .u-series:last-child .u-value"))], [Math.cos(4)], 1e-5);
 
   await page.locator(".mode svg").scrollIntoViewIfNeeded();
-  const place = () => [...document.querySelectorAll(".mode path")].at(-1).getBoundingClientRect().x;
-  await page.waitForFunction(`Math.abs((${place})() - ${await page.evaluate(place)}) > 5`);
+  const mass = await page.locator(".mode path").last().elementHandle();
+  const { x } = await mass.boundingBox();
+  await page.waitForFunction(([path, before]) => Math.abs(path.getBoundingClientRect().x - before) > 5, [mass, x]);
   await page.uncheck("#swing");
   assert.ok(await page.$eval(".mode svg", (svg) => svg.animationsPaused()));
 });
