@@ -140,7 +140,9 @@ byId("stop").addEventListener("click", () => {
   markAge();
 });
 byId("run").addEventListener("click", run);
-csvButton.addEventListener("click", () => shown && download(`${documents.stem}.csv`, csvOf(shown.motion), "text/csv"));
+csvButton.addEventListener("click", async () => {
+  if (shown) download(`${documents.stem}.csv`, await csvOf(shown.motion), "text/csv");
+});
 
 for (const action of /** @type {const} */ (["undo", "redo"])) {
   byId(action).addEventListener("click", () => editor[action]());

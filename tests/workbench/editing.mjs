@@ -60,6 +60,8 @@ pageTest("degrees, counts, shared values and a missing duration have sliders too
   await field(page, "n").fill("2.5");
   assert.match(await field(page, "n", "-error").textContent(), /whole number/);
   await field(page, "n").fill("3");
+  await field(page, "m_1 … m_3").waitFor();
+  assert.equal(await page.evaluate(() => document.activeElement.id), "parameter:n");
   await page.locator("#duration").selectText();
   await page.keyboard.type("12");
   await settled(page);

@@ -102,5 +102,14 @@ pageTest("a link's names and comments stay text", async (page) => {
   await paste(page, 'arm = revolute_joint("=<img id=markup>", plane)');
   await page.waitForSelector("#remarks .error");
   assert.equal(await page.locator("#markup").count(), 0);
-  assert.match(await page.getAttribute("meta[http-equiv]", "content"), /^default-src 'none'/);
+});
+
+pageTest("the page's policy allows no address but those of its own data", async (page) => {
+  await open(page);
+  const policy = await page.getAttribute("meta[http-equiv=Content-Security-Policy]", "content");
+  assert.match(policy, /^default-src 'none';/);
+  const sources = policy.split("; ").flatMap((directive) => directive.split(" ").slice(1));
+  assert.deepEqual(new Set(sources), new Set(["'none'", "'unsafe-inline'", "'wasm-unsafe-eval'", "data:", "blob:"]));
+  // The worker loads the library so, and the browser does not show a test its complaint if that is refused.
+  assert.ok(await page.workers()[0].evaluate(async () => (await fetch("data:,")).ok));
 });

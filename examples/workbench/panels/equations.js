@@ -9,6 +9,18 @@ import { Panel, notes } from "./panel.js";
 const longestLine = 4000;
 const longestInAll = 20_000;
 
+/**
+ * KaTeX breaks no line within \left( and \right), so those become plain brackets unless they hold a fraction. Braces
+ * keep a short bracket in one piece.
+ * @param {string} formula
+ * @returns {string}
+ */
+function withPlainBrackets(formula) {
+  const plainer = formula.replace(/\\left\(((?:(?!\\left|\\right|\\frac).)*)\\right\)/g,
+    (_, inside) => (inside.length < 30 ? `\\mathopen{}{(${inside})}` : `(${inside})`));
+  return plainer === formula ? formula : withPlainBrackets(plainer);
+}
+
 /** @param {string} line of an `aligned` environment */
 function typeset(line) {
   // KaTeX has Greek letters only as mathematics, and no sizes for other scripts, which MathML leaves to the browser.
@@ -16,7 +28,7 @@ function typeset(line) {
   const formula = line.replace("&", "").replace(new RegExp(`\\\\text\\{(${greek})\\}`, "g"), "{$1}");
   const isPlain = /^[ -~]*$/.test(formula.replace(new RegExp(`\\{${greek}\\}`, "g"), ""));
   const row = element("div", { class: "equation" });
-  katex.render(`\\displaystyle ${formula}`, row, {
+  katex.render(`\\displaystyle ${withPlainBrackets(formula)}`, row, {
     output: isPlain ? "htmlAndMathml" : "mathml", trust: false, strict: "ignore", throwOnError: false,
   });
   return row;
@@ -49,7 +61,7 @@ export class EquationsPanel extends Panel {
     let length = 0;
     const firstLong = lines.findIndex((line) => line.length > longestLine || (length += line.length) > longestInAll);
     const shown = firstLong < 0 ? lines : lines.slice(0, firstLong);
-    const rows = element("div");
+    const rows = element("div", { class: "rows", tabindex: 0 });
     if (firstLong >= 0) {
       this.body.append(...notes([`The equations are too long to typeset: these are ${shown.length} of their ` +
         `${lines.length} lines. “Download LaTeX” gives them all.`]));

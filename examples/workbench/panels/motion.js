@@ -10,6 +10,8 @@ import { Panel, drawingOf, notes, sentence } from "./panel.js";
 
 /** Each colour once solid, and once dashed. */
 const mostCurves = 12;
+/** After so many numbers of a CSV the page gets a turn. */
+const numbersAtOnce = 100_000;
 
 /** @param {Motion} motion @param {number} index */
 const columnOf = ({ table, sampleCount }, index) => table.subarray(index * sampleCount, (index + 1) * sampleCount);
@@ -18,11 +20,16 @@ const columnOf = ({ table, sampleCount }, index) => table.subarray(index * sampl
 export const lastTimeOf = ({ table, sampleCount }) => table[sampleCount - 1];
 
 /** The columns of `routh simulate --csv`, in digits that read back exactly. @param {Motion} motion */
-export function csvOf(motion) {
+export async function csvOf(motion) {
   const columns = motion.names.map((_, index) => columnOf(motion, index));
   const digits = (/** @type {number} */ value) => String(value).replace("NaN", "nan").replace("Infinity", "inf");
-  const lines = Array.from(columns[0], (_, row) => `${columns.map((column) => digits(column[row])).join(",")}\n`);
-  return motion.csvHeader + lines.join("");
+  const rowsAtOnce = Math.ceil(numbersAtOnce / columns.length);
+  let csv = motion.csvHeader;
+  for (let row = 0; row < motion.sampleCount; ++row) {
+    csv += `${columns.map((column) => digits(column[row])).join(",")}\n`;
+    if ((row + 1) % rowsAtOnce === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  return csv;
 }
 
 /** @extends {Panel<Answers["picture"]>} */

@@ -61,7 +61,9 @@ export class Panel {
     // After a colon the library gives the particulars, such as the forces that are left.
     const [, cause, particulars] = answer.error.match(/^(.*?)(?:: (.*))?$/s) ?? [];
     this.#refusal.append(sentence(`${this.#lack}: ${cause}`));
-    if (particulars) this.#refusal.append(" ", element("span", { class: "note" }, sentence(particulars)));
+    if (!particulars) return;
+    const rounded = particulars.replace(/\d+\.\d{8,}/g, (digits) => String(Number(Number(digits).toPrecision(7))));
+    this.#refusal.append(" ", element("span", { class: "note" }, sentence(rounded)));
   }
 
   /** @abstract @param {Answer} answer */

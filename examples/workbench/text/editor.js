@@ -30,7 +30,6 @@ export class Editor {
     this.#extensions = [
       lineNumbers(), lintGutter(), history(), bracketMatching(), highlightSpecialChars(), routhLanguage,
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The model's text" }),
       // A dropped file is opened by the page, and not pasted.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),

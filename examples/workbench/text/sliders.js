@@ -144,10 +144,12 @@ export class Sliders {
       slider.show(parameter);
       return [key, slider];
     }));
-    // An element that is put back loses the focus and the pointer.
-    if (String([...sliders.keys()]) !== String([...this.#sliders.keys()])) {
-      this.#parent.replaceChildren(...[...sliders.values()].map(({ field }) => field.element));
-    }
+    // An element that is moved loses the focus and the pointer, so those that remain are left in place.
+    for (const [key, { field }] of this.#sliders) if (!sliders.has(key)) field.element.remove();
+    [...sliders.values()].forEach(({ field }, index) => {
+      const present = this.#parent.children.item(index);
+      if (present !== field.element) this.#parent.insertBefore(field.element, present);
+    });
     this.#sliders = sliders;
   }
 
