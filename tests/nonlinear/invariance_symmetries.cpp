@@ -49,8 +49,8 @@ TEST_CASE("symmetries and their proofs depend on no unit, origin or bystander") 
     for (const KnownSymmetries& known : known_symmetries()) {
         for (const Disguise& disguise : disguises(Bystander::rests, known.angles)) {
             INFO(known.name, " with ", disguise.name);
-            const auto found =
-                routh::detail::symmetries_of(routh::detail::dynamics_of(disguise(known.system)));
+            const auto found = routh::detail::cyclic_directions_of(
+                routh::detail::dynamics_of(disguise(known.system)));
             // No direction mixes lengths with angles, so none changes with the units.
             CHECK(gap(found.columns.topRows(known.system.size()), known.directions) < 1e-14);
             CHECK(found.are_proved());

@@ -35,7 +35,7 @@ struct ChargeAccess;
 /// 0, and they are in the order of those coordinates.
 template <int N>
 Eigen::Matrix<double, N, Eigen::Dynamic> symmetries(const Lagrangian<N>& system) {
-    return detail::symmetries_of(detail::dynamics_of(system)).columns;
+    return detail::cyclic_directions_of(detail::dynamics_of(system)).columns;
 }
 
 /// Those columns, and then one for each symmetry that turns ball or free joints, whose direction
@@ -60,14 +60,14 @@ std::vector<std::string> symmetry_names(const Lagrangian<N>& system) {
 template <int N>
 bool are_symmetries_proved(const Lagrangian<N>& system) {
     const detail::Dynamics& dynamics = detail::dynamics_of(system);
-    return detail::symmetries_of(dynamics).are_proved() &&
+    return detail::cyclic_directions_of(dynamics).are_proved() &&
            detail::rotations_of(dynamics).are_proved;
 }
 
 /// The indices, ascending, of the coordinates that are `symmetries` by themselves.
 template <int N>
 std::vector<Eigen::Index> cyclic_coordinates(const Lagrangian<N>& system) {
-    const detail::Directions found = detail::symmetries_of(detail::dynamics_of(system));
+    const detail::Directions& found = detail::cyclic_directions_of(detail::dynamics_of(system));
     std::vector<Eigen::Index> cyclic;
     for (Eigen::Index k = 0; k < found.count(); ++k) {
         if (found.is_one_coordinate(k)) {

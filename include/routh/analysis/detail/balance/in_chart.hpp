@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/balance.hpp>
+#include <routh/analysis/detail/balance/unless_refused.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
@@ -11,7 +12,7 @@
 #include <routh/numerics/dense.hpp>
 
 #include <algorithm>
-#include <exception>
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -72,21 +73,11 @@ void in_chart(const Dynamics& dynamics, const Balance& balance, State<double> st
         }
     }
     const bool lists_none = balance.held.empty() && balance.accelerating.empty();
-    std::exception_ptr first;
-    for (const ChartMaker& make : description.attitude_engine->charts(
-             dynamics, state, balance.time.value_or(0),
-             lists_none || style != ChartStyle::symmetric ? style
-                                                          : ChartStyle::symmetric_in_place)) {
-        try {
-            work_in(*make(), dynamics, balance, work);
-            return;
-        } catch (const Error&) {
-            first = first ? first : std::current_exception();
-        }
-    }
-    if (first) {
-        std::rethrow_exception(first);
-    }
+    const std::vector<ChartMaker> makers = description.attitude_engine->charts(
+        dynamics, state, balance.time.value_or(0),
+        lists_none || style != ChartStyle::symmetric ? style : ChartStyle::symmetric_in_place);
+    try_in_turn(makers.size(),
+                [&](std::size_t k) { work_in(*makers[k](), dynamics, balance, work); });
 }
 
 } // namespace routh::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/balance/unless_refused.hpp>
 #include <routh/analysis/detail/periodic/motion_scales.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>
 #include <routh/core/error.hpp>
@@ -16,7 +17,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <exception>
 #include <limits>
 #include <string>
 #include <vector>
@@ -48,18 +48,12 @@ public:
     /// The same as `require_periodic`, but attitudes too may have moved on along a symmetry.
     void require_periodic_up_to_turns() {
         const bool has_attitudes = dynamics_->description().attitude_engine != nullptr;
-        std::exception_ptr first;
-        for (int guess = 0; guess < (has_attitudes ? AttitudeEngine::closure_guesses : 1);
-             ++guess) {
-            try {
-                close(guess);
-                require_periodic();
-                return;
-            } catch (const Error&) {
-                first = first ? first : std::current_exception();
+        try_in_turn(has_attitudes ? AttitudeEngine::closure_guesses : 1, [this](std::size_t guess) {
+            if (guess > 0) {
+                close(static_cast<int>(guess));
             }
-        }
-        std::rethrow_exception(first);
+            require_periodic();
+        });
     }
 
     /// Throws unless the next period would be as this one. Positions may have moved on, by a turn

@@ -23,7 +23,7 @@ struct Rotations {
 ROUTH_ENGINE
 const Rotations& rotations_of(const Dynamics& dynamics);
 
-/// The columns of `symmetries_of`, and then those of the rotations at a point.
+/// The columns of `cyclic_directions_of`, and then those of the rotations at a point.
 ROUTH_ENGINE
 Eigen::MatrixXd symmetries_at(const Dynamics& dynamics, const Point& point);
 

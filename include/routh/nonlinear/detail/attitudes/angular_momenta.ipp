@@ -80,13 +80,13 @@ private:
 
     /// Those of each free joint in the plane whose angle is not cyclic by itself.
     void add_planar_turns() {
-        const Directions cyclic = symmetries_of(*dynamics_);
         for (const Part& part : dynamics_->description().parts) {
             if (!is_planar_free_joint(part)) {
                 continue;
             }
             const auto x = static_cast<Index>(ExprAccess::term(part.places[0])->index);
-            if (std::count(cyclic.own.begin(), cyclic.own.end(), x + 2) == 0) {
+            const std::vector<Index>& cyclic = cyclic_directions_of(*dynamics_).own;
+            if (std::count(cyclic.begin(), cyclic.end(), x + 2) == 0) {
                 add({{{x, -part.places[1]}, {x + 1, part.places[0]}, {x + 2, 1}}},
                     part.name + " about z");
             }
@@ -175,7 +175,7 @@ const Rotations& rotations_of(const Dynamics& dynamics) {
 
 ROUTH_ENGINE
 Eigen::MatrixXd symmetries_at(const Dynamics& dynamics, const Point& point) {
-    const Dense<double> shifts = symmetries_of(dynamics).columns;
+    const Dense<double>& shifts = cyclic_directions_of(dynamics).columns;
     const Rotations& rotations = rotations_of(dynamics);
     Dense<double> all(dynamics.size(), shifts.cols() + std::ssize(rotations.names));
     set_columns(all, 0, shifts);
@@ -189,7 +189,7 @@ Eigen::MatrixXd symmetries_at(const Dynamics& dynamics, const Point& point) {
 
 ROUTH_ENGINE
 std::vector<std::string> symmetry_names(const Dynamics& dynamics) {
-    const Dense<double> shifts = symmetries_of(dynamics).columns;
+    const Dense<double>& shifts = cyclic_directions_of(dynamics).columns;
     std::vector<std::string> names(static_cast<std::size_t>(shifts.cols()));
     for (Index k = 0; k < shifts.size(); ++k) {
         append_term(names[static_cast<std::size_t>(k / shifts.rows())], shifts.data()[k],

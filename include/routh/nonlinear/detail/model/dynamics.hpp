@@ -20,6 +20,7 @@ class ConstraintModel;
 class Dynamics;
 class Model;
 struct ContactState;
+struct Directions;
 struct Rotations;
 struct Tape;
 
@@ -139,7 +140,8 @@ public:
     ROUTH_ENGINE
     SharedDynamics with_names(const std::vector<std::string>& given) const;
 
-    /// Made by `rotations_of`.
+    /// Made by `cyclic_directions_of` and `rotations_of`.
+    Lazy<std::shared_ptr<const Directions>> cyclic_directions;
     Lazy<std::shared_ptr<const Rotations>> rotations;
 
 private:

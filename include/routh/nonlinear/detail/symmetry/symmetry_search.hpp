@@ -12,7 +12,11 @@ namespace routh::detail {
 /// which no force or constraint does work. The `still` coordinates take no part. A numeric force
 /// leaves none, since nothing is known of it.
 ROUTH_ENGINE
-Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still = {});
+Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& still);
+
+/// The same with none still, searched for once.
+ROUTH_ENGINE
+const Directions& cyclic_directions_of(const Dynamics& dynamics);
 
 /// The shifts of q that leave the equations of motion invariant, whether or not a momentum is
 /// conserved.

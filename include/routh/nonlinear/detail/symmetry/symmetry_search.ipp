@@ -11,6 +11,7 @@
 #include <routh/nonlinear/detail/symmetry/test_benches.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,12 @@ Directions symmetries_of(const BoundModel& dynamics, const std::vector<Index>& s
         return {Eigen::MatrixXd(dynamics.model->description.size, 0), {}};
     }
     return search_of_description(dynamics, true).directions(still);
+}
+
+ROUTH_ENGINE
+const Directions& cyclic_directions_of(const Dynamics& dynamics) {
+    return *dynamics.cyclic_directions.get(
+        [&dynamics] { return std::make_shared<const Directions>(symmetries_of(dynamics, {})); });
 }
 
 ROUTH_ENGINE
