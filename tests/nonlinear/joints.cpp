@@ -56,6 +56,26 @@ TEST_CASE("a hanging strand needs no root, and ends the motion when it is used u
     CHECK_REFUSED("run into it", finely(hoist, single(-1, 1), 1.25));
 }
 
+TEST_CASE("the length of a hanging strand is not printed, and breaks no symmetry") {
+    // Equal blocks of 2 kg balance over a wheel of 3 kg m² and 0.5 m, so p = (3 + 2·2·0.25) angle'.
+    routh::Mechanism<> parts{"angle", "left", "right"};
+    const std::vector<Expr> q = parts.coordinates();
+    parts.set_gravity({0, -9.81}).add_inertia(3, q[0]);
+    parts.add_particle(2, {-0.5, q[1]}).add_particle(2, {0.5, q[2]});
+    const State start{column({20, -1, -2}), column({1, -0.5, 0.5})};
+    const auto wheel = Waypoint::clockwise(routh::Frame<2>({0, 0}, q[0]), 0.5);
+    const Nonlinear balanced =
+        parts.add_string({{-0.5, q[1]}, wheel, {0.5, q[2]}}, start.q).build();
+    CHECK(routh::equations_text(balanced).find("select") == std::string::npos);
+    const double turn = routh::symmetries(balanced)(0, 0);
+    CHECK(gap(routh::conserved_momenta(balanced, start), column({4 * turn})) < 1e-12);
+    // At the angle 0, where the reduced system stands, the left strand would be used up.
+    const auto reduced = routh::reduce(balanced, start);
+    const auto path =
+        reduced.lift(routh::simulate(reduced.system(), reduced.start(), Grid{0.0, 2.0, 1.0}));
+    CHECK(gap(path.back().q, column({22, -2, -1})) < 1e-8);
+}
+
 TEST_CASE("ideal pulleys pass the tension on") {
     // A 6 kg block hangs in the loop of a tackle, and 4 kg on its free end. By hand, with g = 1:
     // 2 T - 6 = 6 a and T - 4 = -8 a, so a = 1/11 and T = 36/11.

@@ -173,6 +173,10 @@ TEST_CASE("the pulley's file, whose ropes give the signs, is the corrected stepp
         routh::read_mechanism(models / "pulley.routh",
                               {{{"M", 7}, {"m", 2}, {"a", 0.6}, {"k1", 45}, {"k2", 11}, {"g", 3}}}),
         routh::stepped_pulley<double>({7, 2, 0.6, 45, 11, 3}));
+    // A turn of 1 rad pays out 2a on one side, and takes a in on the other.
+    const auto turns = routh::symmetries(routh::read_mechanism(models / "pulley.routh").system);
+    REQUIRE(turns.cols() == 1);
+    CHECK((turns / turns(2, 0) - Eigen::Vector<double, 5>(0, 0, 1, 2, -1)).norm() < 1e-12);
 }
 
 TEST_CASE("the file of the body on a string is the library's, and whirls steadily unless nudged") {

@@ -134,8 +134,18 @@ public:
         }
     }
 
-    /// The nodes that the outputs need, in ascending order.
-    std::vector<Id> needed_by(const std::vector<Id>& outputs) const {
+    /// Whether a node is select(c, 0, NaN) or select(c, NaN, 0). It is zero wherever it is defined,
+    /// and so only bounds the domain of a sum, as the length of a string's strand does.
+    bool is_domain_bound(Id id) const {
+        const auto [a, b, c] = nodes_[id].operands;
+        const Node& other = nodes_[b == zero ? c : b];
+        return nodes_[id].op == Op::select && (b == zero || c == zero) &&
+               other.op == Op::constant && std::isnan(other.number);
+    }
+
+    /// The nodes that the outputs need, in ascending order. If `are_bounds_zero`, those leave out
+    /// each domain bound and what only it needs.
+    std::vector<Id> needed_by(const std::vector<Id>& outputs, bool are_bounds_zero = false) const {
         // A node comes after its operands, so those after the last output need no visit.
         std::vector<char> needed;
         for (const Id output : outputs) {
@@ -144,7 +154,7 @@ public:
         }
         std::vector<Id> order;
         for (auto id = static_cast<Id>(needed.size()); id-- > 0;) {
-            if (needed[id] != 0) {
+            if (needed[id] != 0 && !(are_bounds_zero && is_domain_bound(id))) {
                 order.push_back(id);
                 for (const Id operand : nodes_[id].operands) {
                     needed[operand] = 1;

@@ -17,7 +17,7 @@ namespace routh::detail {
 
 /// A copy of some expressions, prepared for identity testing. Constants become parameters, so that
 /// none is folded before its rounding is measured. The outcomes of comparisons become unknowns that
-/// are 0 or 1, so that both branches are tested wherever the switch lies.
+/// are 0 or 1, so that both branches are tested wherever the switch lies. A domain bound becomes 0.
 class TestBench {
 public:
     using Rows = std::vector<std::vector<Measured>>;

@@ -23,7 +23,7 @@ TestBench::TestBench(const Graph& source, const std::vector<Id>& given, std::siz
                      std::size_t multipliers, std::vector<double> parameters)
     : leaves_{size, multipliers, std::move(parameters)} {
     std::vector<Id> copies(source.size());
-    for (const Id id : source.needed_by(given)) {
+    for (const Id id : source.needed_by(given, true)) {
         const auto [a, b, c] = source[id].operands;
         copies[id] = copy(source[id], {copies[a], copies[b], copies[c]});
         // √(k x²) switches where x is zero, as |x| does.

@@ -6,6 +6,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <vector>
@@ -17,15 +18,26 @@ struct Substitutes {
     std::vector<Expr> q;
     std::vector<Expr> v;
     Expr t;
+    /// The coordinates that lose their own values, so that a domain bound on one is dropped.
+    std::vector<std::size_t> unbounded = {};
 };
 
 /// Nodes of a recording as expressions again. Parameters and multipliers stay what they are.
 inline std::vector<Expr> substituted(const Recording& recording, const std::vector<Id>& outputs,
                                      const Substitutes& with) {
     std::vector<Expr> values(recording.graph.size());
+    std::vector<bool> is_unbounded(values.size());
     for (const Id id : recording.graph.needed_by(outputs)) {
         const Node node = recording.graph[id];
         const auto [a, b, c] = node.operands;
+        is_unbounded[id] =
+            node.op == Op::position
+                ? std::count(with.unbounded.begin(), with.unbounded.end(), node.index()) > 0
+                : is_unbounded[a] || is_unbounded[b] || is_unbounded[c];
+        if (is_unbounded[id] && recording.graph.is_domain_bound(id)) {
+            values[id] = 0;
+            continue;
+        }
         switch (node.op) {
         case Op::constant: values[id] = node.number; break;
         case Op::position: values[id] = with.q[node.index()]; break;

@@ -48,7 +48,7 @@ private:
     bool expand(const Graph& graph, const std::vector<Id>& outputs) {
         std::vector<Polynomial> values(graph.size());
         std::size_t work = 0;
-        for (const Id id : graph.needed_by(outputs)) {
+        for (const Id id : graph.needed_by(outputs, true)) {
             const Node node = graph[id];
             const auto [a, b, c] = node.operands;
             work += node.op == Op::multiply ? values[a].size() * values[b].size()

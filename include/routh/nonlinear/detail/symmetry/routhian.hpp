@@ -42,6 +42,11 @@ public:
             with_.v[static_cast<std::size_t>(kept[k])] =
                 variable(Op::velocity, static_cast<Index>(k));
         }
+        for (std::size_t j = 0; j < recording_.size; ++j) {
+            if (!all_zero(selected_rows(symmetries.columns, {static_cast<Index>(j)}))) {
+                with_.unbounded.push_back(j);
+            }
+        }
         for (const Index own : symmetries.own) {
             std::string name = "p_" + name_of(full.names, own);
             while (is_among(recording_.parameter_names, name) || is_among(full.names, name)) {
