@@ -76,6 +76,14 @@ TEST_CASE("the length of a hanging strand is not printed, and breaks no symmetry
     CHECK(gap(path.back().q, column({22, -2, -1})) < 1e-8);
 }
 
+TEST_CASE("a wall at a right angle leaves the momentum along it conserved") {
+    routh::Mechanism<> parts{"x", "y"};
+    const std::vector<Expr> q = parts.coordinates();
+    const routh::Frame<2> wall({0, 0}, std::numbers::pi / 2);
+    parts.add_particle(1, {q[0], q[1]}).add_contact({q[0], q[1]}, wall);
+    CHECK(routh::cyclic_coordinates(parts.build()) == std::vector<Eigen::Index>{1});
+}
+
 TEST_CASE("ideal pulleys pass the tension on") {
     // A 6 kg block hangs in the loop of a tackle, and 4 kg on its free end. By hand, with g = 1:
     // 2 T - 6 = 6 a and T - 4 = -8 a, so a = 1/11 and T = 36/11.

@@ -46,9 +46,9 @@ template <int Dimension>
 requires(Dimension == 2 || Dimension == 3) Frame<Dimension>::Frame(const Vector& origin,
                                                                    const Expr& angle)
 requires(Dimension == 2) : origin_(origin), angle_(angle) {
-    rotation_(0, 0) = rotation_(1, 1) = cos(angle);
-    rotation_(1, 0) = sin(angle);
-    rotation_(0, 1) = -sin(angle);
+    rotation_(0, 0) = rotation_(1, 1) = detail::without_residue(cos(angle), angle);
+    rotation_(1, 0) = detail::without_residue(sin(angle), angle);
+    rotation_(0, 1) = -rotation_(1, 0);
     spin_[0] = rate(angle);
 }
 
