@@ -22,8 +22,8 @@ function assertShown(shown, wanted) {
     assert.ok(Math.abs(value - wanted[i]) <= 5.1e-6 * Math.abs(wanted[i]) + 1e-12, `${shown} is not ${wanted}`));
 }
 
-// The two builds have different sines, whose last bits can change an adaptive step. So the motions agree to the
-// method's accuracy, and not to the bit.
+// The two builds round differently, which can change an adaptive step. So the motions agree to the method's accuracy,
+// and not to the bit.
 async function compareMotion(page, path) {
   const [header, ...wanted] = native("simulate", path);
   const { name, text } = await downloaded(page, "#download");
@@ -34,7 +34,7 @@ async function compareMotion(page, path) {
   header.forEach((column, k) => {
     const size = Math.max(...wanted.map((row) => Math.abs(row[k])));
     const gap = Math.max(...wanted.map((row, i) => Math.abs(row[k] - rows[i][k])));
-    assert.ok(gap <= 1e-6 * size + 1e-9, `${column} differs by ${gap} of ${size}`);
+    assert.ok(gap <= 1e-8 * size + 1e-10, `${column} differs by ${gap} of ${size}`);
   });
 }
 
