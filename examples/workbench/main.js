@@ -76,7 +76,8 @@ function onAnswer(question, answer, text) {
     if (!("error" in answer)) showHeading(/** @type {Model} */ (answer));
     if (isCurrent) onRead(/** @type {Model | Refusal} */ (answer));
   } else {
-    panels[question].show(answer);
+    // Without a motion the picture would only repeat why.
+    panels[question].show(question === "picture" && !shown ? undefined : answer);
     if (isCurrent) panels[question].isBusy = false;
     if (question === "motion") onMotion(/** @type {Motion | Refusal} */ (answer), text);
   }
@@ -120,6 +121,7 @@ function showRemarks(remarks) {
   listRemarks(remarks, (place) => {
     textBox.open = true;
     editor.select(place);
+    textBox.scrollIntoView({ block: "nearest" });
   });
 }
 

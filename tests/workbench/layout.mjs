@@ -25,6 +25,28 @@ pageTest("on a phone a slider's effect is in view, and nothing is too small or t
   assert.ok(fonts.length > 0 && Math.min(...fonts) >= 12, `${fonts}`);
 });
 
+pageTest("a small pulley, or one that sinks far, is still seen; one without mass gets plain words", async (page) => {
+  await open(page);
+  await page.selectOption("#gallery", "pulley.routh");
+  /** The width of the wheel, which is the largest round shape. */
+  const wheelWidth = () => page.$$eval("#picture path", (paths) => Math.max(...paths
+    .filter((path) => /[ac]/i.test(path.getAttribute("d")))
+    .map((path) => path.getBoundingClientRect()).map(({ width, height }) => Math.min(width, height))));
+  for (const [name, value, usual] of [["a", "0.1", "1"], ["k1", "1", "20"]]) {
+    await field(page, name).fill(value);
+    await settled(page);
+    const followed = await wheelWidth();
+    await page.uncheck("#follow");
+    assert.ok(followed >= 40 && followed > await wheelWidth(), `${followed} px`);
+    await page.check("#follow");
+    await field(page, name).fill(usual);
+  }
+  await field(page, "M").fill("1e-20");
+  await settled(page);
+  assert.match(await page.textContent("#plots > .refusal"), /^There is no motion: the mass matrix is singular.*y1/);
+  assert.doesNotMatch(await page.innerText("#results"), /condense|start\.q/);
+});
+
 pageTest("the plots keep still under the pointer, and an error does not look like the focus", async (page) => {
   await open(page);
   const places = () => page.$$eval(".plot, #equations", (all) => all.map((box) => box.getBoundingClientRect().y));

@@ -71,7 +71,8 @@ export interface Modes extends AboutPoint { names: string[]; leaveOutDamping: bo
 export interface Answers {
   model: Model;
   motion: Motion;
-  picture: { picture: Picture | null };
+  /** There is a close-up only if the bodies are specks in the picture. */
+  picture: { picture: Picture | null; closeUp: Picture | null };
   equations: { latex: string };
   conserved: Conserved;
   verdict: Verdict;

@@ -106,8 +106,11 @@ private:
     }
 
     Json picture() {
+        const routh::Trajectory<double>& path = *run().path;
+        const Json whole = motion_picture(model_.system, path, model_.traces);
         return Json::object(
-            {{"picture", motion_picture(model_.system, *run().path, model_.traces)}});
+            {{"picture", whole},
+             {"closeUp", whole.is_null() ? whole : close_up_picture(model_.system, path)}});
     }
 
     Json equations() { return Json::object({{"latex", routh::equations_latex(model_.system)}}); }

@@ -60,6 +60,7 @@ public:
         return verbatim('{' + inside + '}');
     }
 
+    bool is_null() const { return text_ == "null"; }
     const std::string& text() const { return text_; }
 
 private:

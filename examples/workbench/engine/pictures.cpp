@@ -1,5 +1,7 @@
 #include "pictures.hpp"
 
+#include "close_up.hpp"
+
 #include <routh/drawing/detail/draw.ipp>
 #include <routh/drawing/drawing.hpp>
 #include <routh/io/detail/svg/svg_animation.hpp>
@@ -15,8 +17,6 @@ template class std::basic_string<char>;
 
 namespace workbench {
 namespace {
-
-namespace sketch = routh::detail::sketch;
 
 /// A mode at even steps through one period of 2 s, with both ends.
 class Period {
@@ -115,6 +115,25 @@ Json picture_by(const Draw& draw) {
 Json motion_picture(const routh::Lagrangian<>& system, const routh::Trajectory<double>& path,
                     const std::vector<routh::Components>& traces) {
     return picture_by([&] { return routh::animation(system, path, {.traces = traces}); });
+}
+
+Json close_up_picture(const routh::Lagrangian<>& system, const routh::Trajectory<double>& path) {
+    const Eigen::VectorXd times = path.times();
+    const auto scene_with = [&](std::size_t frames) {
+        const sketch::Samples samples{path.positions().data(), path.positions().outerStride(),
+                                      times.data(), path.size()};
+        return sketch::SceneMaker<>(routh::detail::dynamics_of(system), samples,
+                                    sketch::evenly_chosen(path.size(), frames))
+            .scene({}, false);
+    };
+    if (!needs_close_up(scene_with(30))) {
+        return {};
+    }
+    const sketch::Scene scene = close_up(scene_with(601));
+    return picture_by([&] {
+        return routh::Animation{.title = "",
+                                .picture = sketch::PictureWriter<>(scene, {}, 10).picture(true)};
+    });
 }
 
 Json mode_picture(const routh::Lagrangian<>& system, const Displacement& displaced) {

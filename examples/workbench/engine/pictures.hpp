@@ -23,6 +23,10 @@ using Displacement = std::function<Eigen::VectorXd(double amplitude, double phas
 Json motion_picture(const routh::Lagrangian<>& system, const routh::Trajectory<double>& path,
                     const std::vector<routh::Components>& traces);
 
+/// The same motion in a view that follows the bodies. It is null too if they are large enough
+/// without.
+Json close_up_picture(const routh::Lagrangian<>& system, const routh::Trajectory<double>& path);
+
 /// One period, at an amplitude that is plain to see and still looks small.
 Json mode_picture(const routh::Lagrangian<>& system, const Displacement& displaced);
 

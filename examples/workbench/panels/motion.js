@@ -36,6 +36,8 @@ export async function csvOf(motion) {
 export class PicturePanel extends Panel {
   /** @type {(Picture & {element: SVGSVGElement}) | undefined} */
   #picture;
+  #follows = element("input", { id: "follow", type: "checkbox", checked: "" });
+  #choice = element("label", { hidden: "" }, this.#follows, "Follow the bodies, without the fixed parts");
 
   /** @param {(time: number) => void} onTime */
   constructor(onTime) {
@@ -45,7 +47,7 @@ export class PicturePanel extends Panel {
       onTime(time);
     });
     // Above the picture the player stays in its place, whatever the picture's height.
-    this.section.append(this.body);
+    this.section.append(this.body, this.#choice);
   }
 
   /** It plays in real time, unless that takes less than 2 s or more than a minute. @param {number} duration */
@@ -55,7 +57,10 @@ export class PicturePanel extends Panel {
   }
 
   /** @param {Answers["picture"]} answer */
-  fill({ picture }) {
+  fill(answer) {
+    const picture = (this.#follows.checked && answer.closeUp) || answer.picture;
+    this.#follows.onchange = () => this.fill(answer);
+    this.#choice.hidden = !answer.closeUp;
     if (!picture) {
       this.#picture = undefined;
       this.body.replaceChildren(...notes(["No part has a position, so there is nothing to draw."]));
@@ -67,6 +72,12 @@ export class PicturePanel extends Panel {
     svg.pauseAnimations();
     this.#picture = { ...picture, element: svg };
     this.#showTime(this.player.time);
+  }
+
+  empty() {
+    super.empty();
+    this.#picture = undefined;
+    this.#choice.hidden = true;
   }
 
   /** @param {number} time */

@@ -27,6 +27,18 @@ export function drawingOf(picture) {
   return { box, svg: /** @type {SVGSVGElement} */ (box.firstElementChild) };
 }
 
+/**
+ * The library gives particulars, such as the state and the forces that are left, before the cause or after a colon.
+ * @param {string} message
+ * @returns {[string, string | undefined]}
+ */
+function causeAndParticulars(message) {
+  const [, state, rest] = message.match(/^(at t = [^,]+, where \S+ = [^,]+(?:, \S+ = [^,]+)*), (.*)$/s) ?? [];
+  if (state) return [rest, `this is ${state}`];
+  const [, cause = message, particulars] = message.match(/^(.*?): (.*)$/s) ?? [];
+  return [cause, particulars];
+}
+
 /** @template Answer */
 export class Panel {
   #lack;
@@ -58,8 +70,7 @@ export class Panel {
     }
     this.empty();
     if (!answer) return;
-    // After a colon the library gives the particulars, such as the forces that are left.
-    const [, cause, particulars] = answer.error.match(/^(.*?)(?:: (.*))?$/s) ?? [];
+    const [cause, particulars] = causeAndParticulars(answer.error);
     this.#refusal.append(sentence(`${this.#lack}: ${cause}`));
     if (!particulars) return;
     const rounded = particulars.replace(/\d+\.\d{8,}/g, (digits) => String(Number(Number(digits).toPrecision(7))));
