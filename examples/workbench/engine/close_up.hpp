@@ -20,6 +20,10 @@ inline bool is_body(const sketch::Shape& shape) {
     return shape.form == Form::box || shape.form == Form::ellipsoid || shape.form == Form::disc;
 }
 
+inline bool has_mass(const sketch::Shape& shape) {
+    return is_body(shape) || shape.form == sketch::Form::particle;
+}
+
 /// Half of a body's greatest length, and 0 for any other shape.
 inline double radius_of(const sketch::Shape& shape) {
     double radius = 0;
@@ -36,7 +40,7 @@ struct Crowd {
         for (std::size_t frame = 0; frame < scene.times.size(); ++frame) {
             std::array<sketch::Interval, 3> box;
             for (const sketch::Shape& shape : scene.shapes) {
-                if (is_body(shape) || shape.form == sketch::Form::particle) {
+                if (has_mass(shape)) {
                     const SpaceVector& centre = shape.placements[frame].points[0];
                     box[0].include(centre.x, radius_of(shape));
                     box[1].include(centre.y, radius_of(shape));
@@ -53,14 +57,16 @@ struct Crowd {
 };
 
 /// Whether the largest body has under a twelfth of the scene's size, and a close-up would at least
-/// double it.
+/// double it. A lone body would only seem to stand still.
 inline bool needs_close_up(const sketch::Scene& scene) {
     double largest = 0;
+    int count = 0;
     for (const sketch::Shape& shape : scene.shapes) {
         largest = std::max(largest, 2 * radius_of(shape));
+        count += has_mass(shape) ? 1 : 0;
     }
     const double size = sketch::size_of(scene);
-    return largest > 0 && 12 * largest < size && 5 * Crowd(scene).reach < size;
+    return count > 1 && largest > 0 && 12 * largest < size && 5 * Crowd(scene).reach < size;
 }
 
 /// The scene about the middle of its bodies. A line that leads far away is cut short, and what

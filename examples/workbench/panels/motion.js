@@ -36,6 +36,7 @@ export async function csvOf(motion) {
 export class PicturePanel extends Panel {
   /** @type {(Picture & {element: SVGSVGElement}) | undefined} */
   #picture;
+  #heldUntil = 0;
   #follows = element("input", { id: "follow", type: "checkbox", checked: "" });
   #choice = element("label", { hidden: "" }, this.#follows, "Follow the bodies, without the fixed parts");
 
@@ -43,11 +44,18 @@ export class PicturePanel extends Panel {
   constructor(onTime) {
     super("picture", "The mechanism cannot be drawn");
     this.player = new Player(this.section, (time) => {
+      if (this.player.isPlaying && performance.now() < this.#heldUntil) return;
       this.#showTime(time);
       onTime(time);
     });
     // Above the picture the player stays in its place, whatever the picture's height.
     this.section.append(this.body, this.#choice);
+  }
+
+  /** The old picture holds still for a moment, which leaves the processor to the new one. @param {boolean} isBusy */
+  set isBusy(isBusy) {
+    super.isBusy = isBusy;
+    this.#heldUntil = isBusy ? performance.now() + 200 : 0;
   }
 
   /** It plays in real time, unless that takes less than 2 s or more than a minute. @param {number} duration */
