@@ -150,10 +150,11 @@ TEST_CASE("ordinary words are free as names") {
           "deg", "plane", "not",      "stop", "near",   "\u03C9", "\u03B8\u2081"}) {
         const std::string name = word;
         CAPTURE(name);
-        const std::string use =
-            "coordinate x\n" + name + ": particle(" + name + ", x)\nspring(1, sin(x))\n";
+        const std::string use = routh::detail::text("coordinate x\n", name, ": particle(", name,
+                                                    ", x)\nspring(1, sin(x))\n");
         for (const std::string& text :
-             {name + " = 3\n" + use, "parameter " + name + " = 3 in [1, 4]\n" + use}) {
+             {routh::detail::text(name, " = 3\n", use),
+              routh::detail::text("parameter ", name, " = 3 in [1, 4]\n", use)}) {
             const auto model = from_text(text);
             CHECK(model.system.mass(model.start)(0, 0) == 3);
             CHECK(!(model.duration || model.step));

@@ -119,7 +119,8 @@ TEST_CASE("names at one place take different sides, and one hides while it passe
     routh::Animation sweep{"", {{Link::mass, 0, 0, "a"}, {Link::mass, 1, 1, "b"}}};
     for (int k = -40; k <= 40; ++k) {
         sweep.times.push_back(k);
-        sweep.frames.push_back(Eigen::Matrix2Xd{{0, k % 2 == 0 ? -1.0 : 1.0}, {0, k / 40.0}});
+        const Eigen::Matrix2Xd points{{0, k % 2 == 0 ? -1.0 : 1.0}, {0, k / 40.0}};
+        sweep.frames.push_back(points);
     }
     const std::string svg = to_svg(sweep);
     CHECK(svg.find(">a</text>") != std::string::npos);

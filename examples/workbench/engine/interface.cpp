@@ -113,7 +113,9 @@ private:
              {"closeUp", whole.is_null() ? whole : close_up_picture(model_.system, path)}});
     }
 
-    Json equations() { return Json::object({{"latex", routh::equations_latex(model_.system)}}); }
+    Json equations() const {
+        return Json::object({{"latex", routh::equations_latex(model_.system)}});
+    }
 
     Json conserved() {
         const answers::Conserved found = answers::conserved_by(model_);

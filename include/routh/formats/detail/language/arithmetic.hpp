@@ -50,6 +50,7 @@ struct FileArithmetic {
 
     /// A function of each pair of entries. A number goes with every entry of a list.
     template <class Function>
+    // NOLINTNEXTLINE(misc-no-recursion): a matrix is a list of lists.
     static Value by_entries(const Value& a, const Value& b, const Function& function) {
         if (a.is_number() && b.is_number()) {
             return function(a.number(), b.number());
@@ -121,6 +122,7 @@ private:
     }
 
     /// Of two frames, or of a matrix and a vector or a matrix. Nothing if they do not fit.
+    // NOLINTNEXTLINE(misc-no-recursion): a product of matrices is one for each row.
     static Value product(const Value& a, const Value& b) {
         if (a.is(ValueKind::planar) && b.is(ValueKind::planar)) {
             return a.template as<Frame<2>>() * b.template as<Frame<2>>();
@@ -144,7 +146,7 @@ private:
             return "; use the frame's origin(), point(...) or translated(...)";
         }
         if (a.is(ValueKind::condition) || b.is(ValueKind::condition)) {
-            return "; join comparisons by \"and\" and \"or\", and use them in select";
+            return R"(; join comparisons by "and" and "or", and use them in select)";
         }
         const bool is_product = symbol == "^" || (symbol == "*" && b.length() > 0);
         return is_product && a.length() > 0 ? "; write dot(a, b) or cross(a, b)" : "";

@@ -22,6 +22,7 @@ namespace routh::detail {
 /// How tightly an operator binds.
 enum class Binds { not_at_all, either, both, negation, comparison, sum, product, sign, power };
 
+// NOLINTBEGIN(misc-no-recursion): expressions nest, to a depth that `depth_` bounds.
 /// Evaluates the expressions of a mechanism's file as it reads them, by precedence climbing.
 template <class... None>
 class ExpressionReader {
@@ -260,7 +261,7 @@ private:
                 draft_.read_from_one.try_emplace(owner.text, owner.span);
             }
             const std::size_t count = value.is(ValueKind::list) ? value.items().size() : 0;
-            if (index < 0 || static_cast<std::size_t>(index) >= count) {
+            if (index < 0 || std::cmp_greater_equal(index, count)) {
                 fail("there is no entry ", index, " in ", value.described(),
                      "; entries count from 0");
             }
@@ -394,5 +395,6 @@ private:
     /// The position after the last `deg` that followed a value.
     std::size_t after_degrees_ = 0;
 };
+// NOLINTEND(misc-no-recursion)
 
 } // namespace routh::detail

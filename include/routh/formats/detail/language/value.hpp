@@ -105,6 +105,7 @@ public:
     }
 
     /// The expressions in it: a matrix's row after row, and a frame's origin and axes.
+    // NOLINTNEXTLINE(misc-no-recursion): a matrix is a list of lists.
     std::vector<Expr> entries() const {
         if (is_frame()) {
             return (is(ValueKind::planar) ? pose(as<Frame<2>>()) : pose(as<Frame<3>>())).entries();
