@@ -2,6 +2,7 @@
 
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/subgraph.hpp>
 
 #include <array>
 #include <cmath>
@@ -56,17 +57,9 @@ inline bool is_linear_in_positions(const Node& node, const std::vector<Node>& no
 
 ROUTH_ENGINE
 Evaluator::Evaluator(const Graph& graph, const std::vector<Id>& outputs) {
-    std::vector<Id> places(graph.size());
-    for (const Id id : graph.needed_by(outputs)) {
-        places[id] = static_cast<Id>(nodes_.size());
-        nodes_.push_back(graph[id]);
-        for (Id& operand : nodes_.back().operands) {
-            operand = places[operand];
-        }
-    }
-    for (const Id output : outputs) {
-        outputs_.push_back(places[output]);
-    }
+    Subgraph part(graph, outputs);
+    nodes_.swap(part.nodes);
+    outputs_.swap(part.outputs);
 }
 
 ROUTH_ENGINE

@@ -70,16 +70,9 @@ public:
             arguments.push_back(watch.argument);
         }
         measured = Evaluator(g, arguments);
-        std::vector<Id> places(g.size());
-        for (const Id id : g.needed_by(arguments)) {
-            places[id] = static_cast<Id>(nodes.size());
-            nodes.push_back(g[id]);
-            for (Id& operand : nodes.back().operands) {
-                operand = places[operand];
-            }
-        }
-        for (Watch& watch : watches) {
-            watch.argument = places[watch.argument];
+        nodes = measured.nodes();
+        for (std::size_t k = 0; k < watches.size(); ++k) {
+            watches[k].argument = measured.outputs()[k];
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <routh/expression/detail/node.hpp>
 #include <routh/expression/detail/operation.hpp>
+#include <routh/numerics/heap.hpp>
 
 #include <algorithm>
 #include <array>
@@ -146,13 +147,26 @@ public:
     /// The nodes that the outputs need, in ascending order. If `are_bounds_zero`, those leave out
     /// each domain bound and what only it needs.
     std::vector<Id> needed_by(const std::vector<Id>& outputs, bool are_bounds_zero = false) const {
-        // A node comes after its operands, so those after the last output need no visit.
-        std::vector<char> needed;
-        for (const Id output : outputs) {
-            needed.resize(std::max(needed.size(), std::size_t{output} + 1));
-            needed[output] = 1;
-        }
+        // A node comes after its operands, so the search goes down from the last output. A heap
+        // finds the next node while few are needed, and then a scan of all the rest is faster.
         std::vector<Id> order;
+        Heap waiting;
+        for (const Id output : outputs) {
+            waiting.push(output);
+        }
+        std::vector<char> needed;
+        while (!waiting.is_empty()) {
+            const auto id = static_cast<Id>(waiting.pop());
+            if (!needed.empty() || order.size() >= id / 64) {
+                needed.resize(std::max(needed.size(), std::size_t{id} + 1));
+                needed[id] = 1;
+            } else if (!(are_bounds_zero && is_domain_bound(id))) {
+                order.push_back(id);
+                for (const Id operand : nodes_[id].operands) {
+                    waiting.push(operand);
+                }
+            }
+        }
         for (auto id = static_cast<Id>(needed.size()); id-- > 0;) {
             if (needed[id] != 0 && !(are_bounds_zero && is_domain_bound(id))) {
                 order.push_back(id);

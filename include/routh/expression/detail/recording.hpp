@@ -4,6 +4,7 @@
 #include <routh/expression/detail/derivatives.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/numerics/heap.hpp>
 
 #include <algorithm>
 #include <array>
@@ -143,12 +144,23 @@ private:
         }
         rates_.resize(graph.size());
         has_rate_.resize(graph.size());
-        for (const Id id : graph.needed_by({position})) {
-            if (has_rate_[id] == 0) {
-                rates_[id] = operand_count(graph[id].op) == 0 ? rate_of_leaf(graph, graph[id])
-                                                              : tangent(graph, id, rates_);
+        // The nodes that have no rate yet, from the last one down.
+        std::vector<Id> fresh;
+        Heap waiting;
+        for (waiting.push(position); !waiting.is_empty();) {
+            if (const auto id = static_cast<Id>(waiting.pop()); has_rate_[id] == 0) {
                 has_rate_[id] = 1;
+                fresh.push_back(id);
+                for (const Id operand : graph[id].operands) {
+                    waiting.push(operand);
+                }
             }
+        }
+        for (; !fresh.empty(); fresh.pop_back()) {
+            const Node node = graph[fresh.back()];
+            rates_[fresh.back()] = operand_count(node.op) == 0
+                                       ? rate_of_leaf(graph, node)
+                                       : tangent(graph, fresh.back(), node.operands, rates_);
         }
         return rates_[position];
     }

@@ -93,8 +93,9 @@ public:
     /// would need a saltation matrix. It compares them with central differences of the flow.
     void require_smooth() const {
         const Model& model = *dynamics_->model;
-        const Graph& g = model.recording.graph;
-        const std::vector<Id> nodes = g.needed_by(concatenated(model.forces, model.mass));
+        Graph g = model.recording.graph;
+        const std::vector<Id> nodes =
+            g.needed_by(concatenated(model.forces, values_of(model.mass_entries(g))));
         if (std::none_of(nodes.begin(), nodes.end(), [&g](Id id) {
                 return is_stepwise(g[id].op) &&
                        (g[id].inputs & (input_bit(Op::position) | input_bit(Op::velocity))) != 0;

@@ -79,7 +79,7 @@ class InputSetter {
 public:
     InputSetter(Dynamics& dynamics, std::vector<std::size_t> inputs)
         : dynamics_(&dynamics), inputs_(std::move(inputs)),
-          forces_(dynamics.tape().fixed, inputs_, dynamics.parameters) {
+          forces_(dynamics.own_tape().fixed, inputs_, dynamics.parameters) {
         const Evaluator limits(dynamics.model->recording.graph, dynamics.model->limited);
         has_limits_ = !InputDependents<>(limits, inputs_, dynamics.parameters).is_empty();
     }

@@ -69,10 +69,8 @@ private:
     }
 
     std::string accelerate() {
-        const SymbolicLdlt solve(
-            graph_, model_->mass,
-            {model_->quick_terms.begin(), model_->quick_terms.begin() + dynamics_->size()},
-            40 * max_generated_operations);
+        const SymbolicLdlt solve(graph_, model_->mass_triangle(graph_), model_->quick_forces,
+                                 40 * max_generated_operations);
         // All are positive if M is clearly definite.
         std::vector<Id> margins = solve.pivots;
         for (std::size_t j = 0; j < margins.size(); ++j) {
@@ -98,7 +96,7 @@ private:
 
     std::string functions() {
         std::string code = function("F, then the lower triangle of M by columns", "forces_and_mass",
-                                    model_->quick_terms);
+                                    model_->dense_terms(graph_));
         code += function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
                          model_->derive(graph_, Outputs::energies));
         code += function("p, p' and the triangle of M", "canonical_terms",

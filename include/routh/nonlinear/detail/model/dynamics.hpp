@@ -40,10 +40,6 @@ template <int N>
 void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v,
                               double time, double* result);
 
-/// routh::compiled instantiates `accelerate_unconstrained` for each size up to this, beyond which
-/// unrolling gains little.
-inline constexpr int most_unrolled_coordinates = 12;
-
 template <int N>
 inline constexpr int unrolled_size = N <= most_unrolled_coordinates ? N : Eigen::Dynamic;
 
@@ -107,8 +103,14 @@ public:
     double* forces_and_mass(const Point& point) const;
 
     /// The tape of `forces_and_mass`, and its constants at these parameter values.
-    const Tape& tape() const { return *tape_; }
-    const std::vector<double>& numbers() const { return numbers_; }
+    const Tape& tape() const { return is_dense_ ? *tape_ : *bound_tape(Outputs::dense_terms).tape; }
+    const std::vector<double>& numbers() const {
+        return is_dense_ ? numbers_ : bound_tape(Outputs::dense_terms).numbers;
+    }
+
+    /// The same for the tape of the model's `Route`.
+    const Tape& own_tape() const { return *tape_; }
+    const std::vector<double>& own_numbers() const { return numbers_; }
 
     void add_callbacks(const Point& point, double* sum) const {
         for (const Callback& callback : callbacks) {
@@ -154,12 +156,16 @@ private:
     };
 
     ROUTH_ENGINE
+    const BoundTape& bound_tape(Outputs kind) const;
+
+    ROUTH_ENGINE
     SharedDynamics described_by(Description description) const;
 
     const Tape* tape_;
     const ConstraintModel* constraints_;
     Index size_;
     unsigned inputs_;
+    bool is_dense_;
     bool has_contacts_;
     std::vector<double> numbers_;
     std::vector<double> restitutions_;

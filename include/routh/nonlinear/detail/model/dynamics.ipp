@@ -8,6 +8,7 @@
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/sparse_mass.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
 
 #include <algorithm>
@@ -40,12 +41,19 @@ void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const d
     if (!dynamics.callbacks.empty()) {
         dynamics.add_callbacks({q, v, time}, result);
     }
-    double* const outputs =
-        dynamics.tape().run(dynamics.numbers(), {q, v, time}, static_cast<std::size_t>(count));
+    double* const outputs = dynamics.own_tape().run(dynamics.own_numbers(), {q, v, time},
+                                                    static_cast<std::size_t>(count));
     for (Index i = 0; i < count; ++i) {
         outputs[i] += result[i];
     }
-    const bool definite = solve_definite<N>(outputs + count, outputs, count);
+    bool definite = false;
+    if constexpr (N == Eigen::Dynamic) {
+        definite = dynamics.model->route == Route::sparse
+                       ? solve_sparse_mass(*dynamics.model, outputs + count, outputs)
+                       : solve_definite<N>(outputs + count, outputs, count);
+    } else {
+        definite = solve_definite<N>(outputs + count, outputs, count);
+    }
     double sum = 0;
     for (Index i = 0; i < count; ++i) {
         sum += outputs[i];
@@ -61,7 +69,8 @@ ROUTH_ENGINE
 Dynamics::Dynamics(BoundModel bound)
     : BoundModel(std::move(bound)), tape_(&model->dynamics), constraints_(&model->constraints),
       size_(static_cast<Index>(model->description.size)), inputs_(model->inputs),
-      has_contacts_(constraints_->has_contacts), numbers_(tape_->bind(parameters)),
+      is_dense_(model->route == Route::dense), has_contacts_(constraints_->has_contacts),
+      numbers_(tape_->bind(parameters)),
       restitutions_(constraints_->checked_restitutions(model->description, parameters, names)),
       accelerate_(is_constrained() ? model->description.engine->accelerate : unconstrained) {
     model->check(parameters, names);
@@ -101,16 +110,24 @@ const std::vector<char>& Dynamics::real_entries() const {
 }
 
 ROUTH_ENGINE
-double* Dynamics::run(Outputs kind, const Point& point) const {
-    const BoundTape& bound = others_[static_cast<std::size_t>(kind)].get([&] {
+const Dynamics::BoundTape& Dynamics::bound_tape(Outputs kind) const {
+    return others_[static_cast<std::size_t>(kind)].get([&] {
         return BoundTape{&model->tape(kind), model->tape(kind).bind(parameters)};
     });
-    return bound.tape->run(bound.numbers, point, model->description.size);
+}
+
+ROUTH_ENGINE
+double* Dynamics::run(Outputs kind, const Point& point) const {
+    const bool is_own = (kind == Outputs::dense_terms && is_dense_) ||
+                        (kind == Outputs::sparse_terms && model->route == Route::sparse);
+    const BoundTape* const other = is_own ? nullptr : &bound_tape(kind);
+    return (is_own ? tape_ : other->tape)
+        ->run(is_own ? numbers_ : other->numbers, point, model->description.size);
 }
 
 ROUTH_ENGINE
 double* Dynamics::forces_and_mass(const Point& point) const {
-    return tape_->run(numbers_, point, model->description.size);
+    return run(Outputs::dense_terms, point);
 }
 
 ROUTH_ENGINE

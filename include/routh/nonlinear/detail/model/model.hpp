@@ -16,6 +16,7 @@
 #include <routh/nonlinear/detail/model/outputs.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/model/virtual_work.hpp>
+#include <routh/numerics/packed_ldlt.hpp>
 
 #include <array>
 #include <cstddef>
@@ -27,6 +28,16 @@
 namespace routh::detail {
 
 struct ModelHints;
+template <class...>
+class PatternLdlt;
+
+/// How a model without constraints finds q'', and so what its own tape gives.
+enum class Route {
+    /// From `Outputs::dense_terms`, by a packed LDLᵀ.
+    dense,
+    /// From `Outputs::sparse_terms`, by a sparse one.
+    sparse,
+};
 
 /// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
 /// parameters.
@@ -72,24 +83,63 @@ public:
         momenta = gradient(g, {lagrangian}, {Graph::one}, Op::velocity, size);
         canonical_forces = gradient(g, {lagrangian}, {Graph::one}, Op::position, size);
 
-        ForwardSweeps of_momenta(g, momenta);
-        forces = of_momenta.along([&g](const Node& leaf) { return drift_of(g, leaf); });
+        forces =
+            ForwardSweeps(g, momenta).along([&g](const Node& leaf) { return drift_of(g, leaf); });
         for (std::size_t j = 0; j < size; ++j) {
             canonical_forces[j] = g.add(canonical_forces[j], applied[j]);
             forces[j] = g.subtract(canonical_forces[j], forces[j]);
-            const std::vector<Id> column = of_momenta.by(Op::velocity, j);
-            mass.insert(mass.end(), column.begin() + static_cast<std::ptrdiff_t>(j), column.end());
         }
-        inputs = g.inputs_of(forces) | g.inputs_of(mass) | g.inputs_of(constraints.laws) |
+        inputs = g.inputs_of(forces) | g.inputs_of(constraints.laws) |
                  g.inputs_of(constraints.gaps) | g.inputs_of(constraints.speeds);
-        quick_terms = forces_by_virtual_work(recording, description.lagrangian);
-        for (std::size_t j = 0; j < quick_terms.size(); ++j) {
-            quick_terms[j] = g.add(quick_terms[j], applied[j]);
+        quick_forces = forces_by_virtual_work(recording, description.lagrangian);
+        for (std::size_t j = 0; j < quick_forces.size(); ++j) {
+            quick_forces[j] = g.add(quick_forces[j], applied[j]);
         }
-        const bool is_quicker =
-            !quick_terms.empty() && g.needed_by(quick_terms).size() < g.needed_by(forces).size();
-        quick_terms = concatenated(is_quicker ? quick_terms : forces, mass);
-        dynamics = compile(g, quick_terms, size);
+        if (quick_forces.empty() ||
+            g.needed_by(quick_forces).size() >= g.needed_by(forces).size()) {
+            quick_forces = forces;
+        }
+        derive_mass();
+    }
+
+    /// The nonzeros of the lower triangle of M, by columns, in a copy of the recording's graph.
+    /// Each column begins with its diagonal entry, even if that is zero.
+    std::vector<SparseEntry> mass_entries(Graph& g) const {
+        if (!mass.empty()) {
+            return mass;
+        }
+        const std::vector<SparseEntry> whole = ForwardSweeps(g, momenta).nonzeros(Op::velocity);
+        std::vector<SparseEntry> lower;
+        auto entry = whole.begin();
+        for (Index j = 0; j < std::ssize(momenta); ++j) {
+            lower.push_back({j, j, Graph::zero});
+            for (; entry != whole.end() && entry->column == j; ++entry) {
+                if (entry->row == j) {
+                    lower.back() = *entry;
+                } else if (entry->row > j) {
+                    lower.push_back(*entry);
+                }
+            }
+        }
+        return lower;
+    }
+
+    /// The whole of that triangle, column after column.
+    std::vector<Id> mass_triangle(Graph& g) const {
+        const Index size = std::ssize(momenta);
+        std::vector<Id> triangle(static_cast<std::size_t>(triangle_size(size)));
+        for (const auto& [row, column, value] : mass_entries(g)) {
+            triangle[static_cast<std::size_t>(column * size - triangle_size(column) + row)] = value;
+        }
+        return triangle;
+    }
+
+    std::vector<Id> dense_terms(Graph& g) const {
+        return concatenated(quick_forces, mass_triangle(g));
+    }
+
+    std::vector<Id> sparse_terms(Graph& g) const {
+        return concatenated(quick_forces, values_of(mass_entries(g)));
     }
 
     /// Throws if these values make a mass or the like negative, or change one that is pinned.
@@ -158,7 +208,10 @@ public:
     /// Builds the expressions of one kind of `Outputs`, in a copy of the recording's graph.
     std::vector<Id> derive(Graph& g, Outputs kind) const {
         if (kind == Outputs::canonical) {
-            return concatenated(concatenated(momenta, canonical_forces), mass);
+            return concatenated(concatenated(momenta, canonical_forces), mass_triangle(g));
+        }
+        if (kind == Outputs::dense_terms || kind == Outputs::sparse_terms) {
+            return kind == Outputs::dense_terms ? dense_terms(g) : sparse_terms(g);
         }
         if (kind == Outputs::energies) {
             return concatenated(
@@ -167,7 +220,7 @@ public:
         }
         if (kind != Outputs::by_state && kind != Outputs::by_parameter) {
             // Without constraints the solver, if it is asked at all, reads only F and M.
-            return description.engine == nullptr ? quick_terms
+            return description.engine == nullptr ? dense_terms(g)
                                                  : description.engine->derive(*this, g, kind);
         }
         ForwardSweeps sweeps(g, whole_residuals(g));
@@ -202,20 +255,35 @@ public:
     std::vector<Id> canonical_forces;
     /// F.
     std::vector<Id> forces;
-    /// The lower triangle of M, column after column.
-    std::vector<Id> mass;
+    /// The `mass_entries` in the recording's own graph. Empty if the route does not need them.
+    std::vector<SparseEntry> mass;
     /// For each of the description's `limits`, what must not be negative.
     std::vector<Id> limited;
     /// The kinds of leaf on which the equations depend.
     unsigned inputs = 0;
-    /// F in whichever form takes fewer operations, then M.
-    std::vector<Id> quick_terms;
-    /// `quick_terms`, compiled.
+    /// F in whichever form takes fewer operations.
+    std::vector<Id> quick_forces;
+    Route route = Route::dense;
+    /// The tape of the route.
     Tape dynamics;
     /// Made by `hints_of`, when the model is first simulated.
     Lazy<std::shared_ptr<const ModelHints>> hints;
+    /// Made by `sparse_mass_of`.
+    Lazy<std::shared_ptr<const PatternLdlt<>>> sparse_mass;
 
 private:
+    /// Derives M, and compiles it with F in the form that its pattern calls for.
+    void derive_mass() {
+        Graph& g = recording.graph;
+        mass = mass_entries(g);
+        inputs |= g.inputs_of(values_of(mass));
+        const Index size = std::ssize(momenta);
+        const bool is_sparse =
+            size > most_unrolled_coordinates && 2 * std::ssize(mass) <= triangle_size(size);
+        route = is_sparse ? Route::sparse : Route::dense;
+        dynamics = compile(g, is_sparse ? sparse_terms(g) : dense_terms(g), description.size);
+    }
+
     Evaluator limits_;
     std::array<Lazy<Tape>, output_kinds> tapes_;
     Lazy<Evaluator> measured_;

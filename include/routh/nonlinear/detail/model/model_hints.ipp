@@ -15,12 +15,13 @@ namespace routh::detail {
 
 /// What a model's graph shows of its equations, for any values of the parameters.
 struct ModelHints {
-    explicit ModelHints(const Model& model)
-        : terms(model.recording.graph, model.quick_terms),
-          features(model.recording.graph,
-                   concatenated(concatenated(model.quick_terms, model.constraints.laws),
-                                concatenated(model.constraints.gaps, model.constraints.speeds))) {
-        const Graph& g = model.recording.graph;
+    /// `g` is a copy of the recording's graph.
+    ModelHints(const Model& model, Graph g)
+        : mass(model.mass_entries(g)), terms(g, concatenated(model.quick_forces, values_of(mass))),
+          features(g, concatenated(
+                          concatenated(model.quick_forces, values_of(mass)),
+                          concatenated(concatenated(model.constraints.laws, model.constraints.gaps),
+                                       model.constraints.speeds))) {
         const std::size_t size = model.description.size;
         // The vertices are the coordinates, and then the nodes.
         Partition partition(size + g.size());
@@ -38,11 +39,9 @@ struct ModelHints {
             }
         };
         join_operands(model.constraints.speeds);
-        auto entry = model.mass.begin();
-        for (std::size_t j = 0; j < size; ++j) {
-            for (std::size_t i = j; i < size; ++i) {
-                partition.join(j, *entry++ == Graph::zero ? j : i);
-            }
+        for (const SparseEntry& entry : mass) {
+            partition.join(static_cast<std::size_t>(entry.row),
+                           static_cast<std::size_t>(entry.column));
         }
         solved_together = partition.groups(size);
         join_operands(model.forces);
@@ -52,7 +51,8 @@ struct ModelHints {
         coupled = partition.groups(size);
     }
 
-    /// F and M, with their rounding.
+    std::vector<SparseEntry> mass;
+    /// F and those nonzeros of M, with their rounding.
     Evaluator terms;
     Features features;
     /// The groups of coordinates that M and the constraints join, and those that forces join too.
@@ -62,41 +62,53 @@ struct ModelHints {
 
 ROUTH_ENGINE
 const ModelHints& hints_of(const Model& model) {
-    return *model.hints.get([&model] { return std::make_shared<const ModelHints>(model); });
+    return *model.hints.get(
+        [&model] { return std::make_shared<const ModelHints>(model, model.recording.graph); });
+}
+
+/// The values of `ModelHints::terms`, and √M_ii in `weights`.
+ROUTH_ENGINE
+std::vector<Measured> measure_terms(const Dynamics& dynamics, const Point& point,
+                                    std::vector<double>& weights) {
+    const ModelHints& hints = hints_of(*dynamics.model);
+    std::vector<Measured> terms =
+        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
+    const Measured* next = terms.data() + dynamics.size();
+    for (const SparseEntry& entry : hints.mass) {
+        if (const double value = next++->value; entry.row == entry.column) {
+            weights.push_back(std::sqrt(std::abs(value)));
+        }
+    }
+    return terms;
 }
 
 ROUTH_ENGINE
 Coupling<double> coupling_at(const Dynamics& dynamics, const Point& point) {
     Coupling<double> coupling{hints_of(*dynamics.model).coupled, {}};
-    const std::size_t size = coupling.groups.size();
     if (!dynamics.callbacks.empty()) {
-        coupling.groups.assign(size, 0);
+        coupling.groups.assign(coupling.groups.size(), 0);
     }
-    const double* column = dynamics.forces_and_mass(point) + size;
-    for (std::size_t j = 0; j < size; ++j) {
-        coupling.weights.push_back(std::sqrt(std::abs(*column)));
-        column += size - j;
-    }
+    measure_terms(dynamics, point, coupling.weights);
     return coupling;
 }
 
 ROUTH_ENGINE
 void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) {
     const ModelHints& hints = hints_of(*dynamics.model);
-    Coupling<double> solve{hints.solved_together, coupling_at(dynamics, point).weights};
+    Coupling<double> solve{hints.solved_together, {}};
     const std::size_t size = solve.groups.size();
-    const std::vector<Measured> terms =
-        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
+    const std::vector<Measured> terms = measure_terms(dynamics, point, solve.weights);
     // The sizes of the terms of F − M a, and then those over M_ii.
     std::vector<double> sizes(size);
-    std::size_t entry = size;
+    const Measured* next = terms.data() + size;
+    for (const auto& [i, j, unused] : hints.mass) {
+        const double magnitude = next++->magnitude;
+        sizes[static_cast<std::size_t>(i)] += magnitude * std::abs(point.a[j]);
+        sizes[static_cast<std::size_t>(j)] += i == j ? 0 : magnitude * std::abs(point.a[i]);
+    }
     for (std::size_t j = 0; j < size; ++j) {
-        sizes[j] += terms[j].magnitude;
-        for (std::size_t i = j; i < size; ++i, ++entry) {
-            sizes[i] += terms[entry].magnitude * std::abs(point.a[j]);
-            sizes[j] += i == j ? 0 : terms[entry].magnitude * std::abs(point.a[i]);
-        }
-        sizes[j] = solve.weights[j] > 0 ? sizes[j] / (solve.weights[j] * solve.weights[j]) : 0;
+        const double weight = solve.weights[j];
+        sizes[j] = weight > 0 ? (sizes[j] + terms[j].magnitude) / (weight * weight) : 0;
     }
     // The constraints' forces pass the rounding on to each coordinate that they hold.
     if (dynamics.is_constrained()) {

@@ -4,6 +4,10 @@
 
 namespace routh::detail {
 
+/// routh::compiled instantiates `accelerate_unconstrained` for each size up to this, beyond which
+/// unrolling gains little.
+inline constexpr int most_unrolled_coordinates = 12;
+
 /// The tapes that a `Model` compiles on first use.
 enum class Outputs {
     /// p, then ∂L/∂q + Q, then M.
@@ -20,8 +24,12 @@ enum class Outputs {
     laws,
     /// `ConstraintModel::jerks`.
     jerks,
+    /// F, then the whole lower triangle of M.
+    dense_terms,
+    /// F, then the nonzeros of that triangle.
+    sparse_terms,
 };
 
-inline constexpr std::size_t output_kinds = 7;
+inline constexpr std::size_t output_kinds = 9;
 
 } // namespace routh::detail

@@ -20,11 +20,14 @@ namespace routh::detail {
 template <class...>
 std::vector<double> mass_weights(const Dynamics& dynamics, GivenState at) {
     const std::size_t size = at.q.size();
+    Graph g = dynamics.model->recording.graph;
     std::vector<Id> diagonal;
-    for (std::size_t j = 0, place = 0; j < size; place += size - j++) {
-        diagonal.push_back(dynamics.model->mass[place]);
+    for (const auto& [row, column, value] : dynamics.model->mass_entries(g)) {
+        if (row == column) {
+            diagonal.push_back(value);
+        }
     }
-    const Evaluator evaluate(dynamics.model->recording.graph, diagonal);
+    const Evaluator evaluate(g, diagonal);
     std::vector<double> masses(size);
     for (int seed = 0; seed < 2 && std::count(masses.begin(), masses.end(), 0.0) > 0; ++seed) {
         const std::vector<Measured> found =
