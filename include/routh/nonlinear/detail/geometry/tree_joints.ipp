@@ -7,6 +7,7 @@
 #include <routh/nonlinear/detail/geometry/tree_joints.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
+#include <routh/nonlinear/detail/recursion/tree_route.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
@@ -37,13 +38,13 @@ bool is_possible_inertia(const Expr* tensor) {
 
 /// `PartList::finish` for a mechanism with joints.
 ROUTH_ENGINE
-void finish_joints(Description& description, const std::vector<std::string>& names) {
+void finish_joints(Description& description, const PartList& parts) {
     require_own(description);
     for (const Part& part : description.parts) {
         // Only a body in space has a mass and the nine entries of a tensor.
         if (part.numbers.size() == 10 && part.kind == std::string_view("body") &&
             !part.is_from_file && !is_possible_inertia(&part.numbers[1])) {
-            fail("the inertia of ", describe_part(part.kind, part.name, part.places, names),
+            fail("the inertia of ", describe_part(part.kind, part.name, part.places, parts.names),
                  " is impossible: one principal moment exceeds the sum of the others, or is "
                  "negative; check it, or give a rotor's single moment by add_inertia");
         }
@@ -51,6 +52,7 @@ void finish_joints(Description& description, const std::vector<std::string>& nam
     if (description.attitude_engine != nullptr) {
         description.attitude_engine->finish(description);
     }
+    description.articulation = articulation_of(description, parts);
 }
 
 /// Starts a joint with a coordinate for each suffix to its name, and returns those.

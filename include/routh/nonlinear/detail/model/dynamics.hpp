@@ -40,6 +40,11 @@ template <int N>
 void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const double* v,
                               double time, double* result);
 
+/// Solves for q'' with pivoting after the unpivoted LDLᵀ has failed, or throws an error that names
+/// the cause. On entry `result` holds the callbacks' force.
+ROUTH_ENGINE
+void accelerate_with_pivoting(const Dynamics& dynamics, const Point& point, double* result);
+
 template <int N>
 inline constexpr int unrolled_size = N <= most_unrolled_coordinates ? N : Eigen::Dynamic;
 

@@ -21,8 +21,6 @@
 
 namespace routh::detail {
 
-/// Solves for q'' with pivoting after the unpivoted LDLᵀ has failed, or throws an error that names
-/// the cause. On entry `result` holds the callbacks' force.
 ROUTH_ENGINE
 void accelerate_with_pivoting(const Dynamics& dynamics, const Point& point, double* result) {
     const double* const outputs = dynamics.forces_and_mass(point);
@@ -73,6 +71,9 @@ Dynamics::Dynamics(BoundModel bound)
       numbers_(tape_->bind(parameters)),
       restitutions_(constraints_->checked_restitutions(model->description, parameters, names)),
       accelerate_(is_constrained() ? model->description.engine->accelerate : unconstrained) {
+    if (model->route == Route::recursion) {
+        accelerate_ = model->description.articulation->accelerate;
+    }
     model->check(parameters, names);
 }
 

@@ -10,6 +10,7 @@
 #include <routh/expression/detail/tape.hpp>
 #include <routh/expression/detail/tape_compiler.hpp>
 #include <routh/expression/expr.hpp>
+#include <routh/nonlinear/detail/model/articulation.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/constraint_model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
@@ -37,6 +38,8 @@ enum class Route {
     dense,
     /// From `Outputs::sparse_terms`, by a sparse one.
     sparse,
+    /// By the recursion over a tree of joints; see `Articulation`.
+    recursion,
 };
 
 /// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
@@ -99,7 +102,9 @@ public:
             g.needed_by(quick_forces).size() >= g.needed_by(forces).size()) {
             quick_forces = forces;
         }
-        derive_mass();
+        if (!description.articulation || !description.articulation->take_route(*this)) {
+            derive_mass();
+        }
     }
 
     /// The nonzeros of the lower triangle of M, by columns, in a copy of the recording's graph.

@@ -7,12 +7,14 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
 
+struct Articulation;
 struct AttitudeEngine;
 struct ConstraintEngine;
 
@@ -148,6 +150,8 @@ struct Description {
     std::vector<Attitude> attitudes = {};
     /// Set with the first attitude.
     const AttitudeEngine* attitude_engine = nullptr;
+    /// Set if a `Mechanism` has joints.
+    std::shared_ptr<const Articulation> articulation = nullptr;
 };
 
 } // namespace routh::detail

@@ -65,12 +65,14 @@ struct PartList {
     std::vector<std::string> names;
     std::vector<Expr> coordinates;
     Description description;
+    /// For each part, L as it was before that part.
+    std::vector<Expr> earlier_sums;
     std::vector<std::pair<Expr, Components>> masses;
     Components gravity = 0.0;
     /// What `record` throws while no part has added to L, if a file is the reason for that.
     std::string why_massless;
     /// Checks and completes the description before it is recorded. The first joint sets it.
-    void (*finish)(Description&, const std::vector<std::string>&) = nullptr;
+    void (*finish)(Description&, const PartList&) = nullptr;
 };
 
 /// Gives the library access to the parts of a `Mechanism`.

@@ -51,6 +51,7 @@ void PartList::begin(const char* kind, const Components& place, const char* rema
                                  description.constraints.size(),
                                  description.limits.size(),
                                  remark});
+    earlier_sums.push_back(description.lagrangian);
 }
 
 ROUTH_ENGINE
@@ -163,7 +164,7 @@ SharedDynamics PartList::record(Accelerate unconstrained) const {
         whole.lagrangian += mass * dot(gravity, position);
     }
     if (finish != nullptr) {
-        finish(whole, names);
+        finish(whole, *this);
     }
     SharedDynamics dynamics = record_dynamics(std::move(whole), names, unconstrained);
     const Model& model = *dynamics->model;

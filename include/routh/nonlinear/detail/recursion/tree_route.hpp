@@ -1,0 +1,105 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/expression/detail/replacement.hpp>
+#include <routh/expression/detail/tape_compiler.hpp>
+#include <routh/nonlinear/detail/model/articulation.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/nonlinear/detail/model/part_list.hpp>
+#include <routh/nonlinear/detail/model/rewriting.hpp>
+#include <routh/nonlinear/detail/recursion/tree_recorder.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+// The functions of an `Articulation`.
+
+namespace routh::detail {
+
+template <class...>
+std::optional<TreeSolution> record_tree(const Model& model, Graph& g) {
+    TreeRecorder<> recorder(model, g);
+    std::optional<TreeSolution> found = recorder.read() ? recorder.solve(false) : std::nullopt;
+    if (found) {
+        g = std::move(recorder.recording.graph);
+    }
+    return found;
+}
+
+template <class...>
+bool take_tree_route(Model& model) {
+    if (!model.description.constraints.empty()) {
+        return false;
+    }
+    TreeRecorder<> recorder(model, model.recording.graph);
+    const std::optional<TreeSolution> found = recorder.read() ? recorder.solve(true) : std::nullopt;
+    if (!found) {
+        return false;
+    }
+    Graph& g = recorder.recording.graph;
+    std::vector<Id> outputs = found->solution;
+    // Those of M, which is not derived.
+    model.inputs |= g.inputs_of(found->pivots) & g.inputs_of(model.momenta);
+    for (std::size_t k = 0; k < found->pivots.size(); ++k) {
+        outputs.push_back(
+            g.add(found->pivots[k], g.scale(-rounding<double>(), found->diagonal[k])));
+    }
+    model.route = Route::recursion;
+    model.dynamics = compile(g, outputs, model.description.size);
+    return true;
+}
+
+template <class...>
+void accelerate_tree(const Dynamics& dynamics, const double* q, const double* v, double time,
+                     double* result) {
+    const auto size = static_cast<std::size_t>(dynamics.size());
+    std::fill_n(result, size, 0.0);
+    dynamics.add_callbacks({q, v, time}, result);
+    const Tape& tape = dynamics.own_tape();
+    const double* const outputs = tape.run(dynamics.own_numbers(), {q, v, time, result}, size);
+    // The comparisons are counted, and not summed, so that they need not wait for each other.
+    std::size_t sound = 0;
+    for (std::size_t k = 0; k < size; ++k) {
+        sound += is_finite(outputs[k]) ? 1U : 0U;
+    }
+    for (std::size_t k = size; k < tape.outputs.size(); ++k) {
+        sound += outputs[k] > 0 ? 1U : 0U;
+    }
+    if (sound == tape.outputs.size()) {
+        std::copy_n(outputs, size, result);
+    } else {
+        accelerate_with_pivoting(dynamics, {q, v, time}, result);
+    }
+}
+
+/// The terms that the parts other than particles and bodies have added to L.
+template <class...>
+Expr remainder_of(const PartList& parts) {
+    Expr remainder;
+    Expr sum = parts.description.lagrangian;
+    for (std::size_t i = parts.earlier_sums.size(); i-- > 0;) {
+        const Term* const earlier = ExprAccess::term(parts.earlier_sums[i]);
+        while (!sum.constant() && ExprAccess::term(sum) != earlier) {
+            const auto [rest, last, unused] = ExprAccess::term(sum)->operands;
+            remainder = is_mass(parts.description.parts[i]) ? remainder : last + remainder;
+            sum = rest;
+        }
+    }
+    return remainder;
+}
+
+/// For a finished description of these parts.
+template <class...>
+std::shared_ptr<const Articulation> articulation_of(const Description& whole,
+                                                    const PartList& parts) {
+    return std::make_shared<Articulation>(
+        Articulation{whole.lagrangian, on_attitudes(whole, remainder_of(parts)), &record_tree<>,
+                     &take_tree_route<>, &accelerate_tree<>});
+}
+
+} // namespace routh::detail
