@@ -141,10 +141,11 @@ const std::vector<std::pair<std::string, void (*)(const Scene&)>> uses{
     {"gauss_legendre", [](const Scene& at) { run(at, routh::GaussLegendre<4>{}); }},
     {"stiff", [](const Scene& at) { run(at, routh::Stiff{1e-6}); }}};
 
-bool add(const std::string& model, Scene (*make)(int)) {
+bool add(const std::string& model, Scene (*make)(int),
+         void (*sizes)(benchmark::internal::Benchmark*) = tenfold) {
     const auto add_one = [&](const std::string& step, const std::function<Work(int)>& prepare) {
         benchmark::RegisterBenchmark(("growth/" + model + "/" + step).c_str(), measure, prepare)
-            ->Apply(tenfold);
+            ->Apply(sizes);
     };
     add_one("record", [=](int count) { return [=] { make(count); }; });
     for (const auto& entry : uses) {
@@ -155,10 +156,15 @@ bool add(const std::string& model, Scene (*make)(int)) {
     return true;
 }
 
-[[maybe_unused]] const bool is_registered = add("springs", springs) &&
-                                            add("function", bar_from_function) &&
-                                            add("text", springs_from_text) && add("cart", cart) &&
-                                            add("rope", rope) && add("links", pinned_links);
+/// A file may have 300 coordinates.
+void within_file_limit(benchmark::internal::Benchmark* entry) {
+    entry->Args({30, 300})->Iterations(7)->Unit(benchmark::kMillisecond);
+}
+
+[[maybe_unused]] const bool is_registered =
+    add("springs", springs) && add("function", bar_from_function) &&
+    add("text", springs_from_text, within_file_limit) && add("cart", cart) && add("rope", rope) &&
+    add("links", pinned_links);
 
 } // namespace
 } // namespace growth

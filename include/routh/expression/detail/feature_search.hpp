@@ -4,6 +4,7 @@
 #include <routh/expression/detail/enclosure.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/features.hpp>
+#include <routh/numerics/heap.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -111,15 +112,13 @@ private:
 
     /// The nodes that one needs, and itself, in ascending order.
     std::vector<Id> needed_by(Id last) const {
-        std::vector<char> is_needed(last + 1);
-        is_needed[last] = 1;
         std::vector<Id> needed;
-        for (Id k = last + 1; k-- > 0;) {
-            if (is_needed[k] != 0) {
-                needed.push_back(k);
-                for (const Id operand : features_->nodes[k].operands) {
-                    is_needed[operand] = 1;
-                }
+        Heap waiting;
+        for (waiting.push(last); !waiting.is_empty();) {
+            needed.push_back(static_cast<Id>(waiting.pop()));
+            const Node& node = features_->nodes[needed.back()];
+            for (std::size_t k = 0; k < 3 && needed.back() != 0; ++k) {
+                waiting.push(node.operands[k]);
             }
         }
         std::reverse(needed.begin(), needed.end());

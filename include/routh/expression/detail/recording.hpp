@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -119,8 +120,11 @@ private:
 
     std::size_t parameter_index(const std::string& name, double value) {
         std::vector<std::string>& names = recording_->parameter_names;
-        const auto index =
-            static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+        for (; indexed_ < names.size(); ++indexed_) {
+            parameters_[names[indexed_]] = indexed_;
+        }
+        const auto found = parameters_.find(name);
+        const std::size_t index = found == parameters_.end() ? names.size() : found->second;
         if (index == names.size()) {
             names.push_back(name);
             recording_->parameter_values.push_back(value);
@@ -170,6 +174,9 @@ private:
     /// The kinds of leaf that the argument of a `rate` may not hold, besides multipliers.
     unsigned barred_ = input_bit(Op::velocity);
     std::unordered_map<const Term*, Id> known_;
+    /// The places of the recording's first `indexed_` parameters.
+    std::map<std::string, std::size_t> parameters_;
+    std::size_t indexed_ = 0;
     std::vector<Id> rates_;
     std::vector<char> has_rate_;
 };

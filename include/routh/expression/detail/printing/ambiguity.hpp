@@ -1,10 +1,14 @@
 #pragma once
 
 #include <routh/expression/detail/printing/notation.hpp>
+#include <routh/numerics/heap.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace routh::detail {
@@ -47,22 +51,36 @@ std::vector<std::string> ambiguous_names(const std::vector<std::string>& names,
     std::transform(looks.begin(), looks.end(), looks.begin(), [&](const std::string& name) {
         return look_of(Notation{is_latex}.symbol(name));
     });
-    const auto is_in = [](const std::vector<std::string>& list, const std::string& entry) {
-        return std::find(list.begin(), list.end(), entry) != list.end();
+    using Words = std::set<std::string_view>;
+    const auto set_of = [](const std::vector<std::string>& list) {
+        Words all;
+        for (const std::string& word : list) {
+            all.insert(std::string_view(word));
+        }
+        return all;
     };
+    const Words all_names = set_of(names);
+    const Words all_taken = set_of(taken);
+    // Of names that look the same, the shortest and then the first keeps its symbol.
+    Heap by_length;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        by_length.push(~(std::uint64_t{names[i].size()} << 32U | i));
+    }
+    std::vector<char> is_repeated(names.size());
+    for (Words seen = set_of(taken); !by_length.is_empty();) {
+        const auto i = static_cast<std::uint32_t>(~by_length.pop());
+        is_repeated[i] = seen.insert(std::string_view(looks[i])).second ? 0 : 1;
+    }
 
     std::vector<std::string> ambiguous;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const std::vector<std::string> words = words_in(names[i]);
-        bool is_ambiguous = std::all_of(words.begin(), words.end(), [&](const std::string& word) {
-            return is_number(word) ||
-                   (!is_latex && word != names[i] && (is_in(names, word) || is_in(taken, word)));
-        });
-        for (std::size_t j = 0; j < names.size(); ++j) {
-            const bool is_prior = names[j].size() < names[i].size() + (j < i ? 1 : 0);
-            is_ambiguous = is_ambiguous || (is_prior && looks[j] == looks[i]);
-        }
-        if (is_ambiguous || is_in(taken, looks[i])) {
+        const bool is_formula =
+            std::all_of(words.begin(), words.end(), [&](const std::string& word) {
+                return is_number(word) || (!is_latex && word != names[i] &&
+                                           (all_names.contains(word) || all_taken.contains(word)));
+            });
+        if (is_formula || is_repeated[i] != 0) {
             ambiguous.push_back(names[i]);
         }
     }

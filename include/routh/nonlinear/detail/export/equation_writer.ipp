@@ -11,10 +11,11 @@
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace routh::detail {
@@ -81,10 +82,12 @@ Notation notation_for(const Dynamics& dynamics, bool is_latex) {
     for (std::size_t i = 0; i < recording.multiplier_count; ++i) {
         reserved.push_back(multiplier_name(i));
     }
+    std::set<std::string_view> seen;
+    for (const std::string& name : reserved) {
+        seen.insert(std::string_view(name));
+    }
     for (const std::string& name : names) {
-        if (std::count(names.begin(), names.end(), name) +
-                std::count(reserved.begin(), reserved.end(), name) >
-            1) {
+        if (!seen.insert(std::string_view(name)).second) {
             fail("\"", name,
                  "\" would stand for two things in the equations; rename the coordinate or the "
                  "parameter");
