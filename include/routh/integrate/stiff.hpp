@@ -8,6 +8,7 @@
 #include <routh/core/system.hpp>
 #include <routh/integrate/detail/error_control.hpp>
 #include <routh/integrate/detail/rodas.hpp>
+#include <routh/integrate/detail/sparse_stages.hpp>
 #include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/numerics/error_norm.hpp>
@@ -23,6 +24,7 @@
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
+#include <vector>
 
 namespace routh {
 
@@ -91,12 +93,13 @@ private:
 
     /// The stages feed each other's rounding through coefficients of up to 34 γ.
     static constexpr Scalar noise_gain = 8;
+    /// Each gains a power of the step, and a stage starts O(h) from a constraint that is driven.
+    static constexpr int projection_rounds = 4;
 
     template <class Wrapped, class X>
     void compute(const Wrapped& wrapped, const X& x, Scalar time, Scalar step) {
         const auto& system = detail::unwrapped(wrapped);
         using System = std::remove_cvref_t<decltype(system)>;
-        using Terms = detail::StepperTerms<System>;
         detail::StepperFit<Stiff>::template check<System>();
         const Eigen::Index n = system.size();
         detail::require_length(x, 2 * n);
@@ -108,39 +111,91 @@ private:
         for (std::size_t i = 0; i < detail::rodas.size(); ++i) {
             const detail::RosenbrockStage& stage = detail::rodas[i];
             const Scalar now = detail::system_time(wrapped, time + stage.time * step);
-            next_ = start_;
-            for (std::size_t j = 0; j < i; ++j) {
+            // The last stage is the one before it plus its change, and so keeps its projection.
+            const std::size_t first = i + 1 < detail::rodas.size() ? 0 : i - 1;
+            if (first == 0) {
+                next_ = start_;
+            }
+            for (std::size_t j = first; j < i; ++j) {
                 next_ += stage.advance[j] * k_[j];
+            }
+            if (i > 0) {
+                project(system, now, false);
             }
             ode(system)(next_, load_, now);
             if (i == 0) {
                 first_load_ = load_;
-                slopes_.columns.resize(n, 2 * n + 1);
-                Terms::slopes(system, start_.data(), start_.data() + n, now, load_.data() + n,
-                              slopes_);
-                factorise(detail::rodas_gamma * h);
+                factorise(system, now, detail::rodas_gamma * h);
             }
             for (std::size_t j = 0; j < i; ++j) {
                 load_ += stage.coupling[j] / h * k_[j];
             }
-            load_.tail(n) += stage.drift * h * slopes_.columns.col(2 * n);
-            solve(detail::rodas_gamma * h, k_[i]);
+            solve(detail::rodas_gamma * h, stage.drift * h, k_[i]);
         }
         next_ += k_.back();
+        project(system, detail::system_time(wrapped, time + step), true);
+    }
+
+    /// Moves `next_` onto the constraints, by a fixed number of simplified Newton steps, so that
+    /// the result is smooth. At the step's end, what they leave undone is added to the error
+    /// estimate.
+    template <class System>
+    void project([[maybe_unused]] const System& system, [[maybe_unused]] Scalar time,
+                 [[maybe_unused]] bool is_end) {
+        using Terms = detail::StepperTerms<System>;
+        if constexpr (requires { &Terms::departure; }) {
+            if (!is_sparse_ || !sparse_.has_constraints()) {
+                return;
+            }
+            for (int round = 0; round < projection_rounds; ++round) {
+                Terms::departure(system, next_.data(), time, sparse_.slopes, level_, false,
+                                 departure_);
+                sparse_.add_correction(departure_, next_.data());
+            }
+            if (is_end) {
+                Terms::departure(system, next_.data(), time, sparse_.slopes, level_, true,
+                                 departure_);
+                load_.setZero();
+                sparse_.add_correction(departure_, load_.data());
+                for (Eigen::Index i = 0; i < load_.size(); ++i) {
+                    k_.back()[i] += std::copysign(load_[i], k_.back()[i]);
+                }
+            }
+        }
     }
 
     /// The system of size 2n reduces to (I − g ∂a/∂v − g² ∂a/∂q) of size n, with g = γ h.
-    void factorise(Scalar g) {
-        const Eigen::Index n = slopes_.columns.rows();
+    template <class System>
+    void factorise(const System& system, Scalar time, Scalar g) {
+        using Terms = detail::StepperTerms<System>;
+        const Eigen::Index n = system.size();
+        const Scalar* const q = start_.data();
+        is_sparse_ = false;
+        if constexpr (requires { &Terms::sparse; }) {
+            is_sparse_ = Terms::sparse(system, q, q + n, time, load_.data() + n, sparse_.slopes);
+            if (is_sparse_) {
+                sparse_.factorise(g);
+                Terms::departure(system, q, time, sparse_.slopes, {}, false, level_);
+                return;
+            }
+        }
+        slopes_.columns.resize(n, 2 * n + 1);
+        Terms::slopes(system, q, q + n, time, load_.data() + n, slopes_);
         matrix_ = -g * slopes_.columns.middleCols(n, n) - g * g * slopes_.columns.leftCols(n);
         matrix_.diagonal().array() += 1;
         factors_.compute(matrix_);
     }
 
-    void solve(Scalar g, Vector& k) {
-        const Eigen::Index n = matrix_.rows();
-        half_ = g * load_.tail(n) + g * g * slopes_.columns.leftCols(n).lazyProduct(load_.head(n));
+    /// `delay` is the stage's multiple of ∂a/∂t.
+    void solve(Scalar g, Scalar delay, Vector& k) {
+        const Eigen::Index n = start_.size() / 2;
         k.resize(2 * n);
+        if (is_sparse_) {
+            sparse_.solve(load_.data(), delay, k.data());
+            return;
+        }
+        load_.tail(n) += delay * slopes_.columns.col(2 * n);
+        half_ = g * load_.tail(n) + g * g * slopes_.columns.leftCols(n).lazyProduct(load_.head(n));
         k.tail(n) = factors_.solve(half_);
         k.head(n) = g * (load_.head(n) + k.tail(n));
     }
@@ -148,13 +203,16 @@ private:
     /// The last stage is the difference from the embedded method of order 3.
     template <class Wrapped>
     Scalar scaled_error(const Wrapped& wrapped, Scalar time, Scalar step) {
-        const Eigen::Index n = matrix_.rows();
+        const Eigen::Index n = start_.size() / 2;
         // A stiff coordinate yields to a force only as far as its spring and damper let it.
         const auto gain = [this, n](std::size_t coordinate, Scalar duration) {
             const auto i = static_cast<Eigen::Index>(coordinate);
             const Scalar g = detail::rodas_gamma * duration;
-            return duration / (1 + g * std::abs(slopes_.columns(i, n + i)) +
-                               g * g * std::abs(slopes_.columns(i, i)));
+            const Scalar damping =
+                is_sparse_ ? sparse_.damping(coordinate) : slopes_.columns(i, n + i);
+            const Scalar stiffness =
+                is_sparse_ ? sparse_.stiffness(coordinate) : slopes_.columns(i, i);
+            return duration / (1 + g * std::abs(damping) + g * g * std::abs(stiffness));
         };
         return control_(
             wrapped,
@@ -163,6 +221,9 @@ private:
     }
 
     detail::ErrorControl<Scalar> control_;
+    /// Whether this step takes `sparse_`, or the three members after it.
+    bool is_sparse_ = false;
+    detail::SparseStages<Scalar> sparse_;
     detail::Slopes<Scalar> slopes_;
     Eigen::MatrixX<Scalar> matrix_;
     Eigen::PartialPivLU<Eigen::MatrixX<Scalar>> factors_;
@@ -172,6 +233,9 @@ private:
     Vector first_load_;
     Vector load_;
     Vector half_;
+    /// The constraints' speeds and gaps at the step's start, and their changes from that.
+    std::vector<Scalar> level_;
+    std::vector<Scalar> departure_;
 };
 
 } // namespace routh

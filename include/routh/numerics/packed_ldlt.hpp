@@ -74,6 +74,25 @@ EIGEN_ALWAYS_INLINE bool solve_definite(Scalar* mass, Scalar* b, Index size) {
     return definite;
 }
 
+/// Overwrites a further b with x, given the factors that `solve_definite` has left.
+template <Real Scalar>
+void solve_again(const Scalar* factors, Scalar* b, Index size) {
+    const auto column = [=](Index j) { return factors + j * size - triangle_size(j); };
+    for (Index j = 0; j < size; ++j) {
+        const Scalar* const own = column(j);
+        for (Index i = j + 1; i < size; ++i) {
+            b[i] -= own[i] * own[j] * b[j];
+        }
+    }
+    for (Index j = size; j-- > 0;) {
+        const Scalar* const own = column(j);
+        for (Index i = size - 1; i > j; --i) {
+            b[j] -= own[i] * b[i];
+        }
+        b[j] *= own[j];
+    }
+}
+
 template <Real Scalar>
 Eigen::MatrixX<Scalar> from_triangle(const Scalar* lower, Index size) {
     Eigen::MatrixX<Scalar> matrix(size, size);

@@ -19,7 +19,7 @@ public:
     /// From the places of one triangle's nonzeros, and the order in which to eliminate.
     PatternLdlt(std::size_t size, const std::vector<MatrixPlace>& places,
                 const std::vector<std::size_t>& order)
-        : order_(order), starts_{0}, row_starts_(size + 1) {
+        : places_(places), order_(order), starts_{0}, row_starts_(size + 1) {
         std::vector<std::size_t> steps(size);
         for (std::size_t k = 0; k < size; ++k) {
             steps[order[k]] = k;
@@ -53,6 +53,7 @@ public:
         index_rows();
     }
 
+    const std::vector<MatrixPlace>& places() const { return places_; }
     std::size_t size() const { return order_.size(); }
     std::size_t work_size() const { return rows_.size() + size(); }
 
@@ -125,6 +126,7 @@ private:
         }
     }
 
+    std::vector<MatrixPlace> places_;
     std::vector<std::size_t> order_;
     /// L in compressed columns, each with its diagonal first.
     std::vector<std::size_t> starts_;

@@ -20,6 +20,7 @@
 #include <routh/nonlinear/detail/model/model_hints.ipp>
 #include <routh/nonlinear/detail/model/part_list.ipp>
 #include <routh/nonlinear/detail/model/parts.ipp>
+#include <routh/nonlinear/detail/model/stiff_terms.ipp>
 #include <routh/nonlinear/detail/symmetry/noether.ipp>
 #include <routh/nonlinear/detail/symmetry/reduced_model.ipp>
 #include <routh/nonlinear/detail/symmetry/symmetry_search.ipp>

@@ -5,10 +5,13 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/pattern_ldlt.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstddef>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -23,23 +26,32 @@ class MassSolver {
 public:
     /// From the lower triangle.
     void set(const Scalar* lower, Index size) {
-        lower_.assign(lower, lower + triangle_size(size));
+        values_.assign(lower, lower + triangle_size(size));
         size_ = size;
+        plan_ = nullptr;
+        is_factored_ = false;
+    }
+
+    /// From the nonzeros of that triangle, at the places of a plan.
+    void set(const std::shared_ptr<const PatternLdlt<>>& plan, const Scalar* values) {
+        values_.assign(values, values + plan->places().size());
+        size_ = static_cast<Index>(plan->size());
+        plan_ = plan;
+        is_factored_ = false;
     }
 
     /// Overwrites b with M⁻¹ b. The other arguments are for the error if that cannot be done.
     void solve(Scalar* b, const Scalar& time, const Scalar* q, const Scalar* v,
                const std::vector<std::string>& names) {
-        if (lower_.empty()) {
+        if (values_.empty()) {
             return;
         }
-        factors_ = lower_;
         solution_.assign(b, b + size_);
-        if (solve_definite<Eigen::Dynamic>(factors_.data(), solution_.data(), size_) &&
-            all_finite(solution_)) {
+        is_factored_ = plan_ ? solve_sparse() : solve_dense();
+        if (is_factored_ && all_finite(solution_)) {
             std::copy(solution_.begin(), solution_.end(), b);
         } else {
-            solve_mass_or_stop(lower_.data(), b, time, q, v, names);
+            solve_mass_or_stop(triangle().data(), b, time, q, v, names);
         }
     }
 
@@ -52,9 +64,45 @@ public:
     }
 
 private:
+    /// These two overwrite `solution_`, and return whether M is clearly definite.
+    bool solve_dense() {
+        if (is_factored_) {
+            solve_again(factors_.data(), solution_.data(), size_);
+            return true;
+        }
+        factors_ = values_;
+        return solve_definite<Eigen::Dynamic>(factors_.data(), solution_.data(), size_);
+    }
+
+    bool solve_sparse() {
+        if constexpr (std::is_same_v<Scalar, double>) {
+            factors_.resize(plan_->work_size());
+            if (is_factored_ || plan_->factor(values_.data(), factors_.data())) {
+                plan_->solve(factors_.data(), solution_.data());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    std::vector<Scalar> triangle() const {
+        if (!plan_) {
+            return values_;
+        }
+        std::vector<Scalar> lower(static_cast<std::size_t>(triangle_size(size_)));
+        for (std::size_t k = 0; k < values_.size(); ++k) {
+            const auto [row, column] = plan_->places()[k];
+            lower[column * plan_->size() - column * (column + 1) / 2 + row] = values_[k];
+        }
+        return lower;
+    }
+
     Index size_ = 0;
+    /// Null for a dense matrix.
+    std::shared_ptr<const PatternLdlt<>> plan_;
     /// Empty for the identity.
-    std::vector<Scalar> lower_;
+    std::vector<Scalar> values_;
+    bool is_factored_ = false;
     std::vector<Scalar> factors_;
     std::vector<Scalar> solution_;
 };
@@ -74,7 +122,7 @@ struct Slopes {
     MassSolver<Scalar> mass;
 };
 
-/// Specialised for each kind of system that has `canonical` or `slopes` to give.
+/// Specialised for each kind of system that has `canonical`, `slopes` or `sparse` slopes to give.
 template <class System>
 struct StepperTerms {};
 

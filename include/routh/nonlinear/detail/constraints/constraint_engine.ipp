@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/integrate/detail/event_loop.hpp>
+#include <routh/integrate/detail/slope_pattern.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_balance.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_rules.hpp>
@@ -61,6 +62,28 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point
     }
 }
 
+/// Fills the active set at a point. Returns false at a crossing of the constraints' branches, where
+/// the rows of G do not tell the motion.
+ROUTH_ENGINE
+bool active_set_at(const Dynamics& dynamics, const Point& point, ActiveSet& set) {
+    const Solved<>& solved = solved_at(dynamics, point);
+    const ConstrainedMotion<>& at = solved.motion;
+    set.holds.assign(solved.contacts->holds.data(), solved.contacts->holds.data() + at.count());
+    set.multipliers.assign(at.multipliers.data(), at.multipliers.data() + at.count());
+    set.weights.assign(at.weights.data(), at.weights.data() + at.size());
+    set.row_sizes.assign(at.row_sizes.data(), at.row_sizes.data() + at.count());
+    set.is_determinate = true;
+    for (const Index row : at.factorisation().redundant_rows()) {
+        set.holds[static_cast<std::size_t>(row)] = 0;
+        // Redundant rows share their load, which matters to a force that depends on it.
+        set.is_determinate = dynamics.constraints().used.empty();
+    }
+    for (const FrictionState& friction : solved.contacts->frictions) {
+        set.is_determinate = set.is_determinate && !friction.pushes();
+    }
+    return at.factorisation().rank() != Rank::crossing;
+}
+
 ROUTH_ENGINE
 void accelerate_constrained(const Dynamics& dynamics, const double* q, const double* v, double time,
                             double* result) {
@@ -113,8 +136,8 @@ ROUTH_ENGINE
 const ConstraintEngine& constraint_engine() {
     static constexpr ConstraintEngine engine{&record_constraints,     &derive_for_constraints,
                                              &accelerate_constrained, &differentiate_constrained,
-                                             &constraint_rules,       &supervise<double>,
-                                             &constrained_balance};
+                                             &active_set_at,          &constraint_rules,
+                                             &supervise<double>,      &constrained_balance};
     return engine;
 }
 

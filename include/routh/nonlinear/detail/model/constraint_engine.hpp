@@ -19,6 +19,7 @@ class Dynamics;
 class Graph;
 class Importer;
 class Model;
+struct ActiveSet;
 struct Description;
 struct Recording;
 
@@ -33,6 +34,8 @@ struct ConstraintEngine {
     void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
     /// `differentiate`, in the contact state that holds at the point.
     void (*differentiate)(const Dynamics&, Outputs, const Point&, Eigen::MatrixXd&);
+    /// `active_set_at`.
+    bool (*active_set)(const Dynamics&, const Point&, ActiveSet&);
     /// The `Rules` of a simulation between two times. If there are contacts, the system is replaced
     /// by a copy that shares the rules' contact state.
     Rules<double> (*rules)(std::shared_ptr<const Dynamics>&, double, double);

@@ -10,8 +10,10 @@
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
 #include <routh/nonlinear/detail/model/model_hints.hpp>
+#include <routh/nonlinear/detail/model/stiff_terms.hpp>
 
 #include <utility>
+#include <vector>
 
 // How the rest of the library sees a `Lagrangian`. These specialisations come with the class, so
 // that what a method does cannot depend on which headers a file includes.
@@ -94,6 +96,18 @@ struct StepperTerms<Lagrangian<N>> {
                        const double* a, Slopes<double>& terms) {
         differentiate(dynamics_of(system), Outputs::by_state, {q, v, time, a}, terms.mass,
                       terms.columns);
+    }
+
+    static bool sparse(const Lagrangian<N>& system, const double* q, const double* v, double time,
+                       const double* a, SparseSlopes& terms) {
+        return sparse_slopes(dynamics_of(system), {q, v, time, a}, terms);
+    }
+
+    static void departure(const Lagrangian<N>& system, const double* x, double time,
+                          const SparseSlopes& terms, const std::vector<double>& level,
+                          bool is_measured, std::vector<double>& result) {
+        departure_at(dynamics_of(system), {x, x + system.size(), time}, terms, level, is_measured,
+                     result);
     }
 };
 

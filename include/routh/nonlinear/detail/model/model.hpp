@@ -29,6 +29,7 @@
 namespace routh::detail {
 
 struct ModelHints;
+struct SparseJacobian;
 template <class...>
 class PatternLdlt;
 
@@ -212,8 +213,9 @@ public:
 
     /// Builds the expressions of one kind of `Outputs`, in a copy of the recording's graph.
     std::vector<Id> derive(Graph& g, Outputs kind) const {
-        if (kind == Outputs::canonical) {
-            return concatenated(concatenated(momenta, canonical_forces), mass_triangle(g));
+        if (kind == Outputs::canonical || kind == Outputs::sparse_canonical) {
+            return concatenated(concatenated(momenta, canonical_forces),
+                                kind == Outputs::canonical ? mass_triangle(g) : values_of(mass));
         }
         if (kind == Outputs::dense_terms || kind == Outputs::sparse_terms) {
             return kind == Outputs::dense_terms ? dense_terms(g) : sparse_terms(g);
@@ -275,6 +277,8 @@ public:
     Lazy<std::shared_ptr<const ModelHints>> hints;
     /// Made by `sparse_mass_of`.
     Lazy<std::shared_ptr<const PatternLdlt<>>> sparse_mass;
+    /// Made when `Stiff` first asks for it.
+    Lazy<std::shared_ptr<const SparseJacobian>> sparse_jacobian;
 
 private:
     /// Derives M, and compiles it with F in the form that its pattern calls for.

@@ -3,6 +3,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
+#include <routh/nonlinear/detail/model/sparse_mass.hpp>
 
 #include <algorithm>
 
@@ -19,7 +20,12 @@ void differentiate(const Dynamics& dynamics, Outputs by, const Point& point,
     if (by == Outputs::by_state) {
         dynamics.add_callback_derivatives(point, columns.data());
     }
-    solver.set(dynamics.forces_and_mass(point) + dynamics.size(), dynamics.size());
+    if (dynamics.model->route == Route::sparse) {
+        solver.set(sparse_mass_of(*dynamics.model),
+                   dynamics.run(Outputs::sparse_terms, point) + dynamics.size());
+    } else {
+        solver.set(dynamics.forces_and_mass(point) + dynamics.size(), dynamics.size());
+    }
     solver.solve_columns(columns, point.time, point.q, point.v, dynamics.names);
 }
 
@@ -47,12 +53,18 @@ void canonical_terms(const Dynamics& dynamics, const Point& point, CanonicalTerm
     // The callbacks come first, since a controller's sets the inputs.
     std::fill_n(terms.forces.data(), size, 0.0);
     dynamics.add_callbacks(point, terms.forces.data());
-    const double* const outputs = dynamics.run(Outputs::canonical, point);
+    const bool is_sparse = dynamics.model->route == Route::sparse;
+    const double* const outputs =
+        dynamics.run(is_sparse ? Outputs::sparse_canonical : Outputs::canonical, point);
     std::copy_n(outputs, size, terms.momenta.data());
     for (Index i = 0; i < size; ++i) {
         terms.forces[i] += outputs[size + i];
     }
-    terms.mass.set(outputs + 2 * size, size);
+    if (is_sparse) {
+        terms.mass.set(sparse_mass_of(*dynamics.model), outputs + 2 * size);
+    } else {
+        terms.mass.set(outputs + 2 * size, size);
+    }
 }
 
 } // namespace routh::detail

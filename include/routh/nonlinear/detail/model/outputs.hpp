@@ -12,6 +12,8 @@ inline constexpr int most_unrolled_coordinates = 12;
 enum class Outputs {
     /// p, then ∂L/∂q + Q, then M.
     canonical,
+    /// The same with only the nonzeros of M, on the sparse route.
+    sparse_canonical,
     /// L, then ∂L/∂t, then p, then Q.
     energies,
     /// For the `whole_residuals` R, the columns ∂R/∂q, then ∂R/∂v, then ∂R/∂t.
@@ -30,6 +32,6 @@ enum class Outputs {
     sparse_terms,
 };
 
-inline constexpr std::size_t output_kinds = 9;
+inline constexpr std::size_t output_kinds = 10;
 
 } // namespace routh::detail

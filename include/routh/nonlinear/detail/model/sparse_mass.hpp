@@ -22,8 +22,8 @@ std::vector<MatrixPlace> places_of(const std::vector<SparseEntry>& entries) {
 
 /// The symbolic factorisation of M, for a model on the sparse route.
 template <class... None>
-const PatternLdlt<None...>& sparse_mass_of(const Model& model) {
-    return *model.sparse_mass.get([&model] {
+const std::shared_ptr<const PatternLdlt<None...>>& sparse_mass_of(const Model& model) {
+    return model.sparse_mass.get([&model] {
         const std::size_t size = model.description.size;
         const std::vector<MatrixPlace> places = places_of<None...>(model.mass);
         return std::make_shared<const PatternLdlt<None...>>(
@@ -34,7 +34,7 @@ const PatternLdlt<None...>& sparse_mass_of(const Model& model) {
 /// As `solve_definite`, from the nonzeros of M.
 template <class... None>
 bool solve_sparse_mass(const Model& model, const double* mass, double* b) {
-    const auto& plan = sparse_mass_of<None...>(model);
+    const auto& plan = *sparse_mass_of<None...>(model);
     thread_local std::vector<double> work;
     if (work.size() < plan.work_size()) {
         work.resize(plan.work_size());
