@@ -45,7 +45,7 @@ template <class...>
 class ArticulatedBodies {
 public:
     /// A branch stays rigid until `patience` unknowns are pending. The links must outlive it.
-    ArticulatedBodies(Graph& graph, const std::vector<Link>& links, TreeEquations equations,
+    ArticulatedBodies(Graph& graph, const std::vector<TreeLink>& links, TreeEquations equations,
                       std::size_t patience)
         : solution(equations.forces.size()), graph_(&graph), links_(&links),
           equations_(std::move(equations)), patience_(patience), uses_(solution.size()),
@@ -147,7 +147,7 @@ private:
     }
 
     bool pass_inward(std::size_t index) {
-        const Link& link = (*links_)[index];
+        const TreeLink& link = (*links_)[index];
         Body& body = bodies_[index];
         body.inertia = body.inertia + spatial_inertia(link.inertia);
         body.bias = body.bias + equations_.biases[index];
@@ -217,7 +217,7 @@ private:
         own.force = own.force + force;
         ++own.uses;
         equations_.forces[k] = equations_.forces[k] - inner(motion, body.bias);
-        const Link& link = (*links_)[index];
+        const TreeLink& link = (*links_)[index];
         sizes_[k] = sizes_[k] + inner(motion.angular, motion.angular) * link.carried_moment +
                     inner(motion.linear, motion.linear) * link.carried_mass;
         events_[index].push_back({Kind::freedom, k, motion});
@@ -285,7 +285,7 @@ private:
 
     /// Takes the part of a parent's acceleration that the unknowns cause, and returns the link's.
     SpatialVector pass_outward(std::size_t index, SpatialVector acceleration) {
-        const Link& link = (*links_)[index];
+        const TreeLink& link = (*links_)[index];
         for (std::size_t k = events_[index].size(); k-- > 0;) {
             const Event& event = events_[index][k];
             if (event.kind == Kind::shift) {
@@ -306,7 +306,7 @@ private:
     }
 
     Graph* graph_;
-    const std::vector<Link>* links_;
+    const std::vector<TreeLink>* links_;
     TreeEquations equations_;
     std::size_t patience_;
     /// For each unknown, the number of its freedoms, and the size of its entry of M.

@@ -25,7 +25,7 @@ template <class...>
 class LinkFrames {
 public:
     /// The arguments must outlive it.
-    LinkFrames(Graph& graph, std::vector<Link>& links)
+    LinkFrames(Graph& graph, std::vector<TreeLink>& links)
         : graph_(&graph), links_(&links), children_(links.size()) {
         std::vector<std::size_t> counts(links.size(), 1);
         for (std::size_t i = links.size(); i-- > 1;) {
@@ -86,7 +86,7 @@ private:
 
     /// Moves a link's origin along its axis, until it is level with that of its main child.
     void slide(std::size_t index) {
-        Link& link = (*links_)[index];
+        TreeLink& link = (*links_)[index];
         if (!link.axis || children_[index].empty() || !(*links_)[children_[index][0]].turns()) {
             return;
         }
@@ -104,7 +104,7 @@ private:
     SpaceVector normal_for(std::size_t index, const SpaceVector& z) const {
         std::vector<SpaceVector> choices;
         if (!children_[index].empty()) {
-            const Link& child = (*links_)[children_[index][0]];
+            const TreeLink& child = (*links_)[children_[index][0]];
             if (const auto next =
                     numbers(child.mount * symbols(child.axis.value_or(SpaceVector{})))) {
                 choices.push_back(z.cross(*next));
@@ -124,7 +124,7 @@ private:
 
     /// Turns a link's axes so that z is its joint's. One that does not turn takes its parent's.
     void align(std::size_t index) {
-        Link& link = (*links_)[index];
+        TreeLink& link = (*links_)[index];
         link.offset = cleaned(link.offset);
         if (link.attitude) {
             return;
@@ -145,18 +145,18 @@ private:
     }
 
     /// The sum leaves out the products of different offsets, so that it is constant if they are.
-    void measure(Link& link) {
+    void measure(TreeLink& link) {
         const SymbolMatrix& tensor = link.inertia.tensor;
         link.carried_mass = link.carried_mass + link.inertia.mass;
         link.carried_moment = link.carried_moment + tensor[0][0] + tensor[1][1] + tensor[2][2];
-        Link& parent = (*links_)[link.parent];
+        TreeLink& parent = (*links_)[link.parent];
         parent.carried_mass = parent.carried_mass + link.carried_mass;
         parent.carried_moment = parent.carried_moment + link.carried_moment +
                                 link.carried_mass * inner(link.offset, link.offset);
     }
 
     /// A joint moves no mass at its origin, and a revolute one no thin rod along its axis either.
-    void regroup(Link& link) {
+    void regroup(TreeLink& link) {
         if (moves(link.offset)) {
             return;
         }
@@ -176,7 +176,7 @@ private:
     }
 
     /// Splits a constant mount into turns about z, x and z. The last joins the joint's own.
-    void factorise(Link& link) {
+    void factorise(TreeLink& link) {
         if (!link.turns()) {
             return;
         }
@@ -208,18 +208,18 @@ private:
     }
 
     Graph* graph_;
-    std::vector<Link>* links_;
+    std::vector<TreeLink>* links_;
     /// The first of a link's children is its main one, which carries the most.
     std::vector<std::vector<std::size_t>> children_;
 };
 
 /// Arranges the links' frames, and derives their joints' variables.
 template <class...>
-void prepare_links(Graph& g, std::vector<Link>& links) {
+void prepare_links(Graph& g, std::vector<TreeLink>& links) {
     LinkFrames<>(g, links).arrange();
     std::vector<Id> values;
     std::vector<JointVariable*> variables;
-    for (Link& link : links) {
+    for (TreeLink& link : links) {
         for (std::size_t i = 0; i < 4; ++i) {
             if (const Symbol value = i < 3 ? link.offset[i] : link.angle; value.moves()) {
                 values.push_back(value.id);

@@ -35,7 +35,7 @@ public:
 
     /// Nothing, if a part is not placed on one joint's frame, or in space is turned by more than
     /// its joints.
-    std::optional<std::vector<Link>> read() {
+    std::optional<std::vector<TreeLink>> read() {
         for (std::size_t i = 0; i < link_of_.size(); ++i) {
             const Part& part = description_->parts[i];
             if (part.is_joint ? !add_joint(i) : is_mass(part) && !add_mass(part)) {
@@ -54,13 +54,13 @@ private:
         return {*first[0].constant(), *first[1].constant(), *first[2].constant()};
     }
 
-    Link& add_link(const Placement& place) {
+    TreeLink& add_link(const Placement& place) {
         return links_.emplace_back(
-            Link{place.carrier ? link_of_[*place.carrier] : 0, place.offset, no_turn()});
+            TreeLink{place.carrier ? link_of_[*place.carrier] : 0, place.offset, no_turn()});
     }
 
     void add_planar(const Placement& place) {
-        Link& link = add_link(place);
+        TreeLink& link = add_link(place);
         if (!place.angle.is_zero()) {
             link.axis = SpaceVector::axis(2);
             link.angle = place.angle;
@@ -116,7 +116,7 @@ private:
             add_planar(*place);
             return true;
         }
-        Link& link = add_link(*place);
+        TreeLink& link = add_link(*place);
         link.mount = place->axes;
         const std::string_view kind = joint.kind;
         if (kind == "revolute joint") {
@@ -159,7 +159,7 @@ private:
     /// typed to fewer digits.
     bool are_mounts_rotations() const {
         std::vector<Id> misfits;
-        for (const Link& link : links_) {
+        for (const TreeLink& link : links_) {
             const SymbolMatrix overlaps = link.mount * transpose(link.mount);
             for (std::size_t i = 0; i < 3 && &link != links_.data(); ++i) {
                 if (moves(link.mount[i])) {
@@ -180,7 +180,7 @@ private:
     Recording* recording_;
     Importer* importer_;
     PlacementFinder<> finder_;
-    std::vector<Link> links_;
+    std::vector<TreeLink> links_;
     /// For each joint among the parts, the link that is its moving frame.
     std::vector<std::size_t> link_of_;
 };

@@ -35,7 +35,7 @@ struct LinkAttitude {
 
 /// A frame of the tree. From its parent's frame it is reached by the `offset`, then the fixed turn
 /// `mount`, and then a turn about the `axis` or by the `attitude`, if it has either.
-struct Link {
+struct TreeLink {
     bool turns() const { return axis || attitude; }
 
     /// It comes earlier in the list. The first link is the fixed frame.

@@ -23,7 +23,7 @@ struct LinkMotion {
 };
 
 template <class...>
-LinkMotion motion_of(const Link& link, const LinkMotion& parent) {
+LinkMotion motion_of(const TreeLink& link, const LinkMotion& parent) {
     const auto& [x, y, z] = link.travel;
     LinkMotion own{parent.spin, parent.spin_rate,
                    parent.acceleration + parent.gradient * link.offset +
@@ -67,7 +67,7 @@ SpatialVector force_for(const RigidInertia& body, const LinkMotion& motion) {
 
 /// For each link, the force that its own inertia needs while all unknowns are zero.
 template <class...>
-std::vector<SpatialVector> bias_forces(const std::vector<Link>& links,
+std::vector<SpatialVector> bias_forces(const std::vector<TreeLink>& links,
                                        const SymbolVector& gravity) {
     std::vector<LinkMotion> motions{{.acceleration = -1 * gravity}};
     std::vector<SpatialVector> forces(1);

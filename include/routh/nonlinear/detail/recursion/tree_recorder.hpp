@@ -48,7 +48,7 @@ public:
             return false;
         }
         Importer importer(recording);
-        std::optional<std::vector<Link>> found;
+        std::optional<std::vector<TreeLink>> found;
         try {
             found = LinkReader<>(description, recording, importer).read();
         } catch (const Error&) {
@@ -74,7 +74,7 @@ public:
         for (std::size_t k = 0; k < recording.size && has_further_force; ++k) {
             equations.forces[k] = equations.forces[k] + symbol(g.leaf(Op::acceleration, k));
         }
-        for (const Link& link : links) {
+        for (const TreeLink& link : links) {
             if (link.attitude) {
                 take_to_own_axes(*link.attitude);
             }
@@ -98,7 +98,7 @@ public:
     }
 
     Recording recording;
-    std::vector<Link> links;
+    std::vector<TreeLink> links;
     SymbolVector gravity = {};
     /// Its forces are those on the coordinates, until `solve`.
     TreeEquations equations;
@@ -149,7 +149,7 @@ private:
     /// False if the coordinates of a ball or free joint move another link, or have a further mass.
     bool list_freedoms() {
         std::vector<char> is_unused(recording.size);
-        for (const Link& link : links) {
+        for (const TreeLink& link : links) {
             if (link.attitude) {
                 is_unused[link.attitude->first] = 1;
                 for (std::size_t k = first_of(*link.attitude); k < link.attitude->first + 4; ++k) {
@@ -166,10 +166,10 @@ private:
             }
         }
         return std::all_of(links.begin(), links.end(),
-                           [this](const Link& link) { return add_freedoms(link); });
+                           [this](const TreeLink& link) { return add_freedoms(link); });
     }
 
-    bool add_freedoms(const Link& link) {
+    bool add_freedoms(const TreeLink& link) {
         std::vector<Freedom>& travels = equations.travels.emplace_back();
         std::vector<Freedom>& turns = equations.turns.emplace_back();
         std::map<std::size_t, SymbolVector> directions;
@@ -245,7 +245,7 @@ private:
         if (!bodies.solve()) {
             return std::nullopt;
         }
-        for (const Link& link : links) {
+        for (const TreeLink& link : links) {
             if (link.attitude) {
                 take_to_coordinates(*link.attitude, bodies.solution);
             }
