@@ -143,6 +143,45 @@ TEST_CASE("equilibria find their contacts, and friction holds what it can") {
     CHECK(routh::linearize(sprung.build(), column({1.5, 0})).size() == 0);
 }
 
+TEST_CASE("a balance is refused if a contact or a friction must later let go") {
+    // A belt at the speed 1 carries a block against a spring, until k x = μ N.
+    for (const double stiffness : {1e-3, 1.0, 0.0}) {
+        routh::Mechanism<> belt{"x"};
+        const Expr x = belt.coordinate(0);
+        const Nonlinear carried = belt.add_particle(1, x)
+                                      .add_spring(stiffness, x)
+                                      .add_friction(rate(x) - 1, 1000, {0.5})
+                                      .build();
+        const routh::State<double> riding{column({0}), column({1})};
+        if (stiffness > 0) {
+            CHECK_REFUSED("does not last", routh::steady_motion(carried, riding));
+            CHECK_REFUSED("a friction slips", routh::linearize(carried, riding));
+        } else {
+            CHECK(routh::steady_motion(carried, riding).v == riding.v);
+        }
+    }
+
+    // A weight of 10 lies on a floor with μ = 0.2, and is pulled along it or upward.
+    const auto pulled = [](const auto& force) {
+        routh::Mechanism<> parts = falling_particle(10);
+        const routh::Components bob(parts.coordinate(0), parts.coordinate(1));
+        return parts.add_contact(bob, routh::Frame<2>(), {.friction = routh::Friction{0.2}})
+            .add_force(force(parts.time()), bob)
+            .build();
+    };
+    const auto shaken = [&](double along, double upward) {
+        return pulled(
+            [=](const Expr& t) { return routh::Components(along * sin(t), upward * sin(t)); });
+    };
+    CHECK(routh::equilibrium(shaken(1.9, 0), {0, 0}) == column({0, 0}));
+    CHECK(routh::equilibrium(shaken(0, 9), {0, 0}) == column({0, 0}));
+    CHECK_REFUSED("does not last", routh::equilibrium(shaken(3, 0), {0, 0}));
+    CHECK_REFUSED("a contact opens", routh::equilibrium(shaken(0, 15), {0, 0}));
+    const Nonlinear ramp = pulled([](const Expr& t) { return routh::Components(0, t / 1000); });
+    CHECK_REFUSED("does not last", routh::linearize(ramp, {0, 0}));
+    CHECK(routh::linearize(ramp, {0, 0}, {.time = 0}).size() == 0);
+}
+
 TEST_CASE("friction on a belt couples the normal force into the linear model") {
     // The springs press with N = 10 + 2 x, and μ falls with the slip: x'' = −5 x + μ(1 − x') N.
     routh::Mechanism<> parts = falling_particle(10);

@@ -141,7 +141,7 @@ Charge noether_charge(const Lagrangian<N>& system, const Generator& generator) {
 }
 
 /// Jacobi's integral p·v − L, in J. It is `energy`, but throws `Error` unless it is conserved: L
-/// must not depend on time, and no force or constraint may do work.
+/// must not depend on time, and no force or constraint may do work. An impact may still lower it.
 template <int N, int M = N>
 double jacobi_integral(const Lagrangian<N>& system, const State<double, M>& state,
                        double time = 0) {

@@ -119,6 +119,12 @@ public:
         return constraints_ && constraints_->is_about_to_slip();
     }
 
+    /// `BalanceConstraints::reserves` at z and a time, for a system with constraints.
+    std::vector<Measured> reserves(const Vector& z, Scalar time) const {
+        forces(z, time);
+        return constraints_->reserves();
+    }
+
     const Dynamics& dynamics() const { return *dynamics_; }
     Scalar time() const { return balance_.time.value_or(0); }
     bool is_moving() const { return !all_zero(v_); }

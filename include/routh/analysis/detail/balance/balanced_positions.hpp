@@ -3,6 +3,7 @@
 #include <routh/analysis/balance.hpp>
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_search.hpp>
+#include <routh/analysis/detail/balance/lasting_contacts.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
 #include <routh/numerics/tolerances.hpp>
@@ -58,6 +59,7 @@ Column<Scalar> balanced_positions(const Dynamics& dynamics, const Balance& balan
                              ? "give rates along a symmetry, or those at which the system is driven"
                              : "set Balance::time to freeze the system at one instant");
     }
+    require_lasting_contacts(equations, z);
     return equations.positions(z);
 }
 

@@ -2,6 +2,7 @@
 
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_search.hpp>
+#include <routh/analysis/detail/balance/lasting_contacts.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
@@ -168,6 +169,7 @@ bool have_same_basis(const Forces<Scalar>& forces, const Forces<Scalar>& other) 
 template <Real Scalar>
 void require_steady(const BalanceEquations<Scalar>& equations, const Column<Scalar>& z,
                     const Forces<Scalar>& forces, LaterSwitches switches) {
+    require_lasting_contacts(equations, z, switches);
     for (const Scalar time : equations.other_times(forces, switches)) {
         const Forces<Scalar> later = equations.forces(z, time, true);
         if (later.breach.empty() && !have_same_basis(forces, later)) {

@@ -4,6 +4,7 @@
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_search.hpp>
 #include <routh/analysis/detail/balance/balanced_positions.hpp>
+#include <routh/analysis/detail/balance/lasting_contacts.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/model/chart.hpp>
 #include <routh/numerics/dense.hpp>
@@ -109,7 +110,8 @@ public:
                 return latest->is_joined_to(other, chart_width);
             };
             if (latest && std::none_of(found.begin(), found.end(), is_known) &&
-                !time_of_imbalance(latest->equations, latest->z)) {
+                !time_of_imbalance(latest->equations, latest->z) &&
+                !time_of_release(latest->equations, latest->z)) {
                 found.push_back(*latest);
                 last_find = number;
             }

@@ -206,6 +206,23 @@ public:
                std::any_of(contacts_.frictions.begin(), contacts_.frictions.end(), is_at_limit);
     }
 
+    std::vector<Measured> reserves() const override {
+        std::vector<Measured> all;
+        for (Index i = 0; i < at_.count(); ++i) {
+            if (at_.kind(i) == ConstraintKind::one_sided && contacts_.holds[i]) {
+                all.push_back({at_.multipliers[i], typical_multiplier(i)});
+            }
+        }
+        for (const FrictionState& friction : contacts_.frictions) {
+            if (friction.grip == Grip::stuck) {
+                const double limit = at_.limit(friction, false);
+                const double load = friction.part(at_.multipliers).norm();
+                all.push_back({limit - load, limit + load});
+            }
+        }
+        return all;
+    }
+
 private:
     /// M̃ = M + Σ u uᵀ, where the u are the rows that hold but do not bind positions, made
     /// orthonormal in the coordinates' weights. It is regular even where only those rows determine

@@ -7,6 +7,7 @@
 #include <Eigen/Core>
 
 #include <string>
+#include <vector>
 
 namespace routh::detail {
 
@@ -57,6 +58,10 @@ public:
 
     /// After `solve` at a balance: whether a friction that sticks needs all of its limit.
     virtual bool is_about_to_slip() const = 0;
+
+    /// After `solve`: the force of each closed contact, and what each friction that sticks has to
+    /// spare, each with its scale.
+    virtual std::vector<Measured> reserves() const = 0;
 };
 
 } // namespace routh::detail
