@@ -73,9 +73,9 @@ TEST_CASE("a file's heading and parameters are reported") {
     std::string flags;
     for (const routh::FileParameter& each : model.parameters) {
         flags += std::string(each.is_whole ? "w" : "") + (each.needs_rereading ? "r" : "") +
-                 (each.length > 0 ? "t " : "- ");
+                 (each.is_built_in ? "b" : "") + (each.length > 0 ? "t " : "- ");
     }
-    CHECK(flags == "t wrt rt rt rt - - ");
+    CHECK(flags == "t wrbt rbt rt rt - - ");
     CHECK(model.system.parameter("k_1") == 2);
     CHECK(model.system.parameter("k_2") == 7);
     CHECK(model.outputs(model.start) == column({10}));

@@ -35,6 +35,9 @@ struct FileParameter {
     /// Whether `with_parameter` cannot stand in for reading the file with another value: the system
     /// does not have it, or an axis, a count, the start or another parameter is computed from it.
     bool needs_rereading = false;
+    /// Whether the system itself holds a number that was computed from it: an axis, a count, a
+    /// string's length or another parameter. A derivative by it then lacks that part.
+    bool is_built_in = false;
     /// The comment at the end of its line.
     std::string remark = {};
     /// Where its value stands in the text, with any `deg`: from 1, in characters. The length is 0

@@ -173,6 +173,9 @@ private:
         for (FileParameter& each : file.parameters) {
             const unsigned uses = draft_->ledger.uses_of(draft_->names[each.name].value.number());
             each.is_whole = (uses & as_count) != 0;
+            // A string's length follows from the start.
+            each.is_built_in = (uses & (as_number | as_count)) != 0 ||
+                               ((uses & in_start) != 0 && !taut_at_.empty());
             each.needs_rereading =
                 uses != 0 || std::count(kept.begin(), kept.end(), each.name) == 0;
         }
@@ -235,7 +238,8 @@ private:
             if (!is_used && span.end > 0 && value.is_number() &&
                 !draft_->ledger.moves(value.number())) {
                 in_.blame = span;
-                draft_->set_time(name, draft_->ledger.number(value.number(), "the " + name));
+                draft_->set_time(name,
+                                 draft_->ledger.number(value.number(), "the " + name, in_setting));
                 is_used = true;
             }
         }

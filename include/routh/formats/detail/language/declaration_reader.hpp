@@ -61,7 +61,7 @@ public:
             }
             const bool is_guess = in_.accept("near");
             const bool has_start = is_guess || in_.accept("=");
-            const Expr start = has_start ? values_.constant("a coordinate's start") : 0;
+            const Expr start = has_start ? values_.constant("a coordinate's start", in_start) : 0;
             in_.blame = span;
             for (const std::string& name : names) {
                 const Expr coordinate = draft_.parts().add_coordinate(name);
@@ -147,7 +147,8 @@ public:
     /// duration 10, and step 0.01
     void setting() {
         const std::string name = in_.last().text;
-        draft_.set_time(name, values_.constant(name == "step" ? "the step" : "the duration"));
+        draft_.set_time(name,
+                        values_.constant(name == "step" ? "the step" : "the duration", in_setting));
     }
 
     bool is_in_loop = false;
@@ -179,8 +180,8 @@ private:
         if (ends.length() != 2) {
             fail("the range is ", ends.described(), "; write [lowest, highest]");
         }
-        const double low = draft_.ledger.number(ends.entries()[0], "the range");
-        const double high = draft_.ledger.number(ends.entries()[1], "the range");
+        const double low = draft_.ledger.number(ends.entries()[0], "the range", in_setting);
+        const double high = draft_.ledger.number(ends.entries()[1], "the range", in_setting);
         if (!(low < high)) {
             fail("the range from ", low, " to ", high, " is empty; write [lowest, highest]");
         }
@@ -239,7 +240,7 @@ private:
         for (std::size_t i = 0; i < targets.size(); ++i) {
             const bool is_constant = !draft_.ledger.moves(targets[i]);
             if (is_constant) {
-                draft_.ledger.number(targets[i], "the right side");
+                draft_.ledger.number(targets[i], "the right side", in_start);
             }
             is_direct = is_direct && is_constant && draft_.slot_of(quantities[i]);
         }

@@ -51,12 +51,12 @@ public:
     }
 
     /// An expression that is one number, and does not change with the motion.
-    double constant(const char* what) {
+    double constant(const char* what, PlainUse use = as_number) {
         const Value value = expression();
         if (!value.is_number()) {
             fail(what, " is ", value.described(), ", and must be one number");
         }
-        return draft_.ledger.number(value.number(), what);
+        return draft_.ledger.number(value.number(), what, use);
     }
 
     int whole(const char* what) { return whole_number(draft_, expression(Binds::sum), what); }

@@ -39,7 +39,7 @@ public:
                 continue;
             }
             if (slot && !draft.ledger.moves(start.target.number())) {
-                stated_[*slot] = {draft.ledger.number(start.target.number(), "the start"),
+                stated_[*slot] = {draft.ledger.number(start.target.number(), "the start", in_start),
                                   start.is_guess,
                                   {start.span, words}};
             } else {
@@ -168,7 +168,8 @@ private:
         Index next = 0;
         for (const Expr& entry : entries) {
             matrix(next / columns, next % columns) =
-                draft_.ledger.moves(entry) ? entry : draft_.ledger.number(entry, "the start");
+                draft_.ledger.moves(entry) ? entry
+                                           : draft_.ledger.number(entry, "the start", in_start);
             ++next;
         }
         return matrix;

@@ -16,7 +16,15 @@
 namespace routh::detail {
 
 /// The ways in which a parameter can be used as a plain number, as bits.
-enum PlainUse : unsigned { not_plainly = 0, as_number = 1, as_count = 2 };
+enum PlainUse : unsigned {
+    not_plainly = 0,
+    /// In the system itself, as an axis is.
+    as_number = 1,
+    as_count = 2,
+    in_start = 4,
+    /// In a range, the duration or the step.
+    in_setting = 8,
+};
 
 /// One graph of all the expressions of a mechanism's file so far. It tells what each depends on and
 /// what a constant one is, and keeps their size within the limits.
