@@ -70,8 +70,10 @@ void warn_of_radians(const Request& request, const Model& model) {
         const Names& names = model.system.names();
         const auto place = static_cast<std::size_t>(
             std::find(names.begin(), names.end(), given.name) - names.begin());
-        if (parameter != nullptr ? parameter->is_in_degrees
-                                 : place < names.size() && roles_of(model)[place] == Role::angle) {
+        if (parameter != nullptr
+                ? parameter->is_in_degrees
+                : place < names.size() &&
+                      answers::roles_of(model.system, model.start)[place] == Role::angle) {
             warn(text("--set ", word, " is in radians; for degrees write ", value, "deg"));
         }
     }

@@ -40,6 +40,12 @@ inline const routh::FileParameter* parameter_named(const Model& model, const std
     return found == model.parameters.end() ? nullptr : &*found;
 }
 
+/// What a parameter's `is_built_in` means, as a clause.
+inline std::string built_in_words(const routh::FileParameter& parameter) {
+    return "an axis, a count, a string's length or another parameter is computed from " +
+           parameter.name + " = " + shown(parameter.value) + ", and stays as it is";
+}
+
 /// The coordinates, and then their rates as x'.
 inline Names state_names(const routh::Lagrangian<>& system) {
     Names names = system.names();

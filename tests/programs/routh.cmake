@@ -67,6 +67,37 @@ spring(3, y - x)
 parameter F = 0
 force(F, y)
 ]])
+file(WRITE kicked.routh [[
+parameter F = 0
+parameter G = 2*F
+coordinate x = 1
+particle(1, x)
+spring(1, x)
+damper(0.1, x)
+force(F + G, x)
+event kick when x < 0 then x' = 3*x'
+event bad when sqrt(4 - t) < -1
+]])
+file(WRITE belt.routh [[
+coordinate x
+start x' = 1
+particle(1, x)
+spring(4, x)
+friction(x' - 1, 400, 0.5)
+]])
+file(WRITE sled.routh [[
+coordinate x, y, a
+start x' = 1
+body(1, 1, frame([x, y], a))
+nonholonomic(y'*cos(a) - x'*sin(a))
+]])
+file(WRITE row.routh [[
+parameter n = 1
+for i in 1..n
+    coordinate q[i] = i
+    particle(1, q[i])
+end
+]])
 file(WRITE runaway.routh "coordinate x = 1\nstart x' = 1\nparticle(1, x)\npotential(-x^4/2)\n")
 file(WRITE typo.routh "coordinate x\npartical(1, x)\n")
 file(WRITE swing.urdf [[<robot name="swing"><link name="base"/>
@@ -113,6 +144,8 @@ expect(prints "\n1,-1.04719755[^\n]*,stable,yes\n2,0,-2,unstable,yes\n3,1.047197
 expect(prints "^1 equilibrium with 1 " equilibria hoop.routh --range a=1:2)
 expect(prints "equilibrium a = 1.047198.* 1.732051\n" modes hoop.routh)
 expect(prints "It is unstable.* 1.414214 +diverges" modes hoop.routh --set a=0)
+# Newton's first step from here is over a turn long.
+expect(prints "equilibrium a = (0|3.141593)\\." modes hoop.routh --set w=0 --set a=1.57)
 # The cart has 0.1575 ω⁴ − 7.2816 ω² + 73.575 = 0.
 expect(prints "x = 0, theta = 0.\nThe forces that oscillate in time are left out.* 3.862343\n.* 5.595953\n"
     modes ${cart})
@@ -137,18 +170,28 @@ expect(prints "top not turned and spinning at .0, 0, 100.* 9.225[0-9]*\n.* 18.28
     modes ${examples}/models/top.routh --set tilt=0)
 
 expect(prints "^quantity,symmetry,value\nmomentum,phi,2\nenergy,t,1\n$" symmetries orbit.routh --csv -)
+expect(prints "not conserved.*Until an impact the energy stays at 2 J" symmetries ball.routh)
 expect(prints "No shift.*not conserved" symmetries ${cart})
 
 expect(prints "Verdict: stable. " stability hoop.routh --require-stable)
 expect(prints "^verdict,conclusive,growth_rate,reason\nunstable,yes,1.41421356" stability hoop.routh --set a=0 --csv -)
 exits(5 "is unstable" stability hoop.routh --set a=0 --require-stable)
 exits(5 "stable .not conclusive" stability ${cart} --require-stable)
+# Each kick triples the speed, so the damped equilibrium is in truth unstable.
+expect(prints "resets? the state are left out.*not conclusive" stability kicked.routh)
+exits(1 "--period cannot follow the events" stability kicked.routh --period 1)
+exits(1 "function of the event .bad. is" simulate kicked.routh)
+# The block cannot ride the belt for ever. It rests where 4 x = 200.
+expect(prints "equilibrium x = 50\\." stability belt.routh)
 # A disturbance of the forced motion decays as e^−t, so by e^(−2π/3) in a period.
 expect(prints "asymptotically stable. .* 0.1231447" stability spring.routh --set F=1 --set c=4 --period 2*pi/3)
 
 expect(prints "^matrix,row,column,value\nM,x,x,2\nC,x,x,3\nK,x,x,8\n$" linearize spring.routh --set c=3 --csv -)
 expect(prints "A,x',x,-(4|3.99999999).*B,x',u,0.(5|49999999).*C,pull,x,8\n"
     linearize spring.routh --input u --output pull --csv - --mat plant.mat)
+exits(2 "another parameter is computed from F = 0" linearize kicked.routh --input F)
+expect(warns "computed from F = 0" equations kicked.routh)
+expect(prints "no physical mass and stiffness" linearize sled.routh)
 exits(2 "no parameter .U.. the nearest names are .u." linearize spring.routh --input U)
 
 # The frequency is √(k/2)/2π.
@@ -160,6 +203,9 @@ expect(prints "^x,pull_min,pull_max,pull_final,end_time,events,failure\n1,[^,]*,
     sweep spring.routh --vary x=1:2:2 --measure run --duration 0.5 --step 0.1 --output pull --csv -)
 exits(1 "1 of 2 cases failed:\n  k = -2: " sweep spring.routh --vary k=-2:2:2 --csv cases.csv)
 expect_file(cases.csv "\n-2,,,,[^\n]*stiffness is -2[^\n]*\n2,0.159154943")
+expect(prints "^n,q_2_min,[^\n]*\n1,,,,[^\n]*\n2,2,2,2," sweep row.routh --vary n=1:2:2 --measure run --step 5 --output q_2 --csv -)
+exits(2 "--set k=1 does not go with --vary k" sweep spring.routh --vary k --set k=1)
+exits(2 "--points does not go with" sweep spring.routh --vary k=1:2:3 --points 4)
 exits(2 "no range" sweep spring.routh --vary c)
 exits(2 "--duration does not go with" sweep spring.routh --duration 1)
 

@@ -28,6 +28,17 @@ struct Conserved {
     std::vector<std::string> notes = {};
 };
 
+inline bool has_inelastic_contact(const routh::Lagrangian<>& system) {
+    const routh::detail::Dynamics& dynamics = routh::detail::dynamics_of(system);
+    for (Index row = 0; const auto& constraint : dynamics.description().constraints) {
+        if (dynamics.restitution(row++) < 1 &&
+            constraint.kind == routh::detail::ConstraintKind::one_sided) {
+            return true;
+        }
+    }
+    return false;
+}
+
 inline Conserved conserved_by(const routh::MechanismFile& model) {
     Conserved result;
     const Eigen::VectorXd values = routh::conserved_momenta(model.system, model.start);
@@ -38,11 +49,13 @@ inline Conserved conserved_by(const routh::MechanismFile& model) {
     if (!routh::are_symmetries_proved(model.system)) {
         result.notes.emplace_back("Not every symmetry is proved; some rest on test points only.");
     }
-    for (const routh::Event& event : model.events) {
-        if (event.reset && (result.energy || !result.momenta.empty())) {
-            result.notes.emplace_back("An event that resets the state may change these values.");
-            break;
-        }
+    if (result.energy && has_inelastic_contact(model.system)) {
+        result.notes.push_back("Until an impact the energy stays at " + shown(*result.energy) +
+                               " J.");
+        result.energy.reset();
+    }
+    if (has_resets(model) && (result.energy || !result.momenta.empty())) {
+        result.notes.emplace_back("An event that resets the state may change these values.");
     }
     return result;
 }

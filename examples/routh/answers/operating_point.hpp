@@ -3,6 +3,7 @@
 // The equilibrium or steady motion near a model's start, about which it is linearised and judged.
 
 #include "forcing.hpp"
+#include "roles.hpp"
 #include "words.hpp"
 
 #include <routh/analysis/equilibrium.hpp>
@@ -45,6 +46,8 @@ struct OperatingPoint {
     /// To be passed on to the library with the state.
     routh::Balance balance = {};
     bool is_unforced = false;
+    /// Whether the model has events that reset the state, of which the system knows nothing.
+    bool has_resets = false;
     /// What a reader must know of how it was chosen, as sentences.
     std::vector<std::string> notes = {};
 
@@ -58,8 +61,26 @@ struct OperatingPoint {
     }
 };
 
+inline bool has_resets(const routh::MechanismFile& model) {
+    return std::any_of(model.events.begin(), model.events.end(),
+                       [](const routh::Event& event) { return event.reset != nullptr; });
+}
+
 inline State at_rest(const Eigen::VectorXd& q) {
     return {q, routh::detail::zeros<double>(q.size())};
+}
+
+/// A point at any state, without a search.
+inline OperatingPoint point_at(const routh::MechanismFile& model, const State& state,
+                               const routh::Balance& balance) {
+    OperatingPoint point{.system = model.system,
+                         .state = state,
+                         .balance = balance,
+                         .has_resets = has_resets(model)};
+    if (point.has_resets) {
+        point.notes.emplace_back("The events that reset the state are left out.");
+    }
+    return point;
 }
 
 inline std::string frozen_in_words(double time) {
@@ -169,9 +190,10 @@ inline OperatingPoint operating_point(const routh::MechanismFile& model,
     for (const Index held : settings.balance.held) {
         start.v[held] = 0;
     }
-    OperatingPoint point{model.system, start, settings.balance};
+    OperatingPoint point = point_at(model, start, settings.balance);
     const auto search = [&] {
         point.state = balanced_state(point.system, start, settings.about, point.balance);
+        point.state.q = on_nearest_turn(point.system, point.state.q, start);
     };
     const auto is_settled = [&] {
         if (point.system.depends_on_time() && !point.balance.time) {

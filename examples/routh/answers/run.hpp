@@ -254,6 +254,19 @@ inline void simulate_into(RunRecorder& recorder, const routh::MechanismFile& mod
     }
 }
 
+/// A message of the library, which knows the events only by their places.
+inline std::string with_names_of_events(std::string message, const routh::MechanismFile& model) {
+    for (std::size_t k = 0; k < model.event_names.size(); ++k) {
+        const std::string by_place = text("of event ", k, ' ');
+        const std::string by_name = text("of the event \"", model.event_names[k], "\" ");
+        message = reworded(message, std::array{Rewording{by_place, by_name}});
+    }
+    return message.find("after a reset") == std::string::npos
+               ? message
+               : reworded(message, std::array{Rewording{"change the start",
+                                                        "give the event values that obey it"}});
+}
+
 /// The motion, with the file's events. Throws `routh::Error` only if it fails before the second
 /// sample.
 inline Run run(const routh::MechanismFile& model, const RunSettings& settings = {},
@@ -267,7 +280,7 @@ inline Run run(const routh::MechanismFile& model, const RunSettings& settings = 
     } catch (const RunRecorder::Stopped&) {
         was_stopped = true;
     } catch (const routh::Error& error) {
-        failure = in_plain_words(error.what());
+        failure = with_names_of_events(in_plain_words(error.what()), model);
     }
     Run result = recorder.finish();
     if (!failure.empty() && result.sample_count <= 1) {

@@ -37,7 +37,8 @@ inline Judgement judge(const OperatingPoint& point) {
     const routh::Stability<double> found =
         point.is_steady_motion() ? routh::stability(point.system, point.state, point.balance)
                                  : routh::stability(point.system, point.state.q, point.balance);
-    Judgement result{found.verdict, found.is_conclusive && !point.is_idealised(),
+    Judgement result{found.verdict,
+                     found.is_conclusive && !point.is_idealised() && !point.has_resets,
                      with_short_numbers(in_plain_words(found.reason))};
     for (const std::complex<double>& pole : found.poles) {
         result.growth_rate = std::fmax(result.growth_rate, pole.real());
@@ -52,6 +53,9 @@ inline Judgement judge(const OperatingPoint& point) {
     if (point.is_idealised()) {
         result.notes.emplace_back("The motion under the forces that change with time may have "
                                   "another verdict.");
+    }
+    if (point.has_resets) {
+        result.notes.emplace_back("The motion with the resets may have another verdict.");
     }
     return result;
 }

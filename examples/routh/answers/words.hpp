@@ -149,6 +149,7 @@ inline std::string in_plain_words(const std::string& message) {
         {"raise it, loosen the tolerance, or if the system is stiff use Stiff (or Exact if it is "
          "linear)",
          "shorten the run, loosen the tolerance, or if the system is stiff use the stiff method"},
+        {"list the jump as a breakpoint", "write a force that holds a body still as friction"},
         {"max_steps", "the limit of steps"},
         {"add_friction or with_friction", "a friction statement"},
         {"use Adaptive or Stiff", "use the adaptive or the stiff method"},

@@ -27,7 +27,7 @@ struct Box {
 inline Box box_of(const Job& job, const Eigen::VectorXd& nearest_rest) {
     const Model& model = job.model;
     Box box{model.start.q, model.start.q};
-    for (Index i = 0; const Role role : roles_of(model)) {
+    for (Index i = 0; const Role role : answers::roles_of(model.system, model.start)) {
         const std::string& name = model.system.names()[static_cast<std::size_t>(i)];
         const bool is_given = has(job.request.held, name) || has(job.request.accelerating, name);
         if (role == Role::quaternion && !is_given) {
@@ -71,7 +71,8 @@ inline std::string box_in_words(const Box& box, const Names& names) {
 inline OperatingPoint seed_of(const Job& job) {
     answers::PointSettings settings = point_settings(job.request, job.model);
     settings.about = answers::About::rest;
-    OperatingPoint point{job.model.system, answers::at_rest(job.model.start.q), settings.balance};
+    OperatingPoint point =
+        answers::point_at(job.model, answers::at_rest(job.model.start.q), settings.balance);
     if (!answers::succeeds([&] { point = answers::operating_point(job.model, settings); }) &&
         point.system.depends_on_time()) {
         point.balance.time = job.request.time.value_or(0);

@@ -22,7 +22,17 @@ inline void draw_start(const Job& job, Report& report) {
     }
 }
 
+/// Warns of each parameter that stands in the equations by its name and also as a number.
+inline void warn_of_fixed_parameters(const Model& model) {
+    for (const routh::FileParameter& parameter : model.parameters) {
+        if (parameter.is_built_in && has(model.system.parameter_names(), parameter.name)) {
+            warn(built_in_words(parameter) + "; for another value, run this again with --set");
+        }
+    }
+}
+
 inline Report equations(const Job& job) {
+    warn_of_fixed_parameters(job.model);
     Report report{.method = "Lagrange's equations, by exact differentiation."};
     report.listing = job.request.is_latex ? routh::equations_latex(job.model.system)
                                           : routh::equations_text(job.model.system);
@@ -57,6 +67,7 @@ inline Report generate(const Job& job) {
         refuse(text("--class: ", error.what()));
     }
     Report report{.listing = routh::to_cpp(job.model.system, name)};
+    warn_of_fixed_parameters(job.model);
     if (!job.model.events.empty()) {
         warn("the header has the equations of motion only, and not the file's events");
     }
@@ -81,7 +92,7 @@ inline Report symmetries(const Job& job) {
     }
     report.say({conserved.energy ? "The energy p·v − L is conserved."
                                  : "The energy is not conserved: the Lagrangian depends on time, "
-                                   "or a force or a constraint can do work."});
+                                   "or a force, a constraint or an impact can do work."});
     report.say(conserved.notes);
     if (!table.rows.empty()) {
         report.tables.emplace_back("Conserved, with the values at the start", table);

@@ -35,6 +35,13 @@ inline void add_matrix(Report& report, const std::string& symbol, const std::str
     report.tables.emplace_back(meaning, table);
 }
 
+inline bool constrains_rates(const routh::Lagrangian<>& system) {
+    const auto& all = routh::detail::dynamics_of(system).description().constraints;
+    return std::any_of(all.begin(), all.end(), [](const routh::detail::Constraint& constraint) {
+        return !routh::detail::binds_positions(constraint.kind);
+    });
+}
+
 inline void add_second_order_form(Report& report, const OperatingPoint& point) {
     const routh::LinearLagrangian<double> linear = answers::linear_model(point);
     const Names& names = linear.names();
@@ -43,6 +50,11 @@ inline void add_second_order_form(Report& report, const OperatingPoint& point) {
     report.say(
         {text("M q'' + ", has_g ? "(C + G)" : "C", " q' + ", has_n ? "(K + N)" : "K",
               " q = 0, for small changes q of ", names.empty() ? "nothing" : joined(names), ".")});
+    if (point.is_steady_motion() && constrains_rates(point.system)) {
+        report.say({"A constraint on rates, or a friction that sticks, removes no coordinate here. "
+                    "It adds poles at zero, and its reactions are part of the matrices, which are "
+                    "thus no physical mass and stiffness. --output gives the fewest states."});
+    }
     add_matrix(report, "M", "Mass", linear.mass(), names, names);
     add_matrix(report, "C", "Damping", linear.damping(), names, names);
     if (has_g) {
@@ -56,10 +68,16 @@ inline void add_second_order_form(Report& report, const OperatingPoint& point) {
 
 inline Names inputs_of(const Job& job, const OperatingPoint& point) {
     for (const std::string& name : job.request.inputs) {
+        const routh::FileParameter* const named = parameter_named(job.model, name);
+        if (named != nullptr && named->is_built_in) {
+            refuse("--input: " + built_in_words(*named) +
+                   "; define what follows from an input without the word parameter, and turn an "
+                   "axis by a frame");
+        }
         if (has(point.system.parameter_names(), name)) {
             continue;
         }
-        if (parameter_named(job.model, name) == nullptr) {
+        if (named == nullptr) {
             Names names;
             for (const routh::FileParameter& parameter : job.model.parameters) {
                 names.push_back(parameter.name);

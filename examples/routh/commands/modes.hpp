@@ -124,7 +124,7 @@ inline Report modes(const Job& job) {
     }
     report.csv = job.request.lists_poles ? table_of_poles(found.poles) : csv_of_modes(found);
     if (job.wants_page()) {
-        const std::vector<Role> roles = roles_of(job.model);
+        const std::vector<Role> roles = answers::roles_of(job.model.system, job.model.start);
         for (std::size_t j = 0; j < std::min<std::size_t>(found.modes.size(), 6); ++j) {
             const answers::Mode& mode = found.modes[j];
             report.draw(

@@ -6,11 +6,6 @@
 #include "../answers/operating_point.hpp"
 #include "../report.hpp"
 
-#include <routh/nonlinear/constraints.hpp>
-#include <routh/nonlinear/energy.hpp>
-
-#include <algorithm>
-#include <cmath>
 #include <complex>
 #include <numbers>
 #include <string>
@@ -19,6 +14,7 @@
 namespace program {
 
 using answers::OperatingPoint;
+using answers::Role;
 
 inline answers::PointSettings point_settings(const Request& request, const Model& model) {
     answers::PointSettings settings{.balance = {.time = request.time}};
@@ -71,56 +67,5 @@ inline routh::Table table_of_poles(const std::vector<std::complex<double>>& pole
 }
 
 inline constexpr const char* title_of_poles = "Poles: growth rate ± iω";
-
-/// How the equations depend on a coordinate.
-enum class Role {
-    absent,
-    /// They repeat after 2π.
-    angle,
-    quaternion,
-    other,
-};
-
-/// Each coordinate's role, from L, the forces and the constraints at one state beside the start.
-/// Only defaults rest on this: where to search, and how far to move a picture.
-inline std::vector<Role> roles_of(const Model& model) {
-    const routh::Lagrangian<>& system = model.system;
-    std::vector<Role> roles(system.names().size(), Role::other);
-    for (const auto& attitude : routh::detail::dynamics_of(system).description().attitudes) {
-        std::fill_n(roles.begin() + attitude.first, 4, Role::quaternion);
-    }
-    State beside = model.start;
-    for (Index i = 0; const Role role : roles) {
-        const double offset =
-            role == Role::quaternion ? 0 : 1 / std::sqrt(17.0 + 3 * static_cast<double>(i));
-        beside.q[i] += offset;
-        beside.v[i++] += offset;
-    }
-    const auto terms_at = [&](Index coordinate, double shift) {
-        State state = beside;
-        state.q[coordinate] += shift;
-        std::vector<double> terms{routh::lagrangian_value(system, state)};
-        for (const Eigen::VectorXd& more :
-             {routh::applied_forces(system, state), routh::constraint_residuals(system, state)}) {
-            terms.insert(terms.end(), more.data(), more.data() + more.size());
-        }
-        return terms;
-    };
-    const auto repeats = [&](Index coordinate, double shift) {
-        const std::vector<double> here = terms_at(coordinate, 0);
-        return std::equal(
-            here.begin(), here.end(), terms_at(coordinate, shift).begin(),
-            [](double a, double b) { return std::abs(a - b) <= 1e-11 * std::abs(a); });
-    };
-    for (Index i = 0; Role & role : roles) {
-        answers::succeeds([&] {
-            if (role == Role::other && repeats(i, 2 * std::numbers::pi)) {
-                role = repeats(i, 1) ? Role::absent : Role::angle;
-            }
-        });
-        ++i;
-    }
-    return roles;
-}
 
 } // namespace program

@@ -30,6 +30,10 @@ inline void conclude(Report& report, const Request& request, const answers::Judg
 /// Of the motion that repeats after --period. A forced one is sought from the start; any other
 /// must begin there.
 inline Report periodic_stability(const Job& job) {
+    if (answers::has_resets(job.model)) {
+        throw routh::Error("--period cannot follow the events that reset the state; simulate the "
+                           "motion instead");
+    }
     const routh::Lagrangian<>& system = job.model.system;
     const double period = *job.request.period;
     const State start = system.depends_on_time()

@@ -138,6 +138,30 @@ inline void add_failures(Report& report, const routh::Cases& cases, const Swept&
     }
 }
 
+inline Model model_of(const Job& job, const routh::Case& one) {
+    Values values;
+    for (const std::string& name : one.names()) {
+        values.emplace_back(name, one[name]);
+    }
+    return job.source.with(values);
+}
+
+/// The first or the last case may have columns that the file's own model lacks.
+inline void require_known_outputs(const Job& job, const routh::Cases& cases) {
+    Names columns = answers::column_names(job.model);
+    for (const std::string& name : job.request.outputs) {
+        for (const std::size_t index : {std::size_t{0}, cases.size() - 1}) {
+            answers::succeeds([&] {
+                if (!has(columns, name) &&
+                    has(answers::column_names(model_of(job, cases[index])), name)) {
+                    columns.push_back(name);
+                }
+            });
+        }
+        place_of(name, columns, "--output", "column");
+    }
+}
+
 inline Report sweep(const Job& job) {
     const Request& request = job.request;
     const std::vector<routh::GridAxis> axes = axes_of(job);
@@ -145,20 +169,14 @@ inline Report sweep(const Job& job) {
     // A wrong name is refused here, before it can fail every case.
     point_settings(request, job.model);
     checked_grid(job);
-    for (const std::string& name : request.outputs) {
-        place_of(name, answers::column_names(job.model), "--output", "column");
-    }
+    require_known_outputs(job, cases);
 
     const bool is_run = request.measure == "run";
     catch_interrupts();
     const Swept swept = routh::sweep(
         cases,
         [&](const routh::Case& one) {
-            Values values;
-            for (const std::string& name : one.names()) {
-                values.emplace_back(name, one[name]);
-            }
-            const Model model = job.source.with(values);
+            const Model model = model_of(job, one);
             return is_run ? measures_of_run(model, request) : measures_of_point(model, request);
         },
         {.threads = 1,

@@ -34,6 +34,11 @@ inline routh::GridAxis axis_in(const std::string& word, const Job& job) {
         refuse(text("--vary ", word, ": ", numbers.empty() ? "the file has no range for it; " : "",
                     "give two different ends and perhaps a count, as in --vary ", name, "=1:2:11"));
     }
+    for (const std::string& set : job.request.assignments) {
+        if (settable_name(job.model, assignment_in(set, "--set").name, "--set") == name) {
+            refuse("--set " + set + " does not go with --vary " + word);
+        }
+    }
     const auto points = static_cast<double>(job.request.points == 0 ? 21 : job.request.points);
     const double count = numbers.size() == 3 ? numbers[2] : points;
     if (count < 2 || count > most_cases || count != std::floor(count)) {
@@ -72,6 +77,12 @@ inline std::vector<routh::GridAxis> axes_of(const Job& job) {
     double count = 1;
     for (const std::string& word : words) {
         count *= static_cast<double>(axes.emplace_back(axis_in(word, job)).values.size());
+    }
+    const auto has_count = [](const std::string& word) {
+        return assignment_in(word, "--vary").values.size() == 3;
+    };
+    if (job.request.points != 0 && std::all_of(words.begin(), words.end(), has_count)) {
+        refuse("--points does not go with a count in --vary");
     }
     if (axes.size() == 2 && axes[0].name == axes[1].name) {
         refuse("--vary: " + in_quotes(axes[0].name) + " is given twice");
@@ -133,6 +144,9 @@ inline Measures measures_of_run(const Model& model, const Request& request) {
     }
     Measures result;
     for (const std::string& name : measured_columns(model, request)) {
+        if (!has(run.columns, name)) {
+            continue; // A varied count gives other cases this column.
+        }
         const auto k = static_cast<std::size_t>(place_of(name, run.columns, "--output", "column"));
         result.cells.insert(result.cells.end(), {{name + "_min", run.lowest[k]},
                                                  {name + "_max", run.highest[k]},

@@ -20,7 +20,7 @@ export class ConservedPanel extends Panel {
     fillTable(table, ["quantity", "value (SI)"], rows);
     const lacks = [
       ...(momenta.length > 0 ? [] : ["No conserved momentum was found."]),
-      ...(energy === null ? ["Time or a force can change the energy."] : []),
+      ...(energy === null ? ["Time, a force or an impact can change the energy."] : []),
     ];
     this.body.replaceChildren(
       ...(rows.length > 0 ? [element("div", { class: "scroll" }, table)] : []),
