@@ -85,7 +85,7 @@ if(ROUTH_BUILD_EXAMPLES)
         endwhile()
     endforeach()
     add_test(NAME readme_modes COMMAND routh_program modes manual_README_1.routh)
-    set_tests_properties(readme_modes PROPERTIES PASS_REGULAR_EXPRESSION "0\\.61882.*0\\.906558")
+    set_tests_properties(readme_modes PROPERTIES PASS_REGULAR_EXPRESSION "0\\.6188201.*0\\.9065575")
 endif()
 
 add_test(NAME docs_links COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}

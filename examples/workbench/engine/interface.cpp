@@ -113,7 +113,8 @@ private:
              {"closeUp", whole.is_null() ? whole : close_up_picture(model_.system, path)}});
     }
 
-    Json equations() const {
+    // NOLINTNEXTLINE(readability-make-member-function-const): it shares a table with the others.
+    Json equations() {
         return Json::object({{"latex", routh::equations_latex(model_.system)}});
     }
 
