@@ -7,9 +7,11 @@ foreach(name two_masses cart_pendulum tutorial)
     target_link_libraries(${name} PRIVATE routh::compiled)
 endforeach()
 
+add_library(plain_program STATIC plain_program.cpp)
+target_link_libraries(plain_program PUBLIC routh::compiled PRIVATE CLI11::CLI11)
 foreach(name arm flipping_body rattleback bicycle kapitza pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE routh::compiled CLI11::CLI11)
+    target_link_libraries(${name} PRIVATE plain_program)
 endforeach()
 foreach(name pulley_map pendulum_chart)
     target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
@@ -43,7 +45,7 @@ target_link_libraries(textbook_problems PUBLIC routh::compiled)
 add_executable(textbook textbook/main.cpp)
 target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)
 
-routh_build_quickly(two_masses cart_pendulum tutorial arm flipping_body rattleback bicycle kapitza
+routh_build_quickly(plain_program two_masses cart_pendulum tutorial arm flipping_body rattleback bicycle kapitza
     simulator_interface string_body textbook_problems textbook)
 # These do heavy work of their own, but not on the tests' small inputs.
 if(ROUTH_BUILD_TESTS)

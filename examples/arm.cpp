@@ -1,8 +1,8 @@
 // The arm of arm.urdf draws a circle. Its motors' torques come from inverse dynamics, with feedback
 // on the tool's position: the method of computed torque.
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 
 #include <routh/routh.hpp>
 

@@ -1,8 +1,8 @@
 // The speeds at which a bicycle rides itself. The matrices, for lean and steer, are those of
 // Meijaard, Papadopoulos, Ruina and Schwab, Proc. R. Soc. A 463 (2007).
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/stability_changes.hpp>

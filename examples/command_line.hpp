@@ -61,29 +61,4 @@ inline void write_page(const std::string& file, const std::function<routh::Page(
     }
 }
 
-/// The whole of a program that has no options but its files. `work` prints, and returns its page.
-/// If there is a table, it fills that in too.
-inline int run_plain(const char* program, const char* about, int argc, char** argv,
-                     const std::function<routh::Page()>& work,
-                     const routh::Table* table = nullptr) {
-    return run(program, [&] {
-        CLI::App app{about, program};
-        std::string html;
-        std::string csv;
-        add_html(app, html);
-        if (table != nullptr) {
-            app.add_option("--csv", csv, "Write every case to FILE")
-                ->type_name("FILE")
-                ->check(file_name);
-        }
-        CLI11_PARSE(app, argc, argv);
-        const routh::Page page = work();
-        if (!csv.empty()) {
-            routh::write_csv(std::filesystem::path(csv), *table);
-        }
-        write_page(html, [&]() -> const routh::Page& { return page; });
-        return 0;
-    });
-}
-
 } // namespace command_line

@@ -1,8 +1,8 @@
 // A free body that spins about its middle principal axis turns over again and again, as a tennis
 // racket does, or Dzhanibekov's wing nut.
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 
 #include <routh/drawing/drawing.hpp>
 #include <routh/io/plots.hpp>

@@ -1,7 +1,7 @@
 // Kapitza's pendulum stands upright if its pivot is shaken fast enough.
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 
 #include <routh/routh.hpp>
 

@@ -1,7 +1,7 @@
 // The stepped pulley's peak stretch x1 in 20 s from rest, over k1 and m.
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 #include "stepped_pulley/words.hpp"
 
 #include <routh/analysis/sweep_motions.hpp>

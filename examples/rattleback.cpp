@@ -2,8 +2,8 @@
 // axes are askew to those of its shape. The numbers are those of Kane and Levinson, Int. J.
 // Non-Linear Mech. 17 (1982).
 
-#include "command_line.hpp"
 #include "description.hpp"
+#include "plain_program.hpp"
 
 #include <routh/drawing/drawing.hpp>
 #include <routh/io/plots.hpp>

@@ -111,7 +111,6 @@ if(ROUTH_BUILD_EXAMPLES)
             set_tests_properties(${name}_program PROPERTIES LABELS long)
         endif()
     endforeach()
-    set_tests_properties(pendulum_chart_program PROPERTIES COST 15)
     add_test(NAME routh_program COMMAND ${CMAKE_COMMAND}
         -DPROGRAM=$<TARGET_FILE:routh_program> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/routh.cmake)
     add_dependencies(short_tests routh_program ${short_programs})
