@@ -76,7 +76,6 @@ spring(1, x)
 damper(0.1, x)
 force(F + G, x)
 event kick when x < 0 then x' = 3*x'
-event bad when sqrt(4 - t) < -1
 ]])
 file(WRITE belt.routh [[
 coordinate x
@@ -98,6 +97,8 @@ for i in 1..n
     particle(1, q[i])
 end
 ]])
+file(WRITE bounce.routh
+    "coordinate y = 1\nparticle(1, y)\npotential(10*y)\nevent bounce when y < 0 then y' = -y'/2\n")
 file(WRITE runaway.routh "coordinate x = 1\nstart x' = 1\nparticle(1, x)\npotential(-x^4/2)\n")
 file(WRITE typo.routh "coordinate x\npartical(1, x)\n")
 file(WRITE swing.urdf [[<robot name="swing"><link name="base"/>
@@ -178,9 +179,9 @@ expect(prints "^verdict,conclusive,growth_rate,reason\nunstable,yes,1.41421356" 
 exits(5 "is unstable" stability hoop.routh --set a=0 --require-stable)
 exits(5 "stable .not conclusive" stability ${cart} --require-stable)
 # Each kick triples the speed, so the damped equilibrium is in truth unstable.
-expect(prints "resets? the state are left out.*not conclusive" stability kicked.routh)
+expect(prints "reset the state are left out.*not conclusive" stability kicked.routh)
 exits(1 "--period cannot follow the events" stability kicked.routh --period 1)
-exits(1 "function of the event .bad. is" simulate kicked.routh)
+exits(1 "resets of the event .bounce. pile up" simulate bounce.routh)
 # The block cannot ride the belt for ever. It rests where 4 x = 200.
 expect(prints "equilibrium x = 50\\." stability belt.routh)
 # A disturbance of the forced motion decays as e^−t, so by e^(−2π/3) in a period.
