@@ -30,6 +30,15 @@ namespace routh::detail {
 /// Abandons a trial step. Odeint's error test would accept one that met a NaN.
 struct NonFiniteTrial : std::exception {};
 
+/// `max_step` if that is finite. Without any limit, steps in free flight would grow until they
+/// passed over a barrier or a forcing unseen.
+template <Real Scalar>
+Scalar longest_step_on(const TimeGrid<Scalar>& grid, const Scalar& max_step) {
+    return is_finite(max_step)
+               ? max_step
+               : std::min<Scalar>(abs(grid.step()), abs(grid.last() - grid.first()) / 100);
+}
+
 /// Drives a controlled or dense-output stepper over a grid.
 ///
 /// The stepper sees the elapsed time |t − first|, which always grows: Odeint's step limits and its
@@ -45,12 +54,8 @@ public:
         : method_(std::move(method)), system_(&system), grid_(grid), names_(system.names()),
           breakpoints_(breakpoints_of(system)), segment_(grid.first(), grid.last(), breakpoints_),
           state_(start), x_(to_stepper_state<X>(start)), interpolated_(x_), before_(x_),
-          step_(first_step), longest_step_(static_cast<Scalar>(method_.max_step)) {
-        // In free flight, steps would grow until they passed over a barrier or a forcing unseen.
-        if (!is_finite(longest_step_)) {
-            longest_step_ =
-                std::min<Scalar>(abs(grid.step()), abs(grid.last() - grid.first()) / 100);
-        }
+          step_(first_step),
+          longest_step_(longest_step_on(grid, static_cast<Scalar>(method_.max_step))) {
         if constexpr (shows_features) {
             feature_check_ = HintsOf<System>::feature_check(system);
         }

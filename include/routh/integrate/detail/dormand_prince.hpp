@@ -51,6 +51,55 @@ struct DormandPrinceTableau {
     // clang-format on
 };
 
+/// The continuous extension of one entry at a part θ of a step, from its values and its derivatives
+/// by θ at both ends, and h Σ dense_j k_j.
+template <Real Scalar>
+Scalar dormand_prince_extension(const Scalar& part, const Scalar& start, const Scalar& end,
+                                const Scalar& start_slope, const Scalar& end_slope,
+                                const Scalar& quartic) {
+    const Scalar rest = 1 - part;
+    const Scalar change = end - start;
+    const Scalar bend = start_slope - change;
+    const Scalar twist = change - end_slope - bend;
+    return start + part * (change + rest * (bend + part * (twist + rest * quartic)));
+}
+
+/// How `Adaptive` judges its steps and chooses their lengths.
+template <Real Scalar>
+struct DormandPrinceControl {
+    /// Throws `Error` if the tolerance is bad.
+    static ErrorControl<Scalar> of(const Adaptive& method) {
+        const Scalar tolerance =
+            method.tolerance ? static_cast<Scalar>(*method.tolerance)
+                             : std::max<Scalar>(static_cast<Scalar>(1e-10), 10 * epsilon<Scalar>());
+        require_positive("tolerance", tolerance);
+        if (tolerance < epsilon<Scalar>()) {
+            fail("tolerance is ", tolerance, ", below the rounding of the scalar type; give ",
+                 epsilon<Scalar>(), " or more, or use a wider type");
+        }
+        // A little above the sum of the error weights' sizes, which is 0.16.
+        constexpr float noise_gain = 0.25F;
+        return {tolerance, 5, noise_gain};
+    }
+
+    /// The factor by which to change a step that had this error, relative to what is allowed.
+    static Scalar factor(const Scalar& error) {
+        using std::pow;
+        if (error > 1) {
+            return std::max<Scalar>(Scalar(9) / 10 * pow(error, Scalar(-1) / 3), Scalar(1) / 5);
+        }
+        if (2 * error < 1) {
+            return Scalar(9) / 10 * pow(std::max<Scalar>(error, Scalar(1) / 3125), Scalar(-1) / 5);
+        }
+        return 1;
+    }
+
+    /// The change of a velocity that a unit of acceleration makes in some time.
+    static constexpr auto gain = [](std::size_t /*coordinate*/, const Scalar& duration) {
+        return duration;
+    };
+};
+
 /// The method `Adaptive`, as one of Odeint's dense-output steppers for x = (q, v). Odeint's own
 /// includes uBLAS, which would cost every linear program a quarter of its time to compile.
 template <Real Scalar, int N>
@@ -61,9 +110,8 @@ public:
     using stepper_category = odeint::dense_output_stepper_tag;
 
     DormandPrince(const Adaptive& method, const State<Scalar, N>& start)
-        : control_(checked_tolerance(method), 5, noise_gain),
-          x_(to_stepper_state<state_type>(start)), before_(x_), trial_(x_),
-          error_(x_), k_{x_, x_, x_, x_, x_, x_, x_} {}
+        : control_(Control::of(method)), x_(to_stepper_state<state_type>(start)), before_(x_),
+          trial_(x_), error_(x_), k_{x_, x_, x_, x_, x_, x_, x_} {}
 
     void initialize(const state_type& x, const Scalar& time, const Scalar& step) {
         x_ = x;
@@ -82,10 +130,9 @@ public:
             equations(x_, k_.front(), time_);
         }
         has_end_rate_ = false;
-        using std::pow;
         Scalar error = try_step(equations);
         while (error > 1) {
-            step_ *= std::max<Scalar>(Scalar(9) / 10 * pow(error, Scalar(-1) / 3), Scalar(1) / 5);
+            step_ *= Control::factor(error);
             if (!(time_ + step_ > time_)) {
                 return;
             }
@@ -96,23 +143,17 @@ public:
         began_ = time_;
         time_ += step_;
         has_end_rate_ = true;
-        if (2 * error < 1) {
-            step_ *=
-                Scalar(9) / 10 * pow(std::max<Scalar>(error, Scalar(1) / 3125), Scalar(-1) / 5);
-        }
+        step_ *= Control::factor(error);
     }
 
     /// x at a time within the last step, to order 4.
     void calc_state(const Scalar& time, state_type& x) const {
         const Scalar h = time_ - began_;
         const Scalar part = (time - began_) / h;
-        const Scalar rest = 1 - part;
         for (Index i = 0; i < x.size(); ++i) {
-            const Scalar change = x_[i] - before_[i];
-            const Scalar bend = h * k_.front()[i] - change;
-            const Scalar twist = change - h * k_.back()[i] - bend;
-            const Scalar quartic = h * weighted<7>(tableau_.dense, i);
-            x[i] = before_[i] + part * (change + rest * (bend + part * (twist + rest * quartic)));
+            x[i] = dormand_prince_extension<Scalar>(part, before_[i], x_[i], h * k_.front()[i],
+                                                    h * k_.back()[i],
+                                                    h * weighted<7>(tableau_.dense, i));
         }
     }
 
@@ -122,21 +163,7 @@ public:
 
 private:
     friend ControlAccess;
-
-    /// A little above the sum of the error weights' sizes, which is 0.16.
-    static constexpr float noise_gain = 0.25F;
-
-    static Scalar checked_tolerance(const Adaptive& method) {
-        Scalar tolerance =
-            method.tolerance ? static_cast<Scalar>(*method.tolerance)
-                             : std::max<Scalar>(static_cast<Scalar>(1e-10), 10 * epsilon<Scalar>());
-        require_positive("tolerance", tolerance);
-        if (tolerance < epsilon<Scalar>()) {
-            fail("tolerance is ", tolerance, ", below the rounding of the scalar type; give ",
-                 epsilon<Scalar>(), " or more, or use a wider type");
-        }
-        return tolerance;
-    }
+    using Control = DormandPrinceControl<Scalar>;
 
     /// Entry i of Σ weights_j k_j, over the first `Count` stages.
     template <std::size_t Count>
@@ -169,7 +196,7 @@ private:
         return control_(
             equations,
             {x_.data(), k_[0].data() + x_.size() / 2, trial_.data(), error_.data(), time_, step_},
-            [](std::size_t /*coordinate*/, const Scalar& duration) { return duration; });
+            Control::gain);
     }
 
     DormandPrinceTableau<Scalar> tableau_;
