@@ -115,7 +115,7 @@ expect(prints "^2\\*x'' [^\n]*k\\*x[^\n]*\n$" equations spring.routh)
 expect(prints "ddot{x}" equations spring.routh --latex)
 expect(prints "(class|struct) Spring.*routh_format" generate spring.routh)
 exits(2 "--class.*keyword" generate spring.routh --class int)
-exits(1 "has constraints" generate rod.routh)
+expect(prints "class Rod.*routh_record" generate rod.routh)
 
 # The cart starts with T = 0.3 l²/2 and the height −l cos 30°.
 expect(prints "^t,x,theta,x_rate,theta_rate,kinetic_energy,potential_energy,energy,height\n0,0,0.5235987755[0-9]*,0,1,0.1(5|49999)[^\n]*,-0.8660254037[0-9]*\n0.01,.*\n10,[^\n]*\n$"

@@ -42,6 +42,82 @@ TEST_CASE("where its mass is not definite, routh solves or names the fault") {
     CHECK_REFUSED("singular in q0", routh::accelerations(Fickle(), single(0, 0)));
 }
 
+/// At seeded states, the class's own solve agrees with the recorded system.
+template <class Generated>
+void check_own_solve(const Generated& generated, const Nonlinear& recorded) {
+    Random random(7);
+    for (int trial = 0; trial < 5; ++trial) {
+        const double t = random.number();
+        const State state = consistent_state(recorded, random.state(recorded.size()), t);
+        Vector found(recorded.size());
+        CHECK(generated.accelerate(state.q, state.v, t, found));
+        CHECK(gap(found, accelerations(recorded, state, t)) < 1e-12 * (1 + found.norm()));
+        CHECK(gap(generated.mass(state, t), recorded.mass(state, t)) < 1e-12);
+        CHECK(gap(routh::energy(generated, state, t), energy(recorded, state, t)) < 1e-12);
+    }
+}
+
+TEST_CASE("generated code solves constraints, and ball and free joints") {
+    check_own_solve(TwinRods().with_parameter("mass", 3),
+                    twin_rods_model().with_parameter("mass", 3));
+    check_own_solve(SliderCrank(), slider_crank_model());
+    check_own_solve(Skate(), skate_model());
+    check_own_solve(TiedBody(), spatial_model(true));
+    check_own_solve(FloatingBodies(), spatial_model(false));
+}
+
+TEST_CASE("a generated class keeps to its constraints and its unit quaternion") {
+    const Nonlinear recorded = spatial_model(true).with_parameter("mass", 0.7);
+    const TiedBody generated = TiedBody().with_parameter("mass", 0.7);
+    auto guess = routh::neutral_state(generated);
+    guess.v << 0, 1, 2, -1;
+    const auto start = routh::consistent_state(generated, guess);
+    CHECK(gap(routh::multipliers(generated, start), multipliers(recorded, start)) < 1e-11);
+    const auto compare = [&](const auto& method) {
+        const Grid grid{0, 0.3, 0.1};
+        const auto end = routh::simulate(generated, start, grid, method).back();
+        CHECK(gap(end, simulate(recorded, start, grid, method).back()) < 1e-11);
+        CHECK(routh::constraint_residuals(generated, end).norm() < 1e-14);
+        CHECK(gap(end.q.norm(), 1) < 1e-15);
+    };
+    compare(routh::Adaptive{1e-5});
+    compare(routh::RungeKutta4{});
+    compare(routh::GaussLegendre<2>{});
+    CHECK_REFUSED("for the rod on", routh::simulate(generated, guess, Grid{0, 1, 1}));
+    guess.q *= 2;
+    CHECK_REFUSED("the joint \"ball\" has the length 2",
+                  routh::simulate(generated, guess, Grid{0, 1, 1}));
+    // A knife edge runs along a cycloid.
+    const State spin{Vector::Zero(3), column({0, 0, 1})};
+    CHECK(gap(routh::simulate(Skate(), spin, Grid{0, 1, 1}).back().q[0], std::pow(std::sin(1), 2)) <
+          1e-9);
+}
+
+TEST_CASE("a generated class passes a loss of rank, and takes redundant rows") {
+    // With equal links the tip moves as 2 cos θ, so T = (1 + 4 sin²θ) θ'²/2.
+    const Nonlinear reduced = particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
+        return (1 + 4 * sin(x) * sin(x)) * v * v / 2;
+    });
+    const double angle = finely(reduced, single(1.2, 2), 0.5).q[0];
+    CHECK(angle > 2);
+    CHECK(gap(routh::simulate(SliderCrank(), planar(1.2, -1.2, 2, -2), Grid{0, 0.5, 0.5}).back().q,
+              column({angle, -angle})) < 1e-8);
+    const std::array<double, 4> upright{pi / 2, -pi / 2, 2, -2};
+    std::array<double, 4> rate{};
+    CHECK_THROWS_WITH_AS(SliderCrank()(upright, rate, 0), doctest::Contains("loss of rank"),
+                         std::domain_error);
+
+    // Each of the three masses moves as a pendulum of unit length.
+    const State tilted{column({-1, -1, -1, 0}), Vector::Zero(4)};
+    const Nonlinear pendulum = in_potential([](const Expr& x) { return 9.81 * sin(x); });
+    CHECK(gap(routh::simulate(ParallelCranks(), tilted, Grid{0, 0.3, 0.3}).back().q[2],
+              finely(pendulum, single(-1, 0), 0.3).q[0]) < 1e-9);
+
+    // At these values the rod that was redundant no longer is.
+    CHECK_REFUSED("contradicts the others",
+                  routh::accelerations(TwinRods().with_parameter("other", 2), planar(0, -1), 0));
+}
+
 TEST_CASE("a stored header of format 1 still works") {
     // It was written for L = x'²/2 + g cos x, whose small swings have ω² = g.
     const auto pendulum = StoredPendulum().with_parameter("g", 4);
@@ -60,7 +136,14 @@ TEST_CASE("what cannot be written out is refused") {
     for (const char* name : {"", "2x", "a b", "a::", "::a", "a:b", "x{}; int y"}) {
         CHECK_REFUSED("no name for a class", to_cpp(fickle_model(), name));
     }
-    CHECK_REFUSED("constraints", to_cpp(cartesian_pendulum(), "A"));
+    routh::Mechanism<> ball = falling_particle();
+    CHECK_REFUSED("the contact on (y) is a contact or has friction",
+                  to_cpp(ball.add_one_sided(ball.coordinate(1)).build(), "A"));
+    CHECK_REFUSED("depends on the multiplier",
+                  to_cpp(cartesian_pendulum().with_multiplier_force(
+                             [](const auto& /*q*/, const auto& v, const auto& /*t*/,
+                                const auto& lambda) { return Exprs(v * lambda[0]); }),
+                         "A"));
     CHECK_REFUSED("numeric force",
                   to_cpp(fickle_model().with_numeric_force([](const auto& q, const auto& /*v*/,
                                                               double /*t*/) { return Vector(q); }),

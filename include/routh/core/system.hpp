@@ -53,17 +53,36 @@ concept SystemWithEnergy = MechanicalSystem<System> &&
 
 /// A class that `to_cpp` has written.
 template <class System>
-concept GeneratedSystem = MechanicalSystem<System> && System::routh_format == 1;
+concept GeneratedSystem = MechanicalSystem<System> &&
+    (System::routh_format == 1 || System::routh_format == 2);
 
 namespace detail {
+
+/// A generated class that holds its recording, as one with constraints or attitudes does.
+template <class System>
+concept CarriesRecording = GeneratedSystem<System> && System::routh_has_recording;
+
+/// Specialised in nonlinear/generated.hpp, to solve by the recorded system.
+template <class System>
+struct RecordedSolve {
+    static_assert(
+        !CarriesRecording<System>,
+        "routh: this generated class needs its recorded system, for constraints, a ball or "
+        "free joint, or its size; include <routh/nonlinear/generated.hpp>");
+    static void accelerate(const System&, const double*, const double*, double, double*);
+};
 
 /// For when a generated system's own solve has failed: it solves, or says why not.
 template <GeneratedSystem System>
 EIGEN_DONT_INLINE void accelerate_with_care(const System& system, const double* q, const double* v,
                                             double time, double* result) {
-    const auto terms = system.forces_and_mass(q, v, time);
-    std::copy_n(terms.data(), system.size(), result);
-    solve_mass_or_stop(terms.data() + system.size(), result, time, q, v, system.names());
+    if constexpr (CarriesRecording<System>) {
+        RecordedSolve<System>::accelerate(system, q, v, time, result);
+    } else {
+        const auto terms = system.forces_and_mass(q, v, time);
+        std::copy_n(terms.data(), system.size(), result);
+        solve_mass_or_stop(terms.data() + system.size(), result, time, q, v, system.names());
+    }
 }
 
 /// Throws if a vector of the system's length is not finite, and names the coordinate.

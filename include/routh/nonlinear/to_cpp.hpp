@@ -4,6 +4,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/nonlinear/generated.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 
 #include <cstddef>
@@ -25,8 +26,9 @@ std::string generated_header(const Dynamics& dynamics, const std::string& class_
 /// the standard library, and is a `GeneratedSystem` with the same names and parameters.
 ///
 /// Throws `Error` if the name is not made of identifiers or one of them is taken, as a keyword, a
-/// standard macro or a member of the class is; if the system has no coordinates, or has constraints
-/// or numeric forces; or if its accelerations take more than `max_generated_operations`.
+/// standard macro or a member of the class is; if the system has no coordinates, or has contacts,
+/// friction, numeric forces or forces that depend on multipliers; or if its accelerations take more
+/// than `max_generated_operations`.
 template <int N>
 std::string to_cpp(const Lagrangian<N>& system, const std::string& class_name) {
     return detail::generated_header(detail::dynamics_of(system), class_name);

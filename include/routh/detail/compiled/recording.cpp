@@ -11,6 +11,7 @@
 #include <routh/models/detail/body_on_string.ipp>
 #include <routh/nonlinear/detail/export/equation_writer.ipp>
 #include <routh/nonlinear/detail/export/header_writer.ipp>
+#include <routh/nonlinear/detail/export/recording_reader.ipp>
 #include <routh/nonlinear/detail/geometry/frame.ipp>
 #include <routh/nonlinear/detail/geometry/joint_equations.ipp>
 #include <routh/nonlinear/detail/geometry/strings.ipp>

@@ -3,6 +3,7 @@
 #include <routh/expression/detail/graph.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -13,9 +14,11 @@ namespace routh::detail {
 /// nothing and what is constant is folded. It does not pivot.
 struct SymbolicLdlt {
     /// `mass` is the lower triangle of M, column after column. The work stops, with a useless
-    /// result, once the graph has more than `most_nodes`.
+    /// result, once the graph has more than `most_nodes`. If `is_dependent(j, pivot)`, equation j
+    /// is left out and x_j is zero.
     SymbolicLdlt(Graph& g, std::vector<Id> mass, std::vector<Id> b,
-                 std::size_t most_nodes = std::numeric_limits<std::size_t>::max())
+                 std::size_t most_nodes = std::numeric_limits<std::size_t>::max(),
+                 const std::function<bool(std::size_t, Id)>& is_dependent = {})
         : solution(std::move(b)) {
         const std::size_t size = solution.size();
         const auto at = [&](std::size_t i, std::size_t j) -> Id& {
@@ -26,7 +29,8 @@ struct SymbolicLdlt {
         }
         for (std::size_t j = 0; j < size; ++j) {
             pivots.push_back(at(j, j));
-            const Id inverse = g.reciprocal(at(j, j));
+            const Id inverse =
+                is_dependent && is_dependent(j, at(j, j)) ? Graph::zero : g.reciprocal(at(j, j));
             for (std::size_t k = j + 1; k < size; ++k) {
                 const Id factor = g.multiply(at(k, j), inverse);
                 for (std::size_t i = k; i < size && factor != Graph::zero; ++i) {

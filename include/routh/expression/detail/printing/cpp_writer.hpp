@@ -4,7 +4,6 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/operation.hpp>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -41,35 +41,41 @@ inline std::string cpp_string(std::string_view words) {
     return literal + '"';
 }
 
+/// What the numbers of a written function are.
+enum class CppNumbers {
+    /// `double`.
+    plain,
+    /// A template's `Number`, which may be a SIMD vector. Its functions come from `Math`.
+    generic,
+};
+
 /// Writes nodes of a graph as statements in `q`, `v`, `a`, `t` and `parameters_`. What depends on
-/// the parameters alone is worked out beforehand, into `fixed_`.
+/// the parameters alone is worked out beforehand, into `fixed_`. The statements may call the
+/// members of `generated_helpers`.
 template <class...>
 class CppWriter {
 public:
-    /// The functions that the statements call, beside the standard ones; see `apply`.
-    static constexpr const char* helpers =
-        R"(    static double truth(bool holds, double a, double b) {
-        return std::isunordered(a, b) ? a + b : static_cast<double>(holds);
-    }
-    static double sign(double a) { return truth(a > 0, a, 0) - truth(a < 0, a, 0); }
-    static double quotient(double a, double b) { return a == 0 ? 0 : a / b; }
-    static double select(double a, double b, double c) { return std::isnan(a) ? a : a != 0 ? b : c; }
-)";
-
     explicit CppWriter(const Graph& graph) : graph_(&graph) {}
 
     /// The statements after which the outputs have their `value`s.
-    std::string statements(const std::vector<Id>& outputs) {
-        std::vector<Id> order = graph_->needed_by(outputs);
-        // Sines and cosines of q go first, since each call makes the compiler save every live
-        // register.
-        std::stable_partition(order.begin(), order.end(), [this](Id id) { return is_early(id); });
+    std::string statements(const std::vector<Id>& outputs, CppNumbers numbers = CppNumbers::plain) {
+        numbers_ = numbers;
+        const std::vector<Id> order = graph_->needed_by(outputs);
+        fuse_products(order, outputs);
+        // The angles go first, so that all their sines and cosines are found at once.
+        const std::vector<Id> angles = gather_angles(order);
+        std::vector<char> is_written(graph_->size());
         std::string code;
-        for (const Id id : order) {
-            if (moves(id) && (*graph_)[id].op != Op::time) {
-                code += statement(id);
+        const auto write = [&](const std::vector<Id>& ids) {
+            for (const Id id : ids) {
+                if (std::exchange(is_written[id], 1) == 0 && has_statement(id)) {
+                    code += statement(id);
+                }
             }
-        }
+        };
+        write(graph_->needed_by(angles));
+        code += sines_of(angles);
+        write(order);
         return code;
     }
 
@@ -78,15 +84,23 @@ public:
         if (node.op == Op::constant || node.op == Op::time) {
             return node.op == Op::time ? "t" : cpp_number(node.number);
         }
+        if (is_gathered(node)) {
+            return text(node.op == Op::sin ? "sines[" : "cosines[", angles_.at(node.operands[0]),
+                        "]");
+        }
         if (moves(id) || is_binding_) {
             return text("x", id);
         }
-        return text("fixed_[", places_.try_emplace(id, places_.size()).first->second, "]");
+        return text(numbers_ == CppNumbers::generic ? "fixed[" : "fixed_[",
+                    places_.try_emplace(id, places_.size()).first->second, "]");
     }
 
     /// The statements that fill `fixed_`, for all that has been written so far.
     std::string binding() {
         is_binding_ = true;
+        numbers_ = CppNumbers::plain;
+        angles_.clear();
+        is_fused_.assign(graph_->size(), 0);
         std::vector<Id> fixed;
         std::string stores;
         for (const auto& [id, place] : places_) {
@@ -106,46 +120,167 @@ public:
 private:
     bool moves(Id id) const { return ((*graph_)[id].inputs & moving_inputs) != 0; }
 
-    bool is_early(Id id) const {
+    static bool is_wave(const Node& node) { return node.op == Op::sin || node.op == Op::cos; }
+
+    bool is_gathered(const Node& node) const {
+        return is_wave(node) && angles_.contains(node.operands[0]);
+    }
+
+    bool has_statement(Id id) const {
         const Node node = (*graph_)[id];
-        return node.op == Op::position || ((node.op == Op::sin || node.op == Op::cos) &&
-                                           (*graph_)[node.operands[0]].op == Op::position);
+        return moves(id) && node.op != Op::time && is_fused_[id] == 0 && !is_gathered(node);
+    }
+
+    const char* type() const { return numbers_ == CppNumbers::generic ? "Number" : "double"; }
+
+    /// Marks the products that only one sum uses. They are written within it, since Clang makes a
+    /// fused multiply-add only of a single expression.
+    void fuse_products(const std::vector<Id>& order, const std::vector<Id>& outputs) {
+        std::vector<unsigned> uses(graph_->size());
+        for (const Id id : order) {
+            for (const Id operand : (*graph_)[id].operands) {
+                ++uses[operand];
+            }
+        }
+        for (const Id output : outputs) {
+            ++uses[output];
+        }
+        is_fused_.assign(graph_->size(), 0);
+        for (const Id id : order) {
+            const Node node = (*graph_)[id];
+            for (const Id operand : node.operands) {
+                const Op op = (*graph_)[operand].op;
+                const bool fits = (op == Op::multiply && node.op == Op::scale) ||
+                                  ((op == Op::multiply || op == Op::scale) && node.op == Op::add);
+                if (fits && uses[operand] == 1 && moves(operand)) {
+                    is_fused_[operand] = 1;
+                }
+            }
+        }
+    }
+
+    /// The moving arguments of sines and cosines that need no other of those.
+    std::vector<Id> gather_angles(const std::vector<Id>& order) {
+        angles_.clear();
+        std::vector<Id> angles;
+        std::vector<char> needs_wave(graph_->size());
+        for (const Id id : order) {
+            const Node node = (*graph_)[id];
+            const auto [a, b, c] = node.operands;
+            const bool is_moving_wave = is_wave(node) && moves(id);
+            if (is_moving_wave && needs_wave[a] == 0 &&
+                angles_.try_emplace(a, angles.size()).second) {
+                angles.push_back(a);
+            }
+            needs_wave[id] =
+                is_moving_wave || needs_wave[a] + needs_wave[b] + needs_wave[c] > 0 ? 1 : 0;
+        }
+        return angles;
+    }
+
+    std::string sines_of(const std::vector<Id>& angles) {
+        if (angles.empty()) {
+            return {};
+        }
+        const std::string array = text("std::array<", type(), ", ", angles.size(), ">");
+        std::string list;
+        for (const Id angle : angles) {
+            list += (list.empty() ? "" : ", ") + value(angle);
+        }
+        return text("        ", array, " sines, cosines;\n        ",
+                    numbers_ == CppNumbers::generic ? "Math" : "routh_math", "::turn(", array, "{",
+                    list, "}, sines, cosines);\n");
     }
 
     std::string statement(Id id) {
-        return "        const double " + value(id) + " = " + formula((*graph_)[id]) + ";\n";
+        return text("        const ", type(), " ") + value(id) + " = " + formula((*graph_)[id]) +
+               ";\n";
+    }
+
+    std::string product(Id id) {
+        const auto [a, b, unused] = (*graph_)[id].operands;
+        const std::string first = value(a);
+        return first + " * " + value(b);
+    }
+
+    std::string scaled(const Node& node) {
+        const Id a = node.operands[0];
+        const std::string factor = node.number == -1 ? "-" : cpp_number(node.number) + " * ";
+        if (is_fused_[a] == 0) {
+            return factor + value(a);
+        }
+        return factor + (node.number == -1 ? product(a) : "(" + product(a) + ")");
+    }
+
+    /// One term of a sum.
+    std::string term(Id id) {
+        if (is_fused_[id] == 0) {
+            return value(id);
+        }
+        return (*graph_)[id].op == Op::scale ? scaled((*graph_)[id]) : product(id);
     }
 
     std::string formula(const Node& node) {
-        const std::string a = value(node.operands[0]);
-        const std::string b = value(node.operands[1]);
-        const auto compare = [&](const char* sign) {
-            return text("truth(", a, sign, b, ", ", a, ", ", b, ")");
-        };
         switch (node.op) {
         case Op::position: return text("q[", node.index(), "]");
         case Op::velocity: return text("v[", node.index(), "]");
         case Op::acceleration: return text("a[", node.index(), "]");
         case Op::parameter: return text("parameters_[", node.index(), "]");
-        case Op::scale: return cpp_number(node.number) + " * " + a;
-        case Op::reciprocal: return "1 / " + a;
+        case Op::scale: return scaled(node);
+        case Op::reciprocal: return "1.0 / " + value(node.operands[0]);
+        case Op::add:
+        case Op::multiply: {
+            const std::string first = term(node.operands[0]);
+            return first + (node.op == Op::add ? " + " : " * ") + term(node.operands[1]);
+        }
+        default: return call(node);
+        }
+    }
+
+    /// A function of the operands, which `Math::each` applies to each lane of a generic number.
+    std::string call(const Node& node) {
+        std::array<std::string, 3> given;
+        const std::array<std::string, 3> names{"a", "b", "c"};
+        std::string parameters;
+        std::string arguments;
+        for (std::size_t k = 0; k < operand_count(node.op); ++k) {
+            given[k] = value(node.operands[k]);
+            parameters += (k == 0 ? "double " : ", double ") + names[k];
+            arguments += ", " + given[k];
+        }
+        return numbers_ == CppNumbers::plain
+                   ? function_of(node.op, given)
+                   : text("Math::each([](", parameters, ") { return ", function_of(node.op, names),
+                          "; }", arguments, ")");
+    }
+
+    static std::string function_of(Op op, const std::array<std::string, 3>& operands) {
+        const std::string& a = operands[0];
+        const std::string& b = operands[1];
+        const auto compare = [&](const char* sign) {
+            return text("truth(", a, sign, b, ", ", a, ", ", b, ")");
+        };
+        switch (op) {
         case Op::sign: return "sign(" + a + ")";
         case Op::sech: return "1 / std::cosh(" + a + ")";
-        case Op::add: return a + " + " + b;
-        case Op::multiply: return a + " * " + b;
         case Op::quotient: return text("quotient(", a, ", ", b, ")");
         case Op::less: return compare(" < ");
         case Op::less_equal: return compare(" <= ");
         case Op::equal: return compare(" == ");
-        case Op::select: return text("select(", a, ", ", b, ", ", value(node.operands[2]), ")");
+        case Op::select: return text("select(", a, ", ", b, ", ", operands[2], ")");
         default:
-            return text("std::", function_name(node.op), "(", a,
-                        operand_count(node.op) == 2 ? ", " + b : "", ")");
+            return text("std::", function_name(op), "(", a, operand_count(op) == 2 ? ", " + b : "",
+                        ")");
         }
     }
 
     const Graph* graph_;
+    /// The place of each node in `fixed_`, and of each gathered angle in `sines` and `cosines`.
     std::map<Id, std::size_t> places_;
+    std::map<Id, std::size_t> angles_;
+    /// For each node, whether it is written within its only user.
+    std::vector<char> is_fused_;
+    CppNumbers numbers_ = CppNumbers::plain;
     bool is_binding_ = false;
 };
 

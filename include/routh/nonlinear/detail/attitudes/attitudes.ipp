@@ -166,7 +166,6 @@ void add_attitude_rules(const SharedDynamics& dynamics, Rules<double>& rules) {
     };
 }
 
-/// The attitude on four coordinates from `first` on, without markers.
 ROUTH_ENGINE
 Attitude attitude_at(const std::string& name, Index first, Index travel_count) {
     Quaternion<Expr> q;

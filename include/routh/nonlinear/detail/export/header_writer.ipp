@@ -4,9 +4,10 @@
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/printing/cpp_writer.hpp>
-#include <routh/expression/detail/symbolic_ldlt.hpp>
 #include <routh/nonlinear/detail/export/class_name.hpp>
 #include <routh/nonlinear/detail/export/generated_class.hpp>
+#include <routh/nonlinear/detail/export/recording_writer.hpp>
+#include <routh/nonlinear/detail/export/symbolic_solve.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
@@ -30,6 +31,18 @@ std::string joined_by(const char* separator, const List& list, const Write& writ
     return all;
 }
 
+/// A text with each @key@ replaced.
+inline std::string filled_in(std::string_view rest,
+                             const std::map<std::string, std::string>& parts) {
+    std::string all;
+    for (bool is_key = false; !rest.empty(); is_key = !is_key) {
+        const std::string piece(rest.substr(0, rest.find('@')));
+        all += is_key ? parts.at(piece) : piece;
+        rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+    }
+    return all;
+}
+
 /// Fills in `generated_class`.
 template <class...>
 class HeaderWriter {
@@ -40,65 +53,75 @@ public:
 
     std::string write(std::map<std::string, std::string> parts) {
         parts["accelerate"] = accelerate();
-        parts["functions"] = functions();
+        add_functions(parts);
         const std::string checked = checks();
         parts["bind"] = writer_.binding() + checked;
         parts["fixed count"] = text(writer_.fixed_count());
-        parts["helpers"] = CppWriter<>::helpers;
+        parts["helpers"] = generated_helpers;
         parts["size"] = text(dynamics_->size());
+        parts["constraint count"] = text(dynamics_->constraint_count());
+        parts["constraint force"] = dynamics_->is_constrained() ? " + constraint forces" : "";
+        parts["rank failure"] =
+            dynamics_->is_constrained() ? ", the constraints are near a loss of rank" : "";
         parts["names"] = joined_by(", ", dynamics_->names, cpp_string);
         parts["parameter names"] = joined_by(", ", model_->recording.parameter_names, cpp_string);
         parts["parameter count"] = text(dynamics_->parameters.size());
         parts["parameters"] = joined_by(", ", dynamics_->parameters, cpp_number);
         parts["breakpoints"] = joined_by(", ", dynamics_->breakpoints, cpp_number);
-
-        std::string header;
-        std::string_view rest = generated_class;
-        for (bool is_key = false; !rest.empty(); is_key = !is_key) {
-            const std::string piece(rest.substr(0, rest.find('@')));
-            header += is_key ? parts.at(piece) : piece;
-            rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
-        }
-        return header;
+        return filled_in(generated_class, parts);
     }
 
 private:
+    static constexpr std::size_t most_nodes = 40 * max_generated_operations;
+
     bool is_too_long(const std::vector<Id>& outputs) const {
-        return graph_.size() > 40 * max_generated_operations ||
+        return graph_.size() > most_nodes ||
                graph_.needed_by(outputs).size() > max_generated_operations;
     }
 
     std::string accelerate() {
-        const SymbolicLdlt solve(graph_, model_->mass_triangle(graph_), model_->quick_forces,
-                                 40 * max_generated_operations);
-        // All are positive if M is clearly definite.
-        std::vector<Id> margins = solve.pivots;
-        for (std::size_t j = 0; j < margins.size(); ++j) {
-            margins[j] = graph_.subtract(
-                margins[j],
-                graph_.scale(rounding<double>(), graph_.function(Op::abs, solve.diagonal[j])));
-        }
-        const std::vector<Id> outputs = concatenated(solve.solution, margins);
+        const auto [accelerations, margins] = SymbolicSolve<>(*dynamics_, graph_, most_nodes).run();
+        const std::vector<Id> outputs = concatenated(accelerations, margins);
         if (is_too_long(outputs)) {
             fail("the accelerations take more than ", max_generated_operations,
                  " operations, too many to compile; use the recorded system");
         }
-        std::string code = writer_.statements(outputs);
-        std::size_t index = 0;
-        for (const Id id : solve.solution) {
-            code += text("        result[", index++, "] = ", writer_.value(id), ";\n");
+        std::string code = writer_.statements(outputs, CppNumbers::generic);
+        const auto number = [this](Id id) {
+            return graph_[id].op == Op::constant ? "(Number{} + " + writer_.value(id) + ")"
+                                                 : writer_.value(id);
+        };
+        code += "        Number least = Number{} + 1.0;\n";
+        for (const Id id : margins) {
+            code += text("        least = least < ", number(id), " ? least : ", number(id), ";\n");
         }
-        const auto value = [this](Id id) { return writer_.value(id); };
-        code +=
-            "        return std::isfinite(" + joined_by(" + ", solve.solution, value) + ") &&\n";
-        return code + "               " + joined_by(" > 0 && ", margins, value) + " > 0;\n";
+        code += "        least += 0.0 * (" + joined_by(" + ", outputs, number) + ");\n";
+        std::size_t index = 0;
+        for (const Id id : accelerations) {
+            code += text("        result[", index++, "] = ", number(id), ";\n");
+        }
+        return code + "        return least;\n";
     }
 
-    std::string functions() {
-        std::string code = function("F, then the lower triangle of M by columns", "forces_and_mass",
-                                    model_->dense_terms(graph_));
-        code += function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
-                         model_->derive(graph_, Outputs::energies));
+    /// A class that needs more of routh than these functions serve gets its recording instead.
+    void add_functions(std::map<std::string, std::string>& parts) {
+        std::string& code = parts["functions"];
+        code = function("L, dL/dt, the momenta p and the applied forces", "energy_terms",
+                        model_->derive(graph_, Outputs::energies));
+        const std::vector<Id> terms = model_->dense_terms(graph_);
+        if (dynamics_->is_constrained() || !model_->description.attitudes.empty() ||
+            is_too_long(terms)) {
+            const std::vector<Id> mass(terms.begin() + dynamics_->size(), terms.end());
+            parts["mass"] = "";
+            if (!is_too_long(mass)) {
+                code += function("The lower triangle of M by columns", "routh_mass", mass);
+                parts["mass"] = filled_in(generated_mass, {{"mass function", "routh_mass"}});
+            }
+            code += RecordingWriter<>(*model_).write();
+            return;
+        }
+        parts["mass"] = filled_in(generated_mass, {{"mass function", "forces_and_mass"}});
+        code += function("F, then the lower triangle of M by columns", "forces_and_mass", terms);
         code += function("p, p' and the triangle of M", "canonical_terms",
                          model_->derive(graph_, Outputs::canonical));
         const std::vector<Id> slopes = model_->derive(graph_, Outputs::by_state);
@@ -106,7 +129,6 @@ private:
             code += function("The derivatives of F - M a by q, v and t, by columns",
                              "residual_slopes", slopes, ", [[maybe_unused]] const double* a");
         }
-        return code;
     }
 
     std::string function(const char* comment, const char* name, const std::vector<Id>& outputs,
@@ -146,16 +168,33 @@ private:
     CppWriter<> writer_;
 };
 
+/// Throws `Error`, and names the part, if the accelerations need a search or an iteration.
+ROUTH_ENGINE
+void require_smooth_constraints(const Dynamics& dynamics) {
+    const auto part = [&dynamics](Index row) {
+        return describe_constraint(dynamics.description(), static_cast<std::size_t>(row),
+                                   dynamics.names);
+    };
+    for (Index row = 0; row < dynamics.constraint_count(); ++row) {
+        const ConstraintKind kind = dynamics.constraints().kind(row);
+        if (kind == ConstraintKind::one_sided || kind == ConstraintKind::slip) {
+            fail(part(row), " is a contact or has friction, whose state is decided as the system "
+                            "moves and cannot be written out; use the recorded system");
+        }
+    }
+    if (const std::vector<Index>& used = dynamics.constraints().used; !used.empty()) {
+        fail("a force depends on the multiplier of ", part(used.front()),
+             ", which takes an iteration that cannot be written out; use the recorded system");
+    }
+}
+
 ROUTH_ENGINE
 std::string generated_header(const Dynamics& dynamics, const std::string& class_name) {
     require_class_name(class_name);
     if (dynamics.size() == 0) {
         fail("the system has no coordinates, so there is nothing to write");
     }
-    if (dynamics.is_constrained()) {
-        fail("the system has constraints, whose rank and contacts are decided as it moves; "
-             "write it in independent coordinates, or use the recorded system");
-    }
+    require_smooth_constraints(dynamics);
     if (!dynamics.callbacks.empty()) {
         fail("the system has a numeric force, which cannot be written out; record it by "
              "with_force");

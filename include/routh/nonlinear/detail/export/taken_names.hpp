@@ -63,6 +63,7 @@ inline constexpr const char* members =
     "Scalar routh_format size_at_compile_time size depends_on_velocity depends_on_time names "
     "parameter_names breakpoints parameter with_parameter accelerate mass forces_and_mass "
     "energy_terms canonical_terms residual_slopes truth sign quotient select require place_of bind "
-    "parameters_ fixed_ name value import module ";
+    "constraint_count routh_fixed routh_solve routh_math routh_mass routh_record "
+    "routh_has_recording parameters_ fixed_ name value import module ";
 
 } // namespace routh::detail::taken_names

@@ -154,6 +154,8 @@ public:
 private:
     template <class...>
     friend class InputSetter;
+    template <class>
+    friend class GeneratedDynamics;
 
     struct BoundTape {
         const Tape* tape;

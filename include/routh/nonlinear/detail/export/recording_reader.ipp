@@ -1,0 +1,21 @@
+#pragma once
+
+#include <routh/expression/detail/recording.hpp>
+#include <routh/nonlinear/detail/export/recording_reader.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace routh::detail {
+
+ROUTH_ENGINE
+std::shared_ptr<const Model> record_with_parameters(Description description,
+                                                    const std::vector<std::string>& names) {
+    return std::make_shared<Model>(std::move(description),
+                                   Recording{0, 0, {}, names, std::vector<double>(names.size())});
+}
+
+} // namespace routh::detail
