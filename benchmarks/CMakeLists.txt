@@ -24,7 +24,7 @@ foreach(python ${ROUTH_PEERS_DIR}/bin/python /usr/bin/python3 python3)
 endforeach()
 add_compile_definitions(SOURCE_ROOT="${PROJECT_SOURCE_DIR}" PYTHON="${python_with_scipy}")
 
-add_executable(routh_benchmarks main.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
+add_executable(routh_benchmarks main.cpp adaptive_sweeps.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
     growth.cpp growth_meter.cpp)
 routh_generate(generated_links HEADER generated_links.hpp SOURCES generate_links.cpp
     LIBRARIES ${library} benchmark::benchmark)

@@ -30,6 +30,7 @@ std::vector<Ratio> ratios() {
         {"pulleys_odeint", "pulleys_from_parts"},
         {"pulleys_swept", "pulleys_on_two_threads", "at least 1.7"},
         {"pendulums_by_hand", "pendulums_in_lanes", "at least 2"},
+        {"adaptive_one_at_a_time", "adaptive_in_lanes", "at least 3"},
 
     };
     for (const std::string& size : std::vector<std::string>{"<2>", "<3>", "<5>", "<10>"}) {

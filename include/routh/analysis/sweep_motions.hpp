@@ -2,7 +2,9 @@
 
 #include <routh/detail/prologue.hpp>
 
+#include <routh/analysis/detail/sweep/adaptive_sweep.hpp>
 #include <routh/analysis/detail/sweep/lane_batches.hpp>
+#include <routh/analysis/detail/sweep/lane_steps.hpp>
 #include <routh/analysis/detail/sweep/lane_sweeps.hpp>
 #include <routh/analysis/sweep.hpp>
 #include <routh/analysis/trial.hpp>
@@ -32,7 +34,8 @@ inline namespace ROUTH_DETAIL_THREADING {
 /// The fold of the motion that `simulate` gives for each `trial_of(case)`. No sample is stored.
 ///
 /// Lanes are used for `Exact` on undamped, unforced linear systems of a fixed size up to 12, and
-/// for `RungeKutta4` on a `Lagrangian` without constraints, numeric forces or breakpoints.
+/// for `Adaptive` and `RungeKutta4` on a generated class without breakpoints, or a `Lagrangian`
+/// without those, constraints or numeric forces.
 template <CaseList List, TrialFunction<List> Function, std::copyable Value, class Step,
           SimulationMethod Method>
 SweepResult<Value> sweep_motions(const List& cases, const Function& trial_of,
@@ -53,9 +56,11 @@ SweepResult<Value> sweep_motions(const List& cases, const Function& trial_of,
             });
         return value;
     };
-    if constexpr (requires(detail::Batch<Input> batch, detail::BatchResults<Value> results) {
-                      detail::fold_in_lanes(method, batch, grid, fold, results);
-                  }) {
+    if constexpr (std::same_as<Method, Adaptive> && detail::SteppedInLanes<Input>) {
+        return detail::sweep_adaptively(cases, trial_of, grid, fold, method, alone, options);
+    } else if constexpr (requires(detail::Batch<Input> batch, detail::BatchResults<Value> results) {
+                             detail::fold_in_lanes(method, batch, grid, fold, results);
+                         }) {
         const auto together = [&](const auto& batch, detail::BatchResults<Value>& results) {
             detail::fold_in_lanes(method, batch, grid, fold, results);
         };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <routh/analysis/sweep.hpp>
+#include <routh/core/detail/checks.hpp>
+#include <routh/core/state.hpp>
 #include <routh/numerics/lanes.hpp>
 
 #include <array>
@@ -50,6 +52,22 @@ bool keep_only(Batch<Input>& batch, const Keeps& keeps) {
         }
     }
     return has_dropped;
+}
+
+template <class Input, class Value>
+void hand_over(const Batch<Input>& batch, std::array<Value, lane_count>& values,
+               BatchResults<Value>& results) {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        if (batch[lane] != nullptr) {
+            results[lane].emplace(std::move(values[lane]));
+        }
+    }
+}
+
+template <int M>
+bool is_sound_start(const State<double, M>& start, Index size) {
+    return start.q.size() == size && start.v.size() == size && all_finite(start.q) &&
+           all_finite(start.v);
 }
 
 inline namespace ROUTH_DETAIL_THREADING {

@@ -1,65 +1,68 @@
 #pragma once
 
+#include <routh/analysis/detail/sweep/lane_batches.hpp>
+#include <routh/analysis/detail/sweep/lane_equations.hpp>
+#include <routh/analysis/detail/sweep/lane_rules.hpp>
+#include <routh/analysis/trial.hpp>
+#include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
-#include <routh/expression/detail/tape.hpp>
-#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/core/system.hpp>
+#include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/fixed_steps.hpp>
+#include <routh/integrate/runge_kutta4.hpp>
 #include <routh/numerics/lanes.hpp>
-#include <routh/numerics/packed_ldlt.hpp>
 
 #include <Eigen/Core>
 
+#include <array>
 #include <cstddef>
+#include <functional>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
 
-/// Classical Runge-Kutta steps for several cases of one model, which differ in their parameters and
-/// states. The model has no constraint, callback or breakpoint.
-template <int N>
+/// Classical Runge-Kutta steps for several cases that share their `LaneEquations`.
+template <class System>
 class LaneSteps {
 public:
-    using Lanes = LanesFor<N>;
+    using Lanes = typename LaneEquations<System>::Lanes;
 
-    explicit LaneSteps(const Dynamics& dynamics)
-        : tape_(&dynamics.tape()), size_(dynamics.size()),
-          slots_(tape_->slot_count + tape_->outputs.size(), Lanes::Zero()),
-          states_(static_cast<std::size_t>(4 * size_), Lanes::Zero()) {}
+    explicit LaneSteps(const System& system)
+        : equations_(system), states_(static_cast<std::size_t>(4 * system.size()), Lanes::Zero()) {}
 
+    /// A lane that is not `is_used` only keeps the arithmetic busy, and has no rules.
     template <int M>
-    void load(Index lane, const Dynamics& dynamics, const State<double, M>& start) {
-        Lanes* fixed = slots_.data() + 1 + 3 * size();
-        for (const double number : dynamics.numbers()) {
-            (*fixed++)[lane] = number;
-        }
-        Lanes* const x = states_.data();
-        for (Index i = 0; i < size(); ++i) {
-            x[i][lane] = start.q[i];
-            x[size() + i][lane] = start.v[i];
+    void load(Index lane, const Trial<System, M>& trial, const TimeGrid<double>& grid,
+              bool is_used) {
+        equations_.load(lane, trial.system);
+        write_lane(trial.start, lane, states_.data());
+        if (is_used) {
+            LaneRules<System>& rules = rules_[static_cast<std::size_t>(lane)];
+            unless_refused(
+                lane, [&] { rules.begin(trial.system, trial.start, grid, lane, states_.data()); });
+            has_rules_ = has_rules_ || rules.projects();
         }
     }
 
-    /// Returns false if that lane has ever met a mass that is not clearly definite, or a NaN.
-    bool read(Index lane, State<double, N>& state) const {
-        const Lanes* const x = states_.data();
-        for (Index i = 0; i < size(); ++i) {
-            state.q[i] = x[i][lane];
-            state.v[i] = x[size() + i][lane];
-        }
-        return margin_[lane] > 0;
-    }
+    /// False if that lane has ever met a solve in doubt, a NaN or a breach of its rules.
+    bool vouches_for(Index lane) const { return margin_[lane] > 0; }
+
+    void read(Index lane, StateOf<System>& state) const { read_lane(states_.data(), lane, state); }
 
     void step(double time, double length) {
-        const Index n = size();
+        const Index n = equations_.size();
         Lanes* const x = states_.data();
         Lanes* const sum = x + 2 * n;
-        Lanes* const trial = slots_.data() + 1;
+        Lanes* const trial = equations_.inputs() + 1;
         for (Index i = 0; i < 2 * n; ++i) {
             trial[i] = x[i];
             sum[i].setZero();
         }
         double reach = 0;
         for (int stage = 0; stage < 4; ++stage) {
-            const Lanes* const a = accelerations(time + reach);
+            equations_.inputs()->setConstant(time + reach);
+            const Lanes* const a = equations_.accelerations(margin_);
             const double weight = stage == 0 || stage == 3 ? length / 6 : length / 3;
             reach = stage < 2 ? length / 2 : length;
             for (Index i = 0; i < n; ++i) {
@@ -73,27 +76,100 @@ public:
             x[i] += sum[i];
             margin_ += 0.0 * x[i];
         }
+        if (has_rules_) {
+            project(time + length);
+        }
     }
 
 private:
-    Index size() const { return N == Eigen::Dynamic ? size_ : N; }
+    template <class Work>
+    void unless_refused(Index lane, const Work& work) {
+        try {
+            work();
+        } catch (const Error&) {
+            margin_[lane] = -1;
+        }
+    }
 
-    const Lanes* accelerations(double time) {
-        slots_[0].setConstant(time);
-        Lanes* const outputs = tape_->execute(slots_.data());
-        solve_by_factors<N>(outputs + size(), outputs, size(),
-                            [this](const Lanes& pivot, const Lanes& diagonal) {
-                                margin_ = margin_.min(pivot - rounding<double>() * diagonal.abs());
-                            });
-        return outputs;
+    void project(double time) {
+        for (Index lane = 0; lane < lane_count; ++lane) {
+            LaneRules<System>& rules = rules_[static_cast<std::size_t>(lane)];
+            if (rules.projects() && vouches_for(lane)) {
+                unless_refused(lane, [&] { rules.project(states_.data(), lane, time); });
+            }
+        }
     }
 
     Lanes margin_ = Lanes::Ones();
-    const Tape* tape_;
-    Index size_;
-    std::vector<Lanes> slots_;
+    LaneEquations<System> equations_;
     /// q and v, then their changes in the present step.
     std::vector<Lanes> states_;
+    std::array<LaneRules<System>, lane_count> rules_;
+    bool has_rules_ = false;
 };
+
+/// Integrates a batch of trials whose systems are like `leader`, and folds their samples.
+template <class System, int M, class Value, class Step>
+void step_in_lanes(const RungeKutta4& method, Batch<Trial<System, M>> batch, const System& leader,
+                   const TimeGrid<double>& grid, const Fold<Value, Step>& fold,
+                   BatchResults<Value>& results) {
+    LaneSteps<System> steps(leader);
+    load_lanes(batch, [&](Index lane, const auto& trial) {
+        steps.load(lane, trial, grid, batch[static_cast<std::size_t>(lane)] != nullptr);
+    });
+    std::array<Value, lane_count> values = in_every_lane(fold.initial);
+    StateOf<System> state;
+    double time = grid.first();
+    for (std::size_t sample = 0; sample < grid.size() && batch != decltype(batch){}; ++sample) {
+        const double length = grid.time(sample) - time;
+        const std::size_t count = sample == 0 ? 0 : count_steps(length, method.max_step);
+        for (std::size_t k = 0; k < count; ++k) {
+            const double step = length / static_cast<double>(count);
+            steps.step(time + static_cast<double>(k) * step, step);
+        }
+        time = grid.time(sample);
+        keep_only(batch, [&](Index lane, const auto& trial) {
+            if (!steps.vouches_for(lane)) {
+                return false;
+            }
+            if (sample == 0) {
+                copy_state(trial.start, state);
+            } else {
+                steps.read(lane, state);
+            }
+            Value& value = values[static_cast<std::size_t>(lane)];
+            value = fold.step(std::move(value), std::as_const(state), time);
+            return true;
+        });
+    }
+    hand_over(batch, values, results);
+}
+
+template <class System, int M, class Value, class Step>
+requires SteppedInLanes<Trial<System, M>>
+void fold_in_lanes(const RungeKutta4& method, Batch<Trial<System, M>> batch,
+                   const TimeGrid<double>& grid, const Fold<Value, Step>& fold,
+                   BatchResults<Value>& results) {
+    using Equations = LaneEquations<System>;
+    const bool has_few_steps =
+        method.max_step > 0 && abs(grid.last() - grid.first()) <=
+                                   method.max_step * (static_cast<double>(method.max_steps) + 1);
+    keep_only(batch, [&](Index /*lane*/, const auto& trial) {
+        return has_few_steps && Equations::takes(trial.system) &&
+               is_sound_start(trial.start, trial.system.size());
+    });
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        if (batch[lane] != nullptr) {
+            const System& leader = batch[lane]->system;
+            const auto is_alike = [&](Index /*lane*/, const auto& trial) {
+                return Equations::are_alike(trial.system, leader);
+            };
+            auto alike = batch;
+            keep_only(alike, is_alike);
+            keep_only(batch, std::not_fn(is_alike));
+            step_in_lanes(method, alike, leader, grid, fold, results);
+        }
+    }
+}
 
 } // namespace routh::detail

@@ -3,22 +3,17 @@
 #include <routh/analysis/detail/sweep/lane_batches.hpp>
 #include <routh/analysis/detail/sweep/lane_modes.hpp>
 #include <routh/analysis/detail/sweep/lane_motion.hpp>
-#include <routh/analysis/detail/sweep/lane_steps.hpp>
 #include <routh/analysis/trial.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/time_grid.hpp>
-#include <routh/integrate/detail/fixed_steps.hpp>
-#include <routh/integrate/runge_kutta4.hpp>
 #include <routh/linear/exact.hpp>
-#include <routh/nonlinear/lagrangian.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <utility>
 
-// Which systems and methods a sweep runs in SIMD lanes. A case that gets no result here is run
+// Which linear systems a sweep runs in SIMD lanes. A case that gets no result here is run
 // alone.
 
 namespace routh::detail {
@@ -70,22 +65,6 @@ void frequencies_in_lanes(Batch<System> batch, BatchResults<Eigen::Vector<double
     });
 }
 
-template <class Input, class Value>
-void hand_over(const Batch<Input>& batch, std::array<Value, lane_count>& values,
-               BatchResults<Value>& results) {
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        if (batch[lane] != nullptr) {
-            results[lane].emplace(std::move(values[lane]));
-        }
-    }
-}
-
-template <int M>
-bool is_sound_start(const State<double, M>& start, Index size) {
-    return start.q.size() == size && start.v.size() == size && all_finite(start.q) &&
-           all_finite(start.v);
-}
-
 template <SmallLinear System, int M, class Value, class Step>
 void fold_in_lanes(const Exact& method, Batch<Trial<System, M>> batch, const TimeGrid<double>& grid,
                    const Fold<Value, Step>& fold, BatchResults<Value>& results) {
@@ -111,67 +90,6 @@ void fold_in_lanes(const Exact& method, Batch<Trial<System, M>> batch, const Tim
     std::array<Value, lane_count> values = in_every_lane(fold.initial);
     motion.fold(grid, fold.step, values);
     hand_over(batch, values, results);
-}
-
-/// Integrates a batch of trials that share one `Model`, and folds their samples.
-template <int N, int M, class Value, class Step>
-void step_in_lanes(const RungeKutta4& method, Batch<Trial<Lagrangian<N>, M>> batch,
-                   const Dynamics& dynamics, const TimeGrid<double>& grid,
-                   const Fold<Value, Step>& fold, BatchResults<Value>& results) {
-    LaneSteps<N> steps(dynamics);
-    load_lanes(batch, [&](Index lane, const auto& trial) {
-        steps.load(lane, dynamics_of(trial.system), trial.start);
-    });
-    std::array<Value, lane_count> values = in_every_lane(fold.initial);
-    State<double, N> state;
-    state.q.resize(dynamics.size());
-    state.v.resize(dynamics.size());
-    double time = grid.first();
-    for (std::size_t sample = 0; sample < grid.size() && batch != decltype(batch){}; ++sample) {
-        const double length = grid.time(sample) - time;
-        const std::size_t count = sample == 0 ? 0 : count_steps(length, method.max_step);
-        for (std::size_t k = 0; k < count; ++k) {
-            const double step = length / static_cast<double>(count);
-            steps.step(time + static_cast<double>(k) * step, step);
-        }
-        time = grid.time(sample);
-        keep_only(batch, [&](Index lane, const auto& /*trial*/) {
-            if (!steps.read(lane, state)) {
-                return false;
-            }
-            Value& value = values[static_cast<std::size_t>(lane)];
-            value = fold.step(std::move(value), std::as_const(state), time);
-            return true;
-        });
-    }
-    hand_over(batch, values, results);
-}
-
-template <int N, int M, class Value, class Step>
-void fold_in_lanes(const RungeKutta4& method, Batch<Trial<Lagrangian<N>, M>> batch,
-                   const TimeGrid<double>& grid, const Fold<Value, Step>& fold,
-                   BatchResults<Value>& results) {
-    const bool has_few_steps =
-        method.max_step > 0 && abs(grid.last() - grid.first()) <=
-                                   method.max_step * (static_cast<double>(method.max_steps) + 1);
-    keep_only(batch, [&](Index /*lane*/, const auto& trial) {
-        const Dynamics& dynamics = dynamics_of(trial.system);
-        return has_few_steps && !dynamics.is_constrained() && dynamics.callbacks.empty() &&
-               dynamics.breakpoints.empty() && dynamics.description().attitudes.empty() &&
-               is_sound_start(trial.start, dynamics.size());
-    });
-    for (std::size_t leader = 0; leader < lane_count; ++leader) {
-        if (batch[leader] != nullptr) {
-            const Dynamics& dynamics = dynamics_of(batch[leader]->system);
-            const auto is_alike = [&](Index /*lane*/, const auto& trial) {
-                return dynamics_of(trial.system).model == dynamics.model;
-            };
-            auto alike = batch;
-            keep_only(alike, is_alike);
-            keep_only(batch, std::not_fn(is_alike));
-            step_in_lanes(method, alike, dynamics, grid, fold, results);
-        }
-    }
 }
 
 } // namespace routh::detail
