@@ -18,9 +18,9 @@ public:
     void solve(const inside::ConstraintTerms<>& terms, const Vector& load, const double* bias,
                bool /*is_motion*/, Vector& x, Vector& multipliers) override {
         ++*solves_;
-        const Vector yield = terms.gradients.col(0).cwiseQuotient(terms.mass.diagonal());
+        const Vector yield = terms.slopes.cwiseQuotient(terms.masses);
         multipliers = column({-(bias[0] + yield.dot(load)) / terms.along(0, yield)});
-        x = load.cwiseQuotient(terms.mass.diagonal()) + multipliers[0] * yield;
+        x = load.cwiseQuotient(terms.masses) + multipliers[0] * yield;
     }
 
     double pick_rows(const inside::ConstraintTerms<>& /*terms*/, const inside::Flags& /*chosen*/,
@@ -36,15 +36,12 @@ public:
     inside::Rank rank() const override { return inside::Rank::regular; }
     const std::vector<Eigen::Index>& picked_rows() const override { return only_row_; }
     const std::vector<Eigen::Index>& redundant_rows() const override { return none_; }
-    const std::vector<Eigen::Index>& free_coordinates() const override { return none_; }
-    const Matrix& self_stresses() const override { return empty_; }
-    const Matrix& allowed_motions() const override { return empty_; }
+    Matrix self_stresses() const override { return {}; }
 
 private:
     int* solves_;
     std::vector<Eigen::Index> only_row_{0};
     std::vector<Eigen::Index> none_;
-    Matrix empty_;
 };
 
 TEST_CASE("the constraint solver takes another factorisation, and so do its copies") {

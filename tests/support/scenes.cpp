@@ -1,27 +1,7 @@
 #include "scenes.hpp"
 
-#include <random>
-
 namespace test {
 namespace {
-
-/// Numbers that are the same with every standard library.
-class Dice {
-public:
-    explicit Dice(unsigned seed) : random_(seed) {}
-
-    double between(double low, double high) {
-        return low + (high - low) * std::ldexp(static_cast<double>(random_()), -32);
-    }
-
-    int from(int least, int most) { return static_cast<int>(between(least, most + 1)); }
-
-    /// A quarter of the time zero.
-    double up_to(double high) { return std::max(0.0, between(-high / 3, high)); }
-
-private:
-    std::mt19937 random_;
-};
 
 std::vector<Eigen::Index> from_to(Eigen::Index first, Eigen::Index end, Eigen::Index step = 1) {
     std::vector<Eigen::Index> indices;

@@ -2,7 +2,27 @@
 
 #include "mechanisms.hpp"
 
+#include <random>
+
 namespace test {
+
+/// Numbers that are the same with every standard library.
+class Dice {
+public:
+    explicit Dice(unsigned seed) : random_(seed) {}
+
+    double between(double low, double high) {
+        return low + (high - low) * std::ldexp(static_cast<double>(random_()), -32);
+    }
+
+    int from(int least, int most) { return static_cast<int>(between(least, most + 1)); }
+
+    /// A quarter of the time zero.
+    double up_to(double high) { return std::max(0.0, between(-high / 3, high)); }
+
+private:
+    std::mt19937 random_;
+};
 
 /// A mechanism with contacts, and how it is let go.
 struct Scene {

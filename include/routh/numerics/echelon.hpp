@@ -12,6 +12,12 @@
 
 namespace routh::detail {
 
+/// The scaled pivot up to which a row depends on the others, given the smallest pivot so far. A
+/// small one amplifies the rounding that is left in a dependent row.
+inline double least_pivot(double last) {
+    return std::max(tolerance::rank, std::min(rounding<double>() / (last * last), last / 100));
+}
+
 /// Gauss-Jordan elimination with full pivoting on some rows of G x = r, scaled to be free of units.
 ///
 /// It can pause at the first small pivot, and rows can be replaced there, which Eigen's
@@ -59,11 +65,7 @@ public:
                     }
                 }
             }
-            // A small pivot amplifies the rounding left in a dependent row, so raise the threshold
-            // of rank.
-            const double noise =
-                std::min(rounding<double>() / (last_pivot_ * last_pivot_), last_pivot_ / 100);
-            if (best <= std::max(tolerance::rank, noise)) {
+            if (best <= least_pivot(last_pivot_)) {
                 return 0;
             }
             if (best <= threshold) {

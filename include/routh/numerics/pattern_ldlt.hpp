@@ -60,13 +60,24 @@ public:
     /// Factorises the matrix with these values at its places. Returns whether each pivot is
     /// positive by more than its rounding.
     bool factor(const double* values, double* work) const {
+        bool is_definite = true;
+        factor(values, work, [&is_definite](std::size_t /*index*/, double pivot, double diagonal) {
+            is_definite = is_definite && pivot > rounding<double>() * std::abs(diagonal);
+            return 1 / pivot;
+        });
+        return is_definite;
+    }
+
+    /// The same, where `invert(index, pivot, diagonal entry)` gives each pivot's reciprocal. A zero
+    /// leaves that row and column out, and their unknown zero.
+    template <class Invert>
+    void factor(const double* values, double* work, const Invert& invert) const {
         std::fill_n(work, work_size(), 0.0);
         for (std::size_t k = 0; k < targets_.size(); ++k) {
             work[targets_[k]] += values[k];
         }
         // Column j becomes 1/D_j and then D_j L_ij, by updates from the columns to its left.
         double* const updates = work + rows_.size();
-        bool is_definite = true;
         for (std::size_t j = 0; j < size(); ++j) {
             const double diagonal = work[starts_[j]];
             for (std::size_t k = row_starts_[j]; k < row_starts_[j + 1]; ++k) {
@@ -80,11 +91,8 @@ public:
                 work[p] -= updates[rows_[p]];
                 updates[rows_[p]] = 0;
             }
-            double& pivot = work[starts_[j]];
-            is_definite = is_definite && pivot > rounding<double>() * std::abs(diagonal);
-            pivot = 1 / pivot;
+            work[starts_[j]] = invert(order_[j], work[starts_[j]], diagonal);
         }
-        return is_definite;
     }
 
     /// Overwrites b with A⁻¹ b, given what `factor` has left in `work`.

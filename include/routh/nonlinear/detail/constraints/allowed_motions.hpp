@@ -1,7 +1,6 @@
 #pragma once
 
 #include <routh/core/detail/checks.hpp>
-#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
@@ -25,9 +24,10 @@ class AllowedMotions {
 public:
     void set(const ConstraintTerms<>& terms, const Echelon<>& rows, Metric metric) {
         rows.null_space(free_, basis_);
-        metric_ = terms.mass;
-        if (metric == Metric::diagonal) {
-            metric_.setZero();
+        if (metric == Metric::mass) {
+            terms.write_mass(metric_);
+        } else {
+            metric_.setZero(terms.size(), terms.size());
             for (Index j = 0; j < terms.size(); ++j) {
                 metric_(j, j) = terms.weights[j] > 0 ? std::pow(terms.weights[j], -2) : 0;
             }
@@ -115,9 +115,9 @@ private:
             culprit = free_[static_cast<std::size_t>(culprit)];
         }
         if (!culprits.empty()) {
-            stop_at(terms.time, terms.q.data(), terms.v.data(), terms.dynamics->names, culprits,
-                    "the mass matrix is singular on a motion that the constraints allow, of",
-                    "give that motion a kinetic energy, or constrain it");
+            terms.blame(culprits,
+                        "the mass matrix is singular on a motion that the constraints allow, of",
+                        "give that motion a kinetic energy, or constrain it");
         }
     }
 

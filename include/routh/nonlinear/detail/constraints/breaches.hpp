@@ -29,6 +29,11 @@ public:
         const ConstraintTerms<>& terms = *terms_;
         scales_.set(terms, no_gap);
         terms.size_speeds(speeds_);
+        slope_sums_.setZero(terms.count());
+        terms.for_slopes(
+            [this](Index i, Index, double slope) { slope_sums_[i] += std::abs(slope); });
+        farthest_ = terms.q.template lpNorm<Eigen::Infinity>();
+        fastest_ = terms.v.template lpNorm<Eigen::Infinity>();
         for (Index i = 0; i < terms.count(); ++i) {
             if (no_gap[i] &&
                 (!(std::abs(terms.gaps[i]) <= allowed_gap(i)) || !is_finite(terms.gaps[i]))) {
@@ -71,21 +76,14 @@ private:
                                     tolerance::negligible * reach);
         const double typed = share_ * terms_->extents[row];
         return (own > 0 ? std::min(own, typed) : typed) + tolerance::solved * scales_.gaps[row] +
-               rounding<double>() * (reach + computed_zero(row, terms_->q));
+               rounding<double>() * (reach + slope_sums_[row] * farthest_);
     }
 
     double allowed_speed(Index row) const {
         return share_ * speeds_[row] + tolerance::solved * scales_.speeds[row] +
                rounding<double>() *
                    (scales_.accelerations[row] * duration_ +
-                    std::abs(terms_->time * terms_->biases[row]) + computed_zero(row, terms_->v));
-    }
-
-    /// A user may have computed a zero along with the state's other entries, as r sin π is with
-    /// r cos π. This is the size of the terms whose rounding the row then has.
-    double computed_zero(Index row, const Eigen::VectorXd& entries) const {
-        return terms_->gradients.col(row).template lpNorm<1>() *
-               entries.template lpNorm<Eigen::Infinity>();
+                    std::abs(terms_->time * terms_->biases[row]) + slope_sums_[row] * fastest_);
     }
 
     const ConstraintTerms<>* terms_;
@@ -94,6 +92,12 @@ private:
     RowScales<> scales_;
     /// The sizes of the terms of each s.
     Eigen::VectorXd speeds_;
+    /// Σ |G_ij| of each row, and the largest |q_j| and |v_j|. A user may have computed a zero along
+    /// with the state's other entries, as r sin π is with r cos π, and a row then has the rounding
+    /// of these products.
+    Eigen::VectorXd slope_sums_;
+    double farthest_ = 0;
+    double fastest_ = 0;
 };
 
 } // namespace routh::detail

@@ -4,6 +4,7 @@
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
+#include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 #include <routh/nonlinear/detail/model/balance_constraints.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/forces.hpp>
@@ -59,8 +60,7 @@ public:
 
     std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) override {
         at_.begin(*at_.dynamics, point, further.data());
-        at_.load = at_.force + further -
-                   at_.mass.lazyProduct(Eigen::Map<const Eigen::VectorXd>(point.a, at_.size()));
+        at_.load = at_.force + further - at_.mass_times(point.a);
         at_.bias = at_.biases * (is_moving_ ? 1 : 0);
         at_.factor(contacts_.holds, exact || is_moving_ ? Metric::mass : Metric::diagonal);
         const bool is_solved =
@@ -82,10 +82,10 @@ public:
 
     void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
         const Index n = at_.size();
-        for (Index i = 0; i < at_.count(); ++i) {
-            forces.magnitudes.col(0) +=
-                at_.gradients.col(i).cwiseAbs() * (contacts_.holds[i] ? typical_multiplier(i) : 0);
-        }
+        at_.for_slopes([&](Index i, Index j, double slope) {
+            forces.magnitudes(j, 0) +=
+                std::abs(slope) * (contacts_.holds[i] ? typical_multiplier(i) : 0);
+        });
         // About a steady motion, a constraint on velocities does not restrict the displacements.
         // Its row leaves the active set, and the equations become M̃ δa = M̃ (the true δa).
         Flags binding = contacts_.holds;
@@ -129,8 +129,10 @@ public:
             forces.magnitudes.middleCols(1, n) += mass.cwiseAbs();
             at_.factor(binding, Metric::diagonal);
         }
-        forces.basis = at_.factorisation().allowed_motions();
-        forces.free = at_.factorisation().free_coordinates();
+        DenseFactorisation<> dense;
+        dense.factor(at_, binding, Metric::diagonal);
+        forces.basis = dense.allowed_motions();
+        forces.free = dense.free_coordinates();
     }
 
     void differentiate(const double* residuals, Eigen::VectorXd& accelerations,
@@ -235,13 +237,15 @@ private:
             }
             return sum;
         };
-        Eigen::MatrixXd mass = at_.mass;
+        Eigen::MatrixXd mass;
+        at_.write_mass(mass);
         std::vector<Eigen::VectorXd> units;
         for (Index i = 0; i < at_.count(); ++i) {
             if (binding[i] || !contacts_.holds[i]) {
                 continue;
             }
-            Eigen::VectorXd row = at_.gradients.col(i);
+            Eigen::VectorXd row = zeros<double>(at_.size());
+            at_.add_row(i, 1, row);
             for (const Eigen::VectorXd& unit : units) {
                 row = moved(row, -inner(unit, row), unit);
             }

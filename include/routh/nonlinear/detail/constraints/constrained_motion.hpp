@@ -7,6 +7,7 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/nonlinear/detail/constraints/breaches.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
+#include <routh/nonlinear/detail/constraints/contact_groups.hpp>
 #include <routh/nonlinear/detail/constraints/contact_margins.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
@@ -49,19 +50,40 @@ public:
             factor(contacts.holds);
         }
         pose();
-        if (!solve(contacts, Problem::motion)) {
-            refuse_paradox(contacts.holds);
+        // Newton's method is cubic in the multipliers that it couples, so it is left to the groups.
+        if (!solve(contacts, Problem::motion, layout->is_small())) {
+            if (layout->is_small()) {
+                refuse_paradox(contacts.holds);
+            }
+            follow_apart(contacts, false);
         }
         require_sound(contacts);
+    }
+
+    /// After `follow`: `share_grips`, in a large system group by group.
+    void share(const ContactState& contacts) {
+        if (layout->is_small()) {
+            share_grips(contacts, Problem::motion);
+        } else if (has_grips_to_share(contacts, Problem::motion)) {
+            follow_apart(contacts, true);
+        }
     }
 
     /// Solves the complementarity problem for the contact state, and leaves its accelerations and
     /// multipliers. Only contacts that touch at rest and frictions without slip are undecided.
     void choose(ContactState& contacts, const Margins<>& margins) {
-        // A jam would stop a faint slip at once, by an impact too small to matter.
-        const double faint = tolerance::distinct / tolerance::negligible;
-        if (!search(contacts, margins, 1) && !search(contacts, margins, faint)) {
-            refuse_paradox(undecided_);
+        pose();
+        open_all_but_resting(contacts, margins);
+        if (groups.split(*this, contacts.holds)) {
+            groups.solve_each(*this, contacts, [&](ConstraintSolver<>& solver, ContactState& own) {
+                search(solver, own, margins);
+                contacts.insert(own, *solver.layout);
+                return true;
+            });
+            factor(contacts.holds);
+            adopt(contacts);
+        } else {
+            search(*this, contacts, margins);
         }
         for (FrictionState& friction : contacts.frictions) {
             if (is_airborne(contacts, friction)) {
@@ -78,13 +100,11 @@ public:
     /// Names the parts of some contacts and frictions, and of the multipliers that forces depend
     /// on.
     [[noreturn]] void refuse_paradox(const Flags& rows) const {
-        const std::vector<Index>& used = dynamics->constraints().used;
         constexpr int most_named = 8;
         int named = 0;
         std::string parts;
         for (Index i = 0; i < count(); ++i) {
-            const bool is_used = std::count(used.begin(), used.end(), i) > 0;
-            if ((can_yield(i) ? rows[i] : is_used) && named++ < most_named) {
+            if ((can_yield(i) ? rows[i] : layout->is_used(i)) && named++ < most_named) {
                 parts += text(parts.empty() ? " at " : "; ", part_of(i), ", constraint ", i);
             }
         }
@@ -97,36 +117,94 @@ public:
                           "; make those forces depend on them less strongly");
     }
 
+    /// The same for rows of one of the `groups`.
+    [[noreturn]] void refuse_paradox(const ConstraintSolver<>& group, const Flags& rows) const {
+        if (&group == this) {
+            refuse_paradox(rows);
+        }
+        Flags all;
+        all.setConstant(count(), false);
+        scatter(rows, group.layout->rows, all);
+        refuse_paradox(all);
+    }
+
     /// The callbacks' force.
     Eigen::VectorXd applied;
+    ContactGroups<> groups;
 
 private:
-    /// One try of `choose`, in which a slip up to `factor` times the slow speed counts as none.
-    bool search(ContactState& contacts, const Margins<>& margins, double factor) {
+    void follow_apart(const ContactState& contacts, bool shares_grips) {
+        groups.split(*this, contacts.acting_rows());
+        groups.solve_each(*this, contacts, [&](ConstraintSolver<>& solver, ContactState& own) {
+            solver.factor(own.holds);
+            if (!solver.solve(own, Problem::motion)) {
+                refuse_paradox(solver, own.holds);
+            }
+            if (shares_grips) {
+                solver.share_grips(own, Problem::motion);
+            }
+            return true;
+        });
+        adopt(contacts);
+    }
+
+    /// Makes the contact state in which all rows hold that can exert a force: all but the contacts
+    /// that do not touch at rest, and the frictions that only those could press.
+    void open_all_but_resting(ContactState& contacts, const Margins<>& margins) {
         contacts.reset(dynamics->model->description);
-        undecided_.setConstant(count(), false);
         for (Index i = 0; i < count(); ++i) {
-            if (kind(i) == ConstraintKind::one_sided) {
-                contacts.holds[i] = undecided_[i] =
-                    margins.touches(*this, i) && std::abs(speeds[i]) <= margins.slow[i];
+            contacts.holds[i] =
+                kind(i) != ConstraintKind::one_sided ||
+                (margins.touches(*this, i) && std::abs(speeds[i]) <= margins.slow[i]);
+        }
+        multipliers.setZero(count());
+        adopt(contacts);
+        for (FrictionState& friction : contacts.frictions) {
+            if (is_airborne(contacts, friction)) {
+                contacts.set(friction, Grip::idle);
             }
         }
+    }
+
+    /// Chooses the contact state of one group, from that of `open_all_but_resting`.
+    void search(ConstraintSolver<>& solver, ContactState& contacts, const Margins<>& margins) {
+        const ContactState first = contacts;
+        const Eigen::VectorXd slow = solver.own_rows(margins.slow);
+        const Eigen::VectorXd scales = solver.own_rows(margins.scales.accelerations);
+        // A jam would stop a faint slip at once, by an impact too small to matter.
+        for (const double factor : {1.0, tolerance::distinct / tolerance::negligible}) {
+            contacts = first;
+            mark_undecided(solver, contacts, slow, factor);
+            if (ContactSearch<>(solver, contacts, undecided_, Problem::motion, scales).run()) {
+                return;
+            }
+        }
+        refuse_paradox(solver, undecided_);
+    }
+
+    /// Sets `undecided_`, and lets the other frictions slide. A slip up to `factor` times the
+    /// `slow` speed counts as none.
+    void mark_undecided(const ConstraintSolver<>& solver, ContactState& contacts,
+                        const Eigen::VectorXd& slow, double factor) {
+        undecided_ = contacts.holds;
+        for (Index i = 0; i < solver.count(); ++i) {
+            undecided_[i] = undecided_[i] && solver.kind(i) == ConstraintKind::one_sided;
+        }
         for (FrictionState& friction : contacts.frictions) {
+            if (friction.grip == Grip::idle) {
+                continue;
+            }
             // A slip that can turn is followed only down to `slow`, where others may be as slow.
-            const double speed = friction.part(speeds).norm();
-            undecided_[friction.first] = speed <= factor * friction.largest(margins.slow) *
-                                                      (friction.count > 1 ? guard_margin : 1);
+            const double speed = friction.part(solver.speeds).norm();
+            undecided_[friction.first] =
+                speed <= factor * friction.largest(slow) * (friction.count > 1 ? guard_margin : 1);
             if (undecided_[friction.first]) {
                 friction.crawl = std::numeric_limits<double>::infinity();
             } else {
                 contacts.set(friction, Grip::sliding);
-                friction.part(contacts.directions) = friction.part(speeds) / speed;
+                friction.part(contacts.directions) = friction.part(solver.speeds) / speed;
             }
         }
-        pose();
-        return ContactSearch<>(*this, contacts, undecided_, Problem::motion,
-                               margins.scales.accelerations)
-            .run();
     }
 
     /// Sets the right sides for the accelerations: M a = F + applied + Gᵀλ and G a + b = 0.

@@ -28,11 +28,10 @@ void record_constraints(const Description& description, Recording& recording, Im
 ROUTH_ENGINE
 std::vector<Id> derive_for_constraints(const Model& model, Graph& g, Outputs kind) {
     if (kind == Outputs::constrained) {
-        const std::vector<Id> terms = model.dense_terms(g);
+        const std::vector<Id> terms = model.sparse_terms(g);
         return concatenated(terms, model.constraints.terms(g));
     }
-    return kind == Outputs::laws ? model.constraints.laws_and_slopes(g)
-                                 : model.constraints.jerks(g, model.description.size);
+    return kind == Outputs::laws ? model.constraints.laws_and_slopes() : model.constraints.jerks(g);
 }
 
 /// Fills `columns` with the derivatives of q'' by the state or the parameters, for a constrained

@@ -36,7 +36,7 @@ Reactions reactions_at(const Dynamics& dynamics, const State<double>& state, dou
     require_finite("time", time);
     const ConstrainedMotion<>& motion =
         solved_at(dynamics, {state.q.data(), state.v.data(), time}).motion;
-    return {motion.multipliers, motion.gradients.lazyProduct(motion.multipliers),
+    return {motion.multipliers, motion.force_of(motion.multipliers),
             motion.factorisation().redundant_rows().empty()};
 }
 

@@ -83,7 +83,7 @@ public:
         look_at(state, time, true);
         if (needs_forces_) {
             at_.follow(*contacts_);
-            at_.share_grips(*contacts_, Problem::motion);
+            at_.share(*contacts_);
         }
         margins_.note(at_, contacts_->holds, at_.applied);
         std::fill_n(values, at_.count(), 1.0);

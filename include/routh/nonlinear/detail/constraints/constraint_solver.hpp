@@ -4,9 +4,10 @@
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/grip_sharing.hpp>
+#include <routh/nonlinear/detail/constraints/law_values.hpp>
 #include <routh/nonlinear/detail/constraints/manifold.hpp>
+#include <routh/nonlinear/detail/constraints/multiplier_coupling.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/numerics/echelon.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
@@ -36,9 +37,18 @@ enum class Problem {
 template <class...>
 class ConstraintSolver : public Manifold<> {
 public:
-    /// After `factor`. Returns false if there is no solution.
-    bool solve(const ContactState& contacts, Problem problem) {
-        const std::vector<Index>& used = dynamics->constraints().used;
+    /// Takes an independent part of another solver's terms, with its load and bias. That one's
+    /// multipliers then serve as working memory.
+    void extract(ConstraintSolver& from, const SharedLayout& part) {
+        ConstraintTerms<>::extract(from, part);
+        gather(from.load.data(), part->coordinates, load);
+        gather(from.bias.data(), part->rows, bias);
+        laws_.borrow(from.multipliers);
+    }
+
+    /// After `factor`. Returns false if there is no solution, or if Newton's method is needed and
+    /// `may_couple` forbids it.
+    bool solve(const ContactState& contacts, Problem problem, bool may_couple = true) {
         is_motion_ = problem == Problem::motion;
         aim(contacts, problem);
         multipliers.setZero(count());
@@ -48,18 +58,21 @@ public:
         }
         constexpr int most_rounds = 40;
         for (int round = 0; round < most_rounds; ++round) {
-            evaluate_laws(problem, round == 0);
+            laws_.evaluate(*this, multipliers);
+            if (problem == Problem::impact) {
+                laws_.drop_steady_part(*layout, round == 0);
+            }
             pass(contacts, laws_.data(), is_preloaded ? preloaded_ : load, bias.data(), is_motion_,
                  x, next_);
             if (is_preloaded) {
                 next_ += contacts.preloads;
             }
-            if (used.empty() || has_settled(round) || !all_finite(next_)) {
+            if (layout->used.empty() || has_settled(round) || !all_finite(next_)) {
                 multipliers = next_;
                 return true;
             }
             if (round > 0) {
-                if (!factor_coupling(contacts)) {
+                if (!may_couple || !factor_coupling(contacts)) {
                     return false;
                 }
                 take_newton_step(contacts);
@@ -69,24 +82,39 @@ public:
         return false;
     }
 
+    /// In place of `solve`, for the accelerations and multipliers that other solvers have found.
+    void adopt(const ContactState& contacts) {
+        aim(contacts, Problem::motion);
+        laws_.evaluate(*this, multipliers);
+        sum_forces(contacts, laws_.data(), load);
+    }
+
+    /// After `solve`: whether `share_grips` has load to move.
+    bool has_grips_to_share(const ContactState& contacts, Problem problem) const {
+        return !factorisation().redundant_rows().empty() &&
+               std::any_of(contacts.frictions.begin(), contacts.frictions.end(),
+                           [&](const FrictionState& friction) {
+                               return friction.grip == Grip::stuck && friction.count > 1 &&
+                                      friction.part(multipliers).norm() >
+                                          limit(friction, problem == Problem::impact);
+                           });
+    }
+
     /// After `solve`: moves load from stuck frictions outside their Coulomb cone to redundant ones;
     /// see `GripSharing`. A one-dimensional friction does not need this, since it can be
     /// `Grip::straining` instead. Returns whether there was load to move.
     bool share_grips(const ContactState& contacts, Problem problem) {
+        if (!has_grips_to_share(contacts, problem)) {
+            return false;
+        }
         std::vector<GripSharing<>::Hold> holds;
-        bool is_needed = false;
         for (const FrictionState& friction : contacts.frictions) {
-            if (friction.grip == Grip::stuck && factorisation().self_stresses().cols() > 0) {
+            if (friction.grip == Grip::stuck) {
                 holds.push_back({friction, limit(friction, problem == Problem::impact)});
-                is_needed = is_needed || (friction.count > 1 &&
-                                          friction.part(multipliers).norm() > holds.back().limit);
             }
         }
-        if (is_needed) {
-            GripSharing<>(*this, factorisation().self_stresses(), std::move(holds))
-                .share(multipliers);
-        }
-        return is_needed;
+        GripSharing<>(*this, factorisation().self_stresses(), std::move(holds)).share(multipliers);
+        return true;
     }
 
     /// After `solve`: the radius of the Coulomb cone, μ |N| if sliding and μ_s |N| otherwise.
@@ -96,7 +124,7 @@ public:
 
     /// The rows whose multipliers are in a friction's normal force.
     const std::vector<Index>& supports_of(const FrictionState& friction) const {
-        return dynamics->constraints().supports[static_cast<std::size_t>(friction.index)];
+        return layout->frictions[friction.index].supports;
     }
 
     /// After `solve`: whether a friction has no normal force because all its contacts are open.
@@ -109,7 +137,7 @@ public:
     }
 
     /// After `solve`: the force that depends on multipliers.
-    double coupled_force(Index coordinate) const { return laws_[coordinate]; }
+    double coupled_force(Index coordinate) const { return laws_.data()[coordinate]; }
 
     /// After `solve`: G x + bias.
     double response(Index row) const { return along(row, x) + bias[row]; }
@@ -126,27 +154,18 @@ public:
     /// Factorises the Newton matrix I − ∂λ_found/∂λ_given, and returns false if it is singular.
     /// Call it once after `solve` and before `differentiate`.
     bool factor_coupling(const ContactState& contacts) {
-        const Index m = count();
-        const std::vector<Index>& used = dynamics->constraints().used;
-        const Index block = std::ssize(dynamics->constraints().laws);
-        slopes_.setZero(m, m);
-        is_used_.setConstant(m, false);
-        scales_.setZero(m);
-        zeros_.setZero(std::max(m, size()));
+        zeros_.setZero(count());
         no_load_.setZero(size());
-        const double* laws = laws_.data();
-        for (const Index j : used) {
-            laws += block;
-            pass(contacts, laws, no_load_, zeros_.data(), false, trial_, change_);
-            for (const Index i : used) {
-                slopes_(j, i) = (i == j ? 1 : 0) - change_[i];
+        coupling_.clear();
+        for (const Index j : layout->used) {
+            if (exerts_force(contacts, j)) {
+                law_changes_.setZero(layout->law_count());
+                laws_.add_slopes(*layout, j, 1, law_changes_);
+                pass(contacts, law_changes_.data(), no_load_, zeros_.data(), false, trial_,
+                     coupling_.add(j));
             }
-            is_used_[j] = true;
-            scales_[j] = 1 / row_sizes[j];
         }
-        coupling_.start(slopes_, is_used_, scales_, scales_);
-        coupling_.reduce();
-        return coupling_.waiting().empty();
+        return coupling_.factor(row_sizes);
     }
 
     /// Implicit differentiation: the changes of x and λ for a change of the model's
@@ -154,19 +173,18 @@ public:
     /// reactions.
     void differentiate(const ContactState& contacts, const double* residuals,
                        Eigen::VectorXd& x_change, Eigen::VectorXd& multiplier_change) {
-        const std::vector<Index>& used = dynamics->constraints().used;
-        const Index block = std::ssize(dynamics->constraints().laws);
+        const std::vector<Index>& used = layout->used;
+        const Index block = layout->law_count();
         const double* const slips = residuals + block + count();
         pass(contacts, residuals, no_load_, residuals + block, false, x_change, multiplier_change,
              slips);
         if (used.empty()) {
             return;
         }
-        coupling_.solve(1, multiplier_change.data(), nullptr, change_);
+        coupling_.solve(used, multiplier_change, change_);
         next_ = Eigen::Map<const Eigen::VectorXd>(residuals, block);
-        Index start = 0;
         for (const Index j : used) {
-            next_ += change_[j] * laws_.segment(start += block, block);
+            laws_.add_slopes(*layout, j, change_[j], next_);
         }
         pass(contacts, next_.data(), no_load_, residuals + block, false, x_change,
              multiplier_change, slips);
@@ -186,7 +204,7 @@ private:
         preloaded_ = load;
         for (Index i = 0; i < count(); ++i) {
             if (contacts.preloads[i] != 0) {
-                preloaded_ += contacts.preloads[i] * gradients.col(i);
+                add_row(i, contacts.preloads[i], preloaded_);
             }
         }
     }
@@ -194,18 +212,31 @@ private:
     /// After `factor_coupling`: turns `next_` from the multipliers found into the next guess.
     void take_newton_step(const ContactState& contacts) {
         next_ -= multipliers;
-        coupling_.solve(1, next_.data(), nullptr, change_);
+        coupling_.solve(layout->used, next_, change_);
         next_ = multipliers + change_;
         // The rounding of the step must not give an open contact a force.
-        for (const Index i : dynamics->constraints().used) {
+        for (const Index i : layout->used) {
             if (!contacts.holds[i] && kind(i) == ConstraintKind::one_sided) {
                 next_[i] = contacts.preloads.size() > 0 ? contacts.preloads[i] : 0;
             }
         }
     }
 
+    /// Whether a multiplier is in a force on a coordinate, or in a friction that is at its limit.
+    bool exerts_force(const ContactState& contacts, Index row) const {
+        const Pattern& pattern = layout->law_slopes;
+        for (Index k = pattern.begin(row); k < pattern.end(row); ++k) {
+            if (pattern[k] < size() ||
+                contacts.frictions[static_cast<std::size_t>(layout->friction_of(pattern[k]))]
+                    .pushes()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     double limit_in(const double* laws, const FrictionState& friction, bool is_sliding) const {
-        const Index frictions = std::ssize(dynamics->constraints().supports);
+        const Index frictions = layout->frictions.count();
         return laws[size() + friction.index + (is_sliding ? 0 : frictions)];
     }
 
@@ -222,31 +253,20 @@ private:
         }
     }
 
-    /// Evaluates `laws_` at the present multipliers. For an impact their values at λ = 0 are
-    /// subtracted, since a finite force has no impulse.
-    void evaluate_laws(Problem problem, bool is_first) {
-        const ConstraintModel& model = dynamics->constraints();
-        const Index block = std::ssize(model.laws);
-        laws_.setZero(block * (std::ssize(model.used) + 1));
-        if (!model.used.empty() || model.has_contacts) {
-            std::copy_n(dynamics->run(Outputs::laws, {q.data(), v.data(), time, nullptr, nullptr,
-                                                      multipliers.data()}),
-                        laws_.size(), laws_.data());
-        }
-        if (problem == Problem::impact) {
-            if (is_first) {
-                steady_laws_ = laws_.head(block);
-            }
-            laws_.head(block) -= steady_laws_;
-        }
-    }
-
     /// One linear solve for x (`result`) and λ (`found`), with the values of the laws held fixed.
-    /// `given` is the load and `offsets` the bias. `slips`, if given, is a change of the slip
-    /// velocities, which turns the sliding friction.
+    /// `given` is the load and `offsets` the bias.
     void pass(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
               const double* offsets, bool is_motion, Eigen::VectorXd& result,
               Eigen::VectorXd& found, const double* slips = nullptr) {
+        sum_forces(contacts, laws, given, slips);
+        respond(total_, offsets, is_motion, result, found);
+        found += rubbing_;
+    }
+
+    /// Sets `total_` and `rubbing_`. `slips`, if given, is a change of the slip velocities, which
+    /// turns the sliding friction.
+    void sum_forces(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
+                    const double* slips = nullptr) {
         total_ = given + Eigen::Map<const Eigen::VectorXd>(laws, size());
         rubbing_.setZero(count());
         for (const FrictionState& friction : contacts.frictions) {
@@ -263,11 +283,9 @@ private:
                                            (slip - direction.dot(slip) * direction);
             }
             for (Index i = friction.first; i < friction.first + friction.count; ++i) {
-                total_ += rubbing_[i] * gradients.col(i);
+                add_row(i, rubbing_[i], total_);
             }
         }
-        respond(total_, offsets, is_motion, result, found);
-        found += rubbing_;
     }
 
     /// Whether the iteration has converged in the multipliers on which forces depend. Each is
@@ -282,7 +300,7 @@ private:
             scale += std::abs(next_[i]) * row_sizes[i];
         }
         const double share = round < 5 ? rounding<double>() : tolerance::rank;
-        const std::vector<Index>& used = dynamics->constraints().used;
+        const std::vector<Index>& used = layout->used;
         return std::all_of(used.begin(), used.end(), [&](Index i) {
             return std::abs(next_[i] - multipliers[i]) <=
                    share * (std::abs(next_[i]) + scale / row_sizes[i]);
@@ -290,10 +308,7 @@ private:
     }
 
     bool is_motion_ = true;
-    /// The model's `laws_and_slopes`.
-    Eigen::VectorXd laws_;
-    /// In an impact, the laws at λ = 0.
-    Eigen::VectorXd steady_laws_;
+    LawValues<> laws_;
     Eigen::VectorXd directions_;
     /// For each friction, the result of `FrictionState::steer`: ±1/|slip| above its `crawl`.
     Eigen::VectorXd turning_;
@@ -302,11 +317,8 @@ private:
     Eigen::VectorXd total_;
     /// The load and the force of the `preloads`.
     Eigen::VectorXd preloaded_;
-    /// I − ∂λ_found/∂λ_given, transposed, and its factors.
-    Eigen::MatrixXd slopes_;
-    Echelon<> coupling_;
-    Flags is_used_;
-    Eigen::VectorXd scales_;
+    MultiplierCoupling<> coupling_;
+    Eigen::VectorXd law_changes_;
     Eigen::VectorXd zeros_;
     Eigen::VectorXd no_load_;
     Eigen::VectorXd next_;

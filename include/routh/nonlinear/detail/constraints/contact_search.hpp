@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -21,7 +22,8 @@ namespace routh::detail {
 ///
 /// Three methods are tried in turn, and each ends. A few pivots by Murty's least-index rule settle
 /// most cases, and prefer sticking. Lemke's method takes redundant contacts and impacts. Sliding
-/// friction can defeat it, so last the contact states are tried one by one.
+/// friction can defeat it, so last the contact states are tried one by one. In a large group the
+/// first pivots are on the worst fault, since a column of n blocks would otherwise take n of them.
 template <class...>
 class ContactSearch {
 public:
@@ -43,7 +45,7 @@ public:
     bool run(bool is_thorough = true) {
         // Solve with the static limits first. Frictions that slip even so get their kinetic limits,
         // and the search is repeated.
-        while (pivot() || solve_as_linear() || (is_thorough && enumerate())) {
+        while (pivot_on_worst() || pivot() || solve_as_linear() || (is_thorough && enumerate())) {
             prefer_sticking();
             if (!release()) {
                 return true;
@@ -54,6 +56,32 @@ public:
 
 private:
     using Member = ContactProblem<>::Member;
+
+    /// Switches the member that is most at fault until there is none, or one's turn comes again.
+    bool pivot_on_worst() {
+        constexpr std::size_t many = 32;
+        std::vector<char> has_flipped(members_.size() > many ? members_.size() : 0);
+        while (!has_flipped.empty() && solve()) {
+            const bool is_shared = solver_->share_grips(*contacts_, problem_);
+            double largest = 0;
+            std::size_t worst = members_.size();
+            for (std::size_t k = 0; k < members_.size(); ++k) {
+                if (const double fault = fault_of(members_[k]);
+                    fault > 0 && fault >= largest * scale_of(members_[k])) {
+                    largest = scale_of(members_[k]) > 0 ? fault / scale_of(members_[k]) : largest;
+                    worst = k;
+                }
+            }
+            if (worst == members_.size()) {
+                return true;
+            }
+            if (is_shared || std::exchange(has_flipped[worst], char{1}) != 0) {
+                break;
+            }
+            flip(members_[worst]);
+        }
+        return false;
+    }
 
     /// Switches the first member at fault until there is none, or the rounds run out.
     bool pivot() {
@@ -180,30 +208,33 @@ private:
         return scales_->segment(member.first, member.count()).maxCoeff();
     }
 
-    /// Whether a contact or a friction violates its law. An active row can have a response if it is
-    /// redundant and the others contradict it.
-    bool is_at_fault(const Member& member) const {
+    bool is_at_fault(const Member& member) const { return fault_of(member) > 0; }
+
+    /// By how much a contact or a friction violates its law beyond rounding, as a response. An
+    /// active row can have a response if it is redundant and the others contradict it.
+    double fault_of(const Member& member) const {
         const Index row = member.first;
         const double noise = tolerance::solved * scale_of(member);
         const double overruled = tolerance::given * scale_of(member);
         const double mobility =
             std::pow(solver_->row_sizes.segment(row, member.count()).maxCoeff(), 2);
         if (member.friction == nullptr) {
-            return contacts_->holds[row] ? solver_->multipliers[row] * mobility < -noise ||
-                                               std::abs(solver_->response(row)) > overruled
-                                         : solver_->response(row) < -guard_margin * noise;
+            const double response = solver_->response(row);
+            return contacts_->holds[row] ? std::max(-solver_->multipliers[row] * mobility - noise,
+                                                    std::abs(response) - overruled)
+                                         : -response - guard_margin * noise;
         }
         const FrictionState& friction = *member.friction;
         if (solver_->is_airborne(*contacts_, friction)) {
-            return friction.grip == Grip::stuck;
+            return friction.grip == Grip::stuck ? std::numeric_limits<double>::min() : 0;
         }
         const Eigen::VectorXd slip = solver_->slip_response(friction);
         if (friction.grip == Grip::stuck) {
             const double limit = solver_->limit(friction, problem_ == Problem::impact);
-            return (friction.part(solver_->multipliers).norm() - limit) * mobility > noise ||
-                   slip.norm() > overruled;
+            return std::max((friction.part(solver_->multipliers).norm() - limit) * mobility - noise,
+                            slip.norm() - overruled);
         }
-        return slip.dot(friction.part(contacts_->directions)) < -guard_margin * noise;
+        return -slip.dot(friction.part(contacts_->directions)) - guard_margin * noise;
     }
 
     /// One pivot: opens or closes a contact, or sticks or frees a friction.
@@ -242,21 +273,25 @@ private:
         return any;
     }
 
+    /// Whether a unit force along the slip causes any motion, or the friction slips already.
     bool can_slip(const Member& member) const {
-        const Factorisation& factors = solver_->factorisation();
-        const double size = member.friction->largest(solver_->row_sizes);
-        Index column = 0;
-        for (const Index free : factors.free_coordinates()) {
-            const Eigen::VectorXd motion =
-                factors.allowed_motions().col(column++) * solver_->weights[free];
-            for (Index i = member.first; i < member.first + member.count(); ++i) {
-                if (std::abs(solver_->along(i, motion)) > tolerance::given * size) {
+        ConstraintSolver<>& solver = *solver_;
+        const double size = member.friction->largest(solver.row_sizes);
+        const Eigen::VectorXd no_bias = Eigen::VectorXd::Zero(solver.count());
+        Eigen::VectorXd push;
+        Eigen::VectorXd motion;
+        Eigen::VectorXd unused;
+        for (Index i = member.first; i < member.first + member.count(); ++i) {
+            push.setZero(solver.size());
+            solver.add_row(i, 1 / size, push);
+            solver.respond(push, no_bias.data(), false, motion, unused);
+            for (Index j = 0; j < solver.size(); ++j) {
+                if (std::abs(motion[j]) > tolerance::given * solver.weights[j]) {
                     return true;
                 }
             }
         }
-        return solver_->slip_response(*member.friction).norm() >
-               tolerance::given * scale_of(member);
+        return solver.slip_response(*member.friction).norm() > tolerance::given * scale_of(member);
     }
 
     ConstraintSolver<>* solver_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/nonlinear/detail/constraints/constraint_layout.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 
@@ -67,6 +68,13 @@ struct FrictionState {
         return 1 / (reach * length);
     }
 
+    /// Takes over all but the places of another.
+    void move_as(const FrictionState& other) {
+        grip = other.grip;
+        crawl = other.crawl;
+        residue = other.residue;
+    }
+
     /// Whether its force is given by Coulomb's law, and is not the reaction of a constraint.
     bool pushes() const { return grip == Grip::sliding || grip == Grip::straining; }
 };
@@ -76,13 +84,50 @@ struct FrictionState {
 struct ContactState {
     /// Makes every constraint active: all contacts closed and all frictions stuck.
     void reset(const Description& description) {
-        const Index count = std::ssize(description.constraints);
+        reset(std::ssize(description.constraints), description.frictions);
+    }
+
+    /// The same for `count` rows, and frictions that each have a `first` row and a `count`.
+    template <class Frictions>
+    void reset(Index count, const Frictions& given) {
         holds.setConstant(count, true);
         directions.setZero(count);
         preloads.resize(0);
         frictions.clear();
-        for (const FrictionLaw& law : description.frictions) {
-            frictions.push_back({std::ssize(frictions), law.first, law.count});
+        for (const auto& friction : given) {
+            frictions.push_back({std::ssize(frictions), friction.first, friction.count});
+        }
+    }
+
+    /// Becomes the state of a part, from that of the whole.
+    template <class Layout>
+    void extract(const ContactState& whole, const Layout& part) {
+        reset(part.count(), part.frictions);
+        gather(whole.holds.data(), part.rows, holds);
+        gather(whole.directions.data(), part.rows, directions);
+        if (whole.preloads.size() > 0) {
+            gather(whole.preloads.data(), part.rows, preloads);
+        }
+        for (FrictionState& friction : frictions) {
+            const auto place = static_cast<std::size_t>(part.friction_places[friction.index]);
+            friction.move_as(whole.frictions[place]);
+        }
+    }
+
+    /// The reverse: takes in the state of a part.
+    template <class Layout>
+    void insert(const ContactState& own, const Layout& part) {
+        scatter(own.holds, part.rows, holds);
+        scatter(own.directions, part.rows, directions);
+        if (own.preloads.size() > 0) {
+            if (preloads.size() == 0) {
+                preloads.setZero(holds.size());
+            }
+            scatter(own.preloads, part.rows, preloads);
+        }
+        for (const FrictionState& friction : own.frictions) {
+            frictions[static_cast<std::size_t>(part.friction_places[friction.index])].move_as(
+                friction);
         }
     }
 
@@ -91,12 +136,21 @@ struct ContactState {
         friction.part(holds).setConstant(grip == Grip::stuck);
     }
 
+    /// The rows that hold, and those of the frictions that slide or strain.
+    Flags acting_rows() const {
+        Flags acts = holds;
+        for (const FrictionState& friction : frictions) {
+            friction.part(acts).setConstant(friction.grip != Grip::idle);
+        }
+        return acts;
+    }
+
     /// The friction that begins at a row, or null.
     FrictionState* friction_at(Index row) {
         const auto found =
-            std::find_if(frictions.begin(), frictions.end(),
-                         [row](const FrictionState& other) { return other.first == row; });
-        return found == frictions.end() ? nullptr : &*found;
+            std::partition_point(frictions.begin(), frictions.end(),
+                                 [row](const FrictionState& other) { return other.first < row; });
+        return found == frictions.end() || found->first != row ? nullptr : &*found;
     }
 
     /// Which rows are constrained to zero.

@@ -5,13 +5,13 @@
 #include <routh/nonlinear/detail/constraints/allowed_motions.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
+#include <routh/nonlinear/detail/constraints/rank_loss.hpp>
 #include <routh/nonlinear/detail/constraints/redundancy.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/numerics/echelon.hpp>
 
 #include <Eigen/Core>
 
-#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -32,7 +32,7 @@ public:
 
     void solve(const ConstraintTerms<>& terms, const Eigen::VectorXd& load, const double* bias,
                bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
-        for_motions().solve(-1, bias, is_motion ? jerks_.data() : nullptr, x);
+        for_motions().solve(-1, bias, is_motion ? loss_.jerks() : nullptr, x);
         motions_.complete(terms, load, x);
         rows_.solve_transposed(motions_.reaction(), multipliers);
         redundancy_.minimise(multipliers);
@@ -40,13 +40,18 @@ public:
 
     Rank rank() const override { return rank_; }
     const std::vector<Index>& redundant_rows() const override { return rows_.waiting(); }
-    const Eigen::MatrixXd& self_stresses() const override { return redundancy_.spare(); }
-    const Eigen::MatrixXd& allowed_motions() const override { return motions_.basis(); }
-    const std::vector<Index>& free_coordinates() const override { return motions_.free(); }
+    Eigen::MatrixXd self_stresses() const override { return redundancy_.spare(); }
+
+    /// A basis Z of G x = 0. Each column is 1 at one of the `free_coordinates`, and 0 at the
+    /// others.
+    const Eigen::MatrixXd& allowed_motions() const { return motions_.basis(); }
+    const std::vector<Index>& free_coordinates() const { return motions_.free(); }
 
     double pick_rows(const ConstraintTerms<>& terms, const Flags& chosen,
                      double threshold) override {
-        rows_.start(terms.gradients, chosen, terms.row_sizes, terms.weights);
+        gradients_.setZero(terms.size(), terms.count());
+        terms.for_slopes([this](Index i, Index j, double slope) { gradients_(j, i) = slope; });
+        rows_.start(gradients_, chosen, terms.row_sizes, terms.weights);
         return rows_.reduce(threshold);
     }
 
@@ -60,25 +65,13 @@ public:
     }
 
 private:
-    /// A motion that comes this near a loss of rank, in rad, may go straight through it.
-    static constexpr double crossing_zone = 1e-4;
-    /// It does unless it has by then turned off its branch by this angle. Branches that miss each
-    /// other by less than straight · crossing_zone² are thus taken to cross.
-    static constexpr double straight = 1e-3;
-
     const Echelon<>& for_motions() const { return rank_ == Rank::crossing ? limits_ : rows_; }
 
     /// Where a combination uᵀG of the rows vanishes, that row gives the acceleration as 0/0. By
     /// L'Hôpital's rule it is replaced in `limits_` by its derivative along the motion, which also
     /// keeps the motion on its branch.
     Rank take_limits(const ConstraintTerms<>& terms) {
-        none_.setZero(terms.size());
-        const double* const outputs = terms.dynamics->run(
-            Outputs::jerks, {terms.q.data(), terms.v.data(), terms.time, none_.data()});
-        jerks_.assign(outputs, outputs + terms.count() * (terms.size() + 1));
-        terms.size_speeds(speeds_);
-        step_ = terms.force.cwiseProduct(terms.weights.cwiseAbs2());
-        terms.size_products(step_, accelerations_);
+        loss_.begin(terms);
         limits_ = rows_;
         exchanged_.clear();
         std::size_t bends = 0;
@@ -104,64 +97,16 @@ private:
 
     /// Replaces one weak row in `limits_`, and says how the motion meets its loss of rank.
     Rank exchange(const ConstraintTerms<>& terms, Index row) {
-        const double turning = combine_slopes(terms, row);
+        const double turning = loss_.combine(terms, rows_, row);
         if (!(turning > 0)) {
             return Rank::weak;
         }
-        limits_.exchange(row, step_, turning);
-        const double growth = limits_.remainder(row);
-        if (!(growth > weak_pivot / 2)) {
-            return Rank::weak;
-        }
-        double rate = 0;
-        double bias = 0;
-        double speed = 0;
-        double acceleration = 0;
-        for (Index i = 0; i < terms.count(); ++i) {
-            if (const double share = rows_.share(row, i); share != 0) {
-                // A contact or a friction gives way under the forces near a loss of rank.
-                if (terms.can_yield(i) && std::abs(share) * terms.row_sizes[i] > weak_pivot) {
-                    return Rank::weak;
-                }
-                rate += share * terms.speeds[i];
-                bias += share * terms.biases[i];
-                speed += std::abs(share) * speeds_[i];
-                acceleration += std::abs(share) * (accelerations_[i] + std::abs(terms.biases[i]));
-            }
-        }
-        // The angles of the velocity from the branch, on which uᵀb vanishes, and from the tangent
-        // of the constraints. In a bend it follows that tangent.
-        const double off_branch = 3 * std::abs(bias) / (turning * growth * speed);
-        const double off_tangent = std::abs(rate) / (rows_.remainder(row) * speed);
-        if (off_branch > straight && off_tangent < off_branch / 4) {
-            return Rank::bending;
-        }
-        // The motion must pass before the forces change its speed appreciably.
-        const double distance = rows_.remainder(row) / growth;
-        return distance < crossing_zone && distance / turning * acceleration < speed / 100
-                   ? Rank::crossing
-                   : Rank::weak;
+        limits_.exchange(row, loss_.slopes(), turning);
+        return loss_.judge(terms, rows_, row, turning, limits_.remainder(row));
     }
 
-    /// For the combination u that belongs to an uneliminated row, writes Jᵀu to `step_`, with J
-    /// from `ConstraintModel::jerks`. Returns how fast the combined rows turn, in 1/s.
-    double combine_slopes(const ConstraintTerms<>& terms, Index row) {
-        step_.setZero(terms.size());
-        double turning = 0;
-        for (Index i = 0; i < terms.count(); ++i) {
-            double square = 0;
-            for (Index j = 0; j < terms.size() && rows_.share(row, i) != 0 && !terms.is_void(i);
-                 ++j) {
-                const double slope = rows_.share(row, i) *
-                                     jerks_[static_cast<std::size_t>(terms.count() * (j + 1) + i)];
-                step_[j] += slope;
-                square += std::pow(slope * terms.weights[j], 2);
-            }
-            turning += std::sqrt(square);
-        }
-        return turning;
-    }
-
+    /// Gᵀ.
+    Eigen::MatrixXd gradients_;
     /// The echelon form of the active rows of G.
     Echelon<> rows_;
     /// A copy of `rows_` in which the vanishing rows are replaced by their derivatives.
@@ -169,13 +114,9 @@ private:
     AllowedMotions<> motions_;
     Redundancy<> redundancy_;
     Rank rank_ = Rank::regular;
-    /// The sizes of the terms of each s and s'.
-    Eigen::VectorXd speeds_;
-    Eigen::VectorXd accelerations_;
-    std::vector<double> jerks_;
+    RankLoss<> loss_;
     std::vector<Index> exchanged_;
     Eigen::VectorXd none_;
-    Eigen::VectorXd step_;
 };
 
 } // namespace routh::detail

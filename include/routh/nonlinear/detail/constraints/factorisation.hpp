@@ -33,17 +33,23 @@ enum class Rank {
     crossing,
 };
 
+/// Of two rows or blocks, the rank that asks for the more care.
+constexpr Rank worse_of(Rank a, Rank b) {
+    const bool is_less =
+        a == Rank::regular || b == Rank::crossing || (a == Rank::bending && b == Rank::weak);
+    return is_less ? b : a;
+}
+
 /// The linear algebra of the constraint solver: a factorisation of the saddle-point system
 ///
 ///     M x = load + Gᵀλ,    G x + bias = 0
 ///
-/// for some rows of G, which may be redundant. The solver asks nothing else of M and G together, so
-/// another method, such as one that uses a tree of joints or sparsity, can take its place.
+/// for some rows of G, which may be redundant. The solver asks nothing else of M and G together.
 class Factorisation {
 public:
     virtual ~Factorisation() = default;
 
-    /// Factorises for the active rows. The members down to `free_coordinates` use the result.
+    /// Factorises for the active rows. The members down to `self_stresses` use the result.
     virtual void factor(const ConstraintTerms<>& terms, const Flags& holds, Metric metric) = 0;
 
     /// Solves for x and the least λ. `is_motion` says that x is the acceleration.
@@ -57,12 +63,7 @@ public:
     virtual const std::vector<Index>& redundant_rows() const = 0;
 
     /// The states of self-stress, Gᵀλ = 0, as a column for each redundant row.
-    virtual const Eigen::MatrixXd& self_stresses() const = 0;
-
-    /// A basis Z of G x = 0. Each column is 1 at one of the `free_coordinates`, and 0 at the
-    /// others.
-    virtual const Eigen::MatrixXd& allowed_motions() const = 0;
-    virtual const std::vector<Index>& free_coordinates() const = 0;
+    virtual Eigen::MatrixXd self_stresses() const = 0;
 
     /// For a projection of the positions, in place of `factor`: picks the independent rows whose
     /// scaled pivots exceed the threshold. Returns the next pivot, or zero if there is none.

@@ -38,10 +38,8 @@ public:
         for (Index k = 0; k < spare.cols(); ++k) {
             sets_.emplace_back(spare.col(k) / spare.col(k).cwiseProduct(terms.row_sizes).norm());
         }
-        const std::vector<Index>& used = terms.dynamics->constraints().used;
         for (Index row = 0; row < terms.count(); ++row) {
-            if (terms.kind(row) == ConstraintKind::one_sided ||
-                std::count(used.begin(), used.end(), row) > 0) {
+            if (terms.kind(row) == ConstraintKind::one_sided || terms.layout->is_used(row)) {
                 leave_alone(row);
             }
         }

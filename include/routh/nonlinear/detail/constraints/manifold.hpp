@@ -7,6 +7,7 @@
 #include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
 #include <routh/nonlinear/detail/constraints/row_scales.hpp>
+#include <routh/nonlinear/detail/constraints/split_factorisation.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
@@ -22,19 +23,20 @@ namespace routh::detail {
 
 /// The constraint manifold near one state: projects the state onto it, and solves the saddle-point
 /// system there.
-template <class...>
+template <class... None>
 class Manifold : public ConstraintTerms<> {
 public:
-    /// Replaces the default `DenseFactorisation`.
+    /// Replaces the factorisation that is otherwise chosen by the size.
     void use(Polymorphic<Factorisation> factorisation) {
         factorisation_ = std::move(factorisation);
+        is_chosen_ = true;
     }
 
     const Factorisation& factorisation() const { return *factorisation_; }
 
     /// Prepares `respond` for the rows that hold.
     void factor(const Flags& holds, Metric metric = Metric::mass) {
-        factorisation_->factor(*this, holds, metric);
+        fitting()->factor(*this, holds, metric);
     }
 
     /// Solves M x = load + Gᵀλ and G x + bias = 0. `is_motion` says that x is the acceleration.
@@ -54,7 +56,7 @@ public:
         constexpr int most_rounds = 200;
         double threshold = weak_pivot;
         for (int round = 0; round < most_rounds && !is_within(1); ++round) {
-            const double next = factorisation_->pick_rows(*this, chosen_, threshold);
+            const double next = fitting()->pick_rows(*this, chosen_, threshold);
             if (!step_toward_gaps(round < most_rounds / 2)) {
                 if (next == 0 || is_crossing(holds)) {
                     return;
@@ -93,6 +95,18 @@ public:
     }
 
 private:
+    Polymorphic<Factorisation>& fitting() {
+        if (!is_chosen_ && is_small_ != layout->is_small()) {
+            is_small_ = !is_small_;
+            if (is_small_) {
+                factorisation_ = DenseFactorisation<None...>();
+            } else {
+                factorisation_ = SplitFactorisation<None...>();
+            }
+        }
+        return factorisation_;
+    }
+
     /// Whether each chosen gap is within a multiple of its noise.
     bool is_within(double multiple) const {
         for (Index i = 0; i < count(); ++i) {
@@ -143,12 +157,13 @@ private:
         groups_.set(*this, holds);
         factor(holds);
         sizes_.setZero(count());
-        start_ = mass.lazyProduct(v);
+        start_ = mass_times(v.data());
+        const Eigen::VectorXd momenta = mass_times(drifted_.data());
         respond(start_, sizes_.data(), false, step_, unused_);
         Eigen::VectorXd lost = Eigen::VectorXd::Zero(size());
         Eigen::VectorXd free = lost;
         for (Index j = 0; j < size(); ++j) {
-            lost[groups_.of_coordinate(j)] += drifted_[j] * mass.col(j).dot(drifted_);
+            lost[groups_.of_coordinate(j)] += drifted_[j] * momenta[j];
             free[groups_.of_coordinate(j)] += step_[j] * start_[j];
         }
         for (Index j = 0; j < size(); ++j) {
@@ -215,6 +230,8 @@ private:
     }
 
     Polymorphic<Factorisation> factorisation_ = DenseFactorisation<>();
+    bool is_chosen_ = false;
+    bool is_small_ = true;
     Flags chosen_;
     CoupledGroups<> groups_;
     Eigen::VectorXd before_;

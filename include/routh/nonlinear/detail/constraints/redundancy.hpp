@@ -3,7 +3,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
-#include <routh/numerics/echelon.hpp>
+#include <routh/numerics/pattern.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
@@ -18,10 +18,13 @@ namespace routh::detail {
 template <class...>
 class Redundancy {
 public:
-    void set(const ConstraintTerms<>& terms, const Echelon<>& rows) {
+    /// `rows` is an `Echelon` or `SparseRows`.
+    template <class Rows>
+    void set(const ConstraintTerms<>& terms, const Rows& rows) {
         const Index count = terms.count();
         spare_.resize(count, std::ssize(rows.waiting()));
         is_slip_.resize(count);
+        supports_.clear();
         Index column = 0;
         for (const Index row : rows.waiting()) {
             for (Index i = 0; i < count; ++i) {
@@ -39,15 +42,16 @@ public:
             for (Index l = 0; l < with_friction_; ++l) {
                 remove(l, spare_.col(k).data());
             }
-            if (product(k, spare_.col(k).data(), true) >
-                tolerance::rank * tolerance::rank * product(k, spare_.col(k).data(), false)) {
-                spare_.col(k).swap(spare_.col(with_friction_++));
+            if (has_friction(k)) {
+                spare_.col(k).swap(spare_.col(with_friction_));
+                note_support(with_friction_++);
             }
         }
         for (Index k = with_friction_; k < spare_.cols(); ++k) {
             for (Index l = with_friction_; l < k; ++l) {
                 remove(l, spare_.col(k).data());
             }
+            note_support(k);
         }
     }
 
@@ -61,26 +65,49 @@ public:
     }
 
 private:
-    /// The inner product of state k with a vector, over the friction rows or over all.
-    double product(Index k, const double* other, bool of_friction) const {
-        double sum = 0;
+    bool has_friction(Index k) const {
+        double of_friction = 0;
+        double of_all = 0;
         for (Index i = 0; i < spare_.rows(); ++i) {
-            sum += is_slip_[i] || !of_friction ? spare_(i, k) * other[i] : 0;
+            const double square = spare_(i, k) * spare_(i, k);
+            of_friction += is_slip_[i] ? square : 0;
+            of_all += square;
+        }
+        return of_friction > tolerance::rank * tolerance::rank * of_all;
+    }
+
+    void note_support(Index k) {
+        for (Index i = 0; i < spare_.rows(); ++i) {
+            if (spare_(i, k) != 0) {
+                supports_.add(i);
+            }
+        }
+        supports_.end_line();
+    }
+
+    /// The inner product of state k with a vector: over the friction rows, if it involves any.
+    double product(Index k, const double* other) const {
+        double sum = 0;
+        for (Index place = supports_.begin(k); place < supports_.end(k); ++place) {
+            const Index i = supports_[place];
+            sum += is_slip_[i] || k >= with_friction_ ? spare_(i, k) * other[i] : 0;
         }
         return sum;
     }
 
     /// Subtracts from a vector its projection on state k.
     void remove(Index k, double* other) const {
-        const bool of_friction = k < with_friction_;
-        const double factor =
-            product(k, other, of_friction) / product(k, spare_.col(k).data(), of_friction);
-        for (Index i = 0; i < spare_.rows(); ++i) {
-            other[i] -= factor * spare_(i, k);
+        if (const double along = product(k, other); along != 0) {
+            const double factor = along / product(k, spare_.col(k).data());
+            for (Index place = supports_.begin(k); place < supports_.end(k); ++place) {
+                other[supports_[place]] -= factor * spare_(supports_[place], k);
+            }
         }
     }
 
     Eigen::MatrixXd spare_;
+    /// The rows in which each finished state is not zero. In a large mechanism they are few.
+    Pattern supports_;
     Flags is_slip_;
     /// The number of leading columns of `spare_` that involve friction.
     Index with_friction_ = 0;

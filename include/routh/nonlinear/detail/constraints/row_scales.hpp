@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
+#include <routh/numerics/pattern.hpp>
 
 #include <Eigen/Core>
 
@@ -19,25 +20,21 @@ class CoupledGroups {
 public:
     /// Of `touching` only the one-sided rows are read. A friction acts while a support of it does.
     void set(const ConstraintTerms<>& terms, const Flags& touching) {
-        const ConstraintModel& model = terms.dynamics->constraints();
         size_ = terms.size();
         parents_.resize(static_cast<std::size_t>(size_ + terms.count()));
         std::iota(parents_.begin(), parents_.end(), 0);
-        for (Index j = 0; j < size_; ++j) {
-            for (Index i = j + 1; i < size_; ++i) {
-                if (terms.mass(i, j) != 0) {
-                    join(i, j);
-                }
+        terms.for_masses([this](Index i, Index j, double mass) {
+            if (i > j && mass != 0) {
+                join(i, j);
             }
-        }
+        });
         acts_.resize(terms.count());
         for (Index i = 0; i < terms.count(); ++i) {
             acts_[i] = terms.kind(i) != ConstraintKind::one_sided || touching[i];
         }
-        auto supports = model.supports.begin();
-        for (const FrictionLaw& friction : terms.dynamics->description().frictions) {
-            bool is_pressed = supports->empty();
-            for (const Index support : *supports++) {
+        for (const auto& friction : terms.layout->frictions) {
+            bool is_pressed = friction.supports.empty();
+            for (const Index support : friction.supports) {
                 if (acts_[support]) {
                     is_pressed = true;
                     join(size_ + friction.first, size_ + support);
@@ -48,21 +45,26 @@ public:
                 join(size_ + i, size_ + friction.first);
             }
         }
-        for (const auto& [row, column, value] : model.entries) {
-            if (acts_[row] && terms.gradients(column, row) != 0) {
+        terms.for_slopes([this](Index row, Index column, double slope) {
+            if (acts_[row] && slope != 0) {
                 join(size_ + row, column);
             }
+        });
+        // A parent comes before its children, so one pass leads each member to its root.
+        for (Index& parent : parents_) {
+            parent = parents_[parent];
         }
     }
 
     /// A group's index is below the number of coordinates and rows.
-    Index of_coordinate(Index coordinate) const { return root(coordinate); }
-    Index of_row(Index row) const { return root(size_ + row); }
+    Index of_coordinate(Index coordinate) const { return parents_[coordinate]; }
+    Index of_row(Index row) const { return parents_[size_ + row]; }
 
 private:
-    Index root(Index member) const {
-        while (parents_[static_cast<std::size_t>(member)] != member) {
-            member = parents_[static_cast<std::size_t>(member)];
+    Index root(Index member) {
+        while (parents_[member] != member) {
+            parents_[member] = parents_[parents_[member]];
+            member = parents_[member];
         }
         return member;
     }
@@ -70,12 +72,12 @@ private:
     void join(Index a, Index b) {
         const Index first = root(a);
         const Index second = root(b);
-        parents_[static_cast<std::size_t>(std::max(first, second))] = std::min(first, second);
+        parents_[std::max(first, second)] = std::min(first, second);
     }
 
     Index size_ = 0;
     /// A disjoint-set forest of the coordinates, and then the rows.
-    std::vector<Index> parents_;
+    List<Index> parents_;
     Flags acts_;
 };
 

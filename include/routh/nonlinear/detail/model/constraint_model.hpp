@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/lazy.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/expression/detail/derivatives.hpp>
@@ -10,16 +11,22 @@
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/nonlinear/detail/model/parts.hpp>
 #include <routh/nonlinear/detail/model/term_sizes.hpp>
+#include <routh/numerics/heap.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
+#include <memory>
 #include <numbers>
 #include <string>
 #include <vector>
 
 namespace routh::detail {
+
+template <class...>
+struct ConstraintLayout;
 
 /// The indices of the multipliers in some expressions.
 inline std::vector<Index> multipliers_in(const Graph& g, const std::vector<Id>& outputs) {
@@ -36,15 +43,9 @@ inline std::vector<Index> multipliers_in(const Graph& g, const std::vector<Id>& 
 /// with s' = G a + b.
 class ConstraintModel {
 public:
-    /// A structurally nonzero entry of G.
-    struct Entry {
-        Index row;
-        Index column;
-        Id value;
-    };
-
     /// Fills a new model. On entry `laws` must hold the generalized force that depends on
     /// multipliers, and all else be empty.
+    template <class...>
     void record(const Description& description, Recording& recording, Importer& import_expr) {
         Graph& g = recording.graph;
         std::vector<Id> checked;
@@ -55,7 +56,10 @@ public:
             gaps.push_back(is_position ? value : Graph::zero);
             speeds.push_back(is_position ? drift(g, {value})[0] : value);
             checked.push_back(import_expr(constraint.restitution));
-            add_row(g, recording.size);
+            for (const SparseEntry& entry :
+                 sparse_gradient(g, {speeds.back()}, {Graph::one}, Op::velocity)) {
+                entries.push_back({size(), entry.column, entry.value});
+            }
             kinds.push_back(constraint.kind);
             has_contacts = has_contacts || constraint.kind == ConstraintKind::one_sided ||
                            constraint.kind == ConstraintKind::slip;
@@ -77,7 +81,7 @@ public:
             checked.insert(checked.end(), {moves ? Graph::zero : low, moves ? Graph::zero : high});
         }
         laws = concatenated(laws, holding);
-        used = multipliers_in(g, laws);
+        derive_laws(g);
         coefficients_ = Evaluator(g, checked);
         std::vector<Id> turned;
         for (const Id id : g.needed_by(gaps)) {
@@ -127,7 +131,7 @@ public:
     /// tilted plane is, would otherwise pass for a constraint.
     std::vector<char> real_entries(const Graph& g, std::size_t size,
                                    const std::vector<double>& parameters) const {
-        const std::vector<Id> outputs = concatenated(entry_values(), as_written());
+        const std::vector<Id> outputs = concatenated(values_of(entries), as_written());
         std::vector<char> real(outputs.size(), 1);
         std::vector<bool> is_seen(outputs.size());
         const Evaluator evaluate(g, outputs);
@@ -153,6 +157,7 @@ public:
 
     /// c, s, b and the two `sizes_of_terms` of c, then the entries of G, then ∂²c/∂q_j² for each
     /// entry.
+    template <class...>
     std::vector<Id> terms(Graph& g) const {
         std::vector<Id> outputs = concatenated(concatenated(gaps, speeds), biases);
         std::vector<Id> lengths;
@@ -161,7 +166,7 @@ public:
             outputs.push_back(linear);
             lengths.push_back(curved);
         }
-        outputs = concatenated(concatenated(outputs, lengths), entry_values());
+        outputs = concatenated(concatenated(outputs, lengths), values_of(entries));
         for (const auto& [row, column, value] : entries) {
             outputs.push_back(binds_positions(kind(row))
                                   ? ForwardSweeps(g, {value})
@@ -171,16 +176,8 @@ public:
         return outputs;
     }
 
-    /// `laws`, then their derivatives by each multiplier that is `used`.
-    std::vector<Id> laws_and_slopes(Graph& g) const {
-        std::vector<Id> outputs = laws;
-        ForwardSweeps sweeps(g, laws);
-        for (const Index multiplier : used) {
-            outputs = concatenated(outputs,
-                                   sweeps.by(Op::multiplier, static_cast<std::size_t>(multiplier)));
-        }
-        return outputs;
-    }
+    /// `laws`, then the values of `law_slopes`.
+    std::vector<Id> laws_and_slopes() const { return concatenated(laws, values_of(law_slopes)); }
 
     /// s' = G a + b.
     std::vector<Id> accelerations(Graph& g) const {
@@ -188,16 +185,35 @@ public:
             [&g](const Node& leaf) { return rate_of_leaf(g, leaf); });
     }
 
-    /// s'' = G a' + J a + b₃, as b₃ and then the columns of J, to be evaluated at a = 0.
-    std::vector<Id> jerks(Graph& g, std::size_t size) const {
-        std::vector<Id> outputs = ForwardSweeps(g, accelerations(g)).along([&g](const Node& leaf) {
-            return rate_of_leaf(g, leaf);
-        });
-        ForwardSweeps sweeps(g, outputs);
-        for (std::size_t j = 0; j < size; ++j) {
-            outputs = concatenated(outputs, sweeps.by(Op::acceleration, j));
+    /// By rows, the coordinates whose positions or velocities are in each s, without values.
+    template <class...>
+    std::vector<SparseEntry> reach(const Graph& g) const {
+        std::vector<SparseEntry> found;
+        for (std::size_t i = 0; i < speeds.size(); ++i) {
+            Heap columns;
+            for (const Id id : g.needed_by({speeds[i]})) {
+                if (g[id].op == Op::position || g[id].op == Op::velocity) {
+                    columns.push(~std::uint64_t{g[id].index()});
+                }
+            }
+            while (!columns.is_empty()) {
+                found.push_back(
+                    {static_cast<Index>(i), static_cast<Index>(~columns.pop()), Graph::zero});
+            }
         }
-        return outputs;
+        return found;
+    }
+
+    /// s'' = G a' + J a + b₃, as b₃ and then J at the places of `reach`, to be evaluated at a = 0.
+    template <class...>
+    std::vector<Id> jerks(Graph& g) const {
+        const std::vector<Id> outputs =
+            ForwardSweeps(g, accelerations(g)).along([&g](const Node& leaf) {
+                return rate_of_leaf(g, leaf);
+            });
+        std::vector<SparseEntry> places = reach(g);
+        fill(places, ForwardSweeps(g, outputs).nonzeros(Op::acceleration));
+        return concatenated(outputs, values_of(places));
     }
 
     /// Adds Gᵀλ, and the force that depends on λ.
@@ -221,29 +237,25 @@ public:
         return values;
     }
 
-    std::vector<Id> entry_values() const {
-        std::vector<Id> values(entries.size());
-        std::transform(entries.begin(), entries.end(), values.begin(),
-                       [](const Entry& entry) { return entry.value; });
-        return values;
-    }
-
     std::vector<ConstraintKind> kinds;
     /// c, or zero for a constraint on velocities.
     std::vector<Id> gaps;
     std::vector<Id> speeds;
     std::vector<Id> biases;
-    std::vector<Entry> entries;
-    /// For each entry, whether it changes with the motion.
-    std::vector<char> varies;
+    /// The nonzeros of G, by rows.
+    std::vector<SparseEntry> entries;
     /// The arguments of the sines and cosines in the gaps.
     Evaluator angles;
     /// The force that depends on λ, then each friction's μ |N|, then each one's μ_s |N|.
     std::vector<Id> laws;
+    /// The derivative of each law (the row) by each multiplier in it, by columns.
+    std::vector<SparseEntry> law_slopes;
     /// The multipliers in the laws, and those in each friction's N.
     std::vector<Index> used;
     std::vector<std::vector<Index>> supports;
     bool has_contacts = false;
+    /// Made by `layout_of`.
+    Lazy<std::shared_ptr<const ConstraintLayout<>>> layout;
 
 private:
     /// The time derivative at zero acceleration: (∂/∂q) v + ∂/∂t.
@@ -274,12 +286,38 @@ private:
         }
     }
 
-    void add_row(Graph& g, std::size_t count) {
-        const std::vector<Id> row = gradient(g, {speeds.back()}, {Graph::one}, Op::velocity, count);
-        for (std::size_t j = 0; j < count; ++j) {
-            if (row[j] != Graph::zero) {
-                entries.push_back({size(), static_cast<Index>(j), row[j]});
-                varies.push_back((g[row[j]].inputs & moving_inputs) != 0 ? 1 : 0);
+    /// Gives values to some places of a matrix, which are sorted by rows and include those of the
+    /// `nonzeros`.
+    template <class...>
+    static void fill(std::vector<SparseEntry>& places, const std::vector<SparseEntry>& nonzeros) {
+        for (const SparseEntry& entry : nonzeros) {
+            const auto is_before = [&entry](const SparseEntry& other) {
+                return other.row != entry.row ? other.row < entry.row : other.column < entry.column;
+            };
+            std::partition_point(places.begin(), places.end(), is_before)->value = entry.value;
+        }
+    }
+
+    /// Sets `law_slopes` and `used`. A law that is a step in a multiplier has an entry too.
+    template <class...>
+    void derive_laws(Graph& g) {
+        Heap places;
+        for (std::size_t law = 0; law < laws.size(); ++law) {
+            for (const Index multiplier : multipliers_in(g, {laws[law]})) {
+                places.push(~(static_cast<std::uint64_t>(multiplier) << 32U | law));
+            }
+        }
+        const std::vector<SparseEntry> slopes = ForwardSweeps(g, laws).nonzeros(Op::multiplier);
+        for (auto slope = slopes.begin(); !places.is_empty();) {
+            const std::uint64_t place = ~places.pop();
+            SparseEntry entry{static_cast<std::uint32_t>(place), static_cast<Index>(place >> 32U),
+                              Graph::zero};
+            if (slope != slopes.end() && slope->row == entry.row && slope->column == entry.column) {
+                entry = *slope++;
+            }
+            law_slopes.push_back(entry);
+            if (used.empty() || used.back() != entry.column) {
+                used.push_back(entry.column);
             }
         }
     }

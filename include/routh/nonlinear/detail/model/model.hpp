@@ -227,7 +227,7 @@ public:
         }
         if (kind != Outputs::by_state && kind != Outputs::by_parameter) {
             // Without constraints the solver, if it is asked at all, reads only F and M.
-            return description.engine == nullptr ? dense_terms(g)
+            return description.engine == nullptr ? sparse_terms(g)
                                                  : description.engine->derive(*this, g, kind);
         }
         ForwardSweeps sweeps(g, whole_residuals(g));

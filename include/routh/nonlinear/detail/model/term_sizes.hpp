@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/expression/detail/graph.hpp>
+#include <routh/expression/detail/subgraph.hpp>
 
 #include <array>
 #include <cmath>
@@ -23,11 +24,14 @@ inline Id size_of_curved_term(Graph& g, Id term) {
 /// The sizes of a sum's terms: first of those that are constant or linear in q and t, which depend
 /// on the origin, and then of the others. Constant factors and divisors are multiplied out.
 inline std::array<Id, 2> sizes_of_terms(Graph& g, Id sum) {
-    std::vector<std::array<Id, 2>> sizes(g.size());
-    const auto is_fixed = [&g](Id id) { return (g[id].inputs & moving_inputs) == 0; };
-    const auto is_factor = [&](Id id) { return is_fixed(id) || g[id].op == Op::reciprocal; };
-    for (const Id id : g.needed_by({sum})) {
-        const Node node = g[id];
+    const Subgraph part(g, {sum});
+    std::vector<std::array<Id, 2>> sizes(part.nodes.size());
+    const auto is_fixed = [&part](Id id) { return (part.nodes[id].inputs & moving_inputs) == 0; };
+    const auto is_factor = [&](Id id) {
+        return is_fixed(id) || part.nodes[id].op == Op::reciprocal;
+    };
+    for (Id id = 0; id < sizes.size(); ++id) {
+        const Node& node = part.nodes[id];
         const auto [a, b, c] = node.operands;
         if (node.op == Op::add) {
             sizes[id] = {g.add(sizes[a][0], sizes[b][0]), g.add(sizes[a][1], sizes[b][1])};
@@ -40,12 +44,12 @@ inline std::array<Id, 2> sizes_of_terms(Graph& g, Id sum) {
             const auto [linear, curved] = sizes[is_first ? b : a];
             sizes[id] = {g.multiply(factor, linear), g.multiply(factor, curved)};
         } else if (is_fixed(id) || operand_count(node.op) == 0) {
-            sizes[id] = {g.function(Op::abs, id), Graph::zero};
+            sizes[id] = {g.function(Op::abs, part.ids[id]), Graph::zero};
         } else {
-            sizes[id] = {Graph::zero, size_of_curved_term(g, id)};
+            sizes[id] = {Graph::zero, size_of_curved_term(g, part.ids[id])};
         }
     }
-    return sizes[sum];
+    return sizes[part.outputs[0]];
 }
 
 } // namespace routh::detail

@@ -48,31 +48,29 @@ public:
     }
 
     Column<double> force() const {
-        Column<double> sum = times_vector(terms.mass, a_);
+        Column<double> sum = terms.mass_times(a_.data());
         for (Index j = 0; j < sum.size(); ++j) {
             sum[j] -= terms.force[j] + applied_[j] + laws_[j];
         }
-        return moved(sum, -1.0, times_vector(terms.gradients, multipliers));
+        return moved(sum, -1.0, terms.force_of(multipliers));
     }
 
     /// −∂Q/∂λ for one free multiplier.
     Column<double> slope(Index row) const {
-        auto sum = columns_as<Column<double>>(terms.gradients, row, 1);
-        const ConstraintModel& model = dynamics_->constraints();
-        const auto used = std::find(model.used.begin(), model.used.end(), row);
-        if (used == model.used.end()) {
-            return sum;
-        }
-        const double* next =
-            laws_.data() + (used - model.used.begin() + 1) * std::ssize(model.laws);
-        add_scaled(1.0, next, sum.size(), sum.data());
-        next += sum.size();
-        for (const FrictionLaw& friction : frictions()) {
-            for (Index i = friction.first; i < friction.first + friction.count; ++i) {
-                add_scaled(-*next * directions_[i], column_of(terms.gradients, i), sum.size(),
-                           sum.data());
+        Column<double> sum = zeros<double>(terms.size());
+        terms.add_row(row, 1, sum);
+        const auto& layout = *terms.layout;
+        for (Index k = layout.law_slopes.begin(row); k < layout.law_slopes.end(row); ++k) {
+            const Index law = layout.law_slopes[k];
+            const double change = laws_[layout.law_count() + k];
+            if (law < terms.size()) {
+                sum[law] += change;
+            } else if (law < terms.size() + layout.frictions.count()) {
+                const auto& friction = layout.frictions[layout.friction_of(law)];
+                for (Index i = friction.first; i < friction.first + friction.count; ++i) {
+                    terms.add_row(i, -change * directions_[i], sum);
+                }
             }
-            ++next;
         }
         return sum;
     }
@@ -81,7 +79,7 @@ public:
     void settle() {
         constexpr int most_rounds = 60;
         const ConstraintModel& model = dynamics_->constraints();
-        laws_ = zeros<double>(std::ssize(model.laws) * (std::ssize(model.used) + 1));
+        laws_ = zeros<double>(std::ssize(model.laws) + std::ssize(model.law_slopes));
         bool has_changed = !model.used.empty() || model.has_contacts;
         for (int round = 0; has_changed && round < most_rounds; ++round) {
             std::copy_n(dynamics_->run(Outputs::laws, point()), laws_.size(), laws_.data());
@@ -142,8 +140,8 @@ public:
             return;
         }
         const Column<double> total = moved(applied_, 1.0, further);
-        const Column<double> excess = times_vector(
-            terms.mass, moved(solved_at(*dynamics_, point(), total.data()).motion.x, -1.0, a_));
+        const Column<double> excess = terms.mass_times(
+            moved(solved_at(*dynamics_, point(), total.data()).motion.x, -1.0, a_).data());
         const Column<double> sizes = force_sizes();
         for (Index j = 0; j < excess.size(); ++j) {
             if (std::abs(excess[j]) <= tolerance::negligible * sizes[j]) {
@@ -210,14 +208,13 @@ private:
     /// For each coordinate, the largest term of Q in its coupled group, in its own unit.
     Column<double> force_sizes() const {
         Column<double> largest = zeros<double>(terms.size() + terms.count());
+        Column<double> sums = zeros<double>(terms.size());
+        terms.for_masses([&](Index j, Index k, double mass) { sums[j] += std::abs(mass * a_[k]); });
+        terms.for_slopes(
+            [&](Index i, Index j, double slope) { sums[j] += std::abs(slope * multipliers[i]); });
         for (Index j = 0; j < terms.size(); ++j) {
-            double sum = std::abs(terms.force[j]) + std::abs(applied_[j]) + std::abs(laws_[j]);
-            for (Index k = 0; k < terms.size(); ++k) {
-                sum += std::abs(terms.mass(j, k) * a_[k]);
-            }
-            for (Index i = 0; i < terms.count(); ++i) {
-                sum += std::abs(terms.gradients(j, i) * multipliers[i]);
-            }
+            const double sum =
+                sums[j] + std::abs(terms.force[j]) + std::abs(applied_[j]) + std::abs(laws_[j]);
             double& entry = largest[margins_.scales.groups.of_coordinate(j)];
             entry = std::max(entry, sum * terms.weights[j]);
         }
