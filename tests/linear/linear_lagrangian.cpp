@@ -119,6 +119,38 @@ TEST_CASE("a mass that is not symmetric positive definite is refused") {
     }
 }
 
+TEST_CASE(
+    "property: a small system of fixed size solves with its mass, or refuses it, in any units") {
+    using Fixed = routh::LinearLagrangian<double, 3>;
+    for (int seed = 0; seed < 30; ++seed) {
+        CAPTURE(seed);
+        Random random(seed);
+        const Vector units = random.units(3);
+        const System system = random.system(3, seed % 2).with_damping(random.definite(3));
+        const System scaled = in_units(system, units, 1);
+        const State state = random.state(3);
+        const Vector found = routh::accelerations(
+            Fixed(scaled.mass(), scaled.stiffness(), scaled.force()).with_damping(scaled.damping()),
+            State{state.q.cwiseQuotient(units), state.v.cwiseQuotient(units)});
+        CHECK(gap(system.mass() * found.cwiseProduct(units),
+                  system.force() - system.stiffness() * state.q - system.damping() * state.v) <
+              1e-13);
+        const Matrix root = units.asDiagonal() * random.matrix(3, 2);
+        CHECK_REFUSED("some motion of coordinate 2",
+                      Fixed(Matrix(root * root.transpose()), unit_matrix(3)));
+    }
+}
+
+TEST_CASE("a name that is repeated is found among many") {
+    const System system(unit_matrix(40), unit_matrix(40));
+    std::vector<std::string> names = system.names();
+    CHECK(system.with_names(names).names()[39] == "q39");
+    for (std::size_t i = 0; i < 39; ++i) {
+        names[39] = names[i];
+        CHECK_REFUSED(("\"" + names[i] + "\" twice").c_str(), system.with_names(names));
+    }
+}
+
 TEST_CASE("a matrix without its symmetry is refused, however small it is beside others") {
     const System system(unit_matrix(2), unit_matrix(2));
     const Matrix lopsided{{2, -1}, {1, 2}};

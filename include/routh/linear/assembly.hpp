@@ -14,6 +14,7 @@
 
 #include <Eigen/Core>
 
+#include <cmath>
 #include <concepts>
 #include <iterator>
 #include <string>
@@ -144,8 +145,9 @@ private:
             : sum(detail::filled<Plain>(rows, columns, 0)), magnitude(sum) {}
 
         void add(Eigen::Index row, Eigen::Index column, const Scalar& term) {
+            using std::abs;
             sum(row, column) += term;
-            magnitude(row, column) += term < 0 ? Scalar(-term) : term;
+            magnitude(row, column) += abs(term);
         }
 
         Plain value() const { return detail::without_rounding(sum, magnitude); }
@@ -165,28 +167,38 @@ private:
         // cos(π/2) is 6e-17 in `double`, and must not become a spring.
         const Scalar dust = static_cast<Scalar>(1e-15) * detail::one_norm(given);
         for (Eigen::Index i = 0; i < size() && std::floating_point<Scalar>; ++i) {
-            given[i] = given[i] < dust && given[i] > -dust ? Scalar(0) : given[i];
+            if (given[i] != 0 && given[i] < dust && given[i] > -dust) {
+                given[i] = 0;
+            }
         }
         return given;
     }
 
-    /// A part has no name, so a message tells it by its displacement.
     void require_number(const char* name, const Scalar& value, const Vector& direction,
                         bool may_be_negative = false) const {
         if (!detail::is_finite(value) || (value < 0 && !may_be_negative)) {
-            detail::fail(name, " is ", value, " for the part along ",
-                         detail::combination_text(
-                             detail::copy_as<detail::Column<Scalar>>(direction), names_),
-                         detail::is_finite(value) ? "; give zero or a positive number"
-                                                  : "; give a finite number");
+            refuse_number(name, value, direction);
         }
+    }
+
+    /// A part has no name, so a message tells it by its displacement.
+    [[noreturn]] void refuse_number(const char* name, const Scalar& value,
+                                    const Vector& direction) const {
+        detail::fail(
+            name, " is ", value, " for the part along ",
+            detail::combination_text(detail::copy_as<detail::Column<Scalar>>(direction), names_),
+            detail::is_finite(value) ? "; give zero or a positive number"
+                                     : "; give a finite number");
     }
 
     Assembly& add_square(Tally<Matrix>& tally, const char* name, const Scalar& factor,
                          const Vector& direction) {
         require_number(name, factor, direction);
         for (Eigen::Index j = 0; j < size(); ++j) {
-            for (Eigen::Index i = 0; i < size() && direction[j] != 0; ++i) {
+            if (direction[j] == 0) {
+                continue;
+            }
+            for (Eigen::Index i = 0; i < size(); ++i) {
                 tally.add(i, j, factor * (direction[i] * direction[j]));
             }
         }

@@ -240,7 +240,7 @@ private:
         auto terms = std::make_shared<Terms>();
         terms->mass = detail::checked_mirror("mass", mass, Mirror::symmetric, mass,
                                              "give the same number for both");
-        terms->inverse_mass = detail::inverse_of_mass(detail::dense(terms->mass), names);
+        terms->invert_mass(names);
         terms->stiffness = detail::checked_mirror(
             "stiffness", stiffness, Mirror::symmetric, mass,
             "correct it, or use from_second_order if the forces are circulatory");

@@ -32,8 +32,8 @@ StateSpace<Scalar, N> state_space(const LinearLagrangian<Scalar, N>& system) {
     result.a.bottomLeftCorner(size, size) = terms.by_position;
     result.a.bottomRightCorner(size, size) = terms.by_velocity;
     result.b.setZero(2 * size, size);
-    result.b.bottomRows(size) =
-        detail::product(terms.inverse_mass, terms.inputs(detail::identity<Scalar>(size)));
+    result.b.bottomRows(size) = detail::product(detail::dense(terms.inverse_mass),
+                                                terms.inputs(detail::identity<Scalar>(size)));
     return result;
 }
 

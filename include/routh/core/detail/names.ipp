@@ -2,12 +2,13 @@
 
 #include <routh/core/detail/names.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <iomanip>
 #include <iterator>
-#include <set>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -27,13 +28,26 @@ void require_names(const std::vector<std::string>& names, Index size) {
         fail("names has ", names.size(), " entries; give one for each of the ", size,
              " coordinates");
     }
-    std::set<std::string_view> seen;
-    for (auto name = names.begin(); name != names.end(); ++name) {
-        if (name->empty()) {
-            fail("names[", name - names.begin(), "] is empty; give every coordinate a name");
+    // A hash table with linear probing, which is at most half full. A few names are compared in
+    // pairs, without one.
+    constexpr std::size_t few = 8;
+    std::vector<const std::string*> seen(names.size() > few ? 2 * names.size() : 0);
+    const auto is_repeated = [&](const std::string& name) {
+        if (seen.empty()) {
+            return std::find(names.data(), &name, name) != &name;
         }
-        if (!seen.insert(*name).second) {
-            fail("names has \"", *name, "\" twice; give every coordinate a name of its own");
+        std::size_t slot = std::hash<std::string>{}(name) % seen.size();
+        while (seen[slot] != nullptr && *seen[slot] != name) {
+            slot = (slot + 1) % seen.size();
+        }
+        return std::exchange(seen[slot], &name) != nullptr;
+    };
+    for (const std::string& name : names) {
+        if (name.empty()) {
+            fail("names[", &name - names.data(), "] is empty; give every coordinate a name");
+        }
+        if (is_repeated(name)) {
+            fail("names has \"", name, "\" twice; give every coordinate a name of its own");
         }
     }
 }

@@ -5,7 +5,9 @@
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/forcing.hpp>
 #include <routh/linear/detail/input_map.hpp>
+#include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/small_inverse.hpp>
 
 #include <Eigen/Core>
 
@@ -31,24 +33,66 @@ template <Real Scalar, int N>
 struct Coefficients {
     using Matrix = Eigen::Matrix<Scalar, N, N>;
     using Vector = Eigen::Vector<Scalar, N>;
+    /// Whether plain loops over the matrices, which the compiler can unroll, are the fastest way.
+    static constexpr bool is_small = N != Eigen::Dynamic && N <= 8;
+
+    /// Sets `inverse_mass`. Throws `Error`, in terms of `labels`, unless M is positive definite.
+    void invert_mass(const std::vector<std::string>& labels) {
+        if constexpr (is_small) {
+            if (invert_definite(mass, inverse_mass)) {
+                return;
+            }
+        }
+        inverse_mass = copy_as<Matrix>(inverse_of_mass(dense(mass), labels));
+    }
 
     /// Derives the members below `inverse_mass` from those above it.
     void solve_for_accelerations() {
-        const auto against = [this](const Dense<Scalar>& resistance) {
-            return copy_as<Matrix>(product(inverse_mass, scaled(Scalar(-1), resistance)));
-        };
-        by_position = against(restoring());
-        by_velocity = against(plus(dense(damping), dense(gyroscopic)));
-        unforced = copy_as<Vector>(product(inverse_mass, dense(force)));
+        if constexpr (is_small) {
+            solve_in_place();
+        } else {
+            by_position = copy_as<Matrix>(response_to(scaled(Scalar(-1), restoring())));
+            by_velocity = copy_as<Matrix>(
+                response_to(scaled(Scalar(-1), plus(dense(damping), dense(gyroscopic)))));
+            unforced = copy_as<Vector>(response_to(dense(force)));
+        }
         has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
         has_further_terms = has_velocity_terms || !forcings.empty();
         by_signal.clear();
         for (const Forcing<Scalar>& forcing : forcings) {
-            by_signal.push_back(product(inverse_mass, forcing.patterns));
+            by_signal.push_back(response_to(forcing.patterns));
         }
         if (!all_finite(by_position) || !all_finite(by_velocity) || !all_finite(unforced)) {
             fail("the accelerations overflow the scalar type, because the mass is so small beside "
                  "the stiffness, damping or force; choose other units or a wider type");
+        }
+    }
+
+    /// M⁻¹ forces.
+    Dense<Scalar> response_to(const Dense<Scalar>& forces) const {
+        if constexpr (N == Eigen::Dynamic) {
+            return product(inverse_mass, forces);
+        } else {
+            return product(dense(inverse_mass), forces);
+        }
+    }
+
+    /// Sets `by_position`, `by_velocity` and `unforced` without a temporary matrix.
+    void solve_in_place() {
+        for (Index j = 0; j < N; ++j) {
+            Scalar fall = 0;
+            for (Index i = 0; i < N; ++i) {
+                Scalar pull = 0;
+                Scalar drag = 0;
+                for (Index k = 0; k < N; ++k) {
+                    pull -= inverse_mass(i, k) * (stiffness(k, j) + circulatory(k, j));
+                    drag -= inverse_mass(i, k) * (damping(k, j) + gyroscopic(k, j));
+                }
+                by_position(i, j) = pull;
+                by_velocity(i, j) = drag;
+                fall += inverse_mass(j, i) * force[i];
+            }
+            unforced[j] = fall;
         }
     }
 
@@ -67,7 +111,7 @@ struct Coefficients {
     /// A small system is summed entry by entry, so that a stepper's state can stay in registers.
     EIGEN_ALWAYS_INLINE static void add_response(const Matrix& matrix, const Scalar* x,
                                                  Scalar* sum) {
-        if constexpr (N == Eigen::Dynamic || N > 8) {
+        if constexpr (!is_small) {
             Eigen::Map<Vector>(sum, matrix.rows()).noalias() +=
                 matrix * Eigen::Map<const Vector>(x, matrix.rows());
         } else {
@@ -108,7 +152,7 @@ struct Coefficients {
     std::vector<std::string> names;
     /// `force` and `forcings` have been through it already.
     InputMap<Scalar> inputs;
-    Dense<Scalar> inverse_mass;
+    Matrix inverse_mass;
 
     // q'' = unforced + by_position q + by_velocity v + Σ by_signal u(t)
     Vector unforced;
