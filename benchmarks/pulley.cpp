@@ -138,6 +138,12 @@ void rk4_through_simulate(benchmark::State& timer) {
     });
 }
 
+void rk4_by_name(benchmark::State& timer) {
+    measure(timer, [](const Parameters& parameters) {
+        return simulate_from_rest(routh::stepped_pulley(parameters), routh::RungeKutta4{});
+    });
+}
+
 void exact(benchmark::State& timer) {
     measure(timer, [](const Parameters& parameters) {
         return simulate_from_rest(routh::stepped_pulley(parameters));
@@ -169,6 +175,7 @@ BENCHMARK(rk4_plain_odeint)->Apply(repeated_runs);
 BENCHMARK(rk4_adaptor)->Apply(repeated_runs);
 BENCHMARK(rk4_adaptor_eigen_state)->Apply(repeated_runs);
 BENCHMARK(rk4_through_simulate)->Apply(repeated_runs);
+BENCHMARK(rk4_by_name)->Apply(repeated_runs);
 BENCHMARK(exact)->Apply(repeated_runs);
 BENCHMARK(exact_dynamic_size)->Apply(repeated_runs);
 BENCHMARK(exact_with_damping)->Apply(repeated_runs);

@@ -209,6 +209,37 @@ TEST_CASE("property: energy and momenta are conserved") {
     }
 }
 
+TEST_CASE("long damped runs keep their digits at defective poles, and beside a stiff mode") {
+    const Path critical = exactly(oscillator(1, 2), single(1, 0), {0.0, 100.0, 0.125});
+    for (std::size_t i = 0; i < critical.size(); i += 7) {
+        const double t = critical.time(i);
+        CHECK(gap(critical.state(i).q[0] / ((1 + t) * std::exp(-t)), 1) < 1e-11);
+    }
+    const Grid grid{0.0, 10.0, 0.01};
+    CHECK(gap_from(exactly(oscillator(0, 1, 1), at_rest(1), grid),
+                   [](double t) { return t + std::expm1(-t); }) < 1e-13);
+    const System system =
+        System(unit_matrix(2), diagonal({1, 1e20})).with_damping(diagonal({1.2, 1e10}));
+    CHECK(gap_from(exactly(system, {column({1, 1}), column({-0.6, 0})}, grid),
+                   [](double t) { return std::exp(-0.6 * t) * std::cos(0.8 * t); }) < 1e-14);
+}
+
+TEST_CASE("property: long damped runs agree with a matrix exponential, with a table or without") {
+    for (const int size : {1, 2, 5, 17}) {
+        CAPTURE(size);
+        Random random(size);
+        const System system =
+            random.system(size, size % 2).with_damping(random.definite(size) / 20);
+        const State start = random.state(size);
+        const Grid grid{0, size == 2 ? 1.2805 : 1.28, 0.001};
+        const Path path = exactly(system, start, grid);
+        CHECK(gap(path.front(), start) == 0);
+        for (const std::size_t i : {std::size_t{255}, grid.size() - 1}) {
+            CHECK(gap(path.state(i), expected_state(system, start, grid.time(i))) < 1e-12);
+        }
+    }
+}
+
 TEST_CASE("a long coupled run, in blocks of samples, is exact at every one") {
     Random random(21);
     const System system =

@@ -18,8 +18,9 @@
 
 namespace routh {
 
-/// The classical Runge-Kutta method of fourth order, which has no error control. `simulate` runs
-/// Odeint's, and `sweep_motions` takes the same steps for several cases at once.
+/// The classical Runge-Kutta method of fourth order, which has no error control. `simulate` treats
+/// it as Odeint's `runge_kutta4`, and `sweep_motions` takes the same steps for several cases at
+/// once.
 struct RungeKutta4 {
     /// The longest step, in s. Each interval of the grid is divided evenly.
     double max_step = std::numeric_limits<double>::infinity();

@@ -8,10 +8,12 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/integrate/detail/segments.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/linear/detail/coefficients.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/matrix_exponential.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
 
 #include <Eigen/Core>
@@ -321,6 +323,16 @@ template <Real Scalar, int N>
 const Coefficients<Scalar, N>& terms_of(const LinearLagrangian<Scalar, N>& system) {
     return *LinearAccess::shared(system);
 }
+
+template <Real Scalar, int N>
+struct StepperTerms<LinearLagrangian<Scalar, N>> {
+    /// The equations for x = (q, v), without any forcing.
+    static FirstOrder<Scalar> first_order(const LinearLagrangian<Scalar, N>& system) {
+        const Coefficients<Scalar, N>& terms = terms_of(system);
+        return first_order_form(dense(terms.by_position), dense(terms.by_velocity),
+                                dense(terms.unforced));
+    }
+};
 
 } // namespace detail
 } // namespace routh

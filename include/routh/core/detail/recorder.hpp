@@ -61,11 +61,14 @@ public:
 
     void on_event(const Occurrence<Scalar>& occurrence) { path_.events_.push_back(occurrence); }
 
-    /// For methods that write whole blocks of rows themselves, and then `count` them.
+    /// For methods that write whole blocks of rows themselves, and then call `keep_written`.
     Eigen::MatrixX<Scalar>& samples() { return path_.samples_; }
-    void count(std::size_t written) {
-        path_.size_ += written;
-        path_.last_time_ = path_.grid_.time(path_.size_ - 1);
+
+    /// Takes the first `count` rows for samples, with `start` itself in place of the first.
+    void keep_written(const State<Scalar, N>& start, std::size_t count) {
+        path_.size_ = 0;
+        (*this)(start, path_.grid_.time(count - 1));
+        path_.size_ = count;
     }
 
     /// A copy of the samples so far, in `double` and of dynamic size.

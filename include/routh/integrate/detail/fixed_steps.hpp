@@ -6,6 +6,7 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
+#include <routh/integrate/detail/affine_steps.hpp>
 #include <routh/integrate/detail/blow_up.hpp>
 #include <routh/integrate/detail/multistep.hpp>
 #include <routh/integrate/detail/segments.hpp>
@@ -125,7 +126,17 @@ void take_fixed_steps(Stepping<Stepper>& method, const System& system, StateOf<S
     const bool forward = grid.first() < grid.last();
     observer(state, time);
 
-    for (std::size_t sample = 1; sample < grid.size(); ++sample) {
+    std::size_t done = 0;
+    if constexpr (StepsAffinely<Stepper, System>) {
+        // A spacing may exceed the span, and then need more steps than can be counted.
+        if (last_even_sample(grid) > 0) {
+            const std::size_t count = count_steps(grid.step(), method.max_step);
+            done = take_affine_steps(system, state, grid, count, observer);
+            write_stepper_state(state, x);
+            time = grid.time(done);
+        }
+    }
+    for (std::size_t sample = done + 1; sample < grid.size(); ++sample) {
         const Scalar target = grid.time(sample);
         while (time != target) {
             if (time == segment.end()) {

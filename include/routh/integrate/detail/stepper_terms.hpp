@@ -122,7 +122,8 @@ struct Slopes {
     MassSolver<Scalar> mass;
 };
 
-/// Specialised for each kind of system that has `canonical`, `slopes` or `sparse` slopes to give.
+/// Specialised for each kind of system that has `canonical`, `slopes`, `sparse` slopes or a
+/// `first_order` form to give.
 template <class System>
 struct StepperTerms {};
 

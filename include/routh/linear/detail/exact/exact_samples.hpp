@@ -8,7 +8,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/core/trajectory.hpp>
-#include <routh/linear/detail/exact/coupled_blocks.hpp>
+#include <routh/integrate/detail/affine_blocks.hpp>
 #include <routh/linear/detail/exact/modal_motion.hpp>
 #include <routh/linear/detail/exact/propagator.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
@@ -34,9 +34,8 @@ void record_modes(ModalMotion<Scalar, N>& motion, State<Scalar, N> state,
         motion.write(static_cast<std::size_t>(row), samples, row,
                      std::min(run_length, samples.rows() - row));
     }
-    recorder(state, grid.first());
+    recorder.keep_written(state, std::max<std::size_t>(grid.size() - 1, 1));
     if (grid.size() > 1) {
-        recorder.count(grid.size() - 2);
         motion.evaluate(grid.last() - grid.first(), state);
         recorder(state, grid.last());
     }
@@ -76,10 +75,11 @@ void stream_propagated(Propagator<Scalar> propagator, bool is_forced, State<Scal
     propagator.survey(grid.first(), grid.last());
     propagator.project(state.q.data(), state.v.data(), x);
     observer(state, grid.first());
-    // Blocks need a second transition, which a short run would not repay.
-    const bool is_long = grid.size() > static_cast<std::size_t>(100 + 30 * x.size());
-    const std::size_t done =
-        is_long && !is_forced ? stream_blocks(propagator, x, state, grid, observer) : 0;
+    std::size_t done = 0;
+    if (!is_forced && repays_blocks(grid.size() - 1, state.q.size())) {
+        done = stream_blocks(propagator.transition(grid.step()), propagator.shapes(), x, state,
+                             grid, observer);
+    }
     for (std::size_t sample = done + 1; sample < grid.size(); ++sample) {
         const Scalar time = grid.time(sample);
         const Scalar rest =

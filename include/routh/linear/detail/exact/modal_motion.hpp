@@ -123,19 +123,15 @@ public:
         const Index size = origin_.size();
         const Index stride = out.rows();
         Scalar* const samples = out.data();
-        for (Index block = row; block < row + count; block += sample_block) {
+        for (Index first_row = row; first_row < row + count; first_row += sample_tile) {
             for (Mode& mode : modes) {
-                mode.next_block();
+                mode.next_tile();
             }
             for (Index i = 0; i < size; ++i) {
-                SampleBlock<Scalar> position(origin_[i]);
-                SampleBlock<Scalar> rate(0);
-                for (const Mode& mode : modes) {
-                    position.add(mode.shape[i], mode.shifts.data());
-                    rate.add(mode.shape[i], mode.rates.data());
-                }
-                position.write(samples + i * stride + block);
-                rate.write(samples + (size + i) * stride + block);
+                superpose(modes, &Mode::shifts, i, origin_[i])
+                    .write(samples + i * stride + first_row, row + count - first_row);
+                superpose(modes, &Mode::rates, i, 0)
+                    .write(samples + (size + i) * stride + first_row, row + count - first_row);
             }
         }
     }
@@ -144,6 +140,7 @@ private:
     using Vector = Eigen::Vector<Scalar, N>;
     static constexpr auto sample_count = static_cast<std::size_t>(sample_block);
     using Samples = std::array<Scalar, sample_count>;
+    using Tile = std::array<Scalar, static_cast<std::size_t>(sample_tile)>;
 
     struct Mode {
         Mode(const Vector& mode_shape, const Scalar& mode_eigenvalue,
@@ -162,30 +159,44 @@ private:
             return start.after(Swing<Scalar>(eigenvalue, elapsed), eigenvalue);
         }
 
-        EIGEN_ALWAYS_INLINE void next_block() {
-            const ModeState<Scalar> base = now;
-            SampleBlock<Scalar> shift(base.shift);
-            shift.add(base.rate, sines.data());
-            shift.add(base.acceleration, versines.data());
-            shift.write(shifts.data());
-            SampleBlock<Scalar> rate(0);
-            rate.add(base.rate, cosines.data());
-            rate.add(base.acceleration, sines.data());
-            rate.write(rates.data());
-            now = base.after(leap, eigenvalue);
+        EIGEN_ALWAYS_INLINE void next_tile() {
+            ModeState<Scalar> base = now;
+#pragma GCC unroll 4
+            for (Index first = 0; first < sample_tile; first += sample_block) {
+                SampleBlock<Scalar> shift(base.shift);
+                shift.add(base.rate, sines.data());
+                shift.add(base.acceleration, versines.data());
+                SampleBlock<Scalar> rate(0);
+                rate.add(base.rate, cosines.data());
+                rate.add(base.acceleration, sines.data());
+                shift.write(shifts.data() + first);
+                rate.write(rates.data() + first);
+                base = base.after(leap, eigenvalue);
+            }
+            now = base;
         }
 
         alignas(64) Samples sines{};
         Samples versines{};
         Samples cosines{};
-        Samples shifts{};
-        Samples rates{};
+        Tile shifts{};
+        Tile rates{};
         Vector shape;
         Scalar eigenvalue;
         ModeState<Scalar> start;
         ModeState<Scalar> now;
         Swing<Scalar> leap;
     };
+
+    /// offset + Σ shape[i] · samples, over the modes.
+    EIGEN_ALWAYS_INLINE static SampleTile<Scalar>
+    superpose(std::span<Mode> modes, Tile Mode::*samples, Index i, const Scalar& offset) {
+        SampleTile<Scalar> sum{SampleBlock<Scalar>(offset)};
+        for (const Mode& mode : modes) {
+            sum.add(mode.shape[i], (mode.*samples).data());
+        }
+        return sum;
+    }
 
     Vector origin_;
     Scalar step_;

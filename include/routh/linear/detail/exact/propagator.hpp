@@ -100,20 +100,8 @@ private:
 
     static FirstOrder<Scalar> first_order(const ModalMatrices<Scalar>& modal,
                                           const Dense<Scalar>& loads) {
-        const Index size = loads.rows();
-        FirstOrder<Scalar> system{zeros<Scalar>(2 * size, 2 * size),
-                                  zeros<Scalar>(2 * size, loads.cols()),
-                                  sqrt(one_norm(modal.stiffness)) + one_norm(modal.damping)};
-        for (Index i = 0; i < size; ++i) {
-            system.dynamics(i, size + i) = 1;
-            for (Index j = 0; j < size; ++j) {
-                system.dynamics(size + i, j) = -modal.stiffness(i, j);
-                system.dynamics(size + i, size + j) = -modal.damping(i, j);
-            }
-            for (Index j = 0; j < loads.cols(); ++j) {
-                system.inputs(size + i, j) = loads(i, j);
-            }
-        }
+        FirstOrder<Scalar> system = first_order_form(scaled(Scalar(-1), modal.stiffness),
+                                                     scaled(Scalar(-1), modal.damping), loads);
         if (!is_finite(system.fastest_rate)) {
             fail("a pole overflows the scalar type; choose other units or a wider type");
         }
