@@ -50,19 +50,30 @@ routh::LinearMatrices<3> pulley_matrices(const routh::Case& values) {
     return pulley;
 }
 
-/// The two ω and the peak.
+/// A damper beside each spring, and one on the axle. They couple the modes.
+Eigen::Matrix3d pulley_damping(const routh::Case& values) {
+    return Eigen::Vector3d(0.5, values[4] / 20, 0.2).asDiagonal();
+}
+
+/// The two undamped ω and the peak.
+template <bool IsDamped>
 Eigen::Vector3d pulley_by_odeint(const routh::Case& values) {
     using X = std::array<double, 6>;
     const routh::LinearMatrices<3> pulley = pulley_matrices(values);
     const Eigen::Matrix3d inverse = pulley.mass.inverse();
     const Eigen::Matrix3d pull = inverse * pulley.stiffness;
     const Eigen::Vector3d fall = inverse * pulley.force;
+    const Eigen::Matrix3d drag =
+        IsDamped ? Eigen::Matrix3d(inverse * pulley_damping(values)) : Eigen::Matrix3d::Zero();
     const auto equations = [&](const X& x, X& rate, double /*t*/) {
         for (std::size_t i = 0; i < 3; ++i) {
             const auto row = static_cast<Eigen::Index>(i);
             rate[i] = x[3 + i];
             rate[3 + i] =
                 fall[row] - pull(row, 0) * x[0] - pull(row, 1) * x[1] - pull(row, 2) * x[2];
+            if constexpr (IsDamped) {
+                rate[3 + i] -= drag(row, 0) * x[3] + drag(row, 1) * x[4] + drag(row, 2) * x[5];
+            }
         }
     };
     odeint::runge_kutta4<X> stepper;
@@ -77,7 +88,7 @@ Eigen::Vector3d pulley_by_odeint(const routh::Case& values) {
     return {std::sqrt(mean - spread), std::sqrt(mean + spread), most};
 }
 
-template <class SystemOf>
+template <bool IsDamped = false, class SystemOf>
 void measure_pulleys(benchmark::State& timer, const SystemOf& system_of, int threads) {
     const routh::Cases cases = random_pulleys();
     const routh::State rest{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero()};
@@ -94,17 +105,27 @@ void measure_pulleys(benchmark::State& timer, const SystemOf& system_of, int thr
     const auto [frequencies, peaks] = run(50);
     for (std::size_t i = 0; i < 50; ++i) {
         const Eigen::Vector3d found(frequencies[i][1], frequencies[i][2], peaks[i]);
-        require_agreement(found.isApprox(pulley_by_odeint(cases[i]), 1e-7), "A pulley's results");
+        require_agreement(found.isApprox(pulley_by_odeint<IsDamped>(cases[i]), 1e-7),
+                          "A pulley's results");
     }
     measure_sweep(timer, cases.size(), [&] { return run(cases.size()); });
 }
 
-void pulleys_odeint(benchmark::State& timer) {
+template <bool IsDamped>
+void measure_odeint(benchmark::State& timer) {
     const routh::Cases cases = random_pulleys();
     for (std::size_t i = 0; timer.KeepRunning(); ++i) {
-        Eigen::Vector3d result = pulley_by_odeint(cases[i % cases.size()]);
+        Eigen::Vector3d result = pulley_by_odeint<IsDamped>(cases[i % cases.size()]);
         benchmark::DoNotOptimize(result);
     }
+}
+
+void pulleys_odeint(benchmark::State& timer) {
+    measure_odeint<false>(timer);
+}
+
+void damped_pulleys_odeint(benchmark::State& timer) {
+    measure_odeint<true>(timer);
 }
 
 void pulleys_swept(benchmark::State& timer) {
@@ -117,12 +138,19 @@ void pulleys_on_two_threads(benchmark::State& timer) {
 }
 #endif
 
+routh::LinearLagrangian<double, 3> assembled_pulley(const routh::Case& values) {
+    return routh::stepped_pulley<double>({values[0], values[1], values[2], values[3], values[4]});
+}
+
 void pulleys_from_parts(benchmark::State& timer) {
-    const auto assembled = [](const routh::Case& values) {
-        return routh::stepped_pulley<double>(
-            {values[0], values[1], values[2], values[3], values[4]});
+    measure_pulleys(timer, assembled_pulley, 1);
+}
+
+void damped_pulleys_swept(benchmark::State& timer) {
+    const auto damped = [](const routh::Case& values) {
+        return assembled_pulley(values).with_damping(pulley_damping(values));
     };
-    measure_pulleys(timer, assembled, 1);
+    measure_pulleys<true>(timer, damped, 1);
 }
 
 // 10,000 double pendulums: the peak of the first angle over 200 steps of RK4.
@@ -186,6 +214,8 @@ BENCHMARK(pulleys_swept)->Apply(repeated_sweeps);
 BENCHMARK(pulleys_on_two_threads)->Apply(repeated_sweeps);
 #endif
 BENCHMARK(pulleys_from_parts)->Apply(repeated_sweeps);
+BENCHMARK(damped_pulleys_odeint)->Apply(repeated_sweeps);
+BENCHMARK(damped_pulleys_swept)->Apply(repeated_sweeps);
 BENCHMARK(pendulums_by_hand)->Apply(repeated_sweeps);
 BENCHMARK(pendulums_in_lanes)->Apply(repeated_sweeps);
 

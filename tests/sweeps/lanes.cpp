@@ -137,23 +137,84 @@ TEST_CASE("frequencies at extreme scales are right") {
     }
 }
 
-TEST_CASE("a damped system is swept alone") {
-    const std::vector<double> dampings{0, 0.3};
-    const auto pulley = [](double c) {
-        return routh::stepped_pulley().with_damping(c * Eigen::Matrix3d::Identity());
-    };
-    const auto found = routh::sweep_motions(
-        dampings,
-        [&](double c) {
-            return routh::Trial{pulley(c), at_rest(3)};
-        },
-        {0, 2, 1}, samples);
-    for (const std::size_t i : {0U, 1U}) {
-        const auto own = pulley(dampings[i]);
-        const System system =
-            System(Matrix(own.mass()), own.stiffness(), own.force()).with_damping(own.damping());
-        CHECK(gap(sample_at(found[i], 3, 2), expected_state(system, at_rest(3), 2)) < 1e-12);
+using Damped = routh::Trial<routh::LinearLagrangian<double, 3>>;
+
+Damped fixed_trial(const System& system, const State& start) {
+    return {routh::LinearLagrangian<double, 3>(system.mass(), system.stiffness(), system.force())
+                .with_damping(system.damping())
+                .with_gyroscopic(system.gyroscopic())
+                .with_circulatory(system.circulatory()),
+            {start.q, start.v}};
+}
+
+/// Light, heavy, singular, critical, negative and no damping, and gyroscopic terms, with and
+/// without rigid modes. The last three of each ten are not for the lanes.
+System damped_system(int seed) {
+    Random random(seed);
+    const System free = random.system(3, seed % 3).with_force(random.matrix(3, 1));
+    const Matrix damping = random.definite(3);
+    const Matrix damper = random.matrix(3, 1);
+    switch (seed % 10) {
+    case 0: return free.with_damping(damping / 20);
+    case 1: return free.with_damping(40 * damping);
+    case 2: return free.with_damping(damper * damper.transpose()).with_gyroscopic(random.skew(3));
+    case 3: return System(free.mass(), 4 * free.mass()).with_damping(4 * free.mass());
+    case 4: return free.with_damping(-damping / 50);
+    case 5: return free.with_damping(free.stiffness() / 10);
+    case 6: return free;
+    case 7: return free.with_damping(damping).with_circulatory(random.skew(3) / 10);
+    case 8: return System(free.mass(), diagonal({1, -0.01, 2})).with_damping(damping);
+    default: return System(unit_matrix(3), diagonal({1e-5, 1, 1e2})).with_damping(damping);
     }
+}
+
+TEST_CASE("damped motions in lanes agree with the oracle, whatever their neighbours and units") {
+    const int count = is_slow_build ? 10 : 90;
+    const State start = Random(4).state(3);
+    const Vector units = Random(5).units(3);
+    std::vector<Damped> trials;
+    std::vector<Damped> scaled;
+    for (int seed = 0; seed < count; ++seed) {
+        trials.push_back(fixed_trial(damped_system(seed), start));
+        scaled.push_back(
+            fixed_trial(in_units(damped_system(seed), units, 1e7),
+                        {start.q.cwiseQuotient(units), start.v.cwiseQuotient(units) * 1e7}));
+    }
+    for (const Grid& grid :
+         {Grid{1, 4.35, 0.1}, Grid{0, 1.7, 0.1}, Grid{0, -0.02, 1}, Grid{2, 2, 1}}) {
+        const auto found = routh::sweep_motions(trials, itself, grid, samples);
+        for (int seed = 0; seed < count; ++seed) {
+            CAPTURE(seed);
+            const auto& own = found[static_cast<std::size_t>(seed)];
+            REQUIRE(own.size() == 7 * grid.size());
+            for (const std::size_t k : {grid.size() * 6 / 7, grid.size() - 1}) {
+                const State expected =
+                    expected_state(damped_system(seed), start, grid.time(k) - grid.first());
+                CHECK(gap(sample_at(own, 3, k), expected) < 1e-12 * (1 + expected.v.norm()));
+            }
+        }
+    }
+    const auto all = routh::sweep_motions(trials, itself, {0, 2, 0.1}, samples);
+    const auto some = routh::sweep_motions(trials, itself, {0, 2, 0.1}, samples, {.first = 2});
+    const auto others = routh::sweep_motions(scaled, itself, {0, 2e-7, 1e-8}, samples);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        CHECK((i < 2 || some[i] == all[i]));
+        CHECK(gap(sample_at(others[i], 3, 19).q.cwiseProduct(units), sample_at(all[i], 3, 19).q) <
+              1e-11);
+    }
+}
+
+TEST_CASE("in lanes, a decayed motion keeps its digits and an overflow fails alone") {
+    const State start{Vector::Ones(3), Vector::Zero(3)};
+    const System springs(unit_matrix(3), unit_matrix(3));
+    const std::vector<Damped> trials{fixed_trial(springs.with_damping(2 * unit_matrix(3)), start),
+                                     fixed_trial(springs.with_damping(-9 * unit_matrix(3)), start)};
+    const auto found = routh::sweep_motions(trials, itself, {0, 100, 2}, samples);
+    for (const std::size_t k : {3U, 40U, 50U}) {
+        const double t = 2 * static_cast<double>(k);
+        CHECK(gap(sample_at(found[0], 3, k).q[1] / ((1 + t) * std::exp(-t)), 1) < 1e-11);
+    }
+    CHECK_REFUSED("no longer finite", found[1]);
 }
 
 TEST_CASE("recorded systems in lanes take Odeint's steps") {

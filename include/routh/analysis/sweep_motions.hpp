@@ -33,8 +33,8 @@ inline namespace ROUTH_DETAIL_THREADING {
 
 /// The fold of the motion that `simulate` gives for each `trial_of(case)`. No sample is stored.
 ///
-/// Lanes are used for `Exact` on undamped, unforced linear systems of a fixed size up to 12, and
-/// for `Adaptive` and `RungeKutta4` on a generated class without breakpoints, or a `Lagrangian`
+/// Lanes are used for `Exact` on linear systems of a fixed size up to 12 without a forcing or N,
+/// and for `Adaptive` and `RungeKutta4` on a generated class without breakpoints, or a `Lagrangian`
 /// without those, constraints or numeric forces.
 template <CaseList List, TrialFunction<List> Function, std::copyable Value, class Step,
           SimulationMethod Method>

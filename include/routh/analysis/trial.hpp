@@ -17,7 +17,7 @@
 namespace routh {
 
 /// M q'' + K q = f as bare matrices, which a sweep takes in place of a `LinearLagrangian` and
-/// checks itself. Building the system would take longer than the lanes take to solve it.
+/// checks itself. Building the system would take about as long as the lanes take to solve it.
 template <int N>
 requires(N > 0) struct LinearMatrices {
     using Scalar = double;

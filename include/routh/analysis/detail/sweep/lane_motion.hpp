@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/sweep/lane_modes.hpp>
+#include <routh/analysis/detail/sweep/lane_start.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
@@ -46,66 +47,31 @@ class LaneMotion {
 public:
     using Lanes = LanesFor<N>;
 
-    using Vector = Eigen::Vector<double, N>;
-    using Matrix = Eigen::Matrix<double, N, N>;
-
-    template <int M>
-    void load(Index lane, const Matrix& mass, const Matrix& stiffness, const Vector& force,
-              const State<double, M>& start) {
-        modes_.load(lane, mass, stiffness);
-        for (Index i = 0; i < N; ++i) {
-            const Index own = modes_.order(i, lane);
-            force_(i)[lane] = force[own];
-            q_(i)[lane] = start.q[own];
-            v_(i)[lane] = start.v[own];
-        }
-    }
-
-    /// Every lane must have been loaded.
-    void solve(double duration) {
-        modes_.solve();
-        reach_.setZero();
+    /// `start` must outlive this.
+    LaneMotion(const LaneStart<N>& start, double duration) : start_(&start), reach_(Lanes::Zero()) {
         for (Index j = 0; j < N; ++j) {
-            const LaneTable<N> momenta = modes_.times_shape(modes_.masses, j);
-            Lanes position = Lanes::Zero();
-            Lanes load = Lanes::Zero();
-            Lanes magnitude = Lanes::Zero();
+            const Lanes& square = start.modes.squares(j);
+            first_.rates(j) = start.rates(j);
+            first_.accelerations(j) = start.loads(j) - square * start.positions(j);
             Lanes width = Lanes::Ones();
-            start_.rates(j).setZero();
             for (Index i = 0; i < N; ++i) {
-                position += momenta(i) * q_(i);
-                start_.rates(j) += momenta(i) * v_(i);
-                load += modes_.shapes(i, j) * force_(i);
-                magnitude += (modes_.shapes(i, j) * force_(i)).abs();
-                width += modes_.shapes(i, j).abs() + q_(i).abs();
+                width += start.shapes(i, j).abs() + start.state.q(i).abs();
             }
-            for (Index lane = 0; lane < lane_count; ++lane) {
-                load[lane] = unless_rounding(load[lane], magnitude[lane]);
-            }
-            start_.accelerations(j) = load - modes_.squares(j) * position;
-            reach_ += width * (1 + modes_.squares(j)) * (1 + duration * duration) *
-                      (1 + start_.rates(j).abs() + start_.accelerations(j).abs());
-        }
-        for (Index lane = 0; lane < lane_count; ++lane) {
-            for (Index i = 0; i < N; ++i) {
-                const Index own = modes_.order(i, lane);
-                origin_.q(own)[lane] = q_(i)[lane];
-                origin_.v(own)[lane] = v_(i)[lane];
-                for (Index j = 0; j < N; ++j) {
-                    shapes_(own, j)[lane] = modes_.shapes(i, j)[lane];
-                }
-            }
+            reach_ += width * (1 + square) * (1 + duration * duration) *
+                      (1 + first_.rates(j).abs() + first_.accelerations(j).abs());
         }
     }
 
     /// Whether its modes are sound, and no sample can overflow.
-    bool vouches_for(Index lane) const { return modes_.vouches_for(lane) && reach_[lane] < 1e290; }
+    bool vouches_for(Index lane) const {
+        return start_->modes.vouches_for(lane) && reach_[lane] < 1e290;
+    }
 
     /// value = step(value, state, time) for each lane and sample.
     template <class Value, class Step>
     void fold(const TimeGrid<double>& grid, const Step& step,
               std::array<Value, lane_count>& values) const {
-        fold_one(origin_, grid.first(), step, values);
+        fold_one(start_->state, grid.first(), step, values);
         if (grid.size() == 1) {
             return;
         }
@@ -118,13 +84,13 @@ public:
             }
         }
         const Swings leap = swings_over(block * grid.step());
-        Modal now = start_;
-        LaneTable<N> q = origin_.q;
+        Modal now = first_;
+        LaneTable<N> q = start_->state.q;
         for (std::size_t done = 0; done < inner; done += block) {
             fold_block(table, std::min(block, inner - done), now, q, grid, done + 1, step, values);
             if ((done + block) % (64 * block) == 0) {
-                now = start_;
-                q = origin_.q;
+                now = first_;
+                q = start_->state.q;
                 advance(swings_over(static_cast<double>(done + block) * grid.step()), now, q);
             } else {
                 advance(leap, now, q);
@@ -144,12 +110,9 @@ private:
         LaneTable<N> accelerations;
     };
 
-    struct States {
-        LaneTable<N> q;
-        LaneTable<N> v;
-    };
-
-    const Lanes& square(std::size_t j) const { return modes_.squares(static_cast<Index>(j)); }
+    const Lanes& square(std::size_t j) const {
+        return start_->modes.squares(static_cast<Index>(j));
+    }
 
     Swings swings_over(double time) const {
         Swings swings;
@@ -159,46 +122,32 @@ private:
         return swings;
     }
 
-    void advance(const Swings& swings, Modal& now, LaneTable<N>& q) const {
+    EIGEN_ALWAYS_INLINE void advance(const Swings& swings, Modal& now, LaneTable<N>& q) const {
         Index j = 0;
         for (const auto& [sine, versine, cosine] : swings) {
             const Lanes rate = now.rates(j);
             const Lanes shift = sine * rate + versine * now.accelerations(j);
             now.rates(j) = cosine * rate + sine * now.accelerations(j);
-            now.accelerations(j) = cosine * now.accelerations(j) - modes_.squares(j) * sine * rate;
+            now.accelerations(j) =
+                cosine * now.accelerations(j) - start_->modes.squares(j) * sine * rate;
             for (Index i = 0; i < N; ++i) {
-                q(i) += shapes_(i, j) * shift;
+                q(i) += start_->shapes(i, j) * shift;
             }
             ++j;
         }
     }
 
-    States state_after(double elapsed) const {
-        States state = origin_;
-        Modal now = start_;
+    LaneStates<N> state_after(double elapsed) const {
+        LaneStates<N> state = start_->state;
+        Modal now = first_;
         advance(swings_over(elapsed), now, state.q);
         for (Index i = 0; i < N; ++i) {
             state.v(i).setZero();
             for (Index j = 0; j < N; ++j) {
-                state.v(i) += shapes_(i, j) * now.rates(j);
+                state.v(i) += start_->shapes(i, j) * now.rates(j);
             }
         }
         return state;
-    }
-
-    template <class Value, class Step>
-    static void fold_one(const States& states, double time, const Step& step,
-                         std::array<Value, lane_count>& values) {
-        Index lane = 0;
-        for (Value& value : values) {
-            State<double, N> state;
-            for (Index i = 0; i < N; ++i) {
-                state.q[i] = states.q(i)[lane];
-                state.v[i] = states.v(i)[lane];
-            }
-            value = step(std::move(value), std::as_const(state), time);
-            ++lane;
-        }
     }
 
     /// Folds one block of samples. It uses scalar arithmetic, so that the compiler can drop what
@@ -219,7 +168,7 @@ private:
 #pragma GCC unroll 12
                     for (Index j = 0; j < N; ++j) {
                         const LaneSwing<Lanes>& swing = table[k][static_cast<std::size_t>(j)];
-                        const double shape = shapes_(i, j).data()[lane];
+                        const double shape = start_->shapes(i, j).data()[lane];
                         const double rate = shape * now.rates(j).data()[lane];
                         const double push = shape * now.accelerations(j).data()[lane];
                         position += swing.sine.data()[lane] * rate;
@@ -237,15 +186,8 @@ private:
         given = std::move(values);
     }
 
-    LaneModes<N> modes_;
-    /// The force and the start, with the coordinates in the order of `modes_`.
-    LaneTable<N> force_;
-    LaneTable<N> q_;
-    LaneTable<N> v_;
-    /// The mode shapes and the start, with the coordinates in the user's order.
-    LaneTable<N, N> shapes_;
-    States origin_;
-    Modal start_;
+    const LaneStart<N>* start_;
+    Modal first_;
     /// A bound on the size of any sample, to rule out overflow.
     Lanes reach_;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <routh/analysis/detail/sweep/damped_lane_motion.hpp>
 #include <routh/analysis/detail/sweep/lane_batches.hpp>
 #include <routh/analysis/detail/sweep/lane_modes.hpp>
 #include <routh/analysis/detail/sweep/lane_motion.hpp>
+#include <routh/analysis/detail/sweep/lane_start.hpp>
 #include <routh/analysis/trial.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/time_grid.hpp>
@@ -11,6 +13,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <functional>
 #include <utility>
 
 // Which linear systems a sweep runs in SIMD lanes. A case that gets no result here is run
@@ -65,31 +68,61 @@ void frequencies_in_lanes(Batch<System> batch, BatchResults<Eigen::Vector<double
     });
 }
 
+/// Folds the motions that `motion_of(start)` gives for a batch of linear trials.
+template <SmallLinear System, int M, class MotionOf, class Value, class Step>
+void fold_linear(Batch<Trial<System, M>> batch, const MotionOf& motion_of,
+                 const TimeGrid<double>& grid, const Fold<Value, Step>& fold,
+                 BatchResults<Value>& results) {
+    LaneStart<System::size_at_compile_time> start;
+    // The step must see only real states, so a lane that is dropped is loaded again.
+    while (load_lanes(batch, [&](Index lane, const auto& trial) {
+        start.load(lane, matrices_of(trial.system), trial.start);
+    })) {
+        start.solve();
+        auto motion = motion_of(start, batch);
+        const auto is_sound = [&](Index lane, const auto&) { return motion.vouches_for(lane); };
+        if (keep_only(batch, is_sound)) {
+            continue;
+        }
+        std::array<Value, lane_count> values = in_every_lane(fold.initial);
+        motion.fold(grid, fold.step, values);
+        if (!keep_only(batch, is_sound)) {
+            hand_over(batch, values, results);
+            return;
+        }
+    }
+}
+
 template <SmallLinear System, int M, class Value, class Step>
 void fold_in_lanes(const Exact& method, Batch<Trial<System, M>> batch, const TimeGrid<double>& grid,
                    const Fold<Value, Step>& fold, BatchResults<Value>& results) {
     constexpr int size = System::size_at_compile_time;
     keep_only(batch, [&](Index /*lane*/, const auto& trial) {
-        bool decouples = true;
-        if constexpr (MechanicalSystem<System>) {
-            decouples = terms_of(trial.system).decouples() && !trial.system.depends_on_time();
-        }
-        return decouples && is_sound_start(trial.start, size) && method.forcing_tolerance >= 0;
+        return is_sound_start(trial.start, size) && method.forcing_tolerance >= 0;
     });
-    LaneMotion<size> motion;
-    // The step must see only real states, so a lane that is dropped is loaded again.
-    do {
-        if (!load_lanes(batch, [&](Index lane, const auto& trial) {
-                const auto& own = matrices_of(trial.system);
-                motion.load(lane, own.mass, own.stiffness, own.force, trial.start);
-            })) {
-            return;
-        }
-        motion.solve(grid.last() - grid.first());
-    } while (keep_only(batch, [&](Index lane, const auto&) { return motion.vouches_for(lane); }));
-    std::array<Value, lane_count> values = in_every_lane(fold.initial);
-    motion.fold(grid, fold.step, values);
-    hand_over(batch, values, results);
+    if constexpr (MechanicalSystem<System>) {
+        keep_only(batch, [](Index /*lane*/, const auto& trial) {
+            return all_zero(trial.system.circulatory()) && !trial.system.depends_on_time();
+        });
+        const auto is_damped = [](Index /*lane*/, const auto& trial) {
+            return trial.system.depends_on_velocity();
+        };
+        auto damped = batch;
+        keep_only(damped, is_damped);
+        keep_only(batch, std::not_fn(is_damped));
+        const auto damped_motion = [&grid](const LaneStart<size>& start, const auto& trials) {
+            LaneDamping<size> damping;
+            load_lanes(trials, [&](Index lane, const auto& trial) {
+                damping.load(lane, trial.system.damping(), trial.system.gyroscopic());
+            });
+            return DampedLaneMotion<size>(start, damping.modal(start.shapes), grid.step());
+        };
+        fold_linear(damped, damped_motion, grid, fold, results);
+    }
+    const auto free_motion = [&grid](const LaneStart<size>& start, const auto& /*trials*/) {
+        return LaneMotion<size>(start, grid.last() - grid.first());
+    };
+    fold_linear(batch, free_motion, grid, fold, results);
 }
 
 } // namespace routh::detail
