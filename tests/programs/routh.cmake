@@ -224,6 +224,7 @@ set(statement "<h1>A &[^<]*mass[^<]* on a spring</h1>.*Model.*spring.routh.*part
 expect(draws "${statement}.*Dormand-Prince.*Values.*<animate.*pull.*Energies" simulate spring.routh --duration 0.5)
 expect(draws "${statement}.*Mode 1: 0.3183 Hz" modes spring.routh)
 expect(draws "${statement}.*frequency .Hz." sweep spring.routh --points 2)
+expect(draws "Motion.*Close-up" simulate ${examples}/models/pulley.routh --set a=0.1 --step 0.5)
 expect(draws "<animate.*impact" simulate ball.routh --step 0.1)
 expect(draws "verdict.*unstable" sweep hoop.routh --vary w=2:1:2 --vary a=0:pi:2 --measure stability)
 foreach(command equations equilibria symmetries stability linearize)

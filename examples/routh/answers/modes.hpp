@@ -168,13 +168,14 @@ inline Modes modes_about(const OperatingPoint& point) {
 }
 
 /// The positions of a mode at a phase (rad), for an animation. The amplitude is that of the largest
-/// entry of its shape. They obey the constraints to first order; `consistent_state` does the rest.
+/// entry of its shape. They obey the constraints to first order, and exactly if they can.
 inline Eigen::VectorXd displaced(const OperatingPoint& point, const Mode& mode, double amplitude,
                                  double phase) {
     Eigen::VectorXd q = point.state.q;
     for (Index i = 0; const Complex& entry : mode.motion) {
         q[i++] += amplitude * (entry * std::polar(1.0, phase)).real();
     }
+    succeeds([&] { q = routh::consistent_state(point.system, at_rest(q)).q; });
     return q;
 }
 

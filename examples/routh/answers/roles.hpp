@@ -25,8 +25,7 @@ enum class Role {
 };
 
 /// Each coordinate's role, from L, the forces and the constraints at one state beside the start.
-/// Only defaults rest on this: where to search, which turn to report, and how far to move a
-/// picture.
+/// Only defaults rest on this: where to search, and which turn to report.
 inline std::vector<Role> roles_of(const routh::Lagrangian<>& system, const State& start) {
     std::vector<Role> roles(system.names().size(), Role::other);
     for (const auto& attitude : routh::detail::dynamics_of(system).description().attitudes) {

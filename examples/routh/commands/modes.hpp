@@ -2,11 +2,9 @@
 
 // The command modes.
 
+#include "../answers/mode_picture.hpp"
 #include "../answers/modes.hpp"
 #include "point.hpp"
-
-#include <routh/core/detail/recorder.hpp>
-#include <routh/drawing/drawing.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -65,30 +63,6 @@ inline routh::Table table_of_shapes(const answers::Modes& found) {
     return table;
 }
 
-/// One cycle of a mode, in which no angle moves by more than 0.3 rad, or else no coordinate by more
-/// than 0.1.
-inline routh::Animation animation_of(const OperatingPoint& point, const answers::Mode& mode,
-                                     const std::vector<Role>& roles) {
-    double turn = 0;
-    for (std::size_t i = 0; i < roles.size(); ++i) {
-        const double factor = roles[i] == Role::quaternion ? 2 : 1;
-        if (roles[i] == Role::angle || roles[i] == Role::quaternion) {
-            turn = std::max(turn, factor * std::abs(mode.motion[i]));
-        }
-    }
-    const double amplitude = turn > 0.3 ? 0.3 / turn : 0.1;
-    const double period = mode.pole.imag() > 0 ? 1 / mode.frequency_hz() : 1;
-    const routh::TimeGrid<> grid{0, period, period / 40};
-    routh::detail::Recorder<double, Eigen::Dynamic> frames(grid, point.system.size());
-    for (std::size_t i = 0; i < grid.size(); ++i) {
-        State state = answers::at_rest(answers::displaced(
-            point, mode, amplitude, 2 * std::numbers::pi * grid.time(i) / period));
-        answers::succeeds([&] { state = routh::consistent_state(point.system, state); });
-        frames(state, grid.time(i));
-    }
-    return routh::animation(point.system, frames.finish(), {.playing_time = 2});
-}
-
 inline Report modes(const Job& job) {
     const OperatingPoint point =
         answers::operating_point(job.model, point_settings(job.request, job.model));
@@ -124,13 +98,17 @@ inline Report modes(const Job& job) {
     }
     report.csv = job.request.lists_poles ? table_of_poles(found.poles) : csv_of_modes(found);
     if (job.wants_page()) {
-        const std::vector<Role> roles = answers::roles_of(job.model.system, job.model.start);
         for (std::size_t j = 0; j < std::min<std::size_t>(found.modes.size(), 6); ++j) {
             const answers::Mode& mode = found.modes[j];
             report.draw(
                 text("Mode ", j + 1, ": ",
                      mode.pole.imag() > 0 ? shown(mode.frequency_hz(), 4) + " Hz" : mode.kind()),
-                [&] { return animation_of(point, mode, roles); });
+                [&] {
+                    return answers::mode_animation(
+                        point.system, [&](double amplitude, double phase) {
+                            return answers::displaced(point, mode, amplitude, phase);
+                        });
+                });
         }
     }
     return report;

@@ -2,6 +2,7 @@
 
 // The command simulate.
 
+#include "../answers/close_up.hpp"
 #include "../answers/run.hpp"
 #include "../destinations.hpp"
 #include "../report.hpp"
@@ -91,6 +92,11 @@ inline routh::Plot history(const answers::Run& run, const std::string& title,
 inline void add_figures(Report& report, const Model& model, const answers::Run& run) {
     report.draw("Motion", [&] {
         return routh::animation(model.system, *run.path, {.traces = model.traces});
+    });
+    answers::succeeds([&] {
+        if (auto close_up = answers::close_up_animation(model.system, *run.path)) {
+            report.figures.emplace_back(std::move(*close_up));
+        }
     });
     // Coordinates and outputs have units of their own, so each has its own plot if they are few.
     constexpr std::size_t most_apart = 8;

@@ -2,15 +2,21 @@
 
 // A view that follows the bodies, for a mechanism that travels so far that they would be specks.
 
+#include <routh/core/trajectory.hpp>
+#include <routh/drawing/detail/picture/picture_writer.hpp>
 #include <routh/drawing/detail/scene.hpp>
+#include <routh/drawing/detail/shapes/scene_maker.hpp>
+#include <routh/io/figures.hpp>
+#include <routh/nonlinear/lagrangian.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
-namespace workbench {
+namespace answers {
 
 namespace sketch = routh::detail::sketch;
 using routh::detail::SpaceVector;
@@ -94,4 +100,22 @@ inline sketch::Scene close_up(sketch::Scene scene) {
     return scene;
 }
 
-} // namespace workbench
+/// A motion in a view that follows the bodies, or nothing if they are large enough without.
+inline std::optional<routh::Animation> close_up_animation(const routh::Lagrangian<>& system,
+                                                          const routh::Trajectory<double>& path) {
+    const Eigen::VectorXd times = path.times();
+    const auto maker_with = [&](std::size_t frames) {
+        const sketch::Samples samples{path.positions().data(), path.positions().outerStride(),
+                                      times.data(), path.size()};
+        return sketch::SceneMaker<>(routh::detail::dynamics_of(system), samples,
+                                    sketch::evenly_chosen(path.size(), frames));
+    };
+    if (auto rough = maker_with(30); rough.is_empty() || !needs_close_up(rough.scene({}, false))) {
+        return std::nullopt;
+    }
+    const sketch::Scene scene = close_up(maker_with(601).scene({}, false));
+    return routh::Animation{.title = "Close-up, following the bodies",
+                            .picture = sketch::PictureWriter<>(scene, {}, 10).picture(true)};
+}
+
+} // namespace answers
