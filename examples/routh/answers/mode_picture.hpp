@@ -22,14 +22,16 @@ namespace sketch = routh::detail::sketch;
 /// A mode's positions at an amplitude and a phase (rad).
 using Displacement = std::function<Eigen::VectorXd(double amplitude, double phase)>;
 
-/// A mode at even steps through one period of 2 s, with both ends.
+/// A mode at even steps through one period (s), with both ends.
 class ModeCycle {
 public:
-    ModeCycle(const Displacement& displaced, double amplitude, std::size_t steps) {
+    ModeCycle(const Displacement& displaced, double amplitude, std::size_t steps,
+              double period = 2) {
         const std::size_t count = steps + 1;
         for (std::size_t k = 0; k < count; ++k) {
-            times_.push_back(2 * static_cast<double>(k) / static_cast<double>(steps));
-            const Eigen::VectorXd q = displaced(amplitude, std::numbers::pi * times_.back());
+            const double share = static_cast<double>(k) / static_cast<double>(steps);
+            times_.push_back(share * period);
+            const Eigen::VectorXd q = displaced(amplitude, 2 * std::numbers::pi * share);
             positions_.resize(count * static_cast<std::size_t>(q.size()));
             for (Eigen::Index i = 0; i < q.size(); ++i) {
                 positions_[k + count * static_cast<std::size_t>(i)] = q[i];
@@ -97,15 +99,15 @@ inline double amplitude_for(const routh::Lagrangian<>& system, const Displacemen
     return amplitude;
 }
 
-/// One period, at an amplitude that is plain to see and still looks small. Throws `routh::Error` if
-/// no part has a position.
+/// One period (s), played in 2 s, at an amplitude that is plain to see and still looks small.
+/// Throws `routh::Error` if no part has a position.
 inline routh::Animation mode_animation(const routh::Lagrangian<>& system,
-                                       const Displacement& displaced) {
+                                       const Displacement& displaced, double period = 2) {
     const routh::detail::Dynamics& dynamics = routh::detail::dynamics_of(system);
-    const routh::DrawingOptions options{.shows_names = false};
+    const routh::DrawingOptions options{.playing_time = 2, .shows_names = false};
     sketch::draw(dynamics, ModeCycle(displaced, 0, 1).samples(), options); // refuses if no parts
-    const ModeCycle period(displaced, amplitude_for(system, displaced), 48);
-    return sketch::draw(dynamics, period.samples(), options);
+    const ModeCycle cycle(displaced, amplitude_for(system, displaced), 48, period);
+    return sketch::draw(dynamics, cycle.samples(), options);
 }
 
 } // namespace answers

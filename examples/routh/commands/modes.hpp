@@ -63,6 +63,14 @@ inline routh::Table table_of_shapes(const answers::Modes& found) {
     return table;
 }
 
+inline routh::Animation animation_of(const OperatingPoint& point, const answers::Mode& mode) {
+    const auto displaced = [&](double amplitude, double phase) {
+        return answers::displaced(point, mode, amplitude, phase);
+    };
+    return answers::mode_animation(point.system, displaced,
+                                   mode.pole.imag() > 0 ? 1 / mode.frequency_hz() : 1);
+}
+
 inline Report modes(const Job& job) {
     const OperatingPoint point =
         answers::operating_point(job.model, point_settings(job.request, job.model));
@@ -103,12 +111,7 @@ inline Report modes(const Job& job) {
             report.draw(
                 text("Mode ", j + 1, ": ",
                      mode.pole.imag() > 0 ? shown(mode.frequency_hz(), 4) + " Hz" : mode.kind()),
-                [&] {
-                    return answers::mode_animation(
-                        point.system, [&](double amplitude, double phase) {
-                            return answers::displaced(point, mode, amplitude, phase);
-                        });
-                });
+                [&] { return animation_of(point, mode); });
         }
     }
     return report;
