@@ -114,9 +114,7 @@ private:
     }
 
     // NOLINTNEXTLINE(readability-make-member-function-const): it shares a table with the others.
-    Json equations() {
-        return Json::object({{"latex", routh::equations_latex(model_.system)}});
-    }
+    Json equations() { return Json::object({{"latex", routh::equations_latex(model_.system)}}); }
 
     Json conserved() {
         const answers::Conserved found = answers::conserved_by(model_);
