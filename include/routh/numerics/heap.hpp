@@ -13,14 +13,14 @@ public:
 
     void push(std::uint64_t key) {
         keys_.push_back(key);
-        std::push_heap(keys_.begin(), keys_.end());
+        std::push_heap(keys_.data(), keys_.data() + keys_.size());
     }
 
     /// Removes and returns the largest. For the smallest, push the complements.
     std::uint64_t pop() {
         const std::uint64_t key = keys_.front();
         while (!keys_.empty() && keys_.front() == key) {
-            std::pop_heap(keys_.begin(), keys_.end());
+            std::pop_heap(keys_.data(), keys_.data() + keys_.size());
             keys_.pop_back();
         }
         return key;

@@ -25,9 +25,9 @@ class FeatureSearch {
 public:
     /// The features must outlive it.
     FeatureSearch(const Features& features, std::vector<double> parameters)
-        : features_(&features), parameters_(std::move(parameters)), bounds_(features.nodes.size()),
-          pauses_(features.watches.size()) {
-        for (const Node& node : features.nodes) {
+        : features_(&features), parameters_(std::move(parameters)),
+          bounds_(features.measured.nodes().size()), pauses_(features.watches.size()) {
+        for (const Node& node : features.measured.nodes()) {
             if (operand_count(node.op) == 0 && (node.inputs & moving_inputs) != 0) {
                 box_.push_back({node});
             }
@@ -99,7 +99,7 @@ private:
     /// Bounds a node from its operands, or by `of_leaf` if it is q_i, v_i or t.
     template <class OfLeaf>
     void enclose_node(std::size_t k, const OfLeaf& of_leaf) {
-        const Node& node = features_->nodes[k];
+        const Node& node = features_->measured.nodes()[k];
         if (operand_count(node.op) > 0) {
             const auto [a, b, c] = node.operands;
             bounds_[k] = enclose(node, bounds_[a], bounds_[b], bounds_[c]);
@@ -116,7 +116,7 @@ private:
         Heap waiting;
         for (waiting.push(last); !waiting.is_empty();) {
             needed.push_back(static_cast<Id>(waiting.pop()));
-            const Node& node = features_->nodes[needed.back()];
+            const Node& node = features_->measured.nodes()[needed.back()];
             for (std::size_t k = 0; k < 3 && needed.back() != 0; ++k) {
                 waiting.push(node.operands[k]);
             }

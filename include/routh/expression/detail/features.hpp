@@ -70,15 +70,13 @@ public:
             arguments.push_back(watch.argument);
         }
         measured = Evaluator(g, arguments);
-        nodes = measured.nodes();
         for (std::size_t k = 0; k < watches.size(); ++k) {
             watches[k].argument = measured.outputs()[k];
         }
     }
 
-    /// Their arguments are places in `nodes`.
+    /// Their arguments are places among the nodes of `measured`.
     std::vector<Watch> watches;
-    std::vector<Node> nodes;
     /// The watches' arguments, with their rounding.
     Evaluator measured;
 

@@ -9,7 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <map>
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -51,7 +52,7 @@ public:
         std::vector<const Term*> pending;
         const auto postpone = [&](const Expr& part) {
             if (const Term* term = ExprAccess::term(part);
-                term != nullptr && !known_.contains(term)) {
+                term != nullptr && !known_.contains(key_of(term))) {
                 pending.push_back(term);
             }
         };
@@ -60,7 +61,7 @@ public:
             const Term* const term = pending.back();
             std::for_each(term->operands.rbegin(), term->operands.rend(), postpone);
             if (pending.back() == term) {
-                known_[term] = node_for(*term);
+                known_[key_of(term)] = node_for(*term);
                 pending.pop_back();
             }
         }
@@ -68,9 +69,16 @@ public:
     }
 
 private:
+    /// One type for both tables, since each further one takes long to compile.
+    using Table = std::unordered_map<std::uintptr_t, Id>;
+
+    static std::uintptr_t key_of(const Term* term) {
+        return reinterpret_cast<std::uintptr_t>(term);
+    }
+
     Id id_of(const Expr& expr) {
         return expr.constant() ? recording_->graph.constant(*expr.constant())
-                               : known_[ExprAccess::term(expr)];
+                               : known_[key_of(ExprAccess::term(expr))];
     }
 
     Id node_for(const Term& term) {
@@ -120,11 +128,19 @@ private:
 
     std::size_t parameter_index(const std::string& name, double value) {
         std::vector<std::string>& names = recording_->parameter_names;
+        const std::hash<std::string> hash_of;
         for (; indexed_ < names.size(); ++indexed_) {
-            parameters_[names[indexed_]] = indexed_;
+            const std::uintptr_t hash = hash_of(names[indexed_]);
+            parameters_[hash] = static_cast<Id>(indexed_);
         }
-        const auto found = parameters_.find(name);
-        const std::size_t index = found == parameters_.end() ? names.size() : found->second;
+        std::size_t index = names.size();
+        if (const std::uintptr_t hash = hash_of(name); parameters_.contains(hash)) {
+            index = names[parameters_[hash]] == name ? parameters_[hash] : 0;
+        }
+        // Only names with equal hashes need a search.
+        while (index < names.size() && names[index] != name) {
+            ++index;
+        }
         if (index == names.size()) {
             names.push_back(name);
             recording_->parameter_values.push_back(value);
@@ -173,9 +189,10 @@ private:
     std::vector<HeldRate>* held_;
     /// The kinds of leaf that the argument of a `rate` may not hold, besides multipliers.
     unsigned barred_ = input_bit(Op::velocity);
-    std::unordered_map<const Term*, Id> known_;
-    /// The places of the recording's first `indexed_` parameters.
-    std::map<std::string, std::size_t> parameters_;
+    /// The node of each term, by its address.
+    Table known_;
+    /// The places of the recording's first `indexed_` parameters, by the hashes of their names.
+    Table parameters_;
     std::size_t indexed_ = 0;
     std::vector<Id> rates_;
     std::vector<char> has_rate_;
