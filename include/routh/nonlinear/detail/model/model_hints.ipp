@@ -66,38 +66,35 @@ const ModelHints& hints_of(const Model& model) {
         [&model] { return std::make_shared<const ModelHints>(model, model.recording.graph); });
 }
 
-/// The values of `ModelHints::terms`, and √M_ii in `weights`.
-ROUTH_ENGINE
-std::vector<Measured> measure_terms(const Dynamics& dynamics, const Point& point,
-                                    std::vector<double>& weights) {
-    const ModelHints& hints = hints_of(*dynamics.model);
-    std::vector<Measured> terms =
-        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
-    const Measured* next = terms.data() + dynamics.size();
-    for (const SparseEntry& entry : hints.mass) {
-        if (const double value = next++->value; entry.row == entry.column) {
-            weights.push_back(std::sqrt(std::abs(value)));
-        }
-    }
-    return terms;
-}
-
 ROUTH_ENGINE
 Coupling<double> coupling_at(const Dynamics& dynamics, const Point& point) {
-    Coupling<double> coupling{hints_of(*dynamics.model).coupled, {}};
+    const ModelHints& hints = hints_of(*dynamics.model);
+    Coupling<double> coupling{hints.coupled, {}};
     if (!dynamics.callbacks.empty()) {
         coupling.groups.assign(coupling.groups.size(), 0);
     }
-    measure_terms(dynamics, point, coupling.weights);
+    const Index size = dynamics.size();
+    const bool is_dense = dynamics.model->route == Route::dense;
+    const double* const mass =
+        dynamics.run(is_dense ? Outputs::dense_terms : Outputs::sparse_terms, point) + size;
+    Index place = 0;
+    for (const auto& [i, j, unused] : hints.mass) {
+        if (i == j) {
+            const double diagonal = mass[is_dense ? j * size - triangle_size(j) + j : place];
+            coupling.weights.push_back(std::sqrt(std::abs(diagonal)));
+        }
+        ++place;
+    }
     return coupling;
 }
 
 ROUTH_ENGINE
 void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) {
     const ModelHints& hints = hints_of(*dynamics.model);
-    Coupling<double> solve{hints.solved_together, {}};
+    Coupling<double> solve{hints.solved_together, coupling_at(dynamics, point).weights};
     const std::size_t size = solve.groups.size();
-    const std::vector<Measured> terms = measure_terms(dynamics, point, solve.weights);
+    const std::vector<Measured> terms =
+        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
     // The sizes of the terms of F − M a, and then those over M_ii.
     std::vector<double> sizes(size);
     const Measured* next = terms.data() + size;
