@@ -51,6 +51,33 @@ TEST_CASE("separate bodies with contacts move together as each does alone") {
     }
 }
 
+TEST_CASE("many blocks slide down wedges of their own, each as the closed form says") {
+    constexpr Eigen::Index count = 14;
+    routh::Mechanism<> parts(3 * count);
+    State start = at_rest(3 * count);
+    Vector expected = start.v;
+    for (Eigen::Index k = 0; k < count; ++k) {
+        const Expr wedge = parts.coordinate(3 * k);
+        const Expr along = parts.coordinate(3 * k + 1);
+        const Expr across = parts.coordinate(3 * k + 2);
+        const double slope = 0.5 + 0.05 * static_cast<double>(k);
+        parts.add_particle(2, {wedge, 0});
+        parts.add_particle(1, routh::Frame<2>({wedge, 0}, slope).point({along, across}));
+        parts.add_one_sided(across).add_friction(rate(along), parts.multiplier(2 * k), {0.3});
+        start.v[3 * k + 1] = -1;
+        // The friction drives the wedge, and so changes the normal force N.
+        const double push = std::sin(slope) - 0.3 * std::cos(slope);
+        const double normal = 10 * std::cos(slope) / (1 + push * std::sin(slope) / 2);
+        expected[3 * k] = normal * push / 2;
+        expected[3 * k + 1] =
+            0.3 * normal - 10 * std::sin(slope) - expected[3 * k] * std::cos(slope);
+    }
+    const Nonlinear system = parts.set_gravity({0, -10}).build();
+    CHECK(gap(routh::accelerations(system, start), expected) < 1e-13);
+    const Path path = routh::simulate(system, start, Grid{0.0, 1.0, 1.0}, routh::RungeKutta4{});
+    CHECK(gap(path.back().v - start.v, expected) < 1e-13);
+}
+
 TEST_CASE("a wedged body does not keep another from rebounding") {
     routh::Mechanism<> parts{"wedged", "free"};
     const std::vector<Expr> q = parts.coordinates();
@@ -94,7 +121,7 @@ TEST_CASE("tables that share a push among their feet do so each by itself") {
               routh::multipliers(tables(1), at_rest(3))) < 1e-12);
 }
 
-constexpr Eigen::Index storeys = 12;
+constexpr Eigen::Index storeys = 18;
 
 /// A column of blocks of unit mass and height at (x, y), with g = 10 and μ = 0.5. One of them is
 /// pushed by the parameters `right` and `up`.
@@ -122,7 +149,8 @@ TEST_CASE("a column of blocks rests, parts where it is lifted, and slips where i
     };
     const Path resting = routh::simulate(push(15, 0), scene.start, Grid{0.0, 1.0, 1.0});
     CHECK(gap(resting.back(), scene.start) == 0);
-    CHECK(gap(routh::multipliers(push(15, 0), scene.start).head(2), column({120, -15})) < 1e-12);
+    CHECK(gap(routh::multipliers(push(15, 0), scene.start).head(2), column({10 * storeys, -15})) <
+          1e-12);
 
     Vector expected = Vector::Zero(2 * storeys);
     expected.tail(8) << 0, 5, 0, 5, 0, 5, 0, 5;

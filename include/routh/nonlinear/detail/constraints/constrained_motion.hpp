@@ -50,9 +50,10 @@ public:
             factor(contacts.holds);
         }
         pose();
-        // Newton's method is cubic in the multipliers that it couples, so it is left to the groups.
-        if (!solve(contacts, Problem::motion, layout->is_small())) {
-            if (layout->is_small()) {
+        // Newton's method is cubic in its unknowns, so with many it is left to the groups.
+        const bool is_whole = layout->is_small() || count_coupled(contacts) <= 12;
+        if (!solve(contacts, Problem::motion, is_whole)) {
+            if (is_whole) {
                 refuse_paradox(contacts.holds);
             }
             follow_apart(contacts, false);

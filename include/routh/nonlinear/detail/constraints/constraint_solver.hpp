@@ -82,6 +82,12 @@ public:
         return false;
     }
 
+    /// The number of unknowns of Newton's method in a contact state.
+    Index count_coupled(const ContactState& contacts) const {
+        return std::count_if(layout->used.begin(), layout->used.end(),
+                             [&](Index row) { return exerts_force(contacts, row); });
+    }
+
     /// In place of `solve`, for the accelerations and multipliers that other solvers have found.
     void adopt(const ContactState& contacts) {
         aim(contacts, Problem::motion);
