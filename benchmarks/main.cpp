@@ -45,6 +45,14 @@ std::vector<Ratio> ratios() {
             all.push_back({engine + size, "links_recorded" + size, "at least 3"});
         }
     }
+    for (const std::string robot : {"/ur5e", "/panda", "/anymal_c", "/humanoid"}) {
+        all.push_back({"robot_pinocchio" + robot, "robot_recorded" + robot, "at least 1.5"});
+        all.push_back({"robot_pinocchio_world" + robot, "robot_recorded" + robot, "at least 1.5"});
+        all.push_back({"robot_casadi" + robot, "robot_recorded" + robot});
+        all.push_back({"slopes_pinocchio" + robot, "robot_linearize" + robot, "at least 1"});
+        all.push_back({"slopes_pinocchio" + robot, "robot_state_space" + robot, "at least 1"});
+        all.push_back({"slopes_pinocchio" + robot, "slopes_recorded" + robot});
+    }
     return all;
 }
 

@@ -13,13 +13,13 @@
 
 namespace robots {
 
-inline routh::Mechanism<> mechanism(const std::string& robot) {
+inline routh::Robot read_robot(const std::string& robot) {
     std::istringstream text(urdf_of(robot));
-    return routh::read_urdf(text, {.floating_base = floats(robot), .mimic = false}).mechanism;
+    return routh::read_urdf(text, {.floating_base = floats(robot), .mimic = false});
 }
 
 inline routh::Lagrangian<> recorded(const std::string& robot) {
-    return mechanism(robot).build();
+    return read_robot(robot).mechanism.build();
 }
 
 inline Eigen::Quaterniond quaternion_at(const double* first) {

@@ -56,17 +56,19 @@ using Results = std::map<std::string, double>;
 
 /// routh's results by the mass matrix, with which all others must agree. The program has them, and
 /// the peers' libraries ask it.
-[[gnu::visibility("default")]] const Results& expected(const std::string& robot);
+extern "C" [[gnu::visibility("default")]] const Results*
+expected_of_robot(const std::string& robot);
 
 inline void require_agreement(const std::string& robot, const Results& found) {
+    const Results& expected = *expected_of_robot(robot);
     double largest = 0;
     for (const auto& [name, value] : found) {
         largest = std::max(largest, std::abs(value));
     }
     for (const auto& [name, value] : found) {
-        if (!(std::abs(value - expected(robot).at(name)) < 1e-10 * largest)) {
+        if (!(std::abs(value - expected.at(name)) < 1e-10 * largest)) {
             std::cerr << robot << ": " << name << " is " << value << " and not "
-                      << expected(robot).at(name) << ".\n";
+                      << expected.at(name) << ".\n";
             std::exit(EXIT_FAILURE);
         }
     }
