@@ -90,6 +90,7 @@ public:
     Scalar operator()(const TrialStep<Scalar>& trial, const Scalar* floors = nullptr) {
         const Scalar reach = horizon(trial.step);
         Scalar worst = 0;
+        std::size_t decisive = culprit_;
         for (std::size_t i = 0; i < size(); ++i) {
             const Coordinate& own = coordinates_[i];
             const std::size_t k = size() + i;
@@ -100,14 +101,16 @@ public:
             const Scalar in_position =
                 tolerance_ * (own.most - own.least + abs(trial.step * trial.end[k])) +
                 reach * floor + underflow();
-            for (const Scalar& share : {Scalar(abs(trial.error[i]) / in_position),
-                                        Scalar(abs(trial.error[k]) / in_speed)}) {
-                if (!(share <= worst)) {
-                    worst = share > 0 ? share : std::numeric_limits<Scalar>::infinity();
-                    culprit_ = i;
-                }
-            }
+            const Scalar of_position = abs(trial.error[i]) / in_position;
+            const Scalar of_speed = abs(trial.error[k]) / in_speed;
+            // Which share is the largest cannot be predicted, so no branch depends on it.
+            const Scalar share = of_position + of_speed >= 0
+                                     ? std::max(of_position, of_speed)
+                                     : std::numeric_limits<Scalar>::infinity();
+            decisive = share > worst ? i : decisive;
+            worst = std::max(worst, share);
         }
+        culprit_ = decisive;
         return worst;
     }
 

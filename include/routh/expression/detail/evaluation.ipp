@@ -11,6 +11,13 @@
 
 namespace routh::detail {
 
+/// √(a² + b²). `std::hypot` takes many times as long, and is needed only near the ends of the
+/// range.
+inline double in_quadrature(double a, double b) {
+    const double square = a * a + b * b;
+    return square > 1e-290 && square < 1e290 ? std::sqrt(square) : std::hypot(a, b);
+}
+
 /// One operation with a running error estimate. The operands' errors are propagated by finite
 /// differences.
 inline Measured measure(const Node& node, const std::array<Measured, 3>& operands) {
@@ -34,7 +41,7 @@ inline Measured measure(const Node& node, const std::array<Measured, 3>& operand
                                apply(node.op, a.value, b.value + nudge * b.magnitude, 0)}) {
         const double jump = std::abs(moved - value);
         if (std::isfinite(jump) && !is_stepwise(node.op) && (node.op != Op::atan2 || jump < 1)) {
-            magnitude = std::hypot(magnitude, jump / nudge);
+            magnitude = in_quadrature(magnitude, jump / nudge);
         }
     }
     return {value, magnitude};
