@@ -35,8 +35,11 @@ target_link_libraries(routh_benchmarks PRIVATE ${library} benchmark::benchmark g
 # A build that only checks the benchmarks reads the library once for them all.
 if(ROUTH_BENCHMARK_OPTIONS STREQUAL -O0)
     set_target_properties(routh_benchmarks PROPERTIES UNITY_BUILD ON)
+else()
+    target_compile_definitions(generated_links_generator PRIVATE ROBOTS_FOLDER="${ROUTH_DATA_DIR}")
 endif()
 
+target_sources(routh_benchmarks PRIVATE generated_robots.cpp)
 add_subdirectory(peers)
 
 if(TARGET routh::sparse)
