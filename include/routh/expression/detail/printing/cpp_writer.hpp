@@ -65,18 +65,9 @@ public:
         // The angles go first, so that all their sines and cosines are found at once.
         const std::vector<Id> angles = gather_angles(order);
         std::vector<char> is_written(graph_->size());
-        std::string code;
-        const auto write = [&](const std::vector<Id>& ids) {
-            for (const Id id : ids) {
-                if (std::exchange(is_written[id], 1) == 0 && has_statement(id)) {
-                    code += statement(id);
-                }
-            }
-        };
-        write(graph_->needed_by(angles));
+        std::string code = depth_first(angles, is_written);
         code += sines_of(angles);
-        write(order);
-        return code;
+        return code + depth_first(outputs, is_written);
     }
 
     std::string value(Id id) {
@@ -132,6 +123,29 @@ private:
     }
 
     const char* type() const { return numbers_ == CppNumbers::generic ? "Number" : "double"; }
+
+    /// The statements that some nodes still need. In this order fewer values are alive at once than
+    /// in the graph's own, and so fewer leave the registers.
+    std::string depth_first(const std::vector<Id>& roots, std::vector<char>& is_written) {
+        std::string code;
+        std::vector<Id> pending(roots.rbegin(), roots.rend());
+        while (!pending.empty()) {
+            const Id id = pending.back();
+            const Node node = (*graph_)[id];
+            for (std::size_t k = operand_count(node.op); k-- > 0;) {
+                if (is_written[node.operands[k]] == 0 && moves(node.operands[k])) {
+                    pending.push_back(node.operands[k]);
+                }
+            }
+            if (pending.back() == id) {
+                pending.pop_back();
+                if (std::exchange(is_written[id], 1) == 0 && has_statement(id)) {
+                    code += statement(id);
+                }
+            }
+        }
+        return code;
+    }
 
     /// Marks the products that only one sum uses. They are written within it, since Clang makes a
     /// fused multiply-add only of a single expression.
