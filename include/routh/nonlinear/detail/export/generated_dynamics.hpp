@@ -32,10 +32,7 @@ public:
     /// Each thread keeps its last one, since binding the parameters takes many evaluations' time.
     static std::shared_ptr<const GeneratedDynamics> of(const System& system) {
         thread_local std::shared_ptr<const GeneratedDynamics> last;
-        std::vector<double> values;
-        for (const std::string& name : system.parameter_names()) {
-            values.push_back(system.parameter(name));
-        }
+        std::vector<double> values = parameters_of(system);
         if (!last || last->parameters != values) {
             last = std::make_shared<const GeneratedDynamics>(system, std::move(values));
         }
@@ -47,9 +44,19 @@ public:
     }
 
 private:
+    static std::vector<double> parameters_of(const System& system) {
+        std::vector<double> values;
+        values.reserve(system.parameter_names().size());
+        for (const std::string& name : system.parameter_names()) {
+            values.push_back(system.parameter(name));
+        }
+        return values;
+    }
+
     static const std::shared_ptr<const Model>& recorded_model() {
         static const std::shared_ptr<const Model> recorded = [] {
-            RecordingReader<> reader(System::size_at_compile_time, System::parameter_names());
+            RecordingReader<> reader(System::size_at_compile_time, System::parameter_names(),
+                                     parameters_of(System()));
             System::routh_record(reader);
             return reader.finish();
         }();

@@ -14,18 +14,21 @@
 
 namespace routh::detail {
 
-/// Records a description whose parameters have these names, in this order, and the value zero.
+/// Records a description whose parameters have these names and values, in this order.
 ROUTH_ENGINE
 std::shared_ptr<const Model> record_with_parameters(Description description,
-                                                    const std::vector<std::string>& names);
+                                                    const std::vector<std::string>& names,
+                                                    const std::vector<double>& values);
 
 /// Rebuilds a description from a generated class's `routh_record`. Users keep such classes, so each
 /// public member must go on taking what it does.
 template <class...>
 class RecordingReader {
 public:
-    RecordingReader(std::size_t size, std::vector<std::string> parameter_names)
-        : parameter_names_(std::move(parameter_names)) {
+    RecordingReader(std::size_t size, std::vector<std::string> parameter_names,
+                    std::vector<double> parameter_values)
+        : parameter_names_(std::move(parameter_names)),
+          parameter_values_(std::move(parameter_values)) {
         description_.size = size;
     }
 
@@ -35,7 +38,8 @@ public:
         if (op == Op::constant) {
             terms_.emplace_back(number);
         } else if (op == Op::parameter) {
-            terms_.push_back(parameter(parameter_names_.at(static_cast<std::size_t>(number)), 0));
+            const auto index = static_cast<std::size_t>(number);
+            terms_.push_back(parameter(parameter_names_.at(index), parameter_values_.at(index)));
         } else if (op == Op::scale) {
             terms_.push_back(number * terms_.at(a));
         } else if (operand_count(op) == 0) {
@@ -69,7 +73,7 @@ public:
     }
 
     std::shared_ptr<const Model> finish() {
-        return record_with_parameters(std::move(description_), parameter_names_);
+        return record_with_parameters(std::move(description_), parameter_names_, parameter_values_);
     }
 
 private:
@@ -78,6 +82,7 @@ private:
     }
 
     std::vector<std::string> parameter_names_;
+    std::vector<double> parameter_values_;
     Description description_;
     std::vector<Expr> terms_;
 };

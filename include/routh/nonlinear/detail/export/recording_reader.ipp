@@ -13,9 +13,9 @@ namespace routh::detail {
 
 ROUTH_ENGINE
 std::shared_ptr<const Model> record_with_parameters(Description description,
-                                                    const std::vector<std::string>& names) {
-    return std::make_shared<Model>(std::move(description),
-                                   Recording{0, 0, {}, names, std::vector<double>(names.size())});
+                                                    const std::vector<std::string>& names,
+                                                    const std::vector<double>& values) {
+    return std::make_shared<Model>(std::move(description), Recording{0, 0, {}, names, values});
 }
 
 } // namespace routh::detail
