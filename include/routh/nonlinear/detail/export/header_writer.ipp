@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,9 +32,19 @@ std::string joined_by(const char* separator, const List& list, const Write& writ
     return all;
 }
 
+/// The sum of one term or more as a balanced tree, so that its additions do not wait for each
+/// other.
+template <class...>
+std::string sum_in_pairs(std::vector<std::string> terms) {
+    for (std::size_t next = 0; next + 1 < terms.size(); next += 2) {
+        terms.push_back("(" + terms[next] + " + " + terms[next + 1] + ")");
+    }
+    return terms.back();
+}
+
 /// A text with each @key@ replaced.
-inline std::string filled_in(std::string_view rest,
-                             const std::map<std::string, std::string>& parts) {
+template <class...>
+std::string filled_in(std::string_view rest, const std::map<std::string, std::string>& parts) {
     std::string all;
     for (bool is_key = false; !rest.empty(); is_key = !is_key) {
         const std::string piece(rest.substr(0, rest.find('@')));
@@ -74,14 +85,31 @@ public:
 private:
     static constexpr std::size_t most_nodes = 40 * max_generated_operations;
 
+    /// Eigen refuses a matrix of a fixed size above this, and `simulate` would ask for one.
+    static constexpr Index most_fixed_size = 128;
+
+    std::size_t length_of(const std::vector<Id>& outputs) const {
+        return std::max(graph_.needed_by(outputs).size(), outputs.size());
+    }
+
     bool is_too_long(const std::vector<Id>& outputs) const {
-        return graph_.size() > most_nodes ||
-               graph_.needed_by(outputs).size() > max_generated_operations;
+        return graph_.size() > most_nodes || length_of(outputs) > max_generated_operations;
+    }
+
+    /// The recursion if the recorded system runs that. Otherwise the shorter of the two solves.
+    SymbolicAccelerations solve() {
+        SymbolicSolve<> solver(*dynamics_, graph_, most_nodes);
+        const std::optional<SymbolicAccelerations> tree = solver.by_tree();
+        if (tree && model_->route == Route::recursion) {
+            return *tree;
+        }
+        SymbolicAccelerations other = solver.by_mass();
+        return tree && length_of(tree->outputs()) < length_of(other.outputs()) ? *tree : other;
     }
 
     std::string accelerate() {
-        const auto [accelerations, margins] = SymbolicSolve<>(*dynamics_, graph_, most_nodes).run();
-        const std::vector<Id> outputs = concatenated(accelerations, margins);
+        const SymbolicAccelerations solved = solve();
+        const std::vector<Id> outputs = solved.outputs();
         if (is_too_long(outputs)) {
             fail("the accelerations take more than ", max_generated_operations,
                  " operations, too many to compile; use the recorded system");
@@ -92,12 +120,14 @@ private:
                                                  : writer_.value(id);
         };
         code += "        Number least = Number{} + 1.0;\n";
-        for (const Id id : margins) {
+        for (const Id id : solved.margins) {
             code += text("        least = least < ", number(id), " ? least : ", number(id), ";\n");
         }
-        code += "        least += 0.0 * (" + joined_by(" + ", outputs, number) + ");\n";
+        std::vector<std::string> terms(outputs.size());
+        std::transform(outputs.begin(), outputs.end(), terms.begin(), number);
+        code += "        least += 0.0 * " + sum_in_pairs(terms) + ";\n";
         std::size_t index = 0;
-        for (const Id id : accelerations) {
+        for (const Id id : solved.accelerations) {
             code += text("        result[", index++, "] = ", number(id), ";\n");
         }
         return code + "        return least;\n";
@@ -110,7 +140,7 @@ private:
                         model_->derive(graph_, Outputs::energies));
         const std::vector<Id> terms = model_->dense_terms(graph_);
         if (dynamics_->is_constrained() || !model_->description.attitudes.empty() ||
-            is_too_long(terms)) {
+            dynamics_->size() > most_fixed_size || is_too_long(terms)) {
             const std::vector<Id> mass(terms.begin() + dynamics_->size(), terms.end());
             parts["mass"] = "";
             if (!is_too_long(mass)) {
