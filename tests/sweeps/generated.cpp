@@ -1,10 +1,13 @@
 #include "generated_models.hpp"
 #include "models_to_generate.hpp"
 #include "stored/format_1.h"
+#include "stored/format_2.h"
 #include "support/mechanisms.hpp"
 #include "support/random_systems.hpp"
 
+#include <sstream>
 #include <stdexcept>
+#include <string>
 
 namespace test {
 namespace {
@@ -64,6 +67,34 @@ TEST_CASE("generated code solves constraints, and ball and free joints") {
     check_own_solve(Skate(), skate_model());
     check_own_solve(TiedBody(), spatial_model(true));
     check_own_solve(FloatingBodies(), spatial_model(false));
+}
+
+/// A floating trunk with four limbs of seven joints each, of which two are pinned at their ends.
+Nonlinear standing_humanoid() {
+    routh::Mechanism<> parts;
+    const routh::Frame<3> trunk = parts.free_joint("trunk", routh::Frame<3>());
+    parts.add_body(20, {0.9, 0.7, 0.4}, trunk);
+    for (int limb = 0; limb < 4; ++limb) {
+        routh::Frame<3> link = trunk.translated({0, limb % 2 - 0.5, limb < 2 ? -0.3 : 0.4});
+        for (int joint = 0; joint < 7; ++joint) {
+            link = parts
+                       .revolute_joint(std::to_string(7 * limb + joint), link,
+                                       Eigen::Vector3d::Unit(joint % 3))
+                       .translated({0.01, 0.02, -0.1});
+            parts.add_body(1 + limb, {0.02, 0.03, 0.04}, link);
+        }
+        if (limb < 2) {
+            parts.add_pin(link.origin(), {0, limb - 0.5, -0.8});
+        }
+    }
+    return parts.set_gravity({0, 0, -9.81}).build();
+}
+
+// The benchmarks compile a humanoid, and check it against Pinocchio.
+TEST_CASE("a humanoid of 35 coordinates is generated, also with constraints" *
+          doctest::skip(is_slow_build)) {
+    const std::string header = to_cpp(standing_humanoid(), "Humanoid");
+    CHECK(header.find("result[34] = ") != std::string::npos);
 }
 
 TEST_CASE("a generated class keeps to its constraints and its unit quaternion") {
@@ -130,6 +161,36 @@ TEST_CASE("a stored header of format 1 still works") {
     CHECK(error(routh::Adaptive{}) < 1e-6);
     CHECK(error(routh::Stiff{1e-8}) < 1e-6);
     CHECK(error(routh::GaussLegendre<6>{}) < 1e-6);
+}
+
+TEST_CASE("a stored header of format 2 still works") {
+    // It was written for unit masses on x, y and z with x = y and z' = y', for w'' = expm1(w) − 2
+    // sin w, and for a sphere of unit moments on a ball joint. The parameter is a force on x, and a
+    // torque about the third axis.
+    const auto system = StoredGears().with_parameter("push", 3);
+    const auto start = routh::neutral_state(system);
+    const Vector expected = column({0.5, 0.5, 0.5, 0, std::cos(0.75), 0, 0, std::sin(0.75)});
+    CHECK(gap(routh::simulate(system, start, Grid{0, 1, 1}, routh::Adaptive{1e-8, 1}).back().q,
+              expected) < 1e-7);
+    CHECK(gap(routh::multipliers(system, start), column({-2, 1})) < 1e-14);
+    CHECK(routh::energy(system, start) == -2);
+
+    routh::detail::LaneEquations<StoredGears> lanes(system);
+    decltype(lanes)::Lanes margin = decltype(lanes)::Lanes::Ones();
+    lanes.load(5, system);
+    lanes.inputs()[1 + 3][5] = 0.5;
+    lanes.inputs()[1 + 4][5] = 1;
+    const auto* const found = lanes.accelerations(margin);
+    CHECK(margin[5] > 0);
+    CHECK(gap(found[0][5], 1) < 1e-15);
+    CHECK(gap(found[3][5], std::expm1(0.5) - 2 * std::sin(0.5)) < 1e-15);
+
+    std::istringstream names("number q v t parameter scale rate 1/ + * quotient < <= == select pow "
+                             "atan2 sqrt cbrt abs sign exp expm1 log log1p erf sin cos tan asin "
+                             "acos atan sinh cosh tanh sech asinh acosh atanh");
+    for (std::string name; names >> name;) {
+        CHECK(routh::detail::stored_name(routh::detail::stored_operation(name)) == name);
+    }
 }
 
 TEST_CASE("what cannot be written out is refused") {

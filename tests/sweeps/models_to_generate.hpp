@@ -3,6 +3,8 @@
 #include <routh/nonlinear.hpp>
 
 #include <random>
+#include <string>
+#include <vector>
 
 namespace test {
 

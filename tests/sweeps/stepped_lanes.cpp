@@ -82,15 +82,10 @@ TEST_CASE("adaptive lanes see a narrow barrier, and excuse a coordinate that mov
     const Nonlinear barrier = in_potential([](const Expr& x) {
                                   return 2 * exp(-1e6 * (x - 1) * (x - 1));
                               }).with_names({"q0"});
-    const auto speeds = routh::sweep_motions(
-        routh::grid_cases({{"q0'", {1, 3}}}),
-        [&](const routh::Case& values) { return routh::varied(barrier, at_rest(1), values); },
-        {0, 2, 2},
-        routh::Fold{0.0,
-                    [](double /*last*/, const State& state, double /*t*/) { return state.v[0]; }},
-        coarse);
-    CHECK(gap(speeds[0], -1) < 1e-3);
-    CHECK(gap(speeds[1], 3) < 1e-3);
+    // The slower case is turned back, and the faster one passes.
+    check_lanes(barrier, barrier, at_rest(1), routh::grid_cases({{"q0'", {1, 3}}}), {0, 2, 2},
+                coarse, 1e-6);
+    CHECK(gap(simulate(barrier, single(0, 1), Grid{0, 2, 2}, coarse).back().v[0], -1) < 1e-3);
 
     // A conical pendulum, whose height stays the same.
     const Nonlinear cone =
@@ -105,7 +100,8 @@ TEST_CASE("adaptive lanes see a narrow barrier, and excuse a coordinate that mov
 TEST_CASE("a case in doubt is run alone, and does not disturb the other lanes") {
     // The mass is negative in some cases, and singular in one.
     const routh::Cases cases = routh::grid_cases({{"q0", {2, -3, 0, 1}}});
-    check_lanes(Fickle(), fickle_model(), at_rest(1), cases, {0, 0.4, 0.2}, coarse, 1e-12, false);
+    const Nonlinear fickle = fickle_model();
+    check_lanes(fickle, fickle, at_rest(1), cases, {0, 0.4, 0.2}, coarse, 1e-12, false);
 
     const Nonlinear swing = pendulum_chain(1);
     std::atomic<bool> cancel = false;
