@@ -13,7 +13,7 @@
 #include <cstdlib>
 #include <iostream>
 
-namespace {
+namespace pulley_runs {
 
 using Parameters = routh::PulleyParameters<>;
 using Array = std::array<double, 6>;
@@ -173,4 +173,4 @@ BENCHMARK(exact)->Apply(repeated_runs);
 BENCHMARK(exact_dynamic_size)->Apply(repeated_runs);
 BENCHMARK(exact_with_damping)->Apply(repeated_runs);
 
-} // namespace
+} // namespace pulley_runs
