@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <iostream>
 
+namespace {
 namespace pulley_runs {
 
 using Parameters = routh::PulleyParameters<>;
@@ -174,3 +175,4 @@ BENCHMARK(exact_dynamic_size)->Apply(repeated_runs);
 BENCHMARK(exact_with_damping)->Apply(repeated_runs);
 
 } // namespace pulley_runs
+} // namespace

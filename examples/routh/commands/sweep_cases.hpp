@@ -36,7 +36,7 @@ inline routh::GridAxis axis_in(const std::string& word, const Job& job) {
     }
     for (const std::string& set : job.request.assignments) {
         if (settable_name(job.model, assignment_in(set, "--set").name, "--set") == name) {
-            refuse("--set " + set + " does not go with --vary " + word);
+            refuse(text("--set ", set, " does not go with --vary ", word));
         }
     }
     const auto points = static_cast<double>(job.request.points == 0 ? 21 : job.request.points);
