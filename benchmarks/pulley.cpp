@@ -14,6 +14,7 @@
 #include <iostream>
 
 namespace {
+namespace pulley_runs {
 
 using Parameters = routh::PulleyParameters<>;
 using Array = std::array<double, 6>;
@@ -180,4 +181,5 @@ BENCHMARK(exact)->Apply(repeated_runs);
 BENCHMARK(exact_dynamic_size)->Apply(repeated_runs);
 BENCHMARK(exact_with_damping)->Apply(repeated_runs);
 
+} // namespace pulley_runs
 } // namespace
