@@ -1,4 +1,4 @@
-// Drives a page in Chromium: the one in CHROMIUM, or else on the path.
+// Drives a page in Chromium: the one in CHROMIUM, or else on the path. Its headless shell takes half the time.
 
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
@@ -13,7 +13,7 @@ export const phone = { viewport: { width: 390, height: 750 }, hasTouch: true, is
 
 export function launchChromium() {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium-headless-shell || command -v chromium").toString().trim(),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   });
 }
