@@ -73,6 +73,20 @@ TEST_CASE("a long run of RK4 has the method's own error, stored or streamed") {
     CHECK(worst == 0);
 }
 
+TEST_CASE("a long run of RK4 stays at an unstable equilibrium") {
+    const System inverted = oscillator(-7, 0, 21);
+    CHECK(gap(routh::simulate(inverted, single(-3, 0), Grid{0, 100, 0.1}, RungeKutta()).back(),
+              single(-3, 0)) == 0);
+}
+
+TEST_CASE("a long run of RK4 follows a load that varies in time") {
+    // q'' + q = cos t, at resonance.
+    const System forced =
+        oscillator(1).with_forcing(column({1}), [](double t) { return std::cos(t); });
+    CHECK(gap_from(routh::simulate(forced, at_rest(1), Grid{0, 4, 0.01}, RungeKutta()),
+                   [](double t) { return t * std::sin(t) / 2; }) < 1e-9);
+}
+
 TEST_CASE("a long run of RK4 that overflows says when, and keeps the samples so far") {
     // q'' = q from q = v = 1: each step of 1 s multiplies both by 1 + 1 + 1/2 + 1/6 + 1/24.
     constexpr double growth = 65.0 / 24;

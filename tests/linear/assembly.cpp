@@ -44,6 +44,18 @@ TEST_CASE("the rounding of a direction cosine is no spring") {
     CHECK(gap(routh::equilibrium(parts.add_force(1, x).build()), column({0.01, 0})) < 1e-17);
 }
 
+TEST_CASE("parts whose sum overflows are refused") {
+    routh::Assembly parts{"x", "y"};
+    const auto [x, y] = parts.coordinates();
+    parts.add_mass(1, x).add_mass(1, y);
+    const auto copy = [&parts] { return parts; };
+    CHECK_REFUSED("the sum of the masses is inf", copy().add_mass(1e308, 2 * y).build());
+    CHECK_REFUSED("overflow", copy().add_spring(1e308, 2 * x).build());
+    CHECK_REFUSED("overflow", copy().add_damper(1e308, 2 * x).build());
+    CHECK_REFUSED("overflow", copy().add_force(1e308, 2 * x).build());
+    CHECK_REFUSED("stretch[1] is nan", parts.add_spring(1, column({1, not_a_number})));
+}
+
 TEST_CASE("a bad part is refused and changes nothing") {
     routh::Assembly<> parts{"x", "y"};
     const Vector x = parts.coordinate(0);

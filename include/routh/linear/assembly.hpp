@@ -17,6 +17,7 @@
 #include <cmath>
 #include <concepts>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -128,10 +129,12 @@ public:
                 detail::fail("no mass moves with ", detail::name_of(names_, i),
                              "; add a mass or an inertia whose displacement contains it");
             }
+            // No other entry is larger, and those of C, K and f show in the accelerations.
+            detail::require_finite("the sum of the masses", mass(i, i));
         }
-        const auto undamped = detail::LinearAccess::named<LinearLagrangian<Scalar, N>>(
-            mass, stiffness_.value(), force_.value(), names_);
-        return detail::all_zero(damping_.sum) ? undamped : undamped.with_damping(damping_.value());
+        return detail::LinearAccess::adopt<LinearLagrangian<Scalar, N>>(
+            std::make_shared<detail::Coefficients<Scalar, N>>(
+                mass, damping_.value(), stiffness_.value(), force_.value(), names_));
     }
 
 private:
@@ -163,12 +166,24 @@ private:
                          "; give a vector of length ", size(),
                          ", made of this Assembly's own coordinates()");
         }
-        Vector given = detail::checked_vector<Scalar, N>(name, direction, size());
-        // cos(π/2) is 6e-17 in `double`, and must not become a spring.
-        const Scalar dust = static_cast<Scalar>(1e-15) * detail::one_norm(given);
-        for (Eigen::Index i = 0; i < size() && std::floating_point<Scalar>; ++i) {
-            if (given[i] != 0 && given[i] < dust && given[i] > -dust) {
-                given[i] = 0;
+        using std::abs;
+        const auto& values = detail::evaluated<Scalar>(direction);
+        Vector given;
+        given.resize(size());
+        Scalar norm = 0;
+        for (Eigen::Index i = 0; i < size(); ++i) {
+            given[i] = values.data()[i];
+            norm += abs(given[i]);
+        }
+        // One test of the norm is quicker than one of each entry, which then finds the culprit.
+        if (!detail::is_finite(norm) || (values.rows() > 1 && values.cols() > 1)) {
+            return detail::checked_vector<Scalar, N>(name, values, size());
+        }
+        if constexpr (std::floating_point<Scalar>) {
+            // cos(π/2) is 6e-17 in `double`, and must not become a spring.
+            const Scalar dust = static_cast<Scalar>(1e-15) * norm;
+            for (Eigen::Index i = 0; i < size(); ++i) {
+                given[i] = abs(given[i]) < dust ? 0 : given[i];
             }
         }
         return given;
@@ -182,8 +197,8 @@ private:
     }
 
     /// A part has no name, so a message tells it by its displacement.
-    [[noreturn]] void refuse_number(const char* name, const Scalar& value,
-                                    const Vector& direction) const {
+    [[noreturn, gnu::cold]] void refuse_number(const char* name, const Scalar& value,
+                                               const Vector& direction) const {
         detail::fail(
             name, " is ", value, " for the part along ",
             detail::combination_text(detail::copy_as<detail::Column<Scalar>>(direction), names_),

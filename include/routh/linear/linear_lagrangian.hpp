@@ -7,8 +7,8 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/integrate/detail/affine_steps.hpp>
 #include <routh/integrate/detail/segments.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/linear/detail/coefficients.hpp>
 #include <routh/numerics/cholesky.hpp>
@@ -239,20 +239,13 @@ private:
                                                         const Vector& force,
                                                         const std::vector<std::string>& names) {
         using detail::Mirror;
-        auto terms = std::make_shared<Terms>();
-        terms->mass = detail::checked_mirror("mass", mass, Mirror::symmetric, mass,
-                                             "give the same number for both");
-        terms->invert_mass(names);
-        terms->stiffness = detail::checked_mirror(
+        const Matrix even_mass = detail::checked_mirror("mass", mass, Mirror::symmetric, mass,
+                                                        "give the same number for both");
+        const Matrix even_stiffness = detail::checked_mirror(
             "stiffness", stiffness, Mirror::symmetric, mass,
             "correct it, or use from_second_order if the forces are circulatory");
-        terms->damping = detail::filled<Matrix>(mass.rows(), mass.rows(), 0);
-        terms->gyroscopic = terms->damping;
-        terms->circulatory = terms->damping;
-        terms->force = force;
-        terms->names = names.empty() ? detail::default_names(mass.rows()) : names;
-        terms->solve_for_accelerations();
-        return terms;
+        const auto undamped = detail::filled<Matrix>(mass.rows(), mass.rows(), 0);
+        return std::make_shared<Terms>(even_mass, undamped, even_stiffness, force, names);
     }
 
     template <class Edit>
@@ -325,7 +318,7 @@ const Coefficients<Scalar, N>& terms_of(const LinearLagrangian<Scalar, N>& syste
 }
 
 template <Real Scalar, int N>
-struct StepperTerms<LinearLagrangian<Scalar, N>> {
+struct AffineTerms<LinearLagrangian<Scalar, N>> {
     /// The equations for x = (q, v), without any forcing.
     static FirstOrder<Scalar> first_order(const LinearLagrangian<Scalar, N>& system) {
         const Coefficients<Scalar, N>& terms = terms_of(system);

@@ -123,9 +123,6 @@ Eigen::Vector<Scalar, N> checked_vector(const char* name, const Eigen::EigenBase
     vector.resize(size);
     for (Index i = 0; i < size; ++i) {
         vector[i] = values.data()[i];
-    }
-    // Apart from the copy, which can then be made in wide stores that do not stall wide loads.
-    for (Index i = 0; i < size; ++i) {
         if (!is_finite(vector[i])) {
             fail(name, "[", i, "] is ", vector[i], "; give a finite number");
         }

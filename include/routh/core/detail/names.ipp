@@ -2,9 +2,7 @@
 
 #include <routh/core/detail/names.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <iomanip>
 #include <iterator>
 #include <string>
@@ -34,7 +32,11 @@ void require_names(const std::vector<std::string>& names, Index size) {
     std::vector<const std::string*> seen(names.size() > few ? 2 * names.size() : 0);
     const auto is_repeated = [&](const std::string& name) {
         if (seen.empty()) {
-            return std::find(names.data(), &name, name) != &name;
+            const std::string* other = names.data();
+            while (other != &name && (other->back() != name.back() || *other != name)) {
+                ++other;
+            }
+            return other != &name;
         }
         std::size_t slot = std::hash<std::string>{}(name) % seen.size();
         while (seen[slot] != nullptr && *seen[slot] != name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/detail/checks.hpp>
+#include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/forcing.hpp>
@@ -13,8 +14,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -36,35 +39,51 @@ struct Coefficients {
     /// Whether plain loops over the matrices, which the compiler can unroll, are the fastest way.
     static constexpr bool is_small = N != Eigen::Dynamic && N <= 8;
 
-    /// Sets `inverse_mass`. Throws `Error`, in terms of `labels`, unless M is positive definite.
-    void invert_mass(const std::vector<std::string>& labels) {
+    Coefficients() = default;
+
+    /// M q'' + C q' + K q = f, for finite, symmetric matrices. Throws `Error` unless M is positive
+    /// definite. Without `labels` the coordinates are numbered.
+    Coefficients(const Matrix& m, const Matrix& c, const Matrix& k, const Vector& f,
+                 std::vector<std::string> labels)
+        : mass(m), damping(c), gyroscopic(filled<Matrix>(m.rows(), m.rows(), 0)), stiffness(k),
+          circulatory(gyroscopic), force(f), names(std::move(labels)) {
+        invert_mass();
+        if (names.empty()) {
+            names = default_names(m.rows());
+        }
+        solve_for_accelerations();
+    }
+
+    /// Sets `inverse_mass`. A refusal is in terms of `names`, if there are any.
+    void invert_mass() {
         if constexpr (is_small) {
             if (invert_definite(mass, inverse_mass)) {
                 return;
             }
         }
-        inverse_mass = copy_as<Matrix>(inverse_of_mass(dense(mass), labels));
+        inverse_mass = copy_as<Matrix>(inverse_of_mass(dense(mass), names));
     }
 
     /// Derives the members below `inverse_mass` from those above it.
     void solve_for_accelerations() {
-        if constexpr (is_small) {
-            solve_in_place();
-        } else {
-            by_position = copy_as<Matrix>(response_to(scaled(Scalar(-1), restoring())));
-            by_velocity = copy_as<Matrix>(
-                response_to(scaled(Scalar(-1), plus(dense(damping), dense(gyroscopic)))));
-            unforced = copy_as<Vector>(response_to(dense(force)));
-        }
         has_velocity_terms = !all_zero(damping) || !all_zero(gyroscopic);
         has_further_terms = has_velocity_terms || !forcings.empty();
+        by_position = against(stiffness, circulatory);
+        by_velocity = has_velocity_terms ? against(damping, gyroscopic) : damping;
+        if constexpr (is_small) {
+            unforced = filled<Vector>(N, 1, 0);
+            add_response(inverse_mass, force.data(), unforced.data());
+        } else {
+            unforced = copy_as<Vector>(response_to(dense(force)));
+        }
+        if (!all_finite(by_position) || (has_velocity_terms && !all_finite(by_velocity)) ||
+            !all_finite(unforced)) {
+            fail("the accelerations overflow the scalar type, because the mass is so small beside "
+                 "the stiffness, damping or force; choose other units or a wider type");
+        }
         by_signal.clear();
         for (const Forcing<Scalar>& forcing : forcings) {
             by_signal.push_back(response_to(forcing.patterns));
-        }
-        if (!all_finite(by_position) || !all_finite(by_velocity) || !all_finite(unforced)) {
-            fail("the accelerations overflow the scalar type, because the mass is so small beside "
-                 "the stiffness, damping or force; choose other units or a wider type");
         }
     }
 
@@ -77,22 +96,23 @@ struct Coefficients {
         }
     }
 
-    /// Sets `by_position`, `by_velocity` and `unforced` without a temporary matrix.
-    void solve_in_place() {
-        for (Index j = 0; j < N; ++j) {
-            Scalar fall = 0;
-            for (Index i = 0; i < N; ++i) {
-                Scalar pull = 0;
-                Scalar drag = 0;
-                for (Index k = 0; k < N; ++k) {
-                    pull -= inverse_mass(i, k) * (stiffness(k, j) + circulatory(k, j));
-                    drag -= inverse_mass(i, k) * (damping(k, j) + gyroscopic(k, j));
+    /// −M⁻¹ (symmetric + skew).
+    Matrix against(const Matrix& symmetric, const Matrix& skew) const {
+        if constexpr (is_small) {
+            Matrix result;
+            for (Index j = 0; j < N; ++j) {
+                for (Index i = 0; i < N; ++i) {
+                    Scalar entry = 0;
+                    for (Index k = 0; k < N; ++k) {
+                        entry -= inverse_mass(i, k) * (symmetric(k, j) + skew(k, j));
+                    }
+                    result(i, j) = entry;
                 }
-                by_position(i, j) = pull;
-                by_velocity(i, j) = drag;
-                fall += inverse_mass(j, i) * force[i];
             }
-            unforced[j] = fall;
+            return result;
+        } else {
+            return copy_as<Matrix>(
+                response_to(scaled(Scalar(-1), plus(dense(symmetric), dense(skew)))));
         }
     }
 
@@ -184,6 +204,12 @@ struct LinearAccess {
     template <class System>
     static const auto& shared(const System& system) {
         return system.terms_;
+    }
+
+    /// The system of terms that need no further check.
+    template <class System>
+    static System adopt(std::shared_ptr<const typename System::Terms> terms) {
+        return System(std::move(terms));
     }
 
     /// M q'' + K q = f with names, so that a refusal of the mass can use them.
