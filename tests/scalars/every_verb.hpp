@@ -42,8 +42,11 @@ void check_every_verb() {
     const auto damped = parts.add_damper(2, a - b).build();
     const Scalar root = sqrt(Scalar(2));
     CHECK(near(routh::poles(damped).back().imag(), root));
-    CHECK(near(routh::simulate(damped, start, grid).back().q[0],
-               2 + exp(Scalar(-2)) * (cos(2 * root) + sin(2 * root) / root)));
+    // The finer grid is taken in blocks.
+    for (const double spacing : {0.125, 1.0 / 128}) {
+        CHECK(near(routh::simulate(damped, start, routh::TimeGrid{0, 2, spacing}).back().q[0],
+                   2 + exp(Scalar(-2)) * (cos(2 * root) + sin(2 * root) / root)));
+    }
 
     CHECK(routh::stability(damped).verdict == routh::Verdict::neutral);
 

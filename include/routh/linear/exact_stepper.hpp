@@ -7,8 +7,8 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/state.hpp>
+#include <routh/integrate/detail/stepper_fit.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/ode.hpp>
 #include <routh/integrate/stepping.hpp>
 #include <routh/linear/detail/coefficients.hpp>

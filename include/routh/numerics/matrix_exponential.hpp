@@ -162,9 +162,8 @@ private:
         ones_ = filled<Column<Scalar>>(term.rows(), 1, 1);
         Column<Scalar> spare = ones_;
         change_ = zeros<Scalar>(term.rows(), term.cols());
-        for (int k = 0; k <= degree; ++k) {
-            responses_.push_back(zeros<Scalar>(input_term.rows(), input_term.cols()));
-        }
+        responses_ = std::vector(static_cast<std::size_t>(degree) + 1,
+                                 zeros<Scalar>(input_term.rows(), input_term.cols()));
         for (int j = 0; j < order; ++j) {
             add_scaled(Scalar(1), term, change_);
             Scalar weight = 1;

@@ -2,6 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/packet.hpp>
 
 #include <Eigen/Core>
 
@@ -24,19 +25,28 @@ class SampleBlock {
 public:
     SampleBlock() = default;
 
-    // Not `Constant`: Eigen fills that through memory, with narrow stores that stall the wide load
-    // after them.
-    explicit SampleBlock(const Scalar& offset) : low_(Half::Ones() * offset), high_(low_) {}
-
-    EIGEN_ALWAYS_INLINE void read(const Scalar* samples) {
-        low_ = Eigen::Map<const Half>(samples);
-        high_ = Eigen::Map<const Half>(samples + half);
+    EIGEN_ALWAYS_INLINE explicit SampleBlock(const Scalar& offset) {
+#pragma GCC unroll 8
+        for (Packet& packet : packets_) {
+            packet = offset - Packet{};
+        }
     }
 
-    /// Adds factor · samples, in two halves that are small enough for GCC to inline at -O2.
-    EIGEN_ALWAYS_INLINE void add(const Scalar& factor, const Scalar* samples) {
-        low_ += Eigen::Map<const Half>(samples) * factor;
-        high_ += Eigen::Map<const Half>(samples + half) * factor;
+    EIGEN_ALWAYS_INLINE void read(const Scalar* samples) {
+#pragma GCC unroll 8
+        for (Packet& packet : packets_) {
+            packet = load_packet(samples);
+            samples += width;
+        }
+    }
+
+    /// Adds factor · samples.
+    EIGEN_ALWAYS_INLINE void add(Scalar factor, const Scalar* samples) {
+#pragma GCC unroll 8
+        for (Packet& packet : packets_) {
+            packet += load_packet(samples) * factor;
+            samples += width;
+        }
     }
 
     /// Adds Σ_j factors[j · stride] · block j, for `count` blocks that follow each other in memory.
@@ -54,17 +64,17 @@ public:
     }
 
     EIGEN_ALWAYS_INLINE void write(Scalar* out) const {
-        Eigen::Map<Half>{out} = low_;
-        Eigen::Map<Half>{out + half} = high_;
+#pragma GCC unroll 8
+        for (const Packet& packet : packets_) {
+            store_packet(packet, out);
+            out += width;
+        }
     }
 
-    Scalar total() const { return low_.sum() + high_.sum(); }
-
 private:
-    static constexpr int half = sample_block / 2;
-    using Half = Eigen::Array<Scalar, half, 1>;
-    Half low_;
-    Half high_;
+    using Packet = typename PacketOf<Scalar>::Type;
+    static constexpr std::size_t width = sizeof(Packet) / sizeof(Scalar);
+    std::array<Packet, static_cast<std::size_t>(sample_block) / width> packets_;
 };
 
 /// So many blocks of `double` fill eight vector registers. That many independent sums keep two

@@ -72,7 +72,7 @@ public:
     }
 
     /// A copy of the samples so far, in `double` and of dynamic size.
-    Trajectory<double> so_far() const {
+    [[gnu::cold]] Trajectory<double> so_far() const {
         Trajectory<double> copy{TimeGrid<double>(path_.grid_)};
         copy.size_ = path_.size_;
         copy.last_time_ = static_cast<double>(path_.last_time_);

@@ -10,25 +10,28 @@
 #include <string>
 #include <vector>
 
-// How a motion that cannot go on throws `SimulationError`.
+// How a motion that cannot go on throws `SimulationError`. Cold functions are optimised for size,
+// which takes the compiler less time.
 
 namespace routh::detail {
 
 /// "x = 1, x' = 0, …", for the culprits or, in a small system, for all coordinates.
 ROUTH_ENGINE
-std::string describe_state(const State<double>& state, const std::vector<std::string>& names,
-                           const std::vector<Index>& culprits);
+[[gnu::cold]] std::string describe_state(const State<double>& state,
+                                         const std::vector<std::string>& names,
+                                         const std::vector<Index>& culprits);
 
 /// "x, y".
 ROUTH_ENGINE
-std::string list_names(const std::vector<std::string>& names,
-                       const std::vector<Index>& coordinates);
+[[gnu::cold]] std::string list_names(const std::vector<std::string>& names,
+                                     const std::vector<Index>& coordinates);
 
 /// Throws "at t = …, where …, <message>".
 template <Real Scalar>
-[[noreturn]] void stop_with(const Scalar& time, const Scalar* q, const Scalar* v,
-                            const std::vector<std::string>& names,
-                            const std::vector<Index>& culprits, const std::string& message) {
+[[noreturn, gnu::cold]] void stop_with(const Scalar& time, const Scalar* q, const Scalar* v,
+                                       const std::vector<std::string>& names,
+                                       const std::vector<Index>& culprits,
+                                       const std::string& message) {
     State<double> state;
     state.q.resize(std::ssize(names));
     state.v.resize(std::ssize(names));
@@ -44,16 +47,16 @@ template <Real Scalar>
 
 /// Throws "at t = …, where …, <fault> <culprits>; <remedy>".
 template <Real Scalar>
-[[noreturn]] void stop_at(const Scalar& time, const Scalar* q, const Scalar* v,
-                          const std::vector<std::string>& names, const std::vector<Index>& culprits,
-                          const std::string& fault, const char* remedy) {
+[[noreturn, gnu::cold]] void
+stop_at(const Scalar& time, const Scalar* q, const Scalar* v, const std::vector<std::string>& names,
+        const std::vector<Index>& culprits, const std::string& fault, const char* remedy) {
     stop_with(time, q, v, names, culprits,
               text(fault, " ", list_names(names, culprits), "; ", remedy));
 }
 
 /// The indices at which either array is not finite.
 template <Real Scalar>
-std::vector<Index> non_finite(const Scalar* first, const Scalar* second, Index size) {
+[[gnu::cold]] std::vector<Index> non_finite(const Scalar* first, const Scalar* second, Index size) {
     std::vector<Index> found;
     for (Index i = 0; i < size; ++i) {
         if (!is_finite(first[i]) || !is_finite(second[i])) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/recorder.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
@@ -9,6 +10,7 @@
 #include <routh/numerics/sample_block.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <limits>
@@ -105,7 +107,9 @@ private:
     bool is_moderate(const Dense<Scalar>& blocks) const {
         SampleBlock<Scalar> sum(0);
         sum.add_products(&margin_, 0, blocks.cols(), blocks.data());
-        return is_finite(sum.total());
+        std::array<Scalar, static_cast<std::size_t>(sample_block)> sums;
+        sum.write(sums.data());
+        return all_finite(sums);
     }
 
     /// Fills the table, and takes `leap_` from one sample to a block of them.

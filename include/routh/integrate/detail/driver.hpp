@@ -11,8 +11,8 @@
 #include <routh/integrate/detail/flow.hpp>
 #include <routh/integrate/detail/multistep.hpp>
 #include <routh/integrate/detail/stepper_copies.hpp>
+#include <routh/integrate/detail/stepper_fit.hpp>
 #include <routh/integrate/detail/stepper_state.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/stepping.hpp>
 
 #include <concepts>

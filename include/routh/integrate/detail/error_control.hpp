@@ -3,7 +3,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/integrate/detail/sensitivity.hpp>
 #include <routh/integrate/detail/step_hints.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_fit.hpp>
 #include <routh/numerics/error_norm.hpp>
 #include <routh/numerics/tolerances.hpp>
 

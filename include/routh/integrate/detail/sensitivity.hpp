@@ -4,7 +4,7 @@
 #include <routh/core/simulation_error.hpp>
 #include <routh/core/system.hpp>
 #include <routh/integrate/detail/step_hints.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
+#include <routh/integrate/detail/stepper_fit.hpp>
 #include <routh/numerics/split_mix.hpp>
 
 #include <algorithm>

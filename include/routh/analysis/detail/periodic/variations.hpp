@@ -7,6 +7,7 @@
 #include <routh/core/time_grid.hpp>
 #include <routh/integrate/adaptive.hpp>
 #include <routh/integrate/detail/step_hints.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/integrate/simulate.hpp>
 #include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>

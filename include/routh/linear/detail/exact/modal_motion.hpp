@@ -22,6 +22,8 @@ namespace routh::detail {
 /// λ = ω², and is continuous through λ = 0.
 template <Real Scalar>
 struct Swing {
+    Swing() = default;
+
     Swing(const Scalar& eigenvalue, const Scalar& time) {
         const Scalar frequency = sqrt(abs(eigenvalue));
         const Scalar angle = frequency * time / 2;
@@ -74,16 +76,19 @@ public:
 
     ModalMotion(const NormalForm<Scalar>& form, const Dense<Scalar>& force,
                 const State<Scalar, N>& start, const Scalar& step)
-        : origin_(start.q), step_(step) {
+        : origin_(start.q), step_(step), modes_(static_cast<std::size_t>(start.q.size())) {
         const Column<Scalar> position = form.project(start.q.data());
         const Column<Scalar> rate = form.project(start.v.data());
         const Dense<Scalar> load = form.modal_loads(force);
-        modes_.reserve(static_cast<std::size_t>(position.size()));
+        // Filled in place, since a vector that can grow takes much longer to compile.
+        Mode* next = modes_.data();
         for (Index j = 0; j < position.size(); ++j) {
             const Scalar acceleration = load(j, 0) - form.eigenvalues[j] * position[j];
             if (rate[j] != 0 || acceleration != 0) {
-                modes_.emplace_back(columns_as<Vector>(form.shapes, j, 1), form.eigenvalues[j],
-                                    ModeState<Scalar>{0, rate[j], acceleration}, step);
+                (next++)->set(columns_as<Vector>(form.shapes, j, 1), form.eigenvalues[j],
+                              {0, rate[j], acceleration}, step);
+            } else {
+                modes_.pop_back();
             }
         }
     }
@@ -143,10 +148,12 @@ private:
     using Tile = std::array<Scalar, static_cast<std::size_t>(sample_tile)>;
 
     struct Mode {
-        Mode(const Vector& mode_shape, const Scalar& mode_eigenvalue,
-             const ModeState<Scalar>& first, const Scalar& step)
-            : shape(mode_shape), eigenvalue(mode_eigenvalue), start(first), now(first),
-              leap(eigenvalue, static_cast<Scalar>(sample_block) * step) {
+        void set(const Vector& mode_shape, const Scalar& mode_eigenvalue,
+                 const ModeState<Scalar>& first, const Scalar& step) {
+            shape = mode_shape;
+            eigenvalue = mode_eigenvalue;
+            start = first;
+            leap = {eigenvalue, static_cast<Scalar>(sample_block) * step};
             for (std::size_t lane = 0; lane < sample_count; ++lane) {
                 const Swing<Scalar> swing(eigenvalue, static_cast<Scalar>(lane) * step);
                 sines[lane] = swing.sine;

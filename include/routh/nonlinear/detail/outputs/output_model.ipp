@@ -5,6 +5,7 @@
 #include <routh/expression/detail/derivatives.hpp>
 #include <routh/expression/detail/tape.hpp>
 #include <routh/expression/detail/tape_compiler.hpp>
+#include <routh/integrate/detail/stepper_terms.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_queries.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
 #include <routh/nonlinear/detail/outputs/output_model.hpp>
