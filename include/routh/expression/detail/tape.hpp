@@ -33,16 +33,17 @@ Array apply(Op op, const Array& a, const Array& b, const Array& c) {
 /// Outputs of a graph as a flat list of instructions. Made by `compile`.
 ///
 /// The memory holds t, q, v and a, then the numbers that stay fixed along a motion, then the
-/// multipliers, then one slot for each instruction. Nearly all instructions have one form, and run
-/// without a branch.
+/// multipliers, then one slot for each instruction, in the order in which they run. Nearly all
+/// instructions have one form, and run without a branch.
 struct Tape {
-    /// result = factor · a · b + c
+    /// factor · a · b + c. Loads limit the speed, so the slots a and b share a word.
     struct MultiplyAdd {
+        Slot a() const { return static_cast<Slot>(both); }
+        Slot b() const { return static_cast<Slot>(both >> 32U); }
+
         double factor;
-        Slot a;
-        Slot b;
+        std::uint64_t both;
         Slot c;
-        Slot result;
     };
 
     /// `sin` stands for the sine and, in the next slot, the cosine.
@@ -56,6 +57,8 @@ struct Tape {
     struct Stage {
         std::vector<Call> calls;
         std::vector<MultiplyAdd> arithmetic;
+        /// Where the results of the arithmetic begin.
+        Slot first_result = 0;
     };
 
     struct Output {
@@ -114,8 +117,9 @@ struct Tape {
                     slots[call.result] = apply(call.op, slots[a], slots[b], slots[c]);
                 }
             }
+            Number* result = slots + stage.first_result;
             for (const MultiplyAdd& step : stage.arithmetic) {
-                slots[step.result] = step.factor * slots[step.a] * slots[step.b] + slots[step.c];
+                *result++ = step.factor * slots[step.a()] * slots[step.b()] + slots[step.c];
             }
         }
         Number* next = slots + slot_count;

@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -60,6 +61,15 @@ private:
         double factor;
         Slot a;
         Slot b;
+    };
+
+    /// result = factor · a · b + c
+    struct Step {
+        double factor;
+        Slot a;
+        Slot b;
+        Slot c;
+        Slot result;
     };
 
     /// The longest chain of calls (`stage`) and of instructions (`level`) on which a slot depends.
@@ -161,12 +171,40 @@ private:
         return result;
     }
 
-    /// Orders the arithmetic by level, so that neighbouring instructions are independent.
+    /// Orders the arithmetic by level, so that neighbouring instructions are independent, and
+    /// numbers the slots again in that order.
     void schedule() {
-        for (const std::vector<Tape::MultiplyAdd>& level : levels_) {
-            for (const Tape::MultiplyAdd& step : level) {
-                tape_.stages[depths_[step.result].stage].arithmetic.push_back(step);
+        std::vector<std::vector<Step>> stages(tape_.stages.size());
+        for (const std::vector<Step>& level : levels_) {
+            for (const Step& step : level) {
+                stages[depths_[step.result].stage].push_back(step);
             }
+        }
+        std::vector<Slot> places(depths_.size());
+        Slot next = 0;
+        for (; next < first_multiplier_ + tape_.multiplier_count; ++next) {
+            places[next] = next;
+        }
+        for (std::size_t k = 0; k < stages.size(); ++k) {
+            Tape::Stage& stage = tape_.stages[k];
+            for (Tape::Call& call : stage.calls) {
+                const auto [a, b, c] = call.operands;
+                const Slot result = call.result;
+                call = {call.op, {places[a], places[b], places[c]}, next};
+                places[result] = next++;
+                if (call.op == Op::sin) {
+                    places[result + 1] = next++;
+                }
+            }
+            stage.first_result = next;
+            for (const auto& [factor, a, b, c, result] : stages[k]) {
+                stage.arithmetic.push_back(
+                    {factor, places[a] | (std::uint64_t{places[b]} << 32U), places[c]});
+                places[result] = next++;
+            }
+        }
+        for (Tape::Output& output : tape_.outputs) {
+            output.slot = places[output.slot];
         }
     }
 
@@ -179,7 +217,7 @@ private:
     /// For each angle, the slot of its sine, or 0.
     std::vector<Slot> sines_;
     std::vector<Depth> depths_;
-    std::vector<std::vector<Tape::MultiplyAdd>> levels_;
+    std::vector<std::vector<Step>> levels_;
     Tape tape_;
 };
 
