@@ -2,6 +2,8 @@
 
 #include "support/bodies.hpp"
 
+#include <routh/analysis/detail/balance/resting_tree.hpp>
+#include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 
 #include <random>
@@ -41,7 +43,9 @@ Vector by_recursion(const Nonlinear& system, const State& state, double time) {
 /// A mechanism of random joints, each with a body, and some springs, dampers, rotors and forces.
 class RandomTree {
 public:
-    explicit RandomTree(unsigned seed) : random_(seed) {}
+    /// In a steady one nothing depends on the time, and gears are linear.
+    explicit RandomTree(unsigned seed, bool is_steady = false)
+        : random_(seed), is_steady_(is_steady) {}
 
     Nonlinear in_space(int count) {
         std::vector<Space> frames{Space{}};
@@ -56,10 +60,11 @@ public:
             }
         }
         const Space other = frames[pick(count)];
+        outputs = {frames.back().point({1, 2, 3})[0], rate(frames.back().point({1, 2, 3})[2])};
         parts_.add_spring(3, frames.back().point({0.1, 0.2, 0.3}), other.point({1, 0, 0}), 0.5)
             .add_damper(0.3, frames.back(), other)
             .add_force({1, drive(), -2}, frames[1].point({0.2, 0, 0.1}))
-            .set_gravity({0.5, sin(parts_.time()), -9.81});
+            .set_gravity({0.5, is_steady_ ? 0 : sin(parts_.time()), -9.81});
         return finished();
     }
 
@@ -80,6 +85,7 @@ public:
             parts_.add_body(2 + length(), 0.2,
                             frames.back().translated({length(), 0.2}).rotated(drive()));
         }
+        outputs = {frames.back().point({1, 2})[0], rate(frames.back().point({1, 2})[1])};
         parts_.add_particle(0.7, frames.back().point({0.3, length()})).set_gravity({0, -9.81});
         return finished();
     }
@@ -92,6 +98,9 @@ public:
         }
         return drawn;
     }
+
+    /// A coordinate of a point on the last link, and the rate of another.
+    std::vector<routh::Expr> outputs;
 
 private:
     std::size_t pick(int count) { return random_() % static_cast<unsigned>(count); }
@@ -111,9 +120,9 @@ private:
         const std::size_t kind = pick(4);
         if (kind == 0 && !plain_.empty()) {
             const routh::Expr leader = plain_[pick(static_cast<int>(plain_.size()))];
-            return pick(2) == 0 ? -2 * leader + 0.1 : sin(leader) * parts_.time();
+            return pick(2) == 0 || is_steady_ ? -2 * leader + 0.1 : sin(leader) * parts_.time();
         }
-        return kind == 1 ? cos(2 * parts_.time()) : 0.7;
+        return kind == 1 && !is_steady_ ? cos(2 * parts_.time()) : 0.7;
     }
 
     Vector3d axis() {
@@ -160,6 +169,7 @@ private:
     }
 
     std::mt19937 random_;
+    bool is_steady_;
     routh::Mechanism<> parts_;
     /// The coordinates that belong to no ball or free joint in space.
     std::vector<routh::Expr> plain_;
@@ -234,6 +244,153 @@ TEST_CASE("a tree whose mass is singular names the coordinate, in any units") {
         CHECK_REFUSED("singular",
                       routh::accelerations(gimbal, State{column({0.3, pi / 2, 0.7}), regular.v}));
     }
+}
+
+/// The same system by Lagrange's equations alone.
+Nonlinear without_recursion(const Nonlinear& system) {
+    const routh::detail::Dynamics& dynamics = routh::detail::dynamics_of(system);
+    routh::detail::Description description = dynamics.description();
+    description.articulation = nullptr;
+    return routh::detail::NonlinearAccess::make(
+        routh::detail::record_dynamics(description, system.names(), dynamics.unconstrained));
+}
+
+TEST_CASE("the derivatives of the recursion are those of Lagrange's equations") {
+    for (unsigned seed = 0; seed < 4; ++seed) {
+        CAPTURE(seed);
+        RandomTree tree(seed + 100);
+        const int count = 1 + static_cast<int>(seed % 3);
+        const Nonlinear system = seed % 3 == 0 ? tree.in_plane(count + 1) : tree.in_space(count);
+        const State state = tree.state(system.size());
+        const auto found = routh::acceleration_derivatives(system, state, 0.4);
+        const auto expected =
+            routh::acceleration_derivatives(without_recursion(system), state, 0.4);
+        const double allowed = 1e-11 * (expected.by_position.norm() + expected.by_velocity.norm());
+        CHECK(gap(found.by_position, expected.by_position) < allowed);
+        CHECK(gap(found.by_velocity, expected.by_velocity) < allowed);
+        CHECK(gap(found.by_time, expected.by_time) < allowed);
+    }
+}
+
+bool has_rest_tapes(const Nonlinear& system, const Vector& q) {
+    routh::detail::RestTerms terms{true};
+    return routh::detail::linearize_resting_tree(routh::detail::dynamics_of(system), {}, q, {},
+                                                 terms);
+}
+
+void check_alike(const Matrix& found, const Matrix& expected, double scale) {
+    CHECK(gap(found, expected) <= 1e-11 * scale);
+    CHECK(((expected.array() != 0) || (found.array() == 0)).all());
+}
+
+TEST_CASE("a resting tree's linear model and plant are those of the general route") {
+    for (unsigned seed = 0; seed < 4; ++seed) {
+        CAPTURE(seed);
+        RandomTree tree(seed, true);
+        const int count = 1 + static_cast<int>(seed % 3);
+        const Nonlinear loose = seed % 3 == 0 ? tree.in_plane(count + 1) : tree.in_space(count);
+        State rest{tree.state(loose.size()).q, Vector::Zero(loose.size())};
+        routh::detail::normalise_attitudes(routh::detail::dynamics_of(loose).description(), rest);
+        const Vector holding = routh::inverse_dynamics(loose, rest, rest.v);
+        const Nonlinear system = loose.with_force([&](const auto& q, const auto&, const auto&) {
+            Eigen::VectorX<routh::Expr> force = holding.cast<routh::Expr>();
+            force[0] = routh::parameter("u", 0) * cos(q[q.size() - 1]) + holding[0];
+            return force;
+        });
+        REQUIRE(has_rest_tapes(system, rest.q));
+        const Nonlinear general = without_recursion(system);
+        const System found = routh::linearize(system, rest.q);
+        const System expected = routh::linearize(general, rest.q);
+        CHECK(found.names() == expected.names());
+        check_alike(found.mass(), expected.mass(), expected.mass().norm());
+        check_alike(found.stiffness(), expected.stiffness(), expected.stiffness().norm());
+        check_alike(found.circulatory(), expected.circulatory(), expected.stiffness().norm());
+        check_alike(found.damping(), expected.damping(), expected.damping().norm());
+        check_alike(found.gyroscopic(), expected.gyroscopic(), expected.damping().norm());
+
+        routh::Ports ports{.inputs = {"u"}};
+        if (seed > 0) {
+            ports.outputs = tree.outputs;
+        }
+        const routh::Plant plant = routh::state_space(system, rest.q, ports);
+        const routh::Plant other = routh::state_space(general, rest.q, ports);
+        check_alike(plant.c, other.c, other.c.norm());
+        CHECK(plant.d == other.d);
+        CHECK(gap(plant.a, other.a) < 1e-11 * other.a.norm());
+        CHECK(gap(plant.b, other.b) <= 1e-11 * other.b.norm());
+        CHECK(plant.output_names == other.output_names);
+        const State near{rest.q + 0.1 * tree.state(loose.size()).q, tree.state(loose.size()).v};
+        CHECK(gap(plant.deviation(near, 1), other.deviation(near, 1)) < 1e-12);
+    }
+}
+
+TEST_CASE("a resting tree keeps the zeros and refusals of linearize") {
+    const auto arm = [](double unit, const auto& extend) {
+        routh::Mechanism<> parts;
+        const Space root = Space{}.translated({1e6 * unit, 0, 0}).rotated_z(0.4);
+        const Space turret = parts.revolute_joint("yaw", root, {0, 0, 1});
+        const Space boom = parts.revolute_joint("pitch", turret.rotated_z(0.3), {3, 4, 0});
+        const double moment = unit * unit;
+        parts.add_body(2, moment, boom.translated({0, 0, -unit})).set_gravity({0, 0, -9.81 * unit});
+        extend(parts, parts.coordinate("pitch"));
+        return parts.build();
+    };
+    for (const double unit : {1e-9, 1.0, 1e6}) {
+        const Nonlinear plain = arm(unit, [](auto&, auto) {});
+        REQUIRE(has_rest_tapes(plain, column({0.7, pi})));
+        const System upright = routh::linearize(plain, {0.7, pi});
+        CHECK(gap(upright.stiffness()(1, 1) / (unit * unit), -2 * 9.81) < 1e-13);
+        CHECK(upright.stiffness()(0, 0) == 0);
+        CHECK(upright.stiffness()(0, 1) == 0);
+        CHECK(upright.mass()(0, 1) == 0);
+        CHECK_REFUSED("not an equilibrium", routh::linearize(plain, {0.7, 1e-5}));
+    }
+    const Nonlinear stopped =
+        arm(1, [](auto& parts, auto pitch) { parts.add_spring(5, max(pitch, routh::Expr(0))); });
+    CHECK_REFUSED("kink", routh::linearize(stopped, {0, 0}));
+    CHECK(has_rest_tapes(stopped, column({0, -pi})));
+    const Nonlinear rubbing =
+        arm(1, [](auto& parts, auto pitch) { parts.add_torque(-abs(rate(pitch)), pitch); });
+    CHECK_REFUSED("kink", routh::linearize(rubbing, {0, 0}));
+    const routh::Expr u = routh::parameter("u", 0);
+    const Nonlinear towed =
+        arm(1, [&](auto& parts, auto pitch) { parts.add_damper(1, pitch - u); });
+    CHECK_REFUSED("rate", routh::state_space(towed, {0, 0}, {.inputs = {"u"}}));
+    const Nonlinear rectified =
+        arm(1, [&](auto& parts, auto pitch) { parts.add_torque(abs(u), pitch); });
+    CHECK_REFUSED("kink", routh::state_space(rectified, {0, 0}, {.inputs = {"u"}}));
+}
+
+TEST_CASE("a resting tree's forces and outputs may have any function, away from its kinks") {
+    routh::Mechanism<> parts;
+    const Space link = parts.revolute_joint("a", Space{}, {0, 0, 1});
+    const routh::Expr a = parts.coordinate(0);
+    const routh::Expr u = routh::parameter("u", 0);
+    parts.add_body(1, 2, link).add_torque(u, a);
+    const auto loaded = [&](const routh::Expr& torque) {
+        return routh::Mechanism<>(parts).add_torque(torque, a).build();
+    };
+    const Nonlinear smooth = loaded(1 - exp(a) - tan(2 * a) - asin(3 * a) - log1p(4 * a) -
+                                    atan2(5 * a, 1 + a) - routh::parameter("c", 6) * tanh(rate(a)));
+    for (const double c : {6.0, 7.0}) {
+        const Nonlinear system = c == 6 ? smooth : smooth.with_parameter("c", c);
+        REQUIRE(has_rest_tapes(system, column({0})));
+        CHECK(gap(routh::linearize(system, {0}).stiffness()(0, 0), 15.0) < 1e-14);
+        CHECK(gap(routh::linearize(system, {0}).damping()(0, 0), c) < 1e-14);
+    }
+    CHECK(!has_rest_tapes(loaded(exp(-a)), column({0})));
+    CHECK(!has_rest_tapes(loaded(exp(-1000 * a)), column({1})));
+    CHECK_REFUSED("kink", routh::linearize(loaded(pi - atan2(sin(a), a - 1)), {0}));
+
+    const auto plant_with = [&](const routh::Expr& output) {
+        return routh::state_space(smooth, {0}, {.inputs = {"u"}, .outputs = {output}});
+    };
+    CHECK(plant_with(exp(2 * a) + 3 * rate(a)).c == Matrix{{2, 3}});
+    CHECK(plant_with(a + 4 * u).d(0, 0) == 4);
+    CHECK(gap(plant_with(rate(rate(a))).d(0, 0), 0.5) < 1e-15);
+    CHECK_REFUSED("kink", plant_with(abs(a)));
+    CHECK_REFUSED("rate", plant_with(rate(a - u)));
+    CHECK_REFUSED("changes with time", plant_with(a * sin(parts.time())));
 }
 
 } // namespace

@@ -220,6 +220,13 @@ struct LinearAccess {
         return System(System::checked_terms(mass, stiffness, force, names));
     }
 
+    /// From terms that are known to be sound, up to their `inverse_mass`.
+    template <class System, class Terms>
+    static System unchecked(std::shared_ptr<Terms> terms) {
+        terms->solve_for_accelerations();
+        return System(std::shared_ptr<const Terms>(std::move(terms)));
+    }
+
     template <class System, class Edit>
     static System edited(const System& system, const Edit& edit) {
         return system.edited(edit);

@@ -4,7 +4,9 @@
 #include <routh/analysis/detail/balance/linear_model.hpp>
 #include <routh/analysis/detail/balance/linearisation.hpp>
 #include <routh/analysis/detail/balance/linearize_balance.hpp>
+#include <routh/analysis/detail/balance/resting_tree.hpp>
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -13,6 +15,18 @@ namespace routh::detail {
 ROUTH_ENGINE
 LinearLagrangian<double> linearize_balance(const Dynamics& dynamics, const Balance& balance,
                                            const Eigen::VectorXd& q, const Eigen::VectorXd& v) {
+    if (RestTerms rest{true}; linearize_resting_tree(dynamics, balance, q, v, rest)) {
+        auto terms = std::make_shared<Coefficients<double, Eigen::Dynamic>>();
+        terms->mass.swap(rest.mass);
+        terms->inverse_mass.swap(rest.inverse_mass);
+        terms->stiffness.swap(rest.stiffness);
+        terms->circulatory.swap(rest.circulatory);
+        terms->damping.swap(rest.damping);
+        terms->gyroscopic.swap(rest.gyroscopic);
+        terms->force = zeros<double>(terms->mass.rows());
+        terms->names = *rest.names;
+        return LinearAccess::unchecked<LinearLagrangian<double>>(std::move(terms));
+    }
     std::optional<LinearLagrangian<double>> model;
     in_chart(dynamics, balance, {q, v}, Given::balance, ChartStyle::body_axes,
              [&model](const Chart& chart, const Balance& own) {

@@ -12,6 +12,8 @@ namespace routh::detail {
 class Dynamics;
 class Graph;
 class Model;
+struct Point;
+struct RestTerms;
 
 /// q'' as nodes of a graph. It holds if it is finite, and each pivot exceeds `rounding` times its
 /// entry of `diagonal`, which is the size of the terms behind it.
@@ -36,6 +38,12 @@ struct Articulation {
     bool (*take_route)(Model&);
     /// The `Accelerate` of that route.
     void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
+    /// Fills in the terms about rest at q, or returns false; see `RestLinearisation`.
+    bool (*linearize)(const Dynamics&, const double*, RestTerms&);
+    /// Derives `Outputs::tree_slopes`.
+    std::vector<Id> (*slopes)(const Model&, Graph&);
+    /// Writes the derivatives of q'' by the state from those, or returns false if M is in doubt.
+    bool (*differentiate)(const Dynamics&, const Point&, double*);
 };
 
 /// q'' by the recursion, in a copy of the model's graph. Nothing if the model has no joints, has

@@ -19,6 +19,7 @@ namespace routh::detail {
 class ConstraintModel;
 class Dynamics;
 class Model;
+struct BoundRestTapes;
 struct ContactState;
 struct Directions;
 struct Rotations;
@@ -150,6 +151,8 @@ public:
     /// Made by `cyclic_directions_of` and `rotations_of`.
     Lazy<std::shared_ptr<const Directions>> cyclic_directions;
     Lazy<std::shared_ptr<const Rotations>> rotations;
+    /// Made by `linearize_tree`.
+    Lazy<std::shared_ptr<const BoundRestTapes>> rest_tapes;
 
 private:
     template <class...>

@@ -29,6 +29,7 @@
 namespace routh::detail {
 
 struct ModelHints;
+struct RestTapes;
 struct SparseJacobian;
 template <class...>
 class PatternLdlt;
@@ -220,6 +221,9 @@ public:
         if (kind == Outputs::dense_terms || kind == Outputs::sparse_terms) {
             return kind == Outputs::dense_terms ? dense_terms(g) : sparse_terms(g);
         }
+        if (kind == Outputs::tree_slopes) {
+            return description.articulation->slopes(*this, g);
+        }
         if (kind == Outputs::energies) {
             return concatenated(
                 concatenated({lagrangian, ForwardSweeps(g, {lagrangian}).by(Op::time)[0]}, momenta),
@@ -275,6 +279,8 @@ public:
     Tape dynamics;
     /// Made by `hints_of`, when the model is first simulated.
     Lazy<std::shared_ptr<const ModelHints>> hints;
+    /// Made by `bind_rest_tapes`.
+    Lazy<std::shared_ptr<const RestTapes>> rest_tapes;
     /// Made by `sparse_mass_of`.
     Lazy<std::shared_ptr<const PatternLdlt<>>> sparse_mass;
     /// Made when `Stiff` first asks for it.

@@ -2,6 +2,7 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/nonlinear/detail/model/constraint_engine.hpp>
+#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_derivatives.hpp>
 #include <routh/nonlinear/detail/model/sparse_mass.hpp>
 
@@ -14,6 +15,10 @@ void differentiate(const Dynamics& dynamics, Outputs by, const Point& point,
                    MassSolver<double>& solver, Eigen::MatrixXd& columns) {
     if (dynamics.is_constrained()) {
         dynamics.description().engine->differentiate(dynamics, by, point, columns);
+        return;
+    }
+    if (by == Outputs::by_state && dynamics.model->route == Route::recursion &&
+        dynamics.description().articulation->differentiate(dynamics, point, columns.data())) {
         return;
     }
     std::copy_n(dynamics.run(by, point), columns.size(), columns.data());

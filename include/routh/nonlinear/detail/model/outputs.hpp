@@ -30,8 +30,11 @@ enum class Outputs {
     dense_terms,
     /// F, then the nonzeros of that triangle.
     sparse_terms,
+    /// For `Route::recursion`, the columns of `by_state`, and then those of M, with zeros below its
+    /// diagonal.
+    tree_slopes,
 };
 
-inline constexpr std::size_t output_kinds = 10;
+inline constexpr std::size_t output_kinds = static_cast<std::size_t>(Outputs::tree_slopes) + 1;
 
 } // namespace routh::detail

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -31,6 +32,8 @@ struct LinkAttitude {
     /// ω, and |q|'/|q|.
     SymbolVector spin;
     Symbol swelling;
+    /// ω', where that is no unknown.
+    SymbolVector spin_rate = {};
 };
 
 /// A frame of the tree. From its parent's frame it is reached by the `offset`, then the fixed turn
@@ -58,5 +61,17 @@ struct TreeLink {
     Symbol carried_mass = {};
     Symbol carried_moment = {};
 };
+
+/// For each coordinate on which a link's offset depends, the derivative of the offset.
+template <class...>
+std::map<std::size_t, SymbolVector> directions_of(const TreeLink& link) {
+    std::map<std::size_t, SymbolVector> directions;
+    for (std::size_t i = 0; i < 3; ++i) {
+        for (const auto& [k, slope] : link.travel[i].slopes) {
+            directions[k][i] = slope;
+        }
+    }
+    return directions;
+}
 
 } // namespace routh::detail

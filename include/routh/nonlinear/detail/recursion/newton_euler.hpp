@@ -35,8 +35,9 @@ LinkMotion motion_of(const TreeLink& link, const LinkMotion& parent) {
     }
     const SymbolVector relative =
         link.attitude ? link.attitude->spin : SymbolVector{{{}, {}, link.rotation.rate}};
-    own.spin_rate =
-        own.spin_rate + cross(own.spin, relative) + SymbolVector{{{}, {}, link.rotation.bias}};
+    const SymbolVector change =
+        link.attitude ? link.attitude->spin_rate : SymbolVector{{{}, {}, link.rotation.bias}};
+    own.spin_rate = own.spin_rate + cross(own.spin, relative) + change;
     own.spin = own.spin + relative;
     const SymbolVector& w = own.spin;
     for (std::size_t i = 0; i < 3; ++i) {

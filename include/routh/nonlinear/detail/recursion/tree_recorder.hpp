@@ -172,12 +172,7 @@ private:
     bool add_freedoms(const TreeLink& link) {
         std::vector<Freedom>& travels = equations.travels.emplace_back();
         std::vector<Freedom>& turns = equations.turns.emplace_back();
-        std::map<std::size_t, SymbolVector> directions;
-        for (std::size_t i = 0; i < 3; ++i) {
-            for (const auto& [k, slope] : link.travel[i].slopes) {
-                directions[k][i] = slope;
-            }
-        }
+        std::map<std::size_t, SymbolVector> directions = directions_of(link);
         for (const auto& [k, slope] : link.rotation.slopes) {
             turns.push_back({k, {{{{}, {}, slope}}}});
         }

@@ -8,7 +8,9 @@
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/part_list.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
+#include <routh/nonlinear/detail/recursion/rest_linearisation.hpp>
 #include <routh/nonlinear/detail/recursion/tree_recorder.hpp>
+#include <routh/nonlinear/detail/recursion/tree_slopes.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -99,7 +101,8 @@ std::shared_ptr<const Articulation> articulation_of(const Description& whole,
                                                     const PartList& parts) {
     return std::make_shared<Articulation>(
         Articulation{whole.lagrangian, on_attitudes(whole, remainder_of(parts)), &record_tree<>,
-                     &take_tree_route<>, &accelerate_tree<>});
+                     &take_tree_route<>, &accelerate_tree<>, &linearize_tree<>,
+                     &derive_tree_slopes<>, &differentiate_tree<>});
 }
 
 } // namespace routh::detail
