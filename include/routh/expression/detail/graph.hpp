@@ -190,6 +190,7 @@ public:
 
 private:
     static constexpr Id vacant = ~Id{0};
+    static constexpr std::size_t kept_users = 4;
 
     /// Splits a node into its numerical factor and the rest.
     std::pair<double, Id> split(Id id) const {
@@ -234,44 +235,73 @@ private:
                cosine.op == Op::cos && sine.operands == cosine.operands;
     }
 
-    /// The entry of the hash table that holds the node, or the vacant one where it belongs.
-    Id& entry_for(const Node& node) {
+    /// Whether an entry is vacant or has the node.
+    bool ends_search(Id entry, const Node& node) const {
+        return entry == vacant ||
+               (nodes_[entry].op == node.op && nodes_[entry].operands == node.operands &&
+                std::bit_cast<std::uint64_t>(nodes_[entry].number) ==
+                    std::bit_cast<std::uint64_t>(node.number));
+    }
+
+    Id& hashed_entry_for(const Node& node) {
         const auto bits = std::bit_cast<std::uint64_t>(node.number);
         std::uint64_t hash = bits ^ (bits >> 32U) ^ static_cast<std::uint64_t>(node.op);
         for (const Id operand : node.operands) {
             hash = (hash * 0x9E3779B97F4A7C15ULL) + operand;
         }
         for (hash = (hash * 0x9E3779B97F4A7C15ULL) >> 32U;; ++hash) {
-            Id& entry = table_[hash & (table_.size() - 1)];
-            if (entry == vacant ||
-                (nodes_[entry].op == node.op && nodes_[entry].operands == node.operands &&
-                 std::bit_cast<std::uint64_t>(nodes_[entry].number) == bits)) {
+            if (Id& entry = table_[hash & (table_.size() - 1)]; ends_search(entry, node)) {
                 return entry;
             }
         }
     }
 
-    Id insert(Node node) {
-        if (2 * nodes_.size() >= table_.size()) {
-            table_.assign(std::max<std::size_t>(256, 2 * table_.size()), vacant);
-            for (Id id = 0; id < nodes_.size(); ++id) {
-                entry_for(nodes_[id]) = id;
+    /// The entry that holds the node, or the vacant one that it must then take.
+    Id& entry_for(const Node& node) {
+        const auto [a, b, c] = node.operands;
+        const std::size_t newest = std::max(a, std::max(b, c));
+        for (std::size_t k = 0; k < kept_users && newest != zero; ++k) {
+            if (Id& entry = users_[kept_users * newest + k]; ends_search(entry, node)) {
+                return entry;
             }
         }
-        Id& entry = entry_for(node);
-        if (entry == vacant) {
-            for (std::size_t k = 0; k < operand_count(node.op); ++k) {
-                node.inputs |= nodes_[node.operands[k]].inputs;
+        if (2 * hashed_count_ >= table_.size()) {
+            std::vector<Id> old(std::max<std::size_t>(64, 2 * table_.size()), vacant);
+            old.swap(table_);
+            for (const Id id : old) {
+                if (id != vacant) {
+                    hashed_entry_for(nodes_[id]) = id;
+                }
             }
-            entry = static_cast<Id>(nodes_.size());
-            nodes_.push_back(node);
         }
+        Id& entry = hashed_entry_for(node);
+        hashed_count_ += entry == vacant ? 1 : 0;
         return entry;
     }
 
+    Id insert(Node node) {
+        Id& entry = entry_for(node);
+        if (entry != vacant) {
+            return entry;
+        }
+        for (std::size_t k = 0; k < operand_count(node.op); ++k) {
+            node.inputs |= nodes_[node.operands[k]].inputs;
+        }
+        const Id id = entry = static_cast<Id>(nodes_.size());
+        nodes_.push_back(node);
+        for (std::size_t k = 0; k < kept_users; ++k) {
+            users_.push_back(vacant);
+        }
+        return id;
+    }
+
     std::vector<Node> nodes_;
-    /// The hash table of the nodes, with open addressing and linear probing.
+    /// For each node, the first `kept_users` of which it is the newest operand. They are near each
+    /// other in memory, whereas in a large graph each hashed lookup misses the cache.
+    std::vector<Id> users_;
+    /// The hash table of the other nodes, with open addressing and linear probing.
     std::vector<Id> table_;
+    std::size_t hashed_count_ = 0;
 };
 
 inline std::vector<Id> concatenated(std::vector<Id> first, const std::vector<Id>& second) {
