@@ -15,6 +15,7 @@
 #include <routh/numerics/dense.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -27,31 +28,44 @@ namespace routh::detail {
 ROUTH_ENGINE
 void put_on_units(Description& description) {
     Replacement<> units = unit_quaternions(description);
-    description = replaced(std::move(description), units);
+    description = replaced(description, units);
+}
+
+/// For each attitude, the nine entries of M in its x, y and z: at the neutral state, and then at
+/// one next to it.
+ROUTH_ENGINE
+std::array<std::vector<Expr>, 2> attitude_masses(const Description& description) {
+    Recording recording{description.size, description.constraints.size(), {}, {}, {}};
+    Graph& g = recording.graph;
+    const std::vector<Id> momenta = gradient(g, {Importer(recording)(description.lagrangian)},
+                                             {Graph::one}, Op::velocity, description.size);
+    std::vector<Id> blocks;
+    for (const Attitude& attitude : description.attitudes) {
+        const auto first = static_cast<std::size_t>(attitude.first) + 1;
+        ForwardSweeps sweeps(g, {&momenta[first], &momenta[first] + 3});
+        for (std::size_t j = 0; j < 3; ++j) {
+            blocks = concatenated(std::move(blocks), sweeps.by(Op::velocity, first + j));
+        }
+    }
+    const auto at = [&](double offset) {
+        Substitutes with{std::vector<Expr>(description.size, offset),
+                         std::vector<Expr>(description.size), offset};
+        for (const Attitude& attitude : description.attitudes) {
+            std::copy_n(Quaternion<Expr>{1, 0, 0, 0}.begin(), 4, with.q.begin() + attitude.first);
+        }
+        return substituted(recording, blocks, with);
+    };
+    return {at(0), at(1)};
 }
 
 /// The mean of M_ii over an attitude's x, y and z, which is four times its mean moment of inertia.
-/// It is taken at the neutral state or, if an axis has no inertia there, next to it.
+/// It is taken from the first of its `attitude_masses` or, if an axis has no inertia there, the
+/// second.
 ROUTH_ENGINE
-Expr inertia_beyond(const Description& description, const Attitude& attitude) {
-    Recording recording{description.size, description.constraints.size(), {}, {}, {}};
-    Graph& g = recording.graph;
-    const auto first = static_cast<std::size_t>(attitude.first) + 1;
-    const std::vector<Id> momenta = gradient(g, {Importer(recording)(description.lagrangian)},
-                                             {Graph::one}, Op::velocity, description.size);
-    ForwardSweeps sweeps(g, {&momenta[first], &momenta[first] + 3});
-    std::vector<Id> block;
-    for (std::size_t j = 0; j < 3; ++j) {
-        block = concatenated(block, sweeps.by(Op::velocity, first + j));
-    }
+Expr inertia_beyond(const Description& description, const Attitude& attitude,
+                    const std::array<const Expr*, 2>& blocks) {
     std::optional<Expr> found;
-    for (const double offset : {0.0, 1.0}) {
-        Substitutes with{std::vector<Expr>(description.size, offset),
-                         std::vector<Expr>(description.size), offset};
-        for (const Attitude& other : description.attitudes) {
-            std::copy_n(Quaternion<Expr>{1, 0, 0, 0}.begin(), 4, with.q.begin() + other.first);
-        }
-        const std::vector<Expr> masses = substituted(recording, block, with);
+    for (const Expr* const masses : blocks) {
         const Expr mean = (masses[0] + masses[4] + masses[8]) / 3;
         const auto row = [&](std::size_t i) {
             return SpaceVector{probe(masses[i] / mean), probe(masses[3 + i] / mean),
@@ -77,10 +91,13 @@ Expr inertia_beyond(const Description& description, const Attitude& attitude) {
 ROUTH_ENGINE
 void finish_attitudes(Description& description) {
     put_on_units(description);
+    const auto [neutral, beside] = attitude_masses(description);
     Expr terms;
+    std::size_t first = 0;
     for (const Attitude& attitude : description.attitudes) {
-        terms +=
-            inertia_beyond(description, attitude) * (attitude.swelling * attitude.swelling) / 2;
+        terms += inertia_beyond(description, attitude, {&neutral[first], &beside[first]}) *
+                 (attitude.swelling * attitude.swelling) / 2;
+        first += 9;
     }
     description.lagrangian += terms;
 }

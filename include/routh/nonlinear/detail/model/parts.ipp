@@ -52,11 +52,11 @@ std::string describe_part(const char* kind, const std::string& name,
 /// The last part whose `first` is at most an index.
 ROUTH_ENGINE
 const Part* part_with(const Description& description, std::size_t Part::*first, std::size_t index) {
-    const Part* found = nullptr;
-    for (const Part& part : description.parts) {
-        found = part.*first <= index ? &part : found;
-    }
-    return found != nullptr && found->kind != nullptr ? found : nullptr;
+    const Part* const all = description.parts.data();
+    const Part* const next =
+        std::partition_point(all, all + description.parts.size(),
+                             [=](const Part& part) { return part.*first <= index; });
+    return next != all && next[-1].kind != nullptr ? next - 1 : nullptr;
 }
 
 ROUTH_ENGINE

@@ -16,7 +16,8 @@ ROUTH_ENGINE
 Description replaced(Description description, Replacement<>& replacement);
 
 /// Puts q/|q| in place of each attitude's quaternion q, so that an expression does not depend on
-/// |q| and exerts no force on it. Markers are of that form already.
+/// |q| and exerts no force on it. Markers are of that form already. The description must outlive
+/// it.
 ROUTH_ENGINE
 Replacement<> unit_quaternions(const Description& description);
 

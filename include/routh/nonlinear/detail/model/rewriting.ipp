@@ -3,6 +3,7 @@
 #include <routh/core/error.hpp>
 #include <routh/nonlinear/detail/model/rewriting.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -60,20 +61,23 @@ Description replaced(Description description, Replacement<>& replacement) {
 
 ROUTH_ENGINE
 Replacement<> unit_quaternions(const Description& description) {
-    return Replacement<>([attitudes = description.attitudes](
-                             const Expr& expr, const Term& term) -> std::optional<Expr> {
+    const Attitude* const first = description.attitudes.data();
+    const Attitude* const last = first + description.attitudes.size();
+    return Replacement<>([first, last](const Expr& expr, const Term& term) -> std::optional<Expr> {
         if (is_marker(term)) {
             return expr;
         }
-        for (const Attitude& attitude : attitudes) {
-            if ((term.op == Op::position || term.op == Op::velocity) &&
-                attitude.has(static_cast<Index>(term.index))) {
-                const Expr& unit =
-                    attitude.unit[term.index - static_cast<std::size_t>(attitude.first)];
-                return term.op == Op::position ? unit : rate(unit);
-            }
+        if (term.op != Op::position && term.op != Op::velocity) {
+            return std::nullopt;
         }
-        return std::nullopt;
+        const auto index = static_cast<Index>(term.index);
+        const Attitude* const own = std::partition_point(
+            first, last, [index](const Attitude& attitude) { return attitude.first + 4 <= index; });
+        if (own == last || !own->has(index)) {
+            return std::nullopt;
+        }
+        const Expr& unit = own->unit[static_cast<std::size_t>(index - own->first)];
+        return term.op == Op::position ? unit : rate(unit);
     });
 }
 
