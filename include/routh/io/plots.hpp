@@ -8,6 +8,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/io/detail/svg/plot_data.hpp>
 #include <routh/io/figures.hpp>
 #include <routh/io/named_output.hpp>
@@ -37,7 +38,7 @@ Plot time_history(const System& system, const Trajectory<typename System::Scalar
     detail::require_plotted_size(system, path.coordinate_count());
     Plot plot{"Time history", {"time", "s"}, {"coordinate", unit}};
     for (const Eigen::Index i : detail::shown_coordinates(coordinates, system.size())) {
-        const Eigen::Matrix3Xd corners = detail::corners_of(path, i);
+        const auto corners = detail::corners_of(path, i);
         plot.curves.push_back({detail::name_of(system.names(), i), corners.row(0), corners.row(1)});
     }
     plot.y.name = plot.curves.size() == 1 ? plot.curves[0].name : plot.y.name;
@@ -54,7 +55,7 @@ Plot time_history(const Function& output, const Trajectory<Scalar, N>& path,
             detail::fail("the output has no entry ", i, "; use an index below ", names.size());
         }
     }
-    const Eigen::MatrixXd corners = detail::output_corners(output, path);
+    const auto corners = detail::output_corners(output, path);
     Plot plot{"Time history", {"time", "s"}, {"output", unit}};
     for (const Eigen::Index i : detail::shown_coordinates(entries, std::ssize(names))) {
         plot.curves.push_back({detail::name_of(names, i), corners.row(0), corners.row(1 + i)});
@@ -93,7 +94,7 @@ Plot phase_portrait(const System& system, const Trajectory<typename System::Scal
     detail::require_plotted_size(system, path.coordinate_count());
     detail::require_coordinate(coordinate, system.size());
     const std::string name = detail::name_of(system.names(), coordinate);
-    const Eigen::Matrix3Xd corners = detail::corners_of(path, coordinate);
+    const auto corners = detail::corners_of(path, coordinate);
     return {"Phase portrait",
             {name, unit},
             {name + "'", unit.empty() ? "" : unit + "/s"},
@@ -105,7 +106,7 @@ template <SystemWithEnergy System, int N>
 Plot energy_plot(const System& system, const Trajectory<typename System::Scalar, N>& path) {
     detail::require_plotted_size(system, path.coordinate_count());
     const Eigen::VectorXd times = path.times().template cast<double>();
-    Eigen::VectorXd kinetic = times;
+    detail::Deferred<Eigen::VectorXd, System> kinetic = times;
     Eigen::VectorXd potential = times;
     for (std::size_t i = 0; i < path.size(); ++i) {
         const StateOf<System> state = detail::checked_state(system, path.state(i));
@@ -164,9 +165,10 @@ concept ModeSet = requires(const Modes& modes) {
 template <ModeSet Modes>
 Plot mode_shape_plot(const Modes& modes, Eigen::Index count = 4,
                      const std::vector<Eigen::Index>& coordinates = {}) {
-    const Eigen::MatrixXd whole = modes.shapes().template cast<double>();
+    using Matrix = detail::Deferred<Eigen::MatrixXd, Modes>;
+    const Matrix whole = modes.shapes().template cast<double>();
     const std::vector<Eigen::Index> shown = detail::shown_coordinates(coordinates, whole.rows());
-    Eigen::MatrixXd shapes(shown.size(), whole.cols());
+    Matrix shapes(shown.size(), whole.cols());
     Eigen::VectorXd places(shown.size());
     for (Eigen::Index row = 0; const Eigen::Index i : shown) {
 
@@ -216,10 +218,11 @@ Animation animation(const Trajectory<Scalar, N>& path, const Function& points_of
     for (std::size_t k = 0; k < count; ++k) {
         const std::size_t sample = k == 0 ? 0 : k * (path.size() - 1) / (count - 1);
         const auto time = static_cast<double>(path.time(sample));
-        const std::vector<Eigen::Vector2d> points = points_of(path.state(sample), time);
-        Eigen::Matrix2Xd& frame = result.frames.emplace_back(2, std::ssize(points));
+        const detail::Deferred<std::vector<Eigen::Vector2d>, Function> points =
+            points_of(path.state(sample), time);
+        auto& frame = result.frames.emplace_back(2, std::ssize(points));
         Eigen::Index column = 0;
-        for (const Eigen::Vector2d& point : points) {
+        for (const auto& point : points) {
             frame.col(column++) = point;
         }
         result.times.push_back(time);

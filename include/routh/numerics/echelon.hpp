@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
@@ -22,12 +23,15 @@ inline double least_pivot(double last) {
 ///
 /// It can pause at the first small pivot, and rows can be replaced there, which Eigen's
 /// decompositions cannot do. It allocates only when the sizes change.
-template <class...>
+template <class... None>
 class Echelon {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     /// Takes the chosen columns of Gᵀ as its rows.
-    void start(const Eigen::MatrixXd& transposed, const Eigen::VectorX<bool>& chosen,
-               const Eigen::VectorXd& row_sizes, const Eigen::VectorXd& weights) {
+    void start(const Matrix& transposed, const Eigen::VectorX<bool>& chosen,
+               const Vector& row_sizes, const Vector& weights) {
         size_ = transposed.rows();
         count_ = transposed.cols();
         width_ = size_ + count_;
@@ -89,7 +93,7 @@ public:
 
     /// Replaces an uneliminated row uᵀG by uᵀJ / scale, where `slopes` is Jᵀu. Its right side in
     /// `solve` becomes uᵀ second / scale.
-    void exchange(Index row, const Eigen::VectorXd& slopes, double scale) {
+    void exchange(Index row, const Vector& slopes, double scale) {
         width_ = size_ + 2 * count_;
         for (Index i = 0; i < count_; ++i) {
             work_(size_ + count_ + i, row) = work_(size_ + i, row) / scale;
@@ -108,7 +112,7 @@ public:
     void drop(Index row) { std::erase(waiting_, row); }
 
     /// The x with G x = factor · right whose free coordinates are zero.
-    void solve(double factor, const double* right, const double* second, Eigen::VectorXd& x) const {
+    void solve(double factor, const double* right, const double* second, Vector& x) const {
         x.setZero(size_);
         for (const Index row : solved_) {
             double sum = 0;
@@ -124,7 +128,7 @@ public:
     }
 
     /// A λ with Gᵀλ = force, for a force that does no work on the allowed motions.
-    void solve_transposed(const Eigen::VectorXd& force, Eigen::VectorXd& multipliers) const {
+    void solve_transposed(const Vector& force, Vector& multipliers) const {
         multipliers.setZero(count_);
         for (const Index row : solved_) {
             const double load = force[pivots_[row]] * weights_[pivots_[row]];
@@ -135,7 +139,7 @@ public:
     }
 
     /// The motions with G x = 0: a column for each free coordinate, in which that one moves by 1.
-    void null_space(std::vector<Index>& free, Eigen::MatrixXd& basis) const {
+    void null_space(std::vector<Index>& free, Matrix& basis) const {
         free.clear();
         for (Index j = 0; j < size_; ++j) {
             if (weights_[j] > 0 && std::count(pivots_.data(), pivots_.data() + count_, j) == 0) {
@@ -187,11 +191,11 @@ private:
     Index size_ = 0;
     Index count_ = 0;
     Index width_ = 0;
-    Eigen::VectorXd weights_;
+    Vector weights_;
     /// The augmented matrix, transposed. Column i has row i of the reduced G, then its coefficients
     /// for the right sides `right` and `second`.
-    Eigen::MatrixXd work_;
-    Eigen::VectorX<Index> pivots_;
+    Matrix work_;
+    Deferred<Eigen::VectorX<Index>, None...> pivots_;
     std::vector<Index> solved_;
     std::vector<Index> waiting_;
     double last_pivot_ = 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
@@ -23,10 +24,13 @@ namespace routh::detail {
 /// with entries of the order of one. The lexicographic ratio test never returns to a basis, so the
 /// method ends. It ends at a solution if A is positive semidefinite and there is one, and for any
 /// impact with Coulomb friction between bodies that are not wedged (Anitescu and Potra, 1997).
-template <class...>
+template <class... None>
 class Lemke {
 public:
-    Lemke(const Eigen::MatrixXd& matrix, const Eigen::VectorXd& offsets)
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
+    Lemke(const Matrix& matrix, const Vector& offsets)
         : size_(offsets.size()), basis_(static_cast<std::size_t>(size_)) {
         tableau_.setZero(2 * size_ + 2, size_);
         for (Index i = 0; i < size_; ++i) {
@@ -41,7 +45,7 @@ public:
     }
 
     /// z, or nothing if the method ends on a ray.
-    std::optional<Eigen::VectorXd> solve() {
+    std::optional<Vector> solve() {
         Index first = 0;
         for (Index i = 1; i < size_; ++i) {
             first = tableau_(0, i) <= tableau_(0, first) ? i : first;
@@ -63,7 +67,7 @@ public:
             }
             entering = leaving > size_ ? leaving - size_ : leaving + size_;
         }
-        Eigen::VectorXd z = Eigen::VectorXd::Zero(size_);
+        Vector z = Vector::Zero(size_);
         for (Index i = 0; i < size_; ++i) {
             if (const Index j = basic(i) - 1 - size_; j >= 0 && j < size_) {
                 z[j] = std::max(0.0, tableau_(0, i));
@@ -116,7 +120,7 @@ private:
     Index size_;
     /// A column for each equation: its right side, then the factors of w, of z, and of the
     /// artificial variable. A variable is known by its place there.
-    Eigen::MatrixXd tableau_;
+    Matrix tableau_;
     std::vector<Index> basis_;
 };
 

@@ -11,9 +11,10 @@
 namespace routh {
 namespace detail {
 
-/// The string and the body hang along the −z axes of two frames.
+/// The string and the body hang along the −z axes of two frames. The size is fixed here, or every
+/// program would compile the sparse solve that a dynamic one may need.
 ROUTH_ENGINE
-Lagrangian<> hang_body(const BodyOnStringParameters& given, Mechanism<> parts,
+Lagrangian<> hang_body(const BodyOnStringParameters& given, Mechanism<5> parts,
                        const Frame<3>& string, const Frame<3>& attitude) {
     require_positive("mass", given.mass);
     require_positive("string_length", given.string_length);
@@ -30,13 +31,13 @@ Lagrangian<> hang_body(const BodyOnStringParameters& given, Mechanism<> parts,
     // The spin is kept out of the frame, where it would only cancel again.
     parts.add_body(parameter("M", given.mass), {across, across, 0}, body);
     parts.add_lagrangian(parameter("C", given.axial_inertia) * (spin * spin) / 2);
-    return parts.set_gravity({0, 0, -parameter("g", given.gravity)}).build();
+    return of_dynamic_size(parts.set_gravity({0, 0, -parameter("g", given.gravity)}).build());
 }
 
 } // namespace detail
 
 ROUTH_DECL Lagrangian<> body_on_string(const BodyOnStringParameters& parameters) {
-    const Mechanism<> parts{"alpha", "beta", "phi", "psi", "theta"};
+    const Mechanism<5> parts{"alpha", "beta", "phi", "psi", "theta"};
     const auto q = parts.coordinates();
     return detail::hang_body(parameters, parts, Frame<3>().rotated_z(q[1]).rotated_x(q[0]),
                              Frame<3>().rotated_z(q[3]).rotated_x(q[2]));
@@ -44,7 +45,7 @@ ROUTH_DECL Lagrangian<> body_on_string(const BodyOnStringParameters& parameters)
 
 ROUTH_DECL Lagrangian<> body_on_string_near_vertical(const BodyOnStringParameters& parameters,
                                                      double frame_rate) {
-    const Mechanism<> parts{"alpha_x", "alpha_y", "phi_x", "phi_y", "theta"};
+    const Mechanism<5> parts{"alpha_x", "alpha_y", "phi_x", "phi_y", "theta"};
     const auto q = parts.coordinates();
     const Frame<3> turning = Frame<3>().rotated_z(parameter("omega", frame_rate) * parts.time());
     return detail::hang_body(parameters, parts, turning.rotated_x(q[0]).rotated_y(q[1]),

@@ -4,7 +4,6 @@
 #include <routh/core/system.hpp>
 #include <routh/expression/detail/tape.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/lanes.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
@@ -15,6 +14,7 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <vector>
 
 namespace routh::detail {
 
@@ -37,7 +37,7 @@ public:
 
     static bool takes(const Lagrangian<N>& system) {
         const Dynamics& dynamics = dynamics_of(system);
-        return dynamics.model->route != Route::sparse && !dynamics.is_constrained() &&
+        return dynamics.route() != Route::sparse && !dynamics.is_constrained() &&
                dynamics.callbacks.empty() && dynamics.breakpoints.empty();
     }
 
@@ -47,7 +47,7 @@ public:
 
     explicit LaneEquations(const Lagrangian<N>& system)
         : tape_(&dynamics_of(system).own_tape()), size_(system.size()),
-          is_recursion_(dynamics_of(system).model->route == Route::recursion),
+          is_recursion_(dynamics_of(system).route() == Route::recursion),
           slots_(tape_->slot_count + tape_->outputs.size(), Lanes::Zero()) {}
 
     Index size() const { return N == Eigen::Dynamic ? size_ : N; }

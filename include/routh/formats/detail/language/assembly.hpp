@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/comments.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/file_start.hpp>

@@ -2,8 +2,8 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/arithmetic.hpp>
 #include <routh/formats/detail/language/caller.hpp>
 #include <routh/formats/detail/language/cursor.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/doubts.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/limits.hpp>

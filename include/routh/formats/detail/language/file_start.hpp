@@ -2,7 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/core/state.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/mechanism_file_types.hpp>

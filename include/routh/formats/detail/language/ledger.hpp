@@ -1,9 +1,9 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/expression/detail/recording.hpp>
 #include <routh/expression/expr.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/signature.hpp>
 #include <routh/nonlinear/mechanism.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/draft.hpp>
 #include <routh/formats/mechanism_file_types.hpp>
 #include <routh/nonlinear/output.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/formats/detail/language/characters.hpp>
-#include <routh/formats/detail/language/deferred.hpp>
 #include <routh/formats/detail/language/limits.hpp>
 #include <routh/formats/detail/language/source_text.hpp>
 #include <routh/formats/detail/near_names.hpp>

@@ -6,6 +6,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/io/figures.hpp>
 #include <routh/io/named_output.hpp>
 
@@ -55,7 +56,8 @@ void visit_corners(const Trajectory<Scalar, N>& path, const Visit& visit) {
 /// t and an output's entries at those corners, as rows.
 template <Real Scalar, int N, class Function>
 Eigen::MatrixXd output_corners(const Function& output, const Trajectory<Scalar, N>& path) {
-    Eigen::MatrixXd corners(1 + output.names().size(), path.size() + 2 * path.events().size());
+    Deferred<Eigen::MatrixXd, Scalar> corners(1 + output.names().size(),
+                                              path.size() + 2 * path.events().size());
     Index count = 0;
     if (path.input_names().empty()) {
         visit_corners(path, [&](double time, const State<Scalar, N>& state) {
@@ -73,8 +75,8 @@ Eigen::MatrixXd output_corners(const Function& output, const Trajectory<Scalar, 
 
 /// The same for t, q and v of one coordinate.
 template <Real Scalar, int N>
-Eigen::Matrix3Xd corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
-    Eigen::Matrix3Xd corners(3, path.size() + 2 * path.events().size());
+Deferred<Eigen::Matrix3Xd, Scalar> corners_of(const Trajectory<Scalar, N>& path, Index coordinate) {
+    Deferred<Eigen::Matrix3Xd, Scalar> corners(3, path.size() + 2 * path.events().size());
     Index count = 0;
     visit_corners(path, [&](double time, const State<Scalar, N>& state) {
         corners.col(count++) << time, static_cast<double>(state.q[coordinate]),

@@ -253,10 +253,10 @@ private:
 };
 
 /// The distinct ways to chart a state, the likeliest first. Each has a plan for every attitude.
-template <class...>
+template <class... None>
 std::vector<std::vector<ChartPlan>>
 chart_plans(const Dynamics& dynamics, const State<double>& state, double time, ChartStyle style) {
-    std::vector<ChartPlanner<>> planners;
+    std::vector<ChartPlanner<None...>> planners;
     for (const Attitude& attitude : dynamics.description().attitudes) {
         planners.emplace_back(dynamics, attitude, state, time, style);
     }

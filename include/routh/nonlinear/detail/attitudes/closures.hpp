@@ -29,7 +29,7 @@ Quaternion<double> turn_between(const SpaceVector& axis, SpaceVector before, Spa
 
 /// The body's part r of an attitude's turn, by one of three guesses: all of it, none of it, or what
 /// a symmetric body's angular velocity shows.
-template <class...>
+template <class... None>
 Quaternion<double> body_turn(int guess, const Dynamics& dynamics, const Attitude& attitude,
                              const State<double>& start, const State<double>& end, double time) {
     const Quaternion<double> first = quaternion_in(start.q, attitude);
@@ -38,8 +38,8 @@ Quaternion<double> body_turn(int guess, const Dynamics& dynamics, const Attitude
         return times(conjugate(first), last);
     }
     if (guess == 2) {
-        const ChartPlanner<> planner(dynamics, attitude, start, time,
-                                     ChartStyle::symmetric_in_place);
+        const ChartPlanner<None...> planner(dynamics, attitude, start, time,
+                                            ChartStyle::symmetric_in_place);
         if (planner.body_axes().size() == 1) {
             return turn_between(planner.body_axes()[0],
                                 spin_of(first, quaternion_in(start.v, attitude)),

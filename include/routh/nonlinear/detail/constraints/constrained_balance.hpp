@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
@@ -25,6 +26,9 @@ namespace routh::detail {
 template <std::same_as<ConstrainedMotion<>> Motion>
 class ConstrainedBalance final : public BalanceConstraints {
 public:
+    using Vector = Deferred<Eigen::VectorXd, Motion>;
+    using Matrix = Deferred<Eigen::MatrixXd, Motion>;
+
     /// The first active set has the touching contacts closed, and the frictions without slip stuck.
     ConstrainedBalance(const Dynamics& dynamics, const Point& point,
                        const std::vector<Index>& held) {
@@ -58,7 +62,7 @@ public:
         return breach(tolerance);
     }
 
-    std::string solve(const Point& point, const Eigen::VectorXd& further, bool exact) override {
+    std::string solve(const Point& point, const Vector& further, bool exact) override {
         at_.begin(*at_.dynamics, point, further.data());
         at_.load = at_.force + further - at_.mass_times(point.a);
         at_.bias = at_.biases * (is_moving_ ? 1 : 0);
@@ -74,13 +78,13 @@ public:
                          : "no multipliers agree with the forces that depend on them";
     }
 
-    void project(const Point& point, Eigen::VectorXd& q) override {
+    void project(const Point& point, Vector& q) override {
         at_.begin(*at_.dynamics, point);
         at_.project_positions(contacts_.holds);
         q = at_.q;
     }
 
-    void complete(Forces<double>& forces, const Eigen::MatrixXd& rest) override {
+    void complete(Deferred<Forces<double>, Motion>& forces, const Matrix& rest) override {
         const Index n = at_.size();
         at_.for_slopes([&](Index i, Index j, double slope) {
             forces.magnitudes(j, 0) +=
@@ -97,10 +101,10 @@ public:
             }
         }
         const bool rolls = binding != contacts_.holds;
-        const Eigen::MatrixXd mass = rolls ? regular_mass(binding) : Eigen::MatrixXd();
-        Eigen::VectorXd column(n + rest.rows());
-        Eigen::VectorXd change;
-        Eigen::VectorXd unused;
+        const Matrix mass = rolls ? regular_mass(binding) : Matrix();
+        Vector column(n + rest.rows());
+        Vector change;
+        Vector unused;
         const auto response = [&] {
             at_.differentiate(contacts_, column.data(), change, unused);
             return rolls ? times_vector(mass, change) : at_.total();
@@ -113,8 +117,8 @@ public:
             set_biases(binding, rest, j, column);
             forces.values.col(place) = response();
             forces.magnitudes.col(place) +=
-                rolls ? Eigen::VectorXd(mass.cwiseAbs().lazyProduct(change.cwiseAbs()))
-                      : Eigen::VectorXd((at_.total() - column.head(n)).cwiseAbs());
+                rolls ? Vector(mass.cwiseAbs().lazyProduct(change.cwiseAbs()))
+                      : Vector((at_.total() - column.head(n)).cwiseAbs());
         }
         if (rolls || !at_.dynamics->constraints().used.empty()) {
             forces.inputs.resize(n, n);
@@ -135,8 +139,8 @@ public:
         forces.free = dense.free_coordinates();
     }
 
-    void differentiate(const double* residuals, Eigen::VectorXd& accelerations,
-                       Eigen::VectorXd& multipliers) override {
+    void differentiate(const double* residuals, Vector& accelerations,
+                       Vector& multipliers) override {
         at_.differentiate(contacts_, residuals, accelerations, multipliers);
     }
 
@@ -229,24 +233,24 @@ private:
     /// M̃ = M + Σ u uᵀ, where the u are the rows that hold but do not bind positions, made
     /// orthonormal in the coordinates' weights. It is regular even where only those rows determine
     /// a massless coordinate, and does not depend on the axes in which they are written.
-    Eigen::MatrixXd regular_mass(const Flags& binding) const {
-        const auto inner = [this](const Eigen::VectorXd& a, const Eigen::VectorXd& b) {
+    Matrix regular_mass(const Flags& binding) const {
+        const auto inner = [this](const Vector& a, const Vector& b) {
             double sum = 0;
             for (Index j = 0; j < a.size(); ++j) {
                 sum += a[j] * at_.weights[j] * b[j] * at_.weights[j];
             }
             return sum;
         };
-        Eigen::MatrixXd mass;
+        Matrix mass;
         at_.write_mass(mass);
-        std::vector<Eigen::VectorXd> units;
+        std::vector<Vector> units;
         for (Index i = 0; i < at_.count(); ++i) {
             if (binding[i] || !contacts_.holds[i]) {
                 continue;
             }
-            Eigen::VectorXd row = zeros<double>(at_.size());
+            Vector row = zeros<double>(at_.size());
             at_.add_row(i, 1, row);
-            for (const Eigen::VectorXd& unit : units) {
+            for (const Vector& unit : units) {
                 row = moved(row, -inner(unit, row), unit);
             }
             if (const double length = sqrt(inner(row, row));
@@ -262,8 +266,7 @@ private:
     /// Sets the changes of the constraints' s' in column j of the derivatives. At rest there are
     /// none. A row on velocities keeps its linearised value G δv + (∂s/∂q) δq constant, which gives
     /// a pole at zero even if the row is written in axes that turn relative to the motion.
-    void set_biases(const Flags& binding, const Eigen::MatrixXd& rest, Index j,
-                    Eigen::VectorXd& column) const {
+    void set_biases(const Flags& binding, const Matrix& rest, Index j, Vector& column) const {
         const Index n = at_.size();
         const Index count = at_.count();
         for (Index i = 0; i < count; ++i) {

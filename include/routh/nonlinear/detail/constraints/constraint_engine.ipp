@@ -9,6 +9,7 @@
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -48,16 +49,14 @@ void differentiate_constrained(const Dynamics& dynamics, Outputs by, const Point
     if (!at.factor_coupling(*solved.contacts)) {
         at.refuse_paradox(solved.contacts->holds);
     }
-    Eigen::Map<Eigen::MatrixXd> residuals(
-        dynamics.run(
-            by, {at.q.data(), at.v.data(), at.time, at.x.data(), nullptr, at.multipliers.data()}),
-        dynamics.model->whole_size(), columns.cols());
-    residuals.topRows(at.size()) += columns;
+    double* residuals = dynamics.run(
+        by, {at.q.data(), at.v.data(), at.time, at.x.data(), nullptr, at.multipliers.data()});
     Eigen::VectorXd change;
     Eigen::VectorXd unused;
-    for (Index j = 0; j < columns.cols(); ++j) {
-        at.differentiate(*solved.contacts, &residuals(0, j), change, unused);
-        columns.col(j) = change;
+    for (Index j = 0; j < columns.cols(); ++j, residuals += dynamics.model->whole_size()) {
+        add_scaled(1.0, column_of(columns, j), at.size(), residuals);
+        at.differentiate(*solved.contacts, residuals, change, unused);
+        std::copy_n(change.data(), at.size(), column_of(columns, j));
     }
 }
 

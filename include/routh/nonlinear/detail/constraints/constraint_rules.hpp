@@ -4,6 +4,7 @@
 #include <routh/core/occurrence.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/integrate/detail/rules.hpp>
 #include <routh/nonlinear/detail/constraints/breaches.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
@@ -34,6 +35,8 @@ namespace routh::detail {
 template <std::same_as<ConstrainedMotion<>> Motion>
 class ConstraintRules {
 public:
+    using Vector = Deferred<Eigen::VectorXd, Motion>;
+
     ConstraintRules(std::shared_ptr<const Dynamics> dynamics,
                     std::shared_ptr<ContactState> contacts, double first_time, double last_time)
         : dynamics_(std::move(dynamics)), contacts_(std::move(contacts)), first_time_(first_time),
@@ -208,8 +211,8 @@ private:
         Margins<> margins = margins_.at(
             at_, at_.applied, rounding<double>() * (std::abs(time) + std::abs(first_time_)));
         if (!has_begun_) {
-            const Margins<> given = margins_for_a_user(at_, at_.applied);
-            Eigen::VectorXd fall;
+            const auto given = margins_for_a_user(at_, at_.applied);
+            Vector fall;
             at_.size_products(at_.force.cwiseProduct(at_.weights.cwiseAbs2()), fall);
             margins.layers = given.layers + fall * std::pow(tolerance::given * duration_, 2);
             margins.slow = margins.slow.cwiseMax(given.slow);
@@ -332,19 +335,19 @@ private:
     double first_time_;
     double duration_;
     Motion at_;
-    Eigen::VectorXd further_;
+    Vector further_;
     double last_change_ = 0;
     /// See `require_progress`.
     int chatter_ = 0;
     MotionMargins<> margins_;
     /// Each s after the last change.
-    Eigen::VectorXd last_speeds_;
+    Vector last_speeds_;
     bool has_begun_ = false;
     /// Whether any guard reads a multiplier, as those of closed contacts and stuck frictions do.
     bool needs_forces_ = false;
     /// Offsets of the guards: `slack_` always applies, and `sunk_` only while the gap widens.
-    Eigen::VectorXd slack_;
-    Eigen::VectorXd sunk_;
+    Vector slack_;
+    Vector sunk_;
     std::vector<std::pair<Happening, Index>> changes_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/nonlinear/detail/constraints/grip_sharing.hpp>
 #include <routh/nonlinear/detail/constraints/law_values.hpp>
@@ -34,9 +35,11 @@ enum class Problem {
 /// Solves M x = load + Q(λ) + Gᵀλ, with G x + bias = 0 in the active rows (those that hold) and
 /// Coulomb's law in those that slide. Where forces depend on multipliers, it applies Newton's
 /// method to the fixed point λ_found(λ_given) = λ_given.
-template <class...>
+template <class... None>
 class ConstraintSolver : public Manifold<> {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// Takes an independent part of another solver's terms, with its load and bias. That one's
     /// multipliers then serve as working memory.
     void extract(ConstraintSolver& from, const SharedLayout& part) {
@@ -149,8 +152,8 @@ public:
     double response(Index row) const { return along(row, x) + bias[row]; }
 
     /// The same in a friction's rows: its slip's acceleration, or its velocity after an impact.
-    Eigen::VectorXd slip_response(const FrictionState& friction) const {
-        Eigen::VectorXd slip(friction.count);
+    Vector slip_response(const FrictionState& friction) const {
+        Vector slip(friction.count);
         for (Index k = 0; k < friction.count; ++k) {
             slip[k] = response(friction.first + k);
         }
@@ -177,8 +180,8 @@ public:
     /// Implicit differentiation: the changes of x and λ for a change of the model's
     /// `whole_residuals`. `total()` is then the change of all forces but the active rows'
     /// reactions.
-    void differentiate(const ContactState& contacts, const double* residuals,
-                       Eigen::VectorXd& x_change, Eigen::VectorXd& multiplier_change) {
+    void differentiate(const ContactState& contacts, const double* residuals, Vector& x_change,
+                       Vector& multiplier_change) {
         const std::vector<Index>& used = layout->used;
         const Index block = layout->law_count();
         const double* const slips = residuals + block + count();
@@ -188,7 +191,7 @@ public:
             return;
         }
         coupling_.solve(used, multiplier_change, change_);
-        next_ = Eigen::Map<const Eigen::VectorXd>(residuals, block);
+        next_ = Eigen::Map<const Vector>(residuals, block);
         for (const Index j : used) {
             laws_.add_slopes(*layout, j, change_[j], next_);
         }
@@ -196,14 +199,14 @@ public:
              multiplier_change, slips);
     }
 
-    const Eigen::VectorXd& total() const { return total_; }
+    const Vector& total() const { return total_; }
 
     /// The inputs of `solve`.
-    Eigen::VectorXd load;
-    Eigen::VectorXd bias;
+    Vector load;
+    Vector bias;
     /// Its results.
-    Eigen::VectorXd x;
-    Eigen::VectorXd multipliers;
+    Vector x;
+    Vector multipliers;
 
 private:
     void preload(const ContactState& contacts) {
@@ -261,9 +264,9 @@ private:
 
     /// One linear solve for x (`result`) and λ (`found`), with the values of the laws held fixed.
     /// `given` is the load and `offsets` the bias.
-    void pass(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
-              const double* offsets, bool is_motion, Eigen::VectorXd& result,
-              Eigen::VectorXd& found, const double* slips = nullptr) {
+    void pass(const ContactState& contacts, const double* laws, const Vector& given,
+              const double* offsets, bool is_motion, Vector& result, Vector& found,
+              const double* slips = nullptr) {
         sum_forces(contacts, laws, given, slips);
         respond(total_, offsets, is_motion, result, found);
         found += rubbing_;
@@ -271,9 +274,9 @@ private:
 
     /// Sets `total_` and `rubbing_`. `slips`, if given, is a change of the slip velocities, which
     /// turns the sliding friction.
-    void sum_forces(const ContactState& contacts, const double* laws, const Eigen::VectorXd& given,
+    void sum_forces(const ContactState& contacts, const double* laws, const Vector& given,
                     const double* slips = nullptr) {
-        total_ = given + Eigen::Map<const Eigen::VectorXd>(laws, size());
+        total_ = given + Eigen::Map<const Vector>(laws, size());
         rubbing_.setZero(count());
         for (const FrictionState& friction : contacts.frictions) {
             if (!friction.pushes()) {
@@ -283,8 +286,7 @@ private:
             friction.part(rubbing_) =
                 -limit_in(laws, friction, friction.grip == Grip::sliding) * direction;
             if (slips != nullptr) {
-                const Eigen::Map<const Eigen::VectorXd> slip(slips + friction.first,
-                                                             friction.count);
+                const Eigen::Map<const Vector> slip(slips + friction.first, friction.count);
                 friction.part(rubbing_) -= limit(friction, true) * turning_[friction.index] *
                                            (slip - direction.dot(slip) * direction);
             }
@@ -315,21 +317,21 @@ private:
 
     bool is_motion_ = true;
     LawValues<> laws_;
-    Eigen::VectorXd directions_;
+    Vector directions_;
     /// For each friction, the result of `FrictionState::steer`: ±1/|slip| above its `crawl`.
-    Eigen::VectorXd turning_;
+    Vector turning_;
     /// The multipliers of the frictions that slide or strain: −limit · direction.
-    Eigen::VectorXd rubbing_;
-    Eigen::VectorXd total_;
+    Vector rubbing_;
+    Vector total_;
     /// The load and the force of the `preloads`.
-    Eigen::VectorXd preloaded_;
+    Vector preloaded_;
     MultiplierCoupling<> coupling_;
-    Eigen::VectorXd law_changes_;
-    Eigen::VectorXd zeros_;
-    Eigen::VectorXd no_load_;
-    Eigen::VectorXd next_;
-    Eigen::VectorXd change_;
-    Eigen::VectorXd trial_;
+    Vector law_changes_;
+    Vector zeros_;
+    Vector no_load_;
+    Vector next_;
+    Vector change_;
+    Vector trial_;
 };
 
 } // namespace routh::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/row_scales.hpp>
 #include <routh/numerics/tolerances.hpp>
@@ -36,9 +37,10 @@ struct Margins {
 /// The margins for a state that a user gives, whose lengths and rates may have only eight digits.
 /// The distance from the origin counts only through its rounding. `further` is the callbacks'
 /// force.
-template <class...>
-Margins<> margins_for_a_user(const ConstraintTerms<>& terms, const Eigen::VectorXd& further) {
-    Margins<> margins;
+template <class... None>
+Margins<> margins_for_a_user(const ConstraintTerms<None...>& terms,
+                             const Eigen::VectorXd& further) {
+    Margins<None...> margins;
     margins.layers = tolerance::solved * terms.extents + tolerance::given * terms.lengths;
     margins.scales.set(terms, margins.touching(terms), further);
     terms.size_speeds(margins.slow);
@@ -52,13 +54,15 @@ Margins<> margins_for_a_user(const ConstraintTerms<>& terms, const Eigen::Vector
 /// speed too small to leave the layer is rest, so a slow impact never opens a contact that is
 /// pressed. A faster one with a restitution below 1 takes an energy of the order of force × layer,
 /// which is eighty times what closing a contact from the depth of its guard can give back.
-template <class...>
+template <class... None>
 class MotionMargins {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// Notes a state of the motion. `closed` has the contacts that carry a force.
-    void note(const ConstraintTerms<>& terms, const Flags& closed, const Eigen::VectorXd& further) {
+    void note(const ConstraintTerms<None...>& terms, const Flags& closed, const Vector& further) {
         if (extents_.size() == 0) {
-            extents_ = speeds_ = accelerations_ = Eigen::VectorXd::Zero(terms.count());
+            extents_ = speeds_ = accelerations_ = Vector::Zero(terms.count());
         }
         extents_ = extents_.cwiseMax(terms.extents);
         speeds_ = speeds_.cwiseMax(terms.speeds.cwiseAbs());
@@ -67,7 +71,7 @@ public:
     }
 
     /// Notes how much the speeds have changed in a time without impacts.
-    void note_flight(const Eigen::VectorXd& changes, double duration) {
+    void note_flight(const Vector& changes, double duration) {
         if (duration > 0) {
             accelerations_ = accelerations_.cwiseMax(
                 (changes.cwiseAbs() / duration).cwiseMin(peaks_.accelerations));
@@ -76,8 +80,8 @@ public:
 
     /// Notes a state at which the contacts are chosen, and gives its margins. `blur` is the
     /// rounding of its time, to which an event is located.
-    Margins<> at(const ConstraintTerms<>& terms, const Eigen::VectorXd& further, double blur) {
-        Margins<> margins;
+    Margins<None...> at(const ConstraintTerms<None...>& terms, const Vector& further, double blur) {
+        Margins<None...> margins;
         margins.layers = tolerance::solved * terms.extents;
         note(terms, margins.touching(terms), further);
         margins.layers = tolerance::solved * extents_ + blur * terms.speeds.cwiseAbs();
@@ -92,18 +96,18 @@ public:
         return margins;
     }
 
-    const RowScales<>& peaks() const { return peaks_; }
+    const RowScales<None...>& peaks() const { return peaks_; }
 
     /// How far an open contact that touches may sink before its guard fires.
     double depth(Index row) const { return rounding<double>() * extents_[row]; }
 
 private:
     /// The peaks of each row's own extent, speed, and mean acceleration between two events.
-    Eigen::VectorXd extents_;
-    Eigen::VectorXd speeds_;
-    Eigen::VectorXd accelerations_;
-    RowScales<> now_;
-    RowScales<> peaks_;
+    Vector extents_;
+    Vector speeds_;
+    Vector accelerations_;
+    RowScales<None...> now_;
+    RowScales<None...> peaks_;
 };
 
 } // namespace routh::detail

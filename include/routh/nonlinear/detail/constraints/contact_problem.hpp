@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/numerics/lemke.hpp>
@@ -24,23 +25,26 @@ namespace routh::detail {
 ///
 /// where γ is the speed of slip, and the d are the corners of a polygon in the unit
 /// circle. It gains a corner against each slip that is found, until there is one there already.
-template <class...>
+template <class... None>
 class ContactProblem {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     /// A contact, or a friction with the corners of its polygon.
     struct Member {
         Index first;
         FrictionState* friction = nullptr;
         /// Whether its limit is the kinetic one.
         bool is_released = false;
-        std::vector<Eigen::VectorXd> corners = {};
+        std::vector<Vector> corners = {};
 
         Index count() const { return friction == nullptr ? 1 : friction->count; }
     };
 
     /// `scales` has the size of each row's response.
-    ContactProblem(ConstraintSolver<>& solver, ContactState& contacts, Problem problem,
-                   const Eigen::VectorXd& scales, std::vector<Member> members)
+    ContactProblem(ConstraintSolver<None...>& solver, ContactState& contacts, Problem problem,
+                   const Vector& scales, std::vector<Member> members)
         : solver_(&solver), contacts_(&contacts), problem_(problem), members_(std::move(members)),
           units_(scales), loads_(scales) {
         for (Member& member : members_) {
@@ -52,9 +56,9 @@ public:
             // The method ends in corners, and one that is inside the cone leaves a reserve.
             const double radius = member.count() > 1 ? 0.9 : 1;
             for (Index k = 0; k < member.count(); ++k) {
-                member.corners.emplace_back(radius * Eigen::VectorXd::Unit(member.count(), k));
+                member.corners.emplace_back(radius * Vector::Unit(member.count(), k));
                 if (member.friction != nullptr) {
-                    member.corners.emplace_back(-radius * Eigen::VectorXd::Unit(member.count(), k));
+                    member.corners.emplace_back(-radius * Vector::Unit(member.count(), k));
                 }
             }
         }
@@ -90,7 +94,7 @@ public:
     /// After `solve`: makes the contact state that of the solution. The rows that hold keep their
     /// preloads, so that redundant ones share their load as they do in the solution.
     void adopt() {
-        const Eigen::VectorXd found = outputs();
+        const Vector found = outputs();
         Index place = solver_->count();
         for (const Member& member : members_) {
             const double limit = found[place++];
@@ -98,8 +102,8 @@ public:
                 contacts_->holds[member.first] = shares_[member.first] > tolerance::solved;
                 continue;
             }
-            const Eigen::VectorXd force = member.friction->part(shares_);
-            const Eigen::VectorXd slip = member.friction->part(found);
+            const Vector force = member.friction->part(shares_);
+            const Vector slip = member.friction->part(found);
             const bool slips = slip.norm() > tolerance::rank;
             if (!slips && (member.count() > 1 ? limit > tolerance::solved
                                               : force.norm() < limit - tolerance::solved)) {
@@ -107,17 +111,19 @@ public:
                 continue;
             }
             contacts_->set(*member.friction, member.is_released ? Grip::sliding : Grip::straining);
-            const Eigen::VectorXd way = force.norm() > tolerance::solved ? -force : slip;
+            const Vector way = force.norm() > tolerance::solved ? -force : slip;
             member.friction->part(contacts_->directions) =
                 (way.norm() > 0 ? way : member.corners[0]).normalized();
         }
-        contacts_->preloads = contacts_->holds.select(contacts_->preloads, 0);
+        for (Index i = 0; i < contacts_->preloads.size(); ++i) {
+            contacts_->preloads[i] = contacts_->holds[i] ? contacts_->preloads[i] : 0;
+        }
     }
 
 private:
     /// Each row's response, and then each member's limit, in the units of the problem.
-    Eigen::VectorXd outputs() const {
-        Eigen::VectorXd values = Eigen::VectorXd::Zero(solver_->count() + std::ssize(members_));
+    Vector outputs() const {
+        Vector values = Vector::Zero(solver_->count() + std::ssize(members_));
         Index place = solver_->count();
         for (const Member& member : members_) {
             for (Index i = member.first; i < member.first + member.count(); ++i) {
@@ -161,12 +167,12 @@ private:
     }
 
     /// The part of the problem's w that comes from the `outputs`.
-    Eigen::VectorXd slacks_of(const Eigen::VectorXd& values, Index size) const {
-        Eigen::VectorXd slacks(size);
+    Vector slacks_of(const Vector& values, Index size) const {
+        Vector slacks(size);
         Index k = 0;
         Index place = solver_->count();
         for (const Member& member : members_) {
-            for (const Eigen::VectorXd& corner : member.corners) {
+            for (const Vector& corner : member.corners) {
                 slacks[k++] = corner.dot(values.segment(member.first, member.count()));
             }
             if (member.friction != nullptr) {
@@ -183,11 +189,11 @@ private:
         for (const Member& member : members_) {
             size += std::ssize(member.corners) + (member.friction != nullptr ? 1 : 0);
         }
-        Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(size, size);
+        Matrix matrix = Matrix::Zero(size, size);
         Index k = 0;
         for (const Member& member : members_) {
             const Index speed = k + std::ssize(member.corners);
-            for (const Eigen::VectorXd& corner : member.corners) {
+            for (const Vector& corner : member.corners) {
                 matrix.col(k) = slacks_of(
                     slopes_.middleCols(member.first, member.count()).lazyProduct(corner), size);
                 if (member.friction != nullptr) {
@@ -198,13 +204,13 @@ private:
             }
             k += member.friction != nullptr ? 1 : 0;
         }
-        const Eigen::VectorXd offsets = slacks_of(unloaded_, size);
-        std::optional<Eigen::VectorXd> z = Lemke<>(matrix, offsets).solve();
+        const Vector offsets = slacks_of(unloaded_, size);
+        std::optional<Vector> z = Lemke<None...>(matrix, offsets).solve();
         if (!z) {
             // Bodies that friction can wedge give a ray though there is a solution. A little
             // compliance rules that out, and is allowed if it changes the responses negligibly.
             matrix.diagonal().array() += tolerance::rank / 10;
-            z = Lemke<>(matrix, offsets).solve();
+            z = Lemke<None...>(matrix, offsets).solve();
             if (!z || z->maxCoeff() * tolerance::rank / 10 > tolerance::given) {
                 return false;
             }
@@ -212,7 +218,7 @@ private:
         shares_.setZero(solver_->count());
         k = 0;
         for (const Member& member : members_) {
-            for (const Eigen::VectorXd& corner : member.corners) {
+            for (const Vector& corner : member.corners) {
                 shares_.segment(member.first, member.count()) += (*z)[k++] * corner;
             }
             k += member.friction != nullptr ? 1 : 0;
@@ -222,15 +228,15 @@ private:
 
     /// Gives each friction that slips a corner against its slip. Returns whether any was new.
     bool add_corners() {
-        const Eigen::VectorXd found = unloaded_ + slopes_.lazyProduct(shares_);
+        const Vector found = unloaded_ + slopes_.lazyProduct(shares_);
         bool any = false;
         for (Member& member : members_) {
-            const Eigen::VectorXd slip = found.segment(member.first, member.count());
+            const Vector slip = found.segment(member.first, member.count());
             if (member.count() == 1 || slip.norm() <= tolerance::rank ||
                 member.friction->part(shares_).norm() <= tolerance::solved) {
                 continue;
             }
-            const Eigen::VectorXd against = -slip.normalized();
+            const Vector against = -slip.normalized();
             if (std::none_of(member.corners.begin(), member.corners.end(), [&](const auto& corner) {
                     return (corner - against).norm() < tolerance::distinct;
                 })) {
@@ -241,17 +247,17 @@ private:
         return any;
     }
 
-    ConstraintSolver<>* solver_;
+    ConstraintSolver<None...>* solver_;
     ContactState* contacts_;
     Problem problem_;
     std::vector<Member> members_;
     /// The units of each row's response and of its multiplier.
-    Eigen::VectorXd units_;
-    Eigen::VectorXd loads_;
+    Vector units_;
+    Vector loads_;
     /// The `outputs` are unloaded_ + slopes_ · shares_, where `shares_` is λ in its units.
-    Eigen::VectorXd unloaded_;
-    Eigen::MatrixXd slopes_;
-    Eigen::VectorXd shares_;
+    Vector unloaded_;
+    Matrix slopes_;
+    Vector shares_;
 };
 
 } // namespace routh::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
 #include <routh/nonlinear/detail/constraints/contact_problem.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
@@ -24,14 +25,16 @@ namespace routh::detail {
 /// most cases, and prefer sticking. Lemke's method takes redundant contacts and impacts. Sliding
 /// friction can defeat it, so last the contact states are tried one by one. In a large group the
 /// first pivots are on the worst fault, since a column of n blocks would otherwise take n of them.
-template <class...>
+template <class... None>
 class ContactSearch {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// The solver's load and bias must be set. `undecided` marks the one-sided rows that touch and
     /// the first rows of the frictions that may stick. `scales` has the size of each row's
     /// response.
-    ContactSearch(ConstraintSolver<>& solver, ContactState& contacts, const Flags& undecided,
-                  Problem problem, const Eigen::VectorXd& scales)
+    ContactSearch(ConstraintSolver<None...>& solver, ContactState& contacts, const Flags& undecided,
+                  Problem problem, const Vector& scales)
         : solver_(&solver), contacts_(&contacts), problem_(problem), scales_(&scales) {
         for (Index i = 0; i < undecided.size(); ++i) {
             if (undecided[i]) {
@@ -192,7 +195,7 @@ private:
             }
         }
         solver_->factor(contacts_->holds);
-        return SlipDirections<>(*solver_, *contacts_, problem_, *scales_, std::move(turning))
+        return SlipDirections<None...>(*solver_, *contacts_, problem_, *scales_, std::move(turning))
             .solve();
     }
 
@@ -228,7 +231,7 @@ private:
         if (solver_->is_airborne(*contacts_, friction)) {
             return friction.grip == Grip::stuck ? std::numeric_limits<double>::min() : 0;
         }
-        const Eigen::VectorXd slip = solver_->slip_response(friction);
+        const Vector slip = solver_->slip_response(friction);
         if (friction.grip == Grip::stuck) {
             const double limit = solver_->limit(friction, problem_ == Problem::impact);
             return std::max((friction.part(solver_->multipliers).norm() - limit) * mobility - noise,
@@ -247,7 +250,7 @@ private:
         } else if (!is_stuck(member)) {
             contacts_->set(*member.friction, Grip::stuck);
         } else {
-            Eigen::VectorXd way = solver_->slip_response(*member.friction);
+            Vector way = solver_->slip_response(*member.friction);
             if (way.norm() <= tolerance::given * scale_of(member)) {
                 way = -member.friction->part(solver_->multipliers);
             }
@@ -275,12 +278,12 @@ private:
 
     /// Whether a unit force along the slip causes any motion, or the friction slips already.
     bool can_slip(const Member& member) const {
-        ConstraintSolver<>& solver = *solver_;
+        ConstraintSolver<None...>& solver = *solver_;
         const double size = member.friction->largest(solver.row_sizes);
-        const Eigen::VectorXd no_bias = Eigen::VectorXd::Zero(solver.count());
-        Eigen::VectorXd push;
-        Eigen::VectorXd motion;
-        Eigen::VectorXd unused;
+        const Vector no_bias = Vector::Zero(solver.count());
+        Vector push;
+        Vector motion;
+        Vector unused;
         for (Index i = member.first; i < member.first + member.count(); ++i) {
             push.setZero(solver.size());
             solver.add_row(i, 1 / size, push);
@@ -294,10 +297,10 @@ private:
         return solver.slip_response(*member.friction).norm() > tolerance::given * scale_of(member);
     }
 
-    ConstraintSolver<>* solver_;
+    ConstraintSolver<None...>* solver_;
     ContactState* contacts_;
     Problem problem_;
-    const Eigen::VectorXd* scales_;
+    const Vector* scales_;
     std::vector<Member> members_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
@@ -21,9 +22,12 @@ namespace routh::detail {
 /// that each stays in its Coulomb cone if that is possible. A damped Newton method minimises the
 /// convex Σ max(0, |λ_k| − limit_k)², scaled by the row sizes, over the states of self-stress. Any
 /// excess that remains points along the motion by which the body gives way.
-template <class...>
+template <class... None>
 class GripSharing {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     /// A stuck friction and the radius of its Coulomb cone.
     struct Hold {
         FrictionState friction;
@@ -32,8 +36,7 @@ public:
 
     /// The columns of `spare` are the states of self-stress, Gᵀλ = 0. Only those combinations are
     /// used that change no contact force and no multiplier on which a force or a limit depends.
-    GripSharing(const ConstraintTerms<>& terms, const Eigen::MatrixXd& spare,
-                std::vector<Hold> holds)
+    GripSharing(const ConstraintTerms<None...>& terms, const Matrix& spare, std::vector<Hold> holds)
         : terms_(&terms), holds_(std::move(holds)) {
         for (Index k = 0; k < spare.cols(); ++k) {
             sets_.emplace_back(spare.col(k) / spare.col(k).cwiseProduct(terms.row_sizes).norm());
@@ -45,7 +48,7 @@ public:
         }
     }
 
-    void share(Eigen::VectorXd& multipliers) {
+    void share(Vector& multipliers) {
         double scale = 0;
         for (const Hold& hold : holds_) {
             const double force = hold.friction.part(multipliers).norm();
@@ -57,8 +60,7 @@ public:
              round < most_rounds && excess > rounding<double>() * scale && !sets_.empty();
              ++round) {
             // Levenberg's damping, which vanishes with the excess.
-            Eigen::VectorXd step =
-                newton_step(multipliers, excess / scale / 1000 + 4 * epsilon<double>());
+            Vector step = newton_step(multipliers, excess / scale / 1000 + 4 * epsilon<double>());
             int halvings = 0;
             for (; halvings < 30 && !(excess_of(multipliers + step) < excess); ++halvings) {
                 step /= 2;
@@ -83,9 +85,9 @@ private:
         });
         if (pivot != sets_.end() &&
             std::abs((*pivot)[row]) * terms_->row_sizes[row] > tolerance::negligible) {
-            const Eigen::VectorXd removed = *pivot / (*pivot)[row];
+            const Vector removed = *pivot / (*pivot)[row];
             sets_.erase(pivot);
-            for (Eigen::VectorXd& set : sets_) {
+            for (Vector& set : sets_) {
                 set -= set[row] * removed;
             }
         }
@@ -94,7 +96,7 @@ private:
     double size_of(const Hold& hold) const { return hold.friction.largest(terms_->row_sizes); }
 
     /// The square root of the objective.
-    double excess_of(const Eigen::VectorXd& multipliers) const {
+    double excess_of(const Vector& multipliers) const {
         double sum = 0;
         for (const Hold& hold : holds_) {
             const double over = hold.friction.part(multipliers).norm() - hold.limit;
@@ -103,7 +105,7 @@ private:
         return std::sqrt(sum);
     }
 
-    Eigen::VectorXd newton_step(const Eigen::VectorXd& multipliers, double damping) const {
+    Vector newton_step(const Vector& multipliers, double damping) const {
         const std::size_t count = sets_.size();
         std::vector<double> lower(count * (count + 1) / 2);
         std::vector<double> amounts(count);
@@ -126,7 +128,7 @@ private:
                 }
             }
         }
-        Eigen::VectorXd step = Eigen::VectorXd::Zero(multipliers.size());
+        Vector step = Vector::Zero(multipliers.size());
         if (solve_definite<Eigen::Dynamic>(lower.data(), amounts.data(), std::ssize(sets_))) {
             for (std::size_t k = 0; k < count; ++k) {
                 step += amounts[k] * sets_[k];
@@ -135,10 +137,10 @@ private:
         return step;
     }
 
-    const ConstraintTerms<>* terms_;
+    const ConstraintTerms<None...>* terms_;
     std::vector<Hold> holds_;
     /// A basis of the states of self-stress that may be added.
-    std::vector<Eigen::VectorXd> sets_;
+    std::vector<Vector> sets_;
 };
 
 } // namespace routh::detail

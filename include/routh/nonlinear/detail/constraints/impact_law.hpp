@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/constraints/contact_margins.hpp>
 #include <routh/nonlinear/detail/constraints/contact_search.hpp>
@@ -22,18 +23,20 @@ namespace routh::detail {
 /// friction on the impulses. With friction or several contacts that law can create energy. The
 /// impact is then blended with the plastic one, which never does, just until its impulses do no
 /// work.
-template <class...>
+template <class... None>
 class GroupImpact {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// `first` is the contact state from which each search starts. `scales` and `sizes` have the
     /// largest size that each s has had, and its size now.
-    GroupImpact(ConstraintSolver<>& solver, const ContactState& first, Flags undecided,
-                Eigen::VectorXd scales, Eigen::VectorXd sizes)
+    GroupImpact(ConstraintSolver<None...>& solver, const ContactState& first, Flags undecided,
+                Vector scales, Vector sizes)
         : at_(&solver), first_(&first), undecided_(std::move(undecided)),
           scales_(std::move(scales)), sizes_(std::move(sizes)) {}
 
     /// Leaves the jump of v in the solver's x. Returns false if there is none.
-    bool strike(const Eigen::VectorXd& rebounds) {
+    bool strike(const Vector& rebounds) {
         // A body that is wedged has no room to rebound.
         std::optional<Impulse> elastic = all_zero(rebounds) ? std::nullopt : solve(rebounds);
         if (elastic ? !limit_work(*elastic) : !find_plastic()) {
@@ -46,23 +49,23 @@ public:
 private:
     /// The jump of v, the multipliers, and each s after the impact.
     struct Impulse {
-        Eigen::VectorXd jump;
-        Eigen::VectorXd multipliers;
-        Eigen::VectorXd speeds;
+        Vector jump;
+        Vector multipliers;
+        Vector speeds;
     };
 
     bool find_plastic() {
         if (!plastic_) {
-            plastic_ = solve(Eigen::VectorXd::Zero(at_->count()));
+            plastic_ = solve(Vector::Zero(at_->count()));
         }
         return plastic_.has_value();
     }
 
-    std::optional<Impulse> solve(const Eigen::VectorXd& rebounds) {
-        ConstraintSolver<>& at = *at_;
+    std::optional<Impulse> solve(const Vector& rebounds) {
+        ConstraintSolver<None...>& at = *at_;
         ContactState contacts = *first_;
         at.bias = at.speeds - rebounds;
-        if (!ContactSearch<>(at, contacts, undecided_, Problem::impact, scales_)
+        if (!ContactSearch<None...>(at, contacts, undecided_, Problem::impact, scales_)
                  .run(all_zero(rebounds))) {
             return std::nullopt;
         }
@@ -90,7 +93,7 @@ private:
     /// Returns false if that needs the plastic impact, and there is none.
     bool limit_work(Impulse& elastic) {
         groups_.set(*at_, first_->holds);
-        Eigen::VectorXd noise = Eigen::VectorXd::Zero(at_->size() + at_->count());
+        Vector noise = Vector::Zero(at_->size() + at_->count());
         for (Index i = 0; i < at_->count(); ++i) {
             noise[groups_.of_row(i)] +=
                 tolerance::solved * std::abs(elastic.multipliers[i]) * sizes_[i];
@@ -118,11 +121,11 @@ private:
         return true;
     }
 
-    ConstraintSolver<>* at_;
+    ConstraintSolver<None...>* at_;
     const ContactState* first_;
     Flags undecided_;
-    Eigen::VectorXd scales_;
-    Eigen::VectorXd sizes_;
+    Vector scales_;
+    Vector sizes_;
     /// The parts of the group that are uncoupled at this state. Each has its own balance of work.
     CoupledGroups<> groups_;
     std::optional<Impulse> plastic_;

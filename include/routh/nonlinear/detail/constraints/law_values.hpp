@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/operation.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_layout.hpp>
@@ -16,14 +17,16 @@ namespace routh::detail {
 
 /// The forces and the limits of friction that depend on multipliers, with their derivatives: the
 /// values of `ConstraintModel::laws_and_slopes`, for a whole system or for a part of one.
-template <class...>
+template <class... None>
 class LawValues {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// A part needs a vector of all the system's multipliers, in which to write its own. Those of
     /// the rows that are in no part must be zero.
-    void borrow(Eigen::VectorXd& all_multipliers) { all_multipliers_ = &all_multipliers; }
+    void borrow(Vector& all_multipliers) { all_multipliers_ = &all_multipliers; }
 
-    void evaluate(const ConstraintTerms<>& terms, const Eigen::VectorXd& multipliers) {
+    void evaluate(const ConstraintTerms<>& terms, const Vector& multipliers) {
         const ConstraintLayout<>& layout = *terms.layout;
         const Dynamics& dynamics = *terms.dynamics;
         values_.setZero(layout.law_count() + layout.law_slopes.entries());
@@ -55,8 +58,7 @@ public:
     const double* data() const { return values_.data(); }
 
     /// Adds a multiple of the laws' derivatives by one multiplier.
-    void add_slopes(const ConstraintLayout<>& layout, Index row, double factor,
-                    Eigen::VectorXd& sum) const {
+    void add_slopes(const ConstraintLayout<>& layout, Index row, double factor, Vector& sum) const {
         const Pattern& pattern = layout.law_slopes;
         for (Index k = pattern.begin(row); k < pattern.end(row); ++k) {
             sum[pattern[k]] += factor * values_[layout.law_count() + k];
@@ -83,9 +85,9 @@ private:
         }
     }
 
-    Eigen::VectorXd values_;
-    Eigen::VectorXd steady_;
-    Eigen::VectorXd* all_multipliers_ = nullptr;
+    Vector values_;
+    Vector steady_;
+    Vector* all_multipliers_ = nullptr;
     std::vector<double> nodes_;
 };
 

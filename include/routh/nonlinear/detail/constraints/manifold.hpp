@@ -229,7 +229,7 @@ private:
         return false;
     }
 
-    Polymorphic<Factorisation> factorisation_ = DenseFactorisation<>();
+    Polymorphic<Factorisation> factorisation_ = DenseFactorisation<None...>();
     bool is_chosen_ = false;
     bool is_small_ = true;
     Flags chosen_;

@@ -14,10 +14,10 @@ namespace routh::detail {
 
 /// Tells how the motion meets a loss of rank, at which a combination uᵀG of the rows vanishes. The
 /// `rows` of its members are an `Echelon` or `SparseRows`, which give u for a weak row.
-template <class...>
+template <class... None>
 class RankLoss {
 public:
-    void begin(const ConstraintTerms<>& terms) {
+    void begin(const ConstraintTerms<None...>& terms) {
         terms.write_jerks(jerks_);
         terms.size_speeds(speeds_);
         slopes_ = terms.force.cwiseProduct(terms.weights.cwiseAbs2());
@@ -29,7 +29,7 @@ public:
 
     /// Sets `slopes` to Jᵀu. Returns how fast the combined rows turn, in 1/s.
     template <class Rows>
-    double combine(const ConstraintTerms<>& terms, const Rows& rows, Index row) {
+    double combine(const ConstraintTerms<None...>& terms, const Rows& rows, Index row) {
         const Pattern& reach = terms.layout->reach;
         slopes_.setZero(terms.size());
         double turning = 0;
@@ -50,7 +50,7 @@ public:
 
     /// `growth` is the weighted length of what the solved rows leave of `slopes` / `turning`.
     template <class Rows>
-    Rank judge(const ConstraintTerms<>& terms, const Rows& rows, Index row, double turning,
+    Rank judge(const ConstraintTerms<None...>& terms, const Rows& rows, Index row, double turning,
                double growth) const {
         if (!(growth > weak_pivot / 2)) {
             return Rank::weak;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
 #include <routh/numerics/pattern.hpp>
@@ -15,9 +16,12 @@ namespace routh::detail {
 
 /// The states of self-stress of redundant constraints, Gᵀλ = 0. Of all multipliers that exert the
 /// same force it picks those with the least norm in the friction rows, and of these the shortest.
-template <class...>
+template <class... None>
 class Redundancy {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     /// `rows` is an `Echelon` or `SparseRows`.
     template <class Rows>
     void set(const ConstraintTerms<>& terms, const Rows& rows) {
@@ -56,9 +60,9 @@ public:
     }
 
     /// The states of self-stress, as columns.
-    const Eigen::MatrixXd& spare() const { return spare_; }
+    const Matrix& spare() const { return spare_; }
 
-    void minimise(Eigen::VectorXd& multipliers) const {
+    void minimise(Vector& multipliers) const {
         for (Index k = 0; k < spare_.cols(); ++k) {
             remove(k, multipliers.data());
         }
@@ -105,7 +109,7 @@ private:
         }
     }
 
-    Eigen::MatrixXd spare_;
+    Matrix spare_;
     /// The rows in which each finished state is not zero. In a large mechanism they are few.
     Pattern supports_;
     Flags is_slip_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/numerics/pattern.hpp>
 
@@ -83,17 +84,19 @@ private:
 
 /// For each row, the sizes against which the rounding of a solve in its group is measured. They are
 /// in the row's own units, those of c, s and s'.
-template <class...>
+template <class... None>
 class RowScales {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// `further` is the callbacks' force, or empty.
-    void set(const ConstraintTerms<>& terms, const Flags& touching,
-             const Eigen::VectorXd& further = {}) {
+    void set(const ConstraintTerms<None...>& terms, const Flags& touching,
+             const Vector& further = {}) {
         groups.set(terms, touching);
         terms.size_speeds(speeds);
         gaps = terms.extents;
         accelerations = terms.biases.cwiseAbs();
-        for (Eigen::VectorXd* sizes : {&gaps, &speeds, &accelerations}) {
+        for (Vector* sizes : {&gaps, &speeds, &accelerations}) {
             largest_.setZero(terms.size() + terms.count());
             for (Index i = 0; i < terms.count(); ++i) {
                 double& largest = largest_[groups.of_row(i)];
@@ -119,14 +122,14 @@ public:
     }
 
     CoupledGroups<> groups;
-    Eigen::VectorXd gaps;
-    Eigen::VectorXd speeds;
+    Vector gaps;
+    Vector speeds;
     /// A typical multiplier is this over the square of the row's size.
-    Eigen::VectorXd accelerations;
+    Vector accelerations;
 
 private:
     /// Adds F, the callbacks' force, and the limits of the frictions whose normal force is known.
-    void add_forces(const ConstraintTerms<>& terms, const Eigen::VectorXd& further) {
+    void add_forces(const ConstraintTerms<None...>& terms, const Vector& further) {
         for (Index j = 0; j < terms.size(); ++j) {
             largest_[groups.of_coordinate(j)] +=
                 (std::abs(terms.force[j]) + (j < further.size() ? std::abs(further[j]) : 0)) *
@@ -137,7 +140,7 @@ private:
                          [](const auto& rows) { return rows.empty(); })) {
             return;
         }
-        const Eigen::VectorXd unloaded = Eigen::VectorXd::Zero(terms.count());
+        const Vector unloaded = Vector::Zero(terms.count());
         const double* limits =
             terms.size() +
             terms.dynamics->run(Outputs::laws, {terms.q.data(), terms.v.data(), terms.time, nullptr,
@@ -149,7 +152,7 @@ private:
     }
 
     /// For each group, in the metric of the masses.
-    Eigen::VectorXd largest_;
+    Vector largest_;
 };
 
 } // namespace routh::detail

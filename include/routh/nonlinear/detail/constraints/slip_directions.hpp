@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_solver.hpp>
 #include <routh/nonlinear/detail/constraints/contact_state.hpp>
 #include <routh/numerics/echelon.hpp>
@@ -16,12 +17,15 @@ namespace routh::detail {
 
 /// Finds the directions d of the frictions that begin to slide in a plane or in space, by Newton's
 /// method on the part of each resulting slip r that lies across its d.
-template <class...>
+template <class... None>
 class SlipDirections {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     /// `scales` has the size of each row's response.
-    SlipDirections(ConstraintSolver<>& solver, ContactState& contacts, Problem problem,
-                   const Eigen::VectorXd& scales, std::vector<FrictionState> frictions)
+    SlipDirections(ConstraintSolver<None...>& solver, ContactState& contacts, Problem problem,
+                   const Vector& scales, std::vector<FrictionState> frictions)
         : solver_(&solver), contacts_(&contacts), problem_(problem), scales_(&scales),
           frictions_(std::move(frictions)) {}
 
@@ -48,7 +52,7 @@ private:
         reaches_.setOnes(solver_->count());
         turning_.setConstant(solver_->count(), false);
         for (const FrictionState& friction : frictions_) {
-            const Eigen::VectorXd slip = solver_->slip_response(friction);
+            const Vector slip = solver_->slip_response(friction);
             const double size = friction.largest(solver_->row_sizes);
             const double braking =
                 size * size * std::abs(solver_->limit(friction, friction.grip == Grip::sliding));
@@ -67,15 +71,15 @@ private:
     /// One step δ of the directions, from (|r| − ∂r/∂d) δ = misfit, with ∂r/∂d by differences.
     bool turn() {
         const Index count = solver_->count();
-        Eigen::VectorXd responses(count);
+        Vector responses(count);
         for (Index i = 0; i < count; ++i) {
             responses[i] = solver_->response(i);
         }
-        Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(count, count);
+        Matrix slopes = Matrix::Zero(count, count);
         for (const FrictionState& turned : frictions_) {
             for (Index k = 0; k < turned.count && turning_[turned.first]; ++k) {
-                const Eigen::VectorXd before = turned.part(contacts_->directions);
-                const Eigen::VectorXd way = across(turned, Eigen::VectorXd::Unit(turned.count, k));
+                const Vector before = turned.part(contacts_->directions);
+                const Vector way = across(turned, Vector::Unit(turned.count, k));
                 turned.part(contacts_->directions) += tolerance::distinct * way;
                 const bool is_solved = solver_->solve(*contacts_, problem_);
                 turned.part(contacts_->directions) = before;
@@ -83,8 +87,8 @@ private:
                     return false;
                 }
                 for (const FrictionState& friction : frictions_) {
-                    const Eigen::VectorXd change = across(
-                        friction, solver_->slip_response(friction) - friction.part(responses));
+                    const Vector change = across(friction, solver_->slip_response(friction) -
+                                                               friction.part(responses));
                     for (Index l = 0; l < friction.count; ++l) {
                         slopes(turned.first + k, friction.first + l) =
                             -change[l] / tolerance::distinct;
@@ -92,38 +96,38 @@ private:
                 }
             }
         }
-        Eigen::VectorXd sizes(count);
+        Vector sizes(count);
         for (Index i = 0; i < count; ++i) {
             slopes(i, i) += reaches_[i];
             sizes[i] = slopes.col(i).norm();
         }
-        Echelon<> factors;
-        factors.start(slopes, turning_, sizes, turning_.cast<double>());
+        Echelon<None...> factors;
+        factors.start(slopes, turning_, sizes, turning_.template cast<double>());
         factors.reduce();
-        Eigen::VectorXd step;
+        Vector step;
         factors.solve(1, misfits_.data(), nullptr, step);
         for (const FrictionState& friction : frictions_) {
             auto direction = friction.part(contacts_->directions);
-            const Eigen::VectorXd change = across(friction, friction.part(step));
+            const Vector change = across(friction, friction.part(step));
             direction = (direction + change / std::max(1.0, change.norm())).normalized();
         }
         return true;
     }
 
-    Eigen::VectorXd across(const FrictionState& friction, const Eigen::VectorXd& vector) const {
+    Vector across(const FrictionState& friction, const Vector& vector) const {
         const auto direction = friction.part(contacts_->directions);
         return vector - vector.dot(direction) * direction;
     }
 
-    ConstraintSolver<>* solver_;
+    ConstraintSolver<None...>* solver_;
     ContactState* contacts_;
     Problem problem_;
-    const Eigen::VectorXd* scales_;
+    const Vector* scales_;
     std::vector<FrictionState> frictions_;
     /// The rows of the frictions that exert a force, the slips across their directions, and |r|.
-    Flags turning_;
-    Eigen::VectorXd misfits_;
-    Eigen::VectorXd reaches_;
+    Deferred<Flags, None...> turning_;
+    Vector misfits_;
+    Vector reaches_;
 };
 
 } // namespace routh::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/dense_factorisation.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
@@ -32,6 +33,9 @@ namespace routh::detail {
 template <class... None>
 class SparseFactorisation final : public Factorisation {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+    using Matrix = Deferred<Eigen::MatrixXd, None...>;
+
     void factor(const ConstraintTerms<>& terms, const Flags& holds, Metric metric) override {
         begin(terms, holds, metric);
         if (!is_dense_) {
@@ -47,8 +51,8 @@ public:
         redundancy_.set(terms, rows_);
     }
 
-    void solve(const ConstraintTerms<>& terms, const Eigen::VectorXd& load, const double* bias,
-               bool is_motion, Eigen::VectorXd& x, Eigen::VectorXd& multipliers) override {
+    void solve(const ConstraintTerms<>& terms, const Vector& load, const double* bias,
+               bool is_motion, Vector& x, Vector& multipliers) override {
         if (!is_dense_ && !solve_sparse(terms, load.data(), bias, x)) {
             is_dense_ = true;
             dense_.factor(terms, chosen_, metric_);
@@ -70,7 +74,7 @@ public:
         return is_dense_ ? dense_.redundant_rows() : rows_.waiting();
     }
 
-    Eigen::MatrixXd self_stresses() const override {
+    Matrix self_stresses() const override {
         return is_dense_ ? dense_.self_stresses() : redundancy_.spare();
     }
 
@@ -85,7 +89,7 @@ public:
         return is_dense_ ? dense_.picked_rows() : rows_.solved();
     }
 
-    void closing_step(const ConstraintTerms<>& terms, Eigen::VectorXd& step) override {
+    void closing_step(const ConstraintTerms<>& terms, Vector& step) override {
         if (!is_dense_ && !solve_sparse(terms, nullptr, terms.gaps.data(), step)) {
             is_dense_ = true;
             dense_.pick_rows(terms, chosen_, threshold_);
@@ -134,7 +138,7 @@ private:
         complement_.clear();
         for (std::size_t l = 0; l < border.size(); ++l) {
             const auto& [shares, remainder] = rows_.combination(border[l]);
-            Eigen::VectorXd& response = responses_[l];
+            Vector& response = responses_[l];
             response.setZero(n + terms.count());
             response.head(n) = remainder;
             factors().solve(response);
@@ -189,7 +193,7 @@ private:
 
     /// Leaves the scaled x and z in `found_`. Returns false if it cannot. `load` may be null.
     bool solve_sparse(const ConstraintTerms<>& terms, const double* load, const double* bias,
-                      Eigen::VectorXd& x) {
+                      Vector& x) {
         const Index n = terms.size();
         if (!is_prepared_ && !prepare(terms)) {
             return false;
@@ -256,7 +260,7 @@ private:
         const Index n = terms.size();
         const Pattern& mass = terms.layout->mass;
         const Pattern& g = terms.layout->slopes;
-        const Eigen::VectorXd& slopes = rows_.slopes();
+        const Vector& slopes = rows_.slopes();
         step_ = right_;
         for (Index j = 0; j < n; ++j) {
             step_[j] -= masses_[mass.begin(j)] * found_[j];
@@ -288,18 +292,18 @@ private:
     bool is_dense_ = false;
     bool is_prepared_ = false;
     /// The scaled entries of M, and of the rows of G that are `kept_` in its factorisation.
-    Eigen::VectorXd masses_;
-    Eigen::VectorXd slopes_;
+    Vector masses_;
+    Vector slopes_;
     Flags kept_;
     /// For each row of the border, x and z under a unit force along its remainder; and the lower
     /// triangle of the Schur complement.
-    std::vector<Eigen::VectorXd> responses_;
+    std::vector<Vector> responses_;
     std::vector<double> complement_;
     std::vector<double> scratch_;
     std::vector<double> amounts_;
-    Eigen::VectorXd right_;
-    Eigen::VectorXd found_;
-    Eigen::VectorXd step_;
+    Vector right_;
+    Vector found_;
+    Vector step_;
 };
 
 } // namespace routh::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/constraints/factorisation.hpp>
 #include <routh/nonlinear/detail/constraints/saddle_ldlt.hpp>
@@ -35,10 +36,12 @@ inline double largest_size(const double* values, Index count) {
 template <class... None>
 class SparseRows {
 public:
+    using Vector = Deferred<Eigen::VectorXd, None...>;
+
     /// A combination u of the rows, and the row Gᵀu that it makes.
     struct Combination {
-        Eigen::VectorXd shares;
-        Eigen::VectorXd remainder;
+        Vector shares;
+        Vector remainder;
     };
 
     /// Returns false if the sparse rows are too ill-conditioned, or not finite.
@@ -113,13 +116,13 @@ public:
     double remainder(Index row) const { return combinations_[row].remainder.norm(); }
 
     /// The weighted length of what is left of a further row beside the solved ones.
-    double remainder_of(const ConstraintTerms<>& terms, const Eigen::VectorXd& row) {
+    double remainder_of(const ConstraintTerms<>& terms, const Vector& row) {
         both_.setZero(terms.size() + terms.count());
         for (Index j = 0; j < terms.size(); ++j) {
             both_[j] = row[j] * terms.weights[j];
         }
         factors_.solve(both_);
-        Eigen::VectorXd left = both_.head(terms.size());
+        Vector left = both_.head(terms.size());
         for (const Index i : border_) {
             left -= left.dot(combinations_[i].remainder) * combinations_[i].remainder;
         }
@@ -127,7 +130,7 @@ public:
     }
 
     /// The scaled entries of G, zero in the rows that were not chosen.
-    const Eigen::VectorXd& slopes() const { return slopes_; }
+    const Vector& slopes() const { return slopes_; }
     /// The rows in the sparse factorisation, and that itself, in which A = I.
     const Flags& sparse_rows() const { return is_sparse_; }
     SaddleLdlt<None...>& factors() { return factors_; }
@@ -195,8 +198,8 @@ private:
     }
 
     SaddleLdlt<None...> factors_{Corner::identity};
-    Eigen::VectorXd slopes_;
-    Eigen::VectorXd scales_;
+    Vector slopes_;
+    Vector scales_;
     Flags is_sparse_;
     /// For each row; empty for those that have always been sparse.
     List<Combination> combinations_;
@@ -204,7 +207,7 @@ private:
     std::vector<Index> border_;
     std::vector<Index> waiting_;
     double last_pivot_ = 1;
-    Eigen::VectorXd both_;
+    Vector both_;
 };
 
 } // namespace routh::detail

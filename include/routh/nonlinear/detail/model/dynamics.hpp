@@ -74,6 +74,7 @@ public:
     explicit Dynamics(BoundModel bound);
 
     Index size() const { return size_; }
+    Route route() const { return route_; }
     Index constraint_count() const { return std::ssize(restitutions_); }
     bool is_constrained() const { return !restitutions_.empty(); }
     /// Whether there is friction or a one-sided constraint.
@@ -109,9 +110,11 @@ public:
     double* forces_and_mass(const Point& point) const;
 
     /// The tape of `forces_and_mass`, and its constants at these parameter values.
-    const Tape& tape() const { return is_dense_ ? *tape_ : *bound_tape(Outputs::dense_terms).tape; }
+    const Tape& tape() const {
+        return route_ == Route::dense ? *tape_ : *bound_tape(Outputs::dense_terms).tape;
+    }
     const std::vector<double>& numbers() const {
-        return is_dense_ ? numbers_ : bound_tape(Outputs::dense_terms).numbers;
+        return route_ == Route::dense ? numbers_ : bound_tape(Outputs::dense_terms).numbers;
     }
 
     /// The same for the tape of the model's `Route`.
@@ -175,7 +178,7 @@ private:
     const ConstraintModel* constraints_;
     Index size_;
     unsigned inputs_;
-    bool is_dense_;
+    Route route_;
     bool has_contacts_;
     std::vector<double> numbers_;
     std::vector<double> restitutions_;

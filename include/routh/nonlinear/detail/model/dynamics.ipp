@@ -46,7 +46,7 @@ void accelerate_unconstrained(const Dynamics& dynamics, const double* q, const d
     }
     bool definite = false;
     if constexpr (N == Eigen::Dynamic) {
-        definite = dynamics.model->route == Route::sparse
+        definite = dynamics.route() == Route::sparse
                        ? solve_sparse_mass(*dynamics.model, outputs + count, outputs)
                        : solve_definite<N>(outputs + count, outputs, count);
     } else {
@@ -67,7 +67,7 @@ ROUTH_ENGINE
 Dynamics::Dynamics(BoundModel bound)
     : BoundModel(std::move(bound)), tape_(&model->dynamics), constraints_(&model->constraints),
       size_(static_cast<Index>(model->description.size)), inputs_(model->inputs),
-      is_dense_(model->route == Route::dense), has_contacts_(constraints_->has_contacts),
+      route_(model->route), has_contacts_(constraints_->has_contacts),
       numbers_(tape_->bind(parameters)),
       restitutions_(constraints_->checked_restitutions(model->description, parameters, names)),
       accelerate_(is_constrained() ? model->description.engine->accelerate : unconstrained) {
@@ -119,8 +119,8 @@ const Dynamics::BoundTape& Dynamics::bound_tape(Outputs kind) const {
 
 ROUTH_ENGINE
 double* Dynamics::run(Outputs kind, const Point& point) const {
-    const bool is_own = (kind == Outputs::dense_terms && is_dense_) ||
-                        (kind == Outputs::sparse_terms && model->route == Route::sparse);
+    const bool is_own = (kind == Outputs::dense_terms && route_ == Route::dense) ||
+                        (kind == Outputs::sparse_terms && route_ == Route::sparse);
     const BoundTape* const other = is_own ? nullptr : &bound_tape(kind);
     return (is_own ? tape_ : other->tape)
         ->run(is_own ? numbers_ : other->numbers, point, model->description.size);

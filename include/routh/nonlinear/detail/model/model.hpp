@@ -34,16 +34,6 @@ struct SparseJacobian;
 template <class...>
 class PatternLdlt;
 
-/// How a model without constraints finds q'', and so what its own tape gives.
-enum class Route {
-    /// From `Outputs::dense_terms`, by a packed LDLᵀ.
-    dense,
-    /// From `Outputs::sparse_terms`, by a sparse one.
-    sparse,
-    /// By the recursion over a tree of joints; see `Articulation`.
-    recursion,
-};
-
 /// The equations M(q, v, t) q'' = F(q, v, t) + Gᵀλ of a description, for any values of its
 /// parameters.
 class Model {

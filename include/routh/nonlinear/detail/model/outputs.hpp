@@ -8,6 +8,16 @@ namespace routh::detail {
 /// unrolling gains little.
 inline constexpr int most_unrolled_coordinates = 12;
 
+/// How a model without constraints finds q'', and so what its own tape gives.
+enum class Route {
+    /// From `Outputs::dense_terms`, by a packed LDLᵀ.
+    dense,
+    /// From `Outputs::sparse_terms`, by a sparse one.
+    sparse,
+    /// By the recursion over a tree of joints; see `Articulation`.
+    recursion,
+};
+
 /// The tapes that a `Model` compiles on first use.
 enum class Outputs {
     /// p, then ∂L/∂q + Q, then M.
