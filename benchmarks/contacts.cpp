@@ -10,6 +10,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace contacts {
 namespace {
@@ -54,6 +55,26 @@ Scene column(Index count, bool is_rough, double right, double up) {
     return {parts.set_gravity({0, -10}).build(), start, expected};
 }
 
+/// Balls in space that rest on each other's tops, with friction in those planes. If `is_dropped`
+/// they all fall onto the floor together, and rebound.
+Scene balls(Index count, bool is_dropped) {
+    routh::Mechanism<> parts(3 * count);
+    routh::State<double> start = at_rest(3 * count);
+    Eigen::VectorXd expected = start.v;
+    routh::Frame<3> surface;
+    for (Index i = 0; i < count; ++i) {
+        const Eigen::Vector3<Expr> ball(parts.coordinate(3 * i), parts.coordinate(3 * i + 1),
+                                        parts.coordinate(3 * i + 2));
+        parts.add_particle(1 + 0.1 * static_cast<double>(i % 7), ball);
+        parts.add_contact(ball, surface, {.restitution = 0.5, .friction = routh::Friction{0.5}});
+        surface = routh::Frame<3>().translated(ball).translated({0, 0, 1});
+        start.q[3 * i + 2] = static_cast<double>(i);
+        start.v[3 * i + 2] = is_dropped ? -1 : 0;
+        expected[3 * i + 2] = is_dropped ? -10 : 0;
+    }
+    return {parts.set_gravity({0, 0, -10}).build(), start, expected};
+}
+
 /// Planar boxes, each on two rough corners, whose frictions are redundant. They rest on each other
 /// if `is_stacked`. Otherwise they are on the floor, and every other one slides.
 Scene boxes(Index count, bool is_stacked) {
@@ -90,10 +111,10 @@ Scene struck(Scene scene, Index coordinates, double share) {
 
 constexpr double duration = 0.02;
 
+template <class Method>
 Eigen::VectorXd mean_accelerations(const Scene& scene) {
-    const auto path =
-        routh::simulate(scene.system, scene.start, routh::TimeGrid{0, duration, duration / 2},
-                        routh::RungeKutta4{});
+    const auto path = routh::simulate(scene.system, scene.start,
+                                      routh::TimeGrid{0, duration, duration / 2}, Method{});
     return (path.back().v - path.state(1).v) / (duration / 2);
 }
 
@@ -113,20 +134,20 @@ void require_right(const Scene& scene, Eigen::VectorXd (*use)(const Scene&)) {
 /// The work is repeated on one system, so it leaves out what is derived on first use.
 void add(const std::string& name, const std::function<Scene(Index)>& make, int most = 1000) {
     const auto scenes = std::make_shared<std::map<int, Scene>>();
-    for (const auto use : {&first_accelerations, &mean_accelerations}) {
-        const auto prepare = [scenes, make, use](int count) -> growth::Work {
+    using Use = std::pair<const char*, Eigen::VectorXd (*)(const Scene&)>;
+    for (const auto& [step, use] : {Use{"/accelerations", first_accelerations},
+                                    Use{"/runge_kutta", mean_accelerations<routh::RungeKutta4>},
+                                    Use{"/adaptive", mean_accelerations<routh::Adaptive>}}) {
+        const auto prepare = [scenes, make, use = use](int count) -> growth::Work {
             if (!scenes->contains(count)) {
                 scenes->emplace(count, make(count));
-                for (const auto check : {&first_accelerations, &mean_accelerations}) {
-                    require_right(scenes->at(count), check);
-                }
             }
+            require_right(scenes->at(count), use);
             return [&scene = scenes->at(count), use] { benchmark::DoNotOptimize(use(scene)); };
         };
-        const char* const step = use == &first_accelerations ? "/accelerations" : "/simulate";
         benchmark::RegisterBenchmark(("growth/" + name + step).c_str(), growth::measure, prepare)
             ->Args({most / 10, most})
-            ->Iterations(3)
+            ->Iterations(2)
             ->Unit(benchmark::kMillisecond);
     }
 }
@@ -137,6 +158,8 @@ bool add_all() {
     add("stack_struck", [](Index count) { return struck(column(count, true, 0, 0), 2, 0.5); });
     add("stack_rough", [](Index count) { return column(count, true, 0.25, 0); });
     add("stack_sheared", [](Index count) { return column(count, true, 0.75, 0); });
+    add("stack_of_balls", [](Index count) { return balls(count, false); });
+    add("stack_dropped", [](Index count) { return balls(count, true); });
     add(
         "stack_of_boxes", [](Index count) { return boxes(count, true); }, 200);
     add("separate_boxes", [](Index count) { return boxes(count, false); });

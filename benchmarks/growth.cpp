@@ -81,27 +81,69 @@ Scene cart(int count) {
     return plucked(parts.build());
 }
 
+std::string part_name(int i) {
+    return "part" + std::to_string(i);
+}
+
 /// The angle of a rope's or a chain's part below the horizontal.
 double droop(int i) {
     return 0.8 + 0.3 * std::sin(i);
 }
 
-/// Particles and rods of unit length.
+/// The start of a rope of particles at (x, y), on rods of unit length.
+routh::State<double> drooping_rope(int count) {
+    routh::State<double> start{Eigen::VectorXd(2 * count), Eigen::VectorXd::Zero(2 * count)};
+    Eigen::Vector2d end(0, 0);
+    for (int i = 0; i < count; ++i) {
+        start.q[2 * i] = end[0] += std::cos(droop(i));
+        start.q[2 * i + 1] = end[1] -= std::sin(droop(i));
+    }
+    return start;
+}
+
 Scene rope(int count) {
     routh::Mechanism<> parts(2 * count);
     const auto q = coordinates_of(parts);
     parts.set_gravity({0, -9.81});
-    routh::State<double> start{Eigen::VectorXd(2 * count), Eigen::VectorXd::Zero(2 * count)};
     Eigen::Vector2<Expr> last(0, 0);
-    Eigen::Vector2d end(0, 0);
     for (int i = 0; i < count; ++i) {
         const Eigen::Vector2<Expr> next(q[2 * i], q[2 * i + 1]);
-        parts.add_particle(1, next).add_rod(last, next, 1);
+        parts.add_particle(1, next).add_rod(last, next, 1).named(part_name(i));
         last = next;
-        start.q[2 * i] = end[0] += std::cos(droop(i));
-        start.q[2 * i + 1] = end[1] -= std::sin(droop(i));
     }
-    return {parts.build(), start};
+    return {parts.build(), drooping_rope(count)};
+}
+
+Scene rope_from_function(int count) {
+    const auto particles = [&](const auto& q, const auto& v, const Expr&) {
+        Expr sum = v.squaredNorm() / 2;
+        for (int i = 0; i < count; ++i) {
+            sum -= 9.81 * q[2 * i + 1];
+        }
+        return sum;
+    };
+    const auto rods = [&](const auto& q, const Expr&) {
+        std::vector<Expr> gaps{q[0] * q[0] + q[1] * q[1] - 1};
+        for (int i = 2; i < 2 * count; i += 2) {
+            gaps.push_back(pow(q[i] - q[i - 2], 2) + pow(q[i + 1] - q[i - 1], 2) - 1);
+        }
+        return Eigen::VectorX<Expr>(Eigen::Map<Eigen::VectorX<Expr>>(gaps.data(), count));
+    };
+    return {routh::lagrangian(2 * count, particles).with_holonomic(rods), drooping_rope(count)};
+}
+
+Scene rope_from_text(int count) {
+    std::istringstream text("n = " + std::to_string(count) + R"(
+coordinate q[1..2*n]
+gravity([0, -9.81])
+last = [0, 0]
+for i in 1..n
+    particle(1, [q[2*i - 1], q[2*i]])
+    rod(last, [q[2*i - 1], q[2*i]], 1)
+    last = [q[2*i - 1], q[2*i]]
+end
+)");
+    return {routh::read_mechanism(text).system, drooping_rope(count)};
 }
 
 /// Free planar bodies, pinned end to end.
@@ -114,7 +156,7 @@ Scene pinned_links(int count) {
     Eigen::Vector2d end(0, 0);
     for (int i = 0; i < count; ++i) {
         const auto link = routh::Frame<2>({q[3 * i], q[3 * i + 1]}, q[3 * i + 2]);
-        parts.add_body(1, 1.0 / 12, link).add_pin(link.point({-0.5, 0}), last);
+        parts.add_body(1, 1.0 / 12, link).add_pin(link.point({-0.5, 0}), last).named(part_name(i));
         last = link.point({0.5, 0});
         const Eigen::Vector2d along(std::cos(droop(i)), -std::sin(droop(i)));
         start.q.segment<3>(3 * i) << end + along / 2, -droop(i);
@@ -123,14 +165,69 @@ Scene pinned_links(int count) {
     return {parts.build(), start};
 }
 
+/// Bodies on free joints in space, pinned end to end and held out level.
+Scene spatial_links(int count) {
+    routh::Mechanism<> parts;
+    parts.set_gravity({0, 0, -9.81});
+    Eigen::Vector3<Expr> last(0, 0, 0);
+    for (int i = 0; i < count; ++i) {
+        const auto link = parts.free_joint("link" + std::to_string(i), routh::Frame<3>());
+        parts.add_body(1, {0.01, 0.08, 0.09}, link)
+            .add_pin(link.point({-0.5, 0, 0}), last)
+            .named(part_name(i));
+        last = link.point({0.5, 0, 0});
+    }
+    const routh::Lagrangian<> system = parts.build();
+    routh::State<double> start = routh::neutral_state(system);
+    for (int i = 0; i < count; ++i) {
+        start.q[7 * i] = i + 0.5;
+    }
+    return {system, start};
+}
+
+/// The planar links again, each on a revolute joint.
+Scene jointed_links(int count) {
+    routh::Mechanism<> parts;
+    parts.set_gravity({0, -9.81});
+    routh::Frame<2> end;
+    for (int i = 0; i < count; ++i) {
+        const auto link = parts.revolute_joint(part_name(i), end);
+        parts.add_body(1, 1.0 / 12, link.translated({0.5, 0}));
+        end = link.translated({1, 0});
+    }
+    return plucked(parts.build());
+}
+
 template <class Method>
 void run(const Scene& scene, const Method& method) {
     benchmark::DoNotOptimize(
         routh::simulate(scene.system, scene.start, routh::TimeGrid{0, 0.02, 0.002}, method));
 }
 
+void make_consistent(const Scene& scene) {
+    routh::State<double> guess = scene.start;
+    for (Eigen::Index i = 0; i < guess.q.size(); ++i) {
+        guess.q[i] += 0.01 * std::sin(static_cast<double>(i));
+        guess.v[i] += std::cos(static_cast<double>(i));
+    }
+    benchmark::DoNotOptimize(routh::consistent_state(scene.system, guess));
+}
+
+void find_reaction(const Scene& scene) {
+    benchmark::DoNotOptimize(routh::reaction(scene.system, part_name(0))(scene.start));
+}
+
 /// Each use is the system's first, and so includes all that it derives on demand.
-const std::vector<std::pair<std::string, void (*)(const Scene&)>> uses{
+using Uses = std::vector<std::pair<std::string, void (*)(const Scene&)>>;
+
+const Uses of_constraints{{"consistent_state", make_consistent},
+                          {"multipliers", [](const Scene& at) {
+                               benchmark::DoNotOptimize(routh::multipliers(at.system, at.start));
+                           }}};
+
+const Uses of_named_parts{of_constraints[0], of_constraints[1], {"reaction", find_reaction}};
+
+const Uses of_all{
     {"accelerations",
      [](const Scene& at) { benchmark::DoNotOptimize(routh::accelerations(at.system, at.start)); }},
     {"energy",
@@ -141,30 +238,41 @@ const std::vector<std::pair<std::string, void (*)(const Scene&)>> uses{
     {"gauss_legendre", [](const Scene& at) { run(at, routh::GaussLegendre<4>{}); }},
     {"stiff", [](const Scene& at) { run(at, routh::Stiff{1e-6}); }}};
 
-bool add(const std::string& model, Scene (*make)(int),
-         void (*sizes)(benchmark::internal::Benchmark*) = tenfold) {
+/// From a tenth of `most` parts to that many.
+void add(const std::string& model, Scene (*make)(int), const std::vector<Uses>& lists,
+         int most = 1000) {
     const auto add_one = [&](const std::string& step, const std::function<Work(int)>& prepare) {
         benchmark::RegisterBenchmark(("growth/" + model + "/" + step).c_str(), measure, prepare)
-            ->Apply(sizes);
+            ->Args({most / 10, most})
+            ->Iterations(3)
+            ->Unit(benchmark::kMillisecond);
     };
     add_one("record", [=](int count) { return [=] { make(count); }; });
-    for (const auto& entry : uses) {
-        add_one(entry.first, [make, use = entry.second](int count) {
-            return [use, scene = make(count)] { use(scene); };
-        });
+    for (const Uses& uses : lists) {
+        for (const auto& entry : uses) {
+            add_one(entry.first, [make, use = entry.second](int count) {
+                return [use, scene = make(count)] { use(scene); };
+            });
+        }
     }
+}
+
+bool add_all() {
+    add("springs", springs, {of_all});
+    add("bar_function", bar_from_function, {of_all});
+    add("cart", cart, {of_all});
+    add("rope", rope, {of_all, of_named_parts});
+    add("rope_function", rope_from_function, {of_all, of_constraints});
+    add("links", pinned_links, {of_all, of_named_parts});
+    add("spatial_links", spatial_links, {of_all, of_named_parts});
+    add("jointed_links", jointed_links, {of_all, {of_named_parts[2]}}, 100);
+    // A file may have 300 coordinates.
+    add("springs_text", springs_from_text, {of_all}, 300);
+    add("rope_text", rope_from_text, {of_all, of_constraints}, 150);
     return true;
 }
 
-/// A file may have 300 coordinates.
-void within_file_limit(benchmark::internal::Benchmark* entry) {
-    entry->Args({30, 300})->Iterations(7)->Unit(benchmark::kMillisecond);
-}
-
-[[maybe_unused]] const bool is_registered =
-    add("springs", springs) && add("function", bar_from_function) &&
-    add("text", springs_from_text, within_file_limit) && add("cart", cart) && add("rope", rope) &&
-    add("links", pinned_links);
+[[maybe_unused]] const bool is_registered = add_all();
 
 } // namespace
 } // namespace growth

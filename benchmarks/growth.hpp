@@ -17,9 +17,4 @@ using Work = std::function<void()>;
 /// peak that the work adds to the heap, and is measured only with the GNU C library.
 void measure(benchmark::State& timer, const std::function<Work(int)>& prepare);
 
-/// For `Apply`: from 100 to 1,000 parts.
-inline void tenfold(benchmark::internal::Benchmark* entry) {
-    entry->Args({100, 1000})->Iterations(7)->Unit(benchmark::kMillisecond);
-}
-
 } // namespace growth

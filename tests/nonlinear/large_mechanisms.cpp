@@ -163,6 +163,54 @@ TEST_CASE("the sparse and the dense factorisation agree on random linkages") {
     }
 }
 
+/// Five free bodies in space, each on a pin or a hinge of an earlier one, and a rod to the ground.
+/// For an odd seed the last body has a second pin, which is redundant in one row.
+Scene random_spatial_linkage(unsigned seed) {
+    constexpr int bodies = 5;
+    Dice dice(seed);
+    const auto any_vector = [&dice] {
+        return Eigen::Vector3d{{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)}};
+    };
+    routh::Mechanism<> parts;
+    State start = at_rest(Eigen::Index{7} * bodies);
+    std::vector<routh::Frame<3>> frames(1);
+    std::vector<Eigen::Vector3d> origins{{0, 0, 0}};
+    const auto frame_at = [&](std::size_t body, const Eigen::Vector3d& at) {
+        const Eigen::Vector3d arm = at - origins[body];
+        return frames[body].translated({arm[0], arm[1], arm[2]});
+    };
+    for (Eigen::Index i = 0; i < bodies; ++i) {
+        const std::size_t own = frames.size();
+        const auto parent = static_cast<std::size_t>(dice.from(0, static_cast<int>(i)));
+        origins.push_back(any_vector());
+        frames.push_back(parts.free_joint("body" + std::to_string(i), frames[0]));
+        parts.add_body(dice.between(0.5, 2), {0.2, 0.3, 0.4}, frame_at(own, any_vector()));
+        start.q.segment(7 * i, 4) << origins[own], 1;
+        start.v.segment(7 * i, 7) << any_vector(), 0, any_vector();
+        const bool is_last = i + 1 == bodies;
+        for (unsigned k = 0; k <= (is_last ? seed % 2 : 0); ++k) {
+            const Eigen::Vector3d at = any_vector();
+            if (i % 2 == 0) {
+                parts.add_pin(frame_at(own, at).origin(), frame_at(parent, at).origin());
+            } else {
+                parts.add_hinge(frame_at(own, at), frame_at(parent, at), any_vector());
+            }
+        }
+    }
+    parts.add_rod({0, 0, 0}, frames[3].origin(), origins[3].norm());
+    return {parts.set_gravity({0, 0, -9.81}).build(), start, {}, {}};
+}
+
+TEST_CASE("the sparse and the dense factorisation agree on random linkages in space") {
+    for (unsigned seed = 0; seed < linkage_count() / 4; ++seed) {
+        CAPTURE(seed);
+        const Scene scene = random_spatial_linkage(seed);
+        const State state = routh::consistent_state(scene.system, scene.start);
+        check_against_dense(scene.system, state, 1e-10);
+        CHECK(routh::has_unique_multipliers(scene.system, state) == (seed % 2 == 0));
+    }
+}
+
 TEST_CASE("a rod beside a pin changes nothing in the nearest consistent velocity") {
     routh::Mechanism<> parts{"x", "y", "angle"};
     const routh::Frame<2> body({parts.coordinate(0), parts.coordinate(1)}, parts.coordinate(2));
