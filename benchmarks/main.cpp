@@ -58,6 +58,9 @@ std::vector<Ratio> ratios() {
         all.push_back({"slopes_pinocchio" + robot, "robot_state_space" + robot, "at least 1"});
         all.push_back({"slopes_pinocchio" + robot, "slopes_recorded" + robot});
     }
+    for (const std::string pair : {"/full", "/chain", "/free"}) {
+        all.push_back({"dense_modes" + pair, "eigh" + pair, "at most 3"});
+    }
     return all;
 }
 

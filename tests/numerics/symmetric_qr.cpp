@@ -6,6 +6,7 @@ namespace test {
 namespace {
 
 TEST_CASE("the QR method finds the vectors of a full matrix, at any scale") {
+    using Solver = routh::detail::SymmetricQr<double>;
     // min(i, j) is the inverse of a fixed-free chain's stiffness, so its eigenvalues are known.
     constexpr int size = 40;
     Matrix matrix(size, size);
@@ -17,13 +18,16 @@ TEST_CASE("the QR method finds the vectors of a full matrix, at any scale") {
         }
     }
     for (const double scale : {1.0, 1e-200, 1e200}) {
-        const Matrix vectors = routh::detail::qr_vectors<double>(scale * matrix);
+        const Matrix vectors = Solver::turned(unit_matrix(size), scale * matrix);
         CHECK(gap(routh::detail::sandwich(vectors, unit_matrix(size), vectors), unit_matrix(size)) <
               1e-14);
-        CHECK(gap(routh::detail::sandwich(vectors, matrix, vectors), expected.asDiagonal()) <
-              1e-14 * expected.maxCoeff());
+        const Matrix reduced = routh::detail::sandwich(vectors, matrix, vectors);
+        Vector found = reduced.diagonal();
+        CHECK(gap(reduced, found.asDiagonal()) < 1e-14 * expected.maxCoeff());
+        std::sort(found.data(), found.data() + size);
+        CHECK(gap(found, expected) < 1e-14 * expected.maxCoeff());
     }
-    CHECK(gap(routh::detail::qr_vectors<double>(Matrix::Zero(3, 3)), unit_matrix(3)) == 0);
+    CHECK(gap(Solver::turned(unit_matrix(3), Matrix::Zero(3, 3)), unit_matrix(3)) == 0);
 }
 
 } // namespace

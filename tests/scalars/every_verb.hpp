@@ -2,6 +2,8 @@
 
 #include "support/checks.hpp"
 
+#include <complex>
+#include <concepts>
 #include <sstream>
 
 namespace test {
@@ -67,6 +69,41 @@ void check_every_verb() {
     Scalar read = 0;
     std::istringstream(field) >> read;
     CHECK(read == path.back().q[0]);
+}
+
+/// Unit masses on unit springs from a wall, enough of them for the methods of large systems.
+template <std::floating_point Scalar>
+void check_long_chains() {
+    using Square = Eigen::MatrixX<Scalar>;
+    const auto chain = [](int size, Scalar softening) {
+        Square stiffness = routh::detail::zeros<Scalar>(size, size);
+        for (int i = 0; i < size; ++i) {
+            stiffness(i, i) = Scalar(i + 1 < size ? 2 : 1) - softening;
+            if (i > 0) {
+                stiffness(i, i - 1) = stiffness(i - 1, i) = -1;
+            }
+        }
+        return routh::LinearLagrangian<Scalar>(routh::detail::identity<Scalar>(size), stiffness);
+    };
+    constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
+    const auto frequencies = routh::normal_modes(chain(33, 0)).angular_frequencies();
+    for (int k = 0; k < 33; ++k) {
+        const Scalar angle = static_cast<Scalar>(2 * k + 1) * std::acos(Scalar(-1)) / (4 * 33 + 2);
+        CHECK(std::abs(frequencies[k] / (2 * std::sin(angle)) - 1) < 10 * epsilon);
+    }
+
+    // A dashpot at the tip couples the modes, of which one diverges.
+    Square dashpot = routh::detail::zeros<Scalar>(13, 13);
+    dashpot(12, 12) = 1;
+    const auto soft = chain(13, 0.0625).with_damping(dashpot);
+    const auto [s, w] = routh::stability(soft).unstable_mode.value();
+    for (int i = 0; i < 13; ++i) {
+        std::complex<Scalar> force = s * (s + dashpot(i, i)) * w[i];
+        for (int j = 0; j < 13; ++j) {
+            force += soft.stiffness()(i, j) * w[j];
+        }
+        CHECK(std::abs(force) < 100 * epsilon);
+    }
 }
 
 } // namespace test

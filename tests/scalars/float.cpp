@@ -4,6 +4,7 @@ namespace test {
 
 TEST_CASE("every verb works to the precision of float") {
     check_every_verb<float>();
+    check_long_chains<float>();
 }
 
 TEST_CASE("in float a soft spring still counts beside one 100,000 times as stiff") {

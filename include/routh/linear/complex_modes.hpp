@@ -3,6 +3,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/core/scalar.hpp>
+#include <routh/linear/detail/modes/eigenspaces.hpp>
 #include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/poles.hpp>
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <cstddef>
 #include <vector>
 
 namespace routh {
@@ -25,21 +27,18 @@ struct ComplexMode {
 };
 
 /// The 2n solutions of (s² M + s (C + G) + K + N) w = 0, in the order of `poles`. A repeated pole
-/// has M-orthogonal shapes, and repeats the last if it has too few. The work grows as n⁴. Throws as
-/// `poles` does.
+/// has M-orthogonal shapes, and repeats the last if it has too few. Throws as `poles` does.
 template <Real Scalar, int N>
 std::vector<ComplexMode<Scalar>> complex_modes(const LinearLagrangian<Scalar, N>& system) {
     const detail::Pencil<Scalar> pencil(detail::terms_of(system));
+    const detail::Poles<Scalar> found = detail::poles_of(detail::terms_of(system), pencil.form);
+    const detail::Eigenspaces<Scalar> spaces(pencil, found);
+    std::vector<Eigen::Index> used(spaces.bases.size());
     std::vector<ComplexMode<Scalar>> modes;
-    for (const std::complex<Scalar>& pole : poles(system)) {
-        const auto is_same = [&](const ComplexMode<Scalar>& other) {
-            return detail::distance(pole, other.pole) <=
-                   pencil.resolution() * detail::modulus(pole) / 4;
-        };
-        const auto first = std::find_if(modes.begin(), modes.end(), is_same);
-        const auto basis = pencil.null_space(first == modes.end() ? pole : first->pole);
-        const Eigen::Index earlier = std::count_if(first, modes.end(), is_same);
-        modes.push_back({pole, pencil.shape(basis.col(std::min(2 * earlier, basis.cols() - 2)))});
+    for (const std::size_t group : spaces.groups) {
+        const detail::Dense<Scalar>& basis = spaces.bases[group];
+        const Eigen::Index column = std::min(2 * used[group]++, basis.cols() - 2);
+        modes.push_back({found[modes.size()], pencil.shape(basis.col(column))});
     }
     return modes;
 }

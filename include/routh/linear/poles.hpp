@@ -18,6 +18,30 @@
 #include <vector>
 
 namespace routh {
+namespace detail {
+
+/// `poles`, for a system whose normal form is at hand.
+template <Real Scalar, int N>
+Poles<Scalar> poles_of(const Coefficients<Scalar, N>& terms, const NormalForm<Scalar>& form) {
+    Poles<Scalar> result;
+    if (terms.decouples()) {
+        result = poles_of_modes(form.eigenvalues);
+    } else {
+        result = nonzero_poles(balanced_companion(modal_matrices(terms, form), form.rigid_count));
+        const bool bounded = all_zero(terms.damping) && all_zero(terms.circulatory) &&
+                             form.eigenvalues.minCoeff() >= 0;
+        for (std::complex<Scalar>& pole : result) {
+            if (bounded || is_rounding(pole.real(), modulus(pole))) {
+                pole.real(0);
+            }
+        }
+        result.resize(2 * static_cast<std::size_t>(terms.mass.rows()));
+    }
+    sort_poles(result);
+    return result;
+}
+
+} // namespace detail
 
 /// The 2n roots s of det(s² M + s (C + G) + K + N) = 0, in 1/s, so that motions go as e^(s t).
 /// They are ordered by |s|, then by real and imaginary part. Zero poles are exactly zero, and so
@@ -26,25 +50,7 @@ namespace routh {
 template <Real Scalar, int N>
 std::vector<std::complex<Scalar>> poles(const LinearLagrangian<Scalar, N>& system) {
     const detail::Coefficients<Scalar, N>& terms = detail::terms_of(system);
-    const detail::NormalForm<Scalar> form = detail::normal_form(terms);
-    detail::Poles<Scalar> result;
-    if (terms.decouples()) {
-        result = detail::poles_of_modes(form.eigenvalues);
-    } else {
-        result = detail::nonzero_poles(
-            detail::balanced_companion(detail::modal_matrices(terms, form), form.rigid_count));
-        const bool bounded = detail::all_zero(terms.damping) &&
-                             detail::all_zero(terms.circulatory) &&
-                             form.eigenvalues.minCoeff() >= 0;
-        for (std::complex<Scalar>& pole : result) {
-            if (bounded || detail::is_rounding(pole.real(), detail::modulus(pole))) {
-                pole.real(0);
-            }
-        }
-        result.resize(2 * static_cast<std::size_t>(system.size()));
-    }
-    detail::sort_poles(result);
-    return result;
+    return detail::poles_of(terms, detail::normal_form(terms));
 }
 
 } // namespace routh

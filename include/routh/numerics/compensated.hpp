@@ -44,24 +44,29 @@ public:
 
     Scalar value() const { return sum_ + error_; }
 
-private:
-    void add(const Scalar& term) {
-        const Scalar total = sum_ + term;
-        const Scalar taken = total - sum_;
-        error_ += (sum_ - (total - taken)) + (term - taken);
-        sum_ = total;
+    /// The power of two that shifts a number by half its digits.
+    static constexpr Scalar splitter() requires std::floating_point<Scalar> {
+        return static_cast<Scalar>(std::uint64_t{1}
+                                   << (std::numeric_limits<Scalar>::digits + 1) / 2);
     }
 
     /// The leading half of the digits, by Veltkamp's splitting; all of them if that would overflow.
     static Scalar upper_half(const Scalar& x) {
-        constexpr int half = (std::numeric_limits<Scalar>::digits + 1) / 2;
-        constexpr auto shift = static_cast<Scalar>(std::uint64_t{1} << half);
+        constexpr Scalar shift = splitter();
         constexpr Scalar largest = (std::numeric_limits<Scalar>::max)() / shift / 2;
         if (x > largest || x < -largest) {
             return x;
         }
         const Scalar raised = x * shift + x;
         return raised - (raised - x);
+    }
+
+private:
+    void add(const Scalar& term) {
+        const Scalar total = sum_ + term;
+        const Scalar taken = total - sum_;
+        error_ += (sum_ - (total - taken)) + (term - taken);
+        sum_ = total;
     }
 
     Scalar sum_ = 0;

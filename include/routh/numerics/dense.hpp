@@ -117,6 +117,25 @@ void sort_by(std::vector<Index>& order, const Column<Scalar>& keys) {
     }
 }
 
+/// The indices from `first` to `end` − 1.
+struct IndexSpan {
+    Index first;
+    Index end;
+};
+
+/// The shortest span that holds all of x but zeros. It is {size, size} if x is zero.
+template <Real Scalar>
+IndexSpan nonzero_span(const Scalar* x, Index size) {
+    IndexSpan span{0, size};
+    while (span.first < size && x[span.first] == 0) {
+        ++span.first;
+    }
+    while (span.end > span.first && x[span.end - 1] == 0) {
+        --span.end;
+    }
+    return span;
+}
+
 /// sum += factor · x, on arrays of `size` numbers.
 template <Real Scalar>
 void add_scaled(const Scalar& factor, const Scalar* x, Index size, Scalar* sum) {

@@ -6,6 +6,13 @@
 
 namespace routh::detail {
 
+inline constexpr int most_jacobi_sweeps = 100;
+
+[[noreturn]] inline void refuse_unconverged_modes() {
+    fail("the normal modes did not converge, as stiffness over mass is out of the scalar type's "
+         "range; choose other units or a wider type");
+}
+
 /// Turns columns p and q through the angle with the given cosine and sine.
 template <Real Scalar>
 void rotate_columns(Dense<Scalar>& matrix, Index p, Index q, const Scalar& cosine,
@@ -46,11 +53,10 @@ void annihilate(Dense<Scalar>& matrix, Dense<Scalar>& vectors, Index p, Index q)
 /// the QR method (Demmel and Veselić, 1992).
 template <Real Scalar>
 Dense<Scalar> jacobi_vectors(Dense<Scalar> matrix) {
-    constexpr int most_sweeps = 100;
     const Index size = matrix.rows();
     const Scalar tolerance = epsilon<Scalar>() * sqrt(static_cast<Scalar>(size));
     Dense<Scalar> vectors = identity<Scalar>(size);
-    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    for (int sweep = 0; sweep < most_jacobi_sweeps; ++sweep) {
         bool diagonal = true;
         for (Index q = 1; q < size; ++q) {
             for (Index p = 0; p < q; ++p) {
@@ -65,8 +71,7 @@ Dense<Scalar> jacobi_vectors(Dense<Scalar> matrix) {
             return vectors;
         }
     }
-    fail("the normal modes did not converge, as stiffness over mass is out of the scalar type's "
-         "range; choose other units or a wider type");
+    refuse_unconverged_modes();
 }
 
 } // namespace routh::detail

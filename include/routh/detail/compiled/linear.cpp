@@ -17,9 +17,9 @@
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
+#include <routh/numerics/large_products.hpp>
 #include <routh/numerics/matrix_exponential.hpp>
 #include <routh/numerics/regular_solve.hpp>
-#include <routh/numerics/symmetric_qr.hpp>
 
 namespace routh {
 
@@ -40,13 +40,19 @@ template Poles<double> eigenvalues_of(const Dense<double>&);
 template Poles<double> nonzero_poles(Dense<double>);
 template Dense<double> balanced_companion(const ModalMatrices<double>&, Index);
 template LinearFindings<double> findings_of(const LinearLagrangian<double>&, std::optional<Index>);
-template NormalForm<double> normal_form(const Dense<double>&, const Dense<double>&,
-                                        const Dense<double>&, const Elimination<double>&,
-                                        Eigenvectors<double>);
-template ModeRounding<double> rounding_of(const NormalForm<double>&, const Dense<double>&);
+template NormalForm<double> small_normal_form(const Dense<double>&, const Dense<double>&,
+                                              const Dense<double>&, const Elimination<double>&);
+template ModeRounding<double> rounding_of(const NormalForm<double>&, const Dense<double>&,
+                                          decltype(&product<double>));
 template Elimination<double> settled_by_modes(Elimination<double>, const Dense<double>&,
-                                              const Dense<double>&, Eigenvectors<double>);
+                                              const Dense<double>&, FormSolver<double>);
+template bool is_clearly_definite(const Dense<double>&);
+template NormalForm<double> large_normal_form(const Dense<double>&, const Dense<double>&,
+                                              const Dense<double>&, const Dense<double>&,
+                                              std::vector<Index>);
 template class Pencil<double>;
+template class NullSpaces<double>;
+template struct Eigenspaces<double>;
 template Projection<double> condensed(const Dense<double>&, const Dense<double>&,
                                       const Dense<double>&, const Column<double>&,
                                       const std::vector<std::string>&, std::optional<Index>);
@@ -60,7 +66,7 @@ template Dense<double> clean_sandwich(const Dense<double>&, const Dense<double>&
 template class Elimination<double>;
 template class Transition<double>;
 template std::vector<Index> solve_regular(const double*, double*, Index);
-template Dense<double> qr_vectors(Dense<double>);
+template Dense<double> large_product(const Dense<double>&, const Dense<double>&, ProductKind);
 
 template class DenseHarmonics<double>;
 template Projection<double> projected(const LinearLagrangian<double>&, const Dense<double>&,

@@ -8,6 +8,7 @@
 #include <routh/linear/detail/input_map.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/large_products.hpp>
 #include <routh/numerics/small_inverse.hpp>
 
 #include <Eigen/Core>
@@ -61,7 +62,7 @@ struct Coefficients {
                 return;
             }
         }
-        inverse_mass = copy_as<Matrix>(inverse_of_mass(dense(mass), names));
+        inverse_mass = copy_as<Matrix>(sized_inverse_of_mass<N>(dense(mass), names));
     }
 
     /// Derives the members below `inverse_mass` from those above it.
@@ -90,9 +91,9 @@ struct Coefficients {
     /// M⁻¹ forces.
     Dense<Scalar> response_to(const Dense<Scalar>& forces) const {
         if constexpr (N == Eigen::Dynamic) {
-            return product(inverse_mass, forces);
+            return sized_product<N>(inverse_mass, forces);
         } else {
-            return product(dense(inverse_mass), forces);
+            return sized_product<N>(dense(inverse_mass), forces);
         }
     }
 

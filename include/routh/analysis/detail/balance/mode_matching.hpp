@@ -2,6 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/linear/complex_modes.hpp>
+#include <routh/linear/detail/modes/eigenspaces.hpp>
 #include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/poles.hpp>
@@ -25,17 +26,22 @@ std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scala
         return complex_modes(system);
     }
     const Pencil<Scalar> pencil(terms_of(system));
-    const Poles<Scalar> found = poles(system);
+    const Poles<Scalar> found = poles_of(terms_of(system), pencil.form);
     Dense<Scalar> shapes(count, count);
     for (Index i = 0; i < count; ++i) {
         shapes.col(i) = pencil.coordinates(earlier[static_cast<std::size_t>(i)].shape);
     }
-    std::vector<Dense<Scalar>> spaces;
+    const Eigenspaces<Scalar> spaces(pencil, found);
+    // For each eigenspace, the earlier shapes in its basis.
+    std::vector<Dense<Scalar>> parts;
+    const Dense<Scalar> rows = transposed(shapes);
+    for (const Dense<Scalar>& basis : spaces.bases) {
+        parts.push_back(transposed(product(rows, basis)));
+    }
     Dense<Scalar> likeness(count, count);
-    for (const auto& pole : found) {
-        const Index j = std::ssize(spaces);
-        const Dense<Scalar> shares =
-            product(transposed(spaces.emplace_back(pencil.null_space(pole))), shapes);
+    for (Index j = 0; j < count; ++j) {
+        const auto& pole = found[static_cast<std::size_t>(j)];
+        const Dense<Scalar>& shares = parts[spaces.groups[static_cast<std::size_t>(j)]];
         for (Index i = 0; i < count; ++i) {
             const auto& before = earlier[static_cast<std::size_t>(i)].pole;
             const Scalar apart = distance(pole, before);
@@ -52,9 +58,9 @@ std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scala
         likeness.col(j).setConstant(-1);
         // Project the earlier shape on the eigenspace, so that it stays continuous where poles
         // cross.
-        const Dense<Scalar>& space = spaces[static_cast<std::size_t>(j)];
-        const Column<Scalar> part =
-            product(space, product<Scalar>(transposed(space), shapes.col(i)));
+        const std::size_t group = spaces.groups[static_cast<std::size_t>(j)];
+        const Dense<Scalar>& space = spaces.bases[group];
+        const Column<Scalar> part = times_vector<Scalar>(space, parts[group].col(i));
         modes[static_cast<std::size_t>(i)] = {
             found[static_cast<std::size_t>(j)],
             pencil.shape(part.norm() > tolerance::distinct ? part : Column<Scalar>(space.col(0)))};

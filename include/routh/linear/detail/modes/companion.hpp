@@ -140,10 +140,7 @@ Poles<Scalar> nonzero_poles(Dense<Scalar> matrix) {
     if (modulus(poles.back()) <= 1000 * modulus(poles.front())) {
         return poles;
     }
-    for (Index j = 0; j < matrix.cols(); ++j) {
-        matrix.col(j) = elimination.solve(Column<Scalar>::Unit(matrix.rows(), j));
-    }
-    Poles<Scalar> inverses = eigenvalues_of(matrix);
+    Poles<Scalar> inverses = eigenvalues_of(elimination.inverse());
     std::reverse(inverses.begin(), inverses.end());
     const Scalar middle = sqrt(modulus(inverses.front())) / sqrt(modulus(poles.back()));
     for (std::size_t i = 0; i < poles.size(); ++i) {

@@ -105,7 +105,7 @@ struct LinearFindings {
         find_hessians(system, kept, shifts.has_value());
         weigh_energy(system, kept, !shifts);
         const Pencil<Scalar> pencil(terms_of(system));
-        report.poles = poles(system);
+        report.poles = poles_of(terms_of(system), pencil.form);
         const Spectrum<Scalar> spectrum(pencil, report.poles,
                                         at_fixed_rates != Sign::indefinite ||
                                             at_fixed_momenta == Sign::definite);
@@ -124,7 +124,7 @@ struct LinearFindings {
             report.reason += remark;
             return;
         }
-        report.unstable_mode = {pole, pencil.shape(pencil.null_space(pole).col(0))};
+        report.unstable_mode = {pole, pencil.shape(NullSpaces<Scalar>(pencil).at(pole, 1).col(0))};
         report.reason = kind == Instability::secular
                             ? text("a repeated pole at ", pole.imag(),
                                    " rad/s lacks a mode, so a disturbance grows as a power of time")

@@ -4,56 +4,27 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/linear/detail/coefficients.hpp>
+#include <routh/linear/detail/modes/large_normal_form.hpp>
 #include <routh/linear/detail/modes/mode_rounding.hpp>
+#include <routh/linear/detail/modes/normal_coordinates.hpp>
 #include <routh/numerics/cholesky.hpp>
 #include <routh/numerics/compensated.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
 #include <routh/numerics/jacobi.hpp>
+#include <routh/numerics/large_products.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
-#include <routh/numerics/symmetric_qr.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
-#include <concepts>
 #include <iterator>
 #include <optional>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
-
-/// The coordinates η, q = W η, in which the mass is I and a symmetric stiffness is diagonal. They
-/// all have one unit, so whatever is computed in them is free of the user's units.
-template <Real Scalar>
-struct NormalForm {
-    /// W. The first `rigid_count` columns span the null space of K + N.
-    Dense<Scalar> shapes;
-    /// W without its components along the rigid modes: (K + N) W = (K + N) strains, but the second
-    /// product has no cancellation.
-    Dense<Scalar> strains;
-    /// W⁻¹ = WᵀM.
-    Dense<Scalar> projection;
-    /// ω² for each column if N = 0, in no order. Those of the rigid modes are exactly 0.
-    Column<Scalar> eigenvalues;
-    Index rigid_count = 0;
-    /// The fraction of its terms below which a stiffness was taken for none.
-    Scalar zero_level = 0;
-
-    /// η from q, or η' from v.
-    Column<Scalar> project(const Scalar* values) const {
-        Column<Scalar> modal = zeros<Scalar>(shapes.cols());
-        add_product(projection, values, modal.data());
-        return modal;
-    }
-
-    /// Wᵀ loads. A load that is balanced along a rigid mode gives exactly zero there.
-    Dense<Scalar> modal_loads(const Dense<Scalar>& loads) const {
-        return clean_product(transposed(shapes), loads);
-    }
-};
 
 /// A mass-orthonormal basis that begins with the rigid modes and goes on from the softest
 /// coordinate to the stiffest, so that no stiff spring enters the first columns' energy.
@@ -62,11 +33,7 @@ NormalForm<Scalar> graded_basis(const Dense<Scalar>& mass, const Dense<Scalar>& 
                                 const Elimination<Scalar>& springs) {
     const Index size = mass.rows();
     std::vector<Index> held = springs.pivot_columns();
-    Column<Scalar> hardness = zeros<Scalar>(size);
-    for (Index i = 0; i < size; ++i) {
-        hardness[i] = abs(restoring(i, i)) / mass(i, i);
-    }
-    sort_by(held, hardness);
+    sort_by_hardness(held, mass, restoring);
 
     NormalForm<Scalar> form;
     form.rigid_count = size - std::ssize(held);
@@ -86,71 +53,73 @@ NormalForm<Scalar> graded_basis(const Dense<Scalar>& mass, const Dense<Scalar>& 
 }
 
 /// Rotates the flexible columns by the eigenvectors of their reduced stiffness matrix.
-template <Real Scalar, class Eigenvectors>
-void turn_flexible(NormalForm<Scalar>& form, const Dense<Scalar>& stiffness,
-                   const Eigenvectors& eigenvectors) {
+template <Real Scalar>
+void turn_flexible(NormalForm<Scalar>& form, const Dense<Scalar>& stiffness) {
     const Index count = form.shapes.cols() - form.rigid_count;
     const auto shapes = columns_as<Dense<Scalar>>(form.shapes, form.rigid_count, count);
     const auto strains = columns_as<Dense<Scalar>>(form.strains, form.rigid_count, count);
     const Dense<Scalar> vectors =
-        eigenvectors(mirrored_part(sandwich(strains, stiffness, strains), Mirror::symmetric));
+        jacobi_vectors(mirrored_part(sandwich(strains, stiffness, strains), Mirror::symmetric));
     set_columns(form.shapes, form.rigid_count, product(shapes, vectors));
     set_columns(form.strains, form.rigid_count, product(strains, vectors));
 }
 
-/// Takes each ω² from its Rayleigh quotient, whose error is of second order in the shape's.
+/// The normal form for M, K and K + N, which `springs` has eliminated, by Jacobi's method. Each ω²
+/// is a Rayleigh quotient, whose error is of second order in the shape's.
 template <Real Scalar>
-void finish(NormalForm<Scalar>& form, const Dense<Scalar>& mass, const Dense<Scalar>& stiffness) {
+NormalForm<Scalar> small_normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
+                                     const Dense<Scalar>& restoring,
+                                     const Elimination<Scalar>& springs) {
+    NormalForm<Scalar> form = graded_basis(mass, restoring, springs);
+    turn_flexible(form, stiffness);
     form.eigenvalues = zeros<Scalar>(mass.rows());
     for (Index j = form.rigid_count; j < mass.rows(); ++j) {
         form.eigenvalues[j] = quadratic_form(stiffness, column_of(form.strains, j)) /
                               quadratic_form(mass, column_of(form.shapes, j));
     }
     form.projection = product(transposed(form.shapes), mass);
-    if (!all_finite(form.eigenvalues)) {
-        fail("a natural frequency overflows the scalar type; choose other units or a wider type");
-    }
-}
-
-/// A function that gives the eigenvectors of a symmetric matrix, as columns.
-template <Real Scalar>
-using Eigenvectors = Dense<Scalar> (*)(Dense<Scalar>);
-
-/// Fixed sizes skip the QR solver to save compile time, and it does not support Boost 1.74's
-/// numbers.
-template <Real Scalar, int N>
-Eigenvectors<Scalar> rough_solver() {
-    if constexpr (N == Eigen::Dynamic && std::floating_point<Scalar>) {
-        return &qr_vectors<Scalar>;
-    }
-    return nullptr;
-}
-
-/// The normal form for M, K and K + N, which `springs` has eliminated, by Jacobi's method. Above 32
-/// flexible modes a faster but less accurate solver, `rough`, goes first if given, and Jacobi's
-/// method only refines.
-template <Real Scalar>
-NormalForm<Scalar> normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
-                               const Dense<Scalar>& restoring, const Elimination<Scalar>& springs,
-                               Eigenvectors<Scalar> rough) {
-    NormalForm<Scalar> form = graded_basis(mass, restoring, springs);
-    if (rough != nullptr && mass.rows() - form.rigid_count > 32) {
-        turn_flexible(form, stiffness, rough);
-    }
-    turn_flexible(form, stiffness, &jacobi_vectors<Scalar>);
-    finish(form, mass, stiffness);
+    require_finite_frequencies(form);
     return form;
+}
+
+/// The same by the method that suits its size.
+template <Real Scalar>
+NormalForm<Scalar> any_normal_form(const Dense<Scalar>& mass, const Dense<Scalar>& stiffness,
+                                   const Dense<Scalar>& restoring,
+                                   const Elimination<Scalar>& springs) {
+    if (mass.rows() <= largest_plain_size) {
+        return small_normal_form(mass, stiffness, restoring, springs);
+    }
+    NormalForm<Scalar> form = large_normal_form(mass, stiffness, restoring, springs.null_space(),
+                                                springs.pivot_columns());
+    form.zero_level = springs.zero_level();
+    return form;
+}
+
+template <Real Scalar>
+using FormSolver = NormalForm<Scalar> (*)(const Dense<Scalar>&, const Dense<Scalar>&,
+                                          const Dense<Scalar>&, const Elimination<Scalar>&);
+
+/// The one of those two that a system of compile-time size N needs.
+template <Real Scalar, int N>
+FormSolver<Scalar> form_solver() {
+    if constexpr (may_be_large<Scalar, N>) {
+        return &any_normal_form<Scalar>;
+    } else {
+        return &small_normal_form<Scalar>;
+    }
 }
 
 /// The modes of a form beside the rounding of K, the rigid ones with the stiffness that K gives
 /// them.
 template <Real Scalar>
-ModeRounding<Scalar> rounding_of(const NormalForm<Scalar>& form, const Dense<Scalar>& stiffness) {
+ModeRounding<Scalar> rounding_of(const NormalForm<Scalar>& form, const Dense<Scalar>& stiffness,
+                                 decltype(&product<Scalar>) multiply = &product<Scalar>) {
     Column<Scalar> squares = form.eigenvalues;
     for (Index j = 0; j < form.rigid_count; ++j) {
         squares[j] = quadratic_form(stiffness, column_of(form.shapes, j));
     }
-    return {std::move(squares), form.shapes, product(absolute(stiffness), absolute(form.shapes))};
+    return {std::move(squares), form.shapes, multiply(absolute(stiffness), absolute(form.shapes))};
 }
 
 /// How many modes of a system, whose normal form this is, rounding leaves in doubt.
@@ -159,8 +128,11 @@ Index doubtful_count(const Coefficients<Scalar, N>& terms, const NormalForm<Scal
     if (!all_zero(terms.circulatory)) {
         return 0;
     }
+    if (form.is_beyond_doubt) {
+        return terms.rigidity.doubtful_count;
+    }
     return std::max(terms.rigidity.doubtful_count,
-                    rounding_of(form, dense(terms.stiffness))
+                    rounding_of(form, dense(terms.stiffness), &sized_product<N, Scalar>)
                         .doubtful_count(form.eigenvalues, terms.rigidity.zero_level.has_value()));
 }
 
@@ -190,13 +162,13 @@ bool have_one_null_space(const Elimination<Scalar>& a, const Elimination<Scalar>
 /// rises, the modes decide it.
 template <Real Scalar>
 Elimination<Scalar> settled_by_modes(Elimination<Scalar> usual, const Dense<Scalar>& mass,
-                                     const Dense<Scalar>& stiffness, Eigenvectors<Scalar> rough) {
+                                     const Dense<Scalar>& stiffness, FormSolver<Scalar> solver) {
     const Column<Scalar> weights = mass_weights(mass);
     const Elimination<Scalar> strict(stiffness, weights, weights, epsilon<Scalar>());
     if (have_one_null_space(usual, strict, weights)) {
         return usual;
     }
-    const NormalForm<Scalar> form = normal_form(mass, stiffness, stiffness, strict, rough);
+    const NormalForm<Scalar> form = solver(mass, stiffness, stiffness, strict);
     const ModeRounding<Scalar> modes = rounding_of(form, stiffness);
     const Index rigid = std::max<Index>(std::ssize(modes.rigid_modes()), form.rigid_count);
     if (rigid == std::ssize(usual.free_columns()) && modes.doubtful_count() == 0) {
@@ -216,24 +188,37 @@ Elimination<Scalar> eliminate_stiffness(const Coefficients<Scalar, N>& terms) {
         return springs;
     }
     return settled_by_modes(std::move(springs), dense(terms.mass), dense(terms.stiffness),
-                            rough_solver<Scalar, N>());
+                            form_solver<Scalar, N>());
 }
 
 template <Real Scalar, int N>
 NormalForm<Scalar> normal_form(const Coefficients<Scalar, N>& terms) {
-    return normal_form(dense(terms.mass), dense(terms.stiffness), terms.restoring(),
-                       eliminate_stiffness(terms), rough_solver<Scalar, N>());
+    if constexpr (may_be_large<Scalar, N>) {
+        const Dense<Scalar>& mass = terms.mass;
+        const Dense<Scalar>& stiffness = terms.stiffness;
+        if (mass.rows() > largest_plain_size && !terms.rigidity.zero_level &&
+            all_zero(terms.circulatory) && is_clearly_definite(stiffness)) {
+            NormalForm<Scalar> form = large_normal_form(
+                mass, stiffness, stiffness, zeros<Scalar>(mass.rows(), 0), indices(mass.rows()));
+            form.zero_level = rounding<Scalar>();
+            form.is_beyond_doubt = true;
+            return form;
+        }
+    }
+    return form_solver<Scalar, N>()(dense(terms.mass), dense(terms.stiffness), terms.restoring(),
+                                    eliminate_stiffness(terms));
 }
 
 } // namespace routh::detail
 
 #ifdef ROUTH_SEPARATE_COMPILATION
 namespace routh::detail {
-extern template NormalForm<double> normal_form(const Dense<double>&, const Dense<double>&,
-                                               const Dense<double>&, const Elimination<double>&,
-                                               Eigenvectors<double>);
-extern template ModeRounding<double> rounding_of(const NormalForm<double>&, const Dense<double>&);
+extern template NormalForm<double> small_normal_form(const Dense<double>&, const Dense<double>&,
+                                                     const Dense<double>&,
+                                                     const Elimination<double>&);
+extern template ModeRounding<double> rounding_of(const NormalForm<double>&, const Dense<double>&,
+                                                 decltype(&product<double>));
 extern template Elimination<double> settled_by_modes(Elimination<double>, const Dense<double>&,
-                                                     const Dense<double>&, Eigenvectors<double>);
+                                                     const Dense<double>&, FormSolver<double>);
 } // namespace routh::detail
 #endif

@@ -31,7 +31,7 @@ public:
     static Scalar resolution() { return sqrt(rounding<Scalar>() * sqrt(rounding<Scalar>())); }
 
     /// An orthonormal basis η, i η, … of the null space of Q(s), to the relative `tolerance`. At
-    /// least one such pair is returned.
+    /// least one such pair is returned. It takes n³ steps; for many poles there is `NullSpaces`.
     Dense<Scalar> null_space(const Complex& s, const Scalar& tolerance = resolution()) const {
         const Index size = 2 * weights_.size();
         const Column<Scalar> scales = scales_at(modulus(s));
@@ -84,10 +84,6 @@ public:
         return product(form.projection, parts).reshaped().normalized();
     }
 
-    NormalForm<Scalar> form;
-    ModalMatrices<Scalar> modal;
-
-private:
     /// The diagonal scaling that brings each mode's terms in Q to about 1 at |s| = `rate`, so that
     /// a stiff mode does not hide a soft one.
     Column<Scalar> scales_at(const Scalar& rate) const {
@@ -101,6 +97,7 @@ private:
         return scales;
     }
 
+    /// Q(s) under that scaling, as a real matrix of twice the size.
     Dense<Scalar> scaled_matrix(const Complex& s, const Column<Scalar>& scales) const {
         const Index n = weights_.size();
         const Scalar a = s.real();
@@ -136,6 +133,10 @@ private:
         }
     }
 
+    NormalForm<Scalar> form;
+    ModalMatrices<Scalar> modal;
+
+private:
     Column<Scalar> weights_;
 };
 

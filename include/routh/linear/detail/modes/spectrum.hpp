@@ -2,6 +2,7 @@
 
 #include <routh/core/scalar.hpp>
 #include <routh/core/verdict.hpp>
+#include <routh/linear/detail/modes/eigenspaces.hpp>
 #include <routh/linear/detail/modes/pencil.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/numerics/dense.hpp>
@@ -13,6 +14,7 @@
 #include <iterator>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -30,9 +32,10 @@ public:
         fastest_ = one_norm(companion);
         zero_count = std::count_if(poles.begin(), poles.end(),
                                    [](const Complex& pole) { return modulus(pole) == 0; });
+        NullSpaces<Scalar> spaces(pencil);
         for (Complex& pole : poles) {
             if (pole.imag() != 0) {
-                settle(pole, pencil, is_bounded);
+                settle(pole, spaces, is_bounded);
             } else if (is_bounded && pole.real() > 0) {
                 pole.real(0);
             }
@@ -72,6 +75,14 @@ public:
     Index zero_count = 0;
 
 private:
+    /// The poles around one in the upper half-plane. Its conjugate and its nearest neighbours share
+    /// the finding, so that a pole of any multiplicity is examined once.
+    struct Cluster {
+        Complex centre;
+        Complex mean;
+        bool lacks_a_mode;
+    };
+
     /// The error of a simple pole; see `nonzero_poles`.
     Scalar noise_at(const Scalar& size) const {
         const Scalar slowest = modulus(given_[static_cast<std::size_t>(zero_count)]);
@@ -80,7 +91,7 @@ private:
 
     /// Puts a pole on the axis if it is within its error of it. Rounding splits a defective double
     /// pole by √ε but leaves the pair's mean accurate, so such a cluster is replaced by its mean.
-    void settle(Complex& pole, const Pencil<Scalar>& pencil, bool is_bounded) {
+    void settle(Complex& pole, NullSpaces<Scalar>& spaces, bool is_bounded) {
         const Scalar size = modulus(pole);
         const Scalar reach = 3 * geometric_mean(noise_at(size), size);
         Scalar gap = size;
@@ -96,13 +107,25 @@ private:
                 gap = std::min(gap, apart);
             }
         }
-        const Complex mean(sum[0] / static_cast<Scalar>(count),
-                           sum[1] / static_cast<Scalar>(count));
-        const bool lacks_a_mode =
-            count > 1 && !is_bounded && abs(pole.real()) <= reach && reach < abs(pole.imag()) &&
-            pencil.null_space(mean, 30 * (noise_at(size) + spread) / size).cols() < 2 * count;
-        if (lacks_a_mode) {
-            pole = mean;
+        bool lacks_a_mode = false;
+        if (count > 1 && !is_bounded && abs(pole.real()) <= reach && reach < abs(pole.imag())) {
+            const Complex upper(pole.real(), abs(pole.imag()));
+            auto known =
+                std::find_if(clusters_.begin(), clusters_.end(), [&](const Cluster& other) {
+                    return distance(upper, other.centre) <= reach / 4;
+                });
+            if (known == clusters_.end()) {
+                const Complex mean(sum[0] / static_cast<Scalar>(count),
+                                   abs(sum[1]) / static_cast<Scalar>(count));
+                const Index modes =
+                    spaces.at(mean, count, 30 * (noise_at(size) + spread) / size).cols() / 2;
+                known = clusters_.insert(known, {upper, mean, modes < count});
+            }
+            lacks_a_mode = known->lacks_a_mode;
+            if (lacks_a_mode) {
+                const Scalar height = known->mean.imag();
+                pole = Complex(known->mean.real(), pole.imag() < 0 ? Scalar(-height) : height);
+            }
         }
         const Scalar noise = is_bounded ? noise_at(size) : Scalar(noise_at(size) * size / gap);
         if (abs(pole.real()) <= std::min<Scalar>(noise, abs(pole.imag())) ||
@@ -115,6 +138,7 @@ private:
     }
 
     Poles<Scalar> given_;
+    std::vector<Cluster> clusters_;
     Scalar fastest_ = 0;
     std::optional<Complex> secular_;
 };

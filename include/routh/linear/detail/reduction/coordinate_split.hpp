@@ -16,23 +16,50 @@
 
 namespace routh::detail {
 
-/// A set of symmetries that can be removed together, which needs ZᵀG Z = 0. Each pass keeps one
-/// direction z that G couples to others, and restricts the rest to those orthogonal to G z.
+/// Goes through the symmetries that were `found`, from the last. It keeps each direction z that G
+/// couples to others, and restricts the rest to those orthogonal to G z, which takes one of them
+/// away. Returns whether it has added any such condition.
+template <Real Scalar>
+bool add_commuting_conditions(const Elimination<Scalar>& found, const Dense<Scalar>& gyroscopic,
+                              SymmetryConditions<Scalar>& conditions) {
+    Dense<Scalar> directions = found.null_space();
+    const Dense<Scalar> coupling = clean_sandwich(directions, gyroscopic, directions);
+    const Column<Scalar> weights = selected_entries(conditions.weights(), found.free_columns());
+    bool has_added = false;
+    for (Index kept = directions.cols() - 1; kept >= 0; --kept) {
+        if (!has_added && (coupling.col(kept).array() == 0).all()) {
+            continue;
+        }
+        const auto z = columns_as<Dense<Scalar>>(directions, kept, 1);
+        const Dense<Scalar> links = clean_sandwich(directions, gyroscopic, z);
+        if (all_zero(links)) {
+            continue;
+        }
+        conditions.add(clean_product(gyroscopic, z));
+        has_added = true;
+        Index lost = 0;
+        for (Index j = 1; j < links.rows(); ++j) {
+            if (clearly_larger<Scalar>(abs(links(j)) * weights[j],
+                                       abs(links(lost)) * weights[lost])) {
+                lost = j;
+            }
+        }
+        const Dense<Scalar> change = product(columns_as<Dense<Scalar>>(directions, lost, 1),
+                                             scaled<Scalar>(-1 / links(lost), transposed(links)));
+        directions = without_rounding(plus(directions, change), absolute(change));
+    }
+    return has_added;
+}
+
+/// A set of symmetries that can be removed together, which needs ZᵀG Z = 0.
 template <Real Scalar>
 Elimination<Scalar> commuting_symmetries(SymmetryConditions<Scalar> conditions,
                                          const Dense<Scalar>& gyroscopic) {
     Elimination<Scalar> found = conditions.solve();
-    for (Index turn = 0; turn < gyroscopic.rows(); ++turn) {
-        const Dense<Scalar> directions = found.null_space();
-        const Dense<Scalar> coupling = clean_sandwich(directions, gyroscopic, directions);
-        Index coupled = coupling.cols() - 1;
-        while (coupled >= 0 && (coupling.col(coupled).array() == 0).all()) {
-            --coupled;
-        }
-        if (coupled < 0) {
-            break;
-        }
-        conditions.add(clean_product<Scalar>(gyroscopic, directions.col(coupled)));
+    // One pass is enough, unless rounding has hidden a coupling.
+    for (Index pass = 0;
+         pass < gyroscopic.rows() && add_commuting_conditions(found, gyroscopic, conditions);
+         ++pass) {
         found = conditions.solve();
     }
     return found;

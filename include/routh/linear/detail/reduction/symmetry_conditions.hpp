@@ -45,6 +45,9 @@ public:
         return conditions_.cols() == 0 || (conditions_.row(coordinate).array() == 0).all();
     }
 
+    /// 1/√M_ii.
+    const Column<Scalar>& weights() const { return weights_; }
+
     Elimination<Scalar> solve() const {
         return {transposed(conditions_), condition_weights_, weights_};
     }
