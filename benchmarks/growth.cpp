@@ -138,6 +138,7 @@ coordinate q[1..2*n]
 gravity([0, -9.81])
 last = [0, 0]
 for i in 1..n
+    start q[2*i - 1] = 0.6*i, q[2*i] = -0.8*i
     particle(1, [q[2*i - 1], q[2*i]])
     rod(last, [q[2*i - 1], q[2*i]], 1)
     last = [q[2*i - 1], q[2*i]]

@@ -93,7 +93,9 @@ public:
         }
         const auto system = build();
         try {
-            state = state_where(system, conditions_, state);
+            if (origins_.size() > direct_count || !is_large_and_met(system, state)) {
+                state = state_where(system, conditions_, state);
+            }
         } catch (const Error& error) {
             refuse(error.what());
         }
@@ -122,6 +124,22 @@ private:
             if (with_guesses || !stated.is_guess) {
                 (slot.first ? state.v : state.q)[slot.second] = stated.value;
             }
+        }
+    }
+
+    /// Whether a large system's start meets its constraints as it stands. The projection tells that
+    /// in linear time, whereas `state_where` is cubic.
+    template <class System, class Found>
+    static bool is_large_and_met(const System& system, const Found& state) {
+        constexpr Index large = 24;
+        if (system.size() < large || dynamics_of(system).has_contacts()) {
+            return false;
+        }
+        try {
+            const Found nearest = consistent_state(system, state);
+            return nearest.q == state.q && nearest.v == state.v;
+        } catch (const Error&) {
+            return false; // The search may yet succeed, or else says what is wrong.
         }
     }
 
