@@ -131,7 +131,7 @@ TEST_CASE("twin chains that diverge have each pole twice, with shapes of their o
     constexpr int half = 17;
     const Matrix chain = free_chain(Vector::Ones(half), Vector::Ones(half - 1)).stiffness() -
                          0.01 * unit_matrix(half);
-    const System twins(unit_matrix(2 * half), side_by_side(chain, chain));
+    const System twins(unit_matrix(half + half), side_by_side(chain, chain));
     const auto report = routh::stability(twins);
     REQUIRE(report.instability == Instability::divergence);
     CHECK(std::abs(report.unstable_mode.value().pole - 0.1) < 1e-14);

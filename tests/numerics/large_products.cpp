@@ -13,7 +13,9 @@ TEST_CASE("a large product is right for every remainder of its tiles, and with b
             Matrix left = random.matrix(rows, 9);
             Matrix right = random.matrix(9, columns);
             left.topLeftCorner(rows / 2, 4).setZero();
-            right.bottomRightCorner(3, columns / 2).setZero();
+            if (columns > 0) {
+                right.bottomRightCorner(3, columns / 2).setZero();
+            }
             CHECK(gap(routh::detail::large_product(left, right), left * right) < 1e-14);
         }
     }
