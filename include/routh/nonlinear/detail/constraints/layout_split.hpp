@@ -29,7 +29,7 @@ public:
         }
         whole_ = nullptr;
         acts_ = acts;
-        std::vector<Layout> made = assign_members(*whole, components(*whole, model != nullptr));
+        List<Layout> made = assign_members(*whole, components(*whole, model != nullptr));
         if (model != nullptr) {
             assign_frictions(*whole, made);
         }
@@ -100,7 +100,7 @@ private:
     }
 
     /// Makes the parts with their coordinates and rows, and sets `owners_` and `places_`.
-    std::vector<Layout> assign_members(const Layout& whole, const std::vector<std::size_t>& roots) {
+    List<Layout> assign_members(const Layout& whole, const std::vector<std::size_t>& roots) {
         const Index n = whole.size();
         const auto root_of = [&roots](Index member) {
             return static_cast<Index>(roots[static_cast<std::size_t>(member)]);
@@ -129,7 +129,7 @@ private:
             places_[j] = made[owners_[j]].coordinates.count();
             made[owners_[j]].coordinates.push_back(j);
         }
-        return std::move(made);
+        return made;
     }
 
     void assign_frictions(const Layout& whole, std::vector<Layout>& made) {
