@@ -16,33 +16,33 @@ namespace routh::detail {
 /// factor c, this errs by c ε √ε, and the shape's own rounding by (c ε)².
 template <std::floating_point Scalar>
 struct SliceSum {
-    using Part = StripSlice<Scalar>;
+    using Slice = StripSlice<Scalar>;
 
     /// Adds a x, where a = a_high + a_low and x = x_high + x_low.
-    EIGEN_ALWAYS_INLINE void add_product(const Part& a_high, const Part& a_low, const Part& x,
-                                         const Part& x_high, const Part& x_low) {
-        const Part term = a_high * x_high;
-        const Part total = sum + term;
-        const Part taken = total - sum;
-        const Part lost = (sum - (total - taken)) + (term - taken);
+    EIGEN_ALWAYS_INLINE void add_product(const Slice& a_high, const Slice& a_low, const Slice& x,
+                                         const Slice& x_high, const Slice& x_low) {
+        const Slice term = a_high * x_high;
+        const Slice total = sum + term;
+        const Slice taken = total - sum;
+        const Slice lost = (sum - (total - taken)) + (term - taken);
         error = error + lost.plus(a_high, x_low).plus(a_low, x);
         sum = total;
     }
 
     /// The leading half of the digits, by Veltkamp's splitting. It is NaN if that overflows.
-    EIGEN_ALWAYS_INLINE static Part upper_half(const Part& x) {
-        const Part raised = x.plus(x, Part::all(CompensatedSum<Scalar>::splitter()));
+    EIGEN_ALWAYS_INLINE static Slice upper_half(const Slice& x) {
+        const Slice raised = x.plus(x, Slice::all(CompensatedSum<Scalar>::splitter()));
         return raised - (raised - x);
     }
 
-    Part sum = Part::all(0);
-    Part error = Part::all(0);
+    Slice sum = Slice::all(0);
+    Slice error = Slice::all(0);
 };
 
 /// `quadratic_form` for each column of `vectors`, twenty times as fast at 400 rows.
 template <std::floating_point Scalar>
 Column<Scalar> quadratic_forms(const Dense<Scalar>& matrix, const Dense<Scalar>& vectors) {
-    using Part = StripSlice<Scalar>;
+    using Slice = StripSlice<Scalar>;
     using Sum = SliceSum<Scalar>;
     const Index size = matrix.rows();
     // The upper triangle with half the diagonal, split, and where each of its columns begins.
@@ -60,25 +60,25 @@ Column<Scalar> quadratic_forms(const Dense<Scalar>& matrix, const Dense<Scalar>&
         }
     }
 
-    Column<Scalar> strip = zeros<Scalar>(size * Part::height);
+    Column<Scalar> strip = zeros<Scalar>(size * Slice::height);
     Column<Scalar> highs = strip;
     const Scalar* const slices = strip.data();
-    Column<Scalar> forms = zeros<Scalar>(vectors.cols() + Part::height);
-    for (Index first = 0; first < vectors.cols(); first += Part::height) {
+    Column<Scalar> forms = zeros<Scalar>(vectors.cols() + Slice::height);
+    for (Index first = 0; first < vectors.cols(); first += Slice::height) {
         pack_transposed_strip(vectors, first, strip.data());
         const Scalar* entry = halves.data();
         Sum form;
         for (Index j = 0; j < size; ++j) {
-            const Part own = Part::at(slices + j * Part::height);
-            const Part own_high = Sum::upper_half(own);
-            own_high.store(highs.data() + j * Part::height);
+            const Slice own = Slice::at(slices + j * Slice::height);
+            const Slice own_high = Sum::upper_half(own);
+            own_high.store(highs.data() + j * Slice::height);
             Sum row;
             for (Index i = starts[static_cast<std::size_t>(j)]; i <= j; ++i, entry += 2) {
-                const Part x = Part::at(slices + i * Part::height);
-                const Part high = Part::at(highs.data() + i * Part::height);
-                row.add_product(Part::all(entry[0]), Part::all(entry[1]), x, high, x - high);
+                const Slice x = Slice::at(slices + i * Slice::height);
+                const Slice high = Slice::at(highs.data() + i * Slice::height);
+                row.add_product(Slice::all(entry[0]), Slice::all(entry[1]), x, high, x - high);
             }
-            const Part high = Sum::upper_half(row.sum);
+            const Slice high = Sum::upper_half(row.sum);
             form.add_product(high, (row.sum - high) + row.error, own, own_high, own - own_high);
         }
         (form.sum + form.error).store(&forms[first]);

@@ -22,31 +22,31 @@ namespace routh::detail {
 template <std::floating_point Scalar>
 void multiply_tile(const Scalar* slices, const Dense<Scalar>& right, Index row, Index first,
                    IndexSpan terms, Dense<Scalar>& result) {
-    using Part = StripSlice<Scalar>;
+    using Slice = StripSlice<Scalar>;
     // Past the end, the last column is repeated.
     const Index last = std::min<Index>(3, right.cols() - 1 - first);
     const Scalar* const factors = column_of(right, first);
     const Index second = std::min<Index>(1, last) * right.rows();
     const Index third = std::min<Index>(2, last) * right.rows();
     const Index fourth = last * right.rows();
-    Part a = Part::all(0);
-    Part b = a;
-    Part c = a;
-    Part d = a;
+    Slice a = Slice::all(0);
+    Slice b = a;
+    Slice c = a;
+    Slice d = a;
     for (Index k = terms.first; k < terms.end; ++k) {
-        const Part x = Part::at(slices + k * Part::height);
-        a = a.plus(x, Part::all(factors[k]));
-        b = b.plus(x, Part::all(factors[second + k]));
-        c = c.plus(x, Part::all(factors[third + k]));
-        d = d.plus(x, Part::all(factors[fourth + k]));
+        const Slice x = Slice::at(slices + k * Slice::height);
+        a = a.plus(x, Slice::all(factors[k]));
+        b = b.plus(x, Slice::all(factors[second + k]));
+        c = c.plus(x, Slice::all(factors[third + k]));
+        d = d.plus(x, Slice::all(factors[fourth + k]));
     }
-    std::array<Scalar, static_cast<std::size_t>(4 * Part::height)> tile;
+    std::array<Scalar, static_cast<std::size_t>(4 * Slice::height)> tile;
     a.store(tile.data());
-    b.store(tile.data() + Part::height);
-    c.store(tile.data() + 2 * Part::height);
-    d.store(tile.data() + 3 * Part::height);
+    b.store(tile.data() + Slice::height);
+    c.store(tile.data() + 2 * Slice::height);
+    d.store(tile.data() + 3 * Slice::height);
     for (Index j = 0; j <= last; ++j) {
-        unpack_slice(tile.data() + j * Part::height, row, first + j, result);
+        unpack_slice(tile.data() + j * Slice::height, row, first + j, result);
     }
 }
 

@@ -14,7 +14,7 @@ bool invert_definite(const Eigen::Matrix<Scalar, N, N>& matrix,
                      Eigen::Matrix<Scalar, N, N>& inverse) {
     Eigen::Matrix<Scalar, N, N> rest = matrix;
     Eigen::Matrix<Scalar, N, N> upper;
-    for (Index k = 0; k < N * N; ++k) {
+    for (Index k = 0; k < upper.size(); ++k) {
         upper.data()[k] = k % (N + 1) == 0 ? 1 : 0;
         inverse.data()[k] = 0;
     }

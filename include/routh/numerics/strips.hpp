@@ -77,13 +77,13 @@ struct StripSlice {
 /// Copies the strip of a plain matrix that begins at `row`. Past the last row it has zeros.
 template <std::floating_point Scalar>
 void pack_strip(const Dense<Scalar>& matrix, Index row, Scalar* slices) {
-    using Part = StripSlice<Scalar>;
+    using Slice = StripSlice<Scalar>;
     const Index count = matrix.rows() - row;
-    for (Index j = 0; j < matrix.cols(); ++j, slices += Part::height) {
-        if (count >= Part::height) {
-            Part::at(column_of(matrix, j) + row).store(slices);
+    for (Index j = 0; j < matrix.cols(); ++j, slices += Slice::height) {
+        if (count >= Slice::height) {
+            Slice::at(column_of(matrix, j) + row).store(slices);
         } else {
-            Part::all(0).store(slices);
+            Slice::all(0).store(slices);
             std::copy_n(column_of(matrix, j) + row, count, slices);
         }
     }
@@ -92,10 +92,10 @@ void pack_strip(const Dense<Scalar>& matrix, Index row, Scalar* slices) {
 /// The same of its transpose.
 template <std::floating_point Scalar>
 void pack_transposed_strip(const Dense<Scalar>& matrix, Index row, Scalar* slices) {
-    using Part = StripSlice<Scalar>;
-    const Index count = std::min(matrix.cols() - row, Part::height);
-    for (Index j = 0; j < matrix.rows(); ++j, slices += Part::height) {
-        Part::all(0).store(slices);
+    using Slice = StripSlice<Scalar>;
+    const Index count = std::min(matrix.cols() - row, Slice::height);
+    for (Index j = 0; j < matrix.rows(); ++j, slices += Slice::height) {
+        Slice::all(0).store(slices);
         for (Index i = 0; i < count; ++i) {
             slices[i] = column_of(matrix, row + i)[j];
         }
@@ -105,9 +105,9 @@ void pack_transposed_strip(const Dense<Scalar>& matrix, Index row, Scalar* slice
 /// Writes a slice into a column of a plain matrix, from `row` on and as far as that has rows.
 template <std::floating_point Scalar>
 void unpack_slice(const Scalar* slice, Index row, Index column, Dense<Scalar>& matrix) {
-    using Part = StripSlice<Scalar>;
-    if (row + Part::height <= matrix.rows()) {
-        Part::at(slice).store(column_of(matrix, column) + row);
+    using Slice = StripSlice<Scalar>;
+    if (row + Slice::height <= matrix.rows()) {
+        Slice::at(slice).store(column_of(matrix, column) + row);
     } else {
         std::copy_n(slice, matrix.rows() - row, column_of(matrix, column) + row);
     }

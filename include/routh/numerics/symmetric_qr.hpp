@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    using Part = StripSlice<Scalar>;
+    using Slice = StripSlice<Scalar>;
 
     explicit SymmetricQr(const Dense<Scalar>& basis)
         : basis_(basis), diagonal_(zeros<Scalar>(basis.cols())), beside_(diagonal_) {}
@@ -78,7 +78,7 @@ private:
     Dense<Scalar> tridiagonalise(const Dense<Scalar>& matrix) {
         const Index size = matrix.rows();
         Strips<Scalar> rest(matrix);
-        const Index padded = rest.count() * Part::height;
+        const Index padded = rest.count() * Slice::height;
         Dense<Scalar> normals = zeros<Scalar>(padded, size + 1);
         // A reflection adds u wᵀ + w uᵀ to A, with w = (uᵀA u/2) u − A u. That waits for the pass
         // over A that forms the next A u.
@@ -95,8 +95,8 @@ private:
                 break;
             }
             beside_[k - 1] = make_reflection(u, k, k - 1);
-            for (Index row = 0; row < k; row += Part::height) {
-                update_and_multiply(rest.slice(row / Part::height, 0), k, row, last, w.data(), u)
+            for (Index row = 0; row < k; row += Slice::height) {
+                update_and_multiply(rest.slice(row / Slice::height, 0), k, row, last, w.data(), u)
                     .store(&image[row]);
             }
             const Scalar half = std::inner_product(u, u + k, image.data(), Scalar(0)) / 2;
@@ -109,16 +109,16 @@ private:
 
     /// Adds u wᵀ + w uᵀ to `count` columns of the strip that begins at `row`, and returns their
     /// product with x.
-    static Part update_and_multiply(Scalar* slices, Index count, Index row, const Scalar* u,
-                                    const Scalar* w, const Scalar* x) {
-        const Part own_u = Part::at(u + row);
-        const Part own_w = Part::at(w + row);
-        Part sum = Part::all(0);
-        for (Index j = 0; j < count; ++j, slices += Part::height) {
-            const Part entries =
-                Part::at(slices).plus(own_u, Part::all(w[j])).plus(own_w, Part::all(u[j]));
+    static Slice update_and_multiply(Scalar* slices, Index count, Index row, const Scalar* u,
+                                     const Scalar* w, const Scalar* x) {
+        const Slice own_u = Slice::at(u + row);
+        const Slice own_w = Slice::at(w + row);
+        Slice sum = Slice::all(0);
+        for (Index j = 0; j < count; ++j, slices += Slice::height) {
+            const Slice entries =
+                Slice::at(slices).plus(own_u, Slice::all(w[j])).plus(own_w, Slice::all(u[j]));
             entries.store(slices);
-            sum = sum.plus(entries, Part::all(x[j]));
+            sum = sum.plus(entries, Slice::all(x[j]));
         }
         return sum;
     }
@@ -127,18 +127,18 @@ private:
     void reflect_basis(const Dense<Scalar>& normals) {
         const Index size = diagonal_.size();
         for (Index strip = 0; strip < basis_.count(); ++strip) {
-            Part change = Part::all(0);
+            Slice change = Slice::all(0);
             for (Index k = size - 1; k >= 0; --k) {
                 const Scalar* const last = column_of(normals, k + 1);
                 const Scalar* const u = column_of(normals, k);
                 Scalar* slice = basis_.slice(strip, 0);
-                Part sum = Part::all(0);
-                for (Index j = 0; j <= k; ++j, slice += Part::height) {
-                    const Part entries = Part::at(slice).plus(change, Part::all(last[j]));
+                Slice sum = Slice::all(0);
+                for (Index j = 0; j <= k; ++j, slice += Slice::height) {
+                    const Slice entries = Slice::at(slice).plus(change, Slice::all(last[j]));
                     entries.store(slice);
-                    sum = sum.plus(entries, Part::all(u[j]));
+                    sum = sum.plus(entries, Slice::all(u[j]));
                 }
-                change = Part::all(0) - sum;
+                change = Slice::all(0) - sum;
             }
         }
     }
@@ -211,12 +211,12 @@ private:
             const Scalar* turn = turns_.data();
             for (const auto [first, end] : sweeps_) {
                 Scalar* slice = basis_.slice(strip, end - 1);
-                Part carried = Part::at(slice);
-                for (Index i = end - 1; i > first; --i, slice -= Part::height, turn += 2) {
-                    const Part next = Part::at(slice - Part::height);
-                    const Part cosine = Part::all(turn[0]);
-                    (next * Part::all(turn[1])).plus(carried, cosine).store(slice);
-                    carried = (next * cosine).plus(carried, Part::all(-turn[1]));
+                Slice carried = Slice::at(slice);
+                for (Index i = end - 1; i > first; --i, slice -= Slice::height, turn += 2) {
+                    const Slice next = Slice::at(slice - Slice::height);
+                    const Slice cosine = Slice::all(turn[0]);
+                    (next * Slice::all(turn[1])).plus(carried, cosine).store(slice);
+                    carried = (next * cosine).plus(carried, Slice::all(-turn[1]));
                 }
                 carried.store(slice);
             }

@@ -259,7 +259,7 @@ private:
     /// The entry that holds the node, or the vacant one that it must then take.
     Id& entry_for(const Node& node) {
         const auto [a, b, c] = node.operands;
-        const std::size_t newest = std::max(a, std::max(b, c));
+        const std::size_t newest = std::max({a, b, c});
         for (std::size_t k = 0; k < kept_users && newest != zero; ++k) {
             if (Id& entry = users_[kept_users * newest + k]; ends_search(entry, node)) {
                 return entry;

@@ -22,7 +22,7 @@ inline constexpr Index most_tabulated_coordinates = 16;
 
 /// Whether a run is long enough to repay the matrix products that prepare its blocks.
 inline bool repays_blocks(std::size_t steps, Index coordinate_count) {
-    return steps >= static_cast<std::size_t>(100 + 60 * coordinate_count);
+    return steps >= 100 + 60 * static_cast<std::size_t>(coordinate_count);
 }
 
 /// The index of a grid's last sample that is a whole number of steps from its first.

@@ -34,6 +34,7 @@ std::vector<ComplexMode<Scalar>> modes_after(const std::vector<ComplexMode<Scala
     const Eigenspaces<Scalar> spaces(pencil, found);
     // For each eigenspace, the earlier shapes in its basis.
     std::vector<Dense<Scalar>> parts;
+    parts.reserve(spaces.bases.size());
     const Dense<Scalar> rows = transposed(shapes);
     for (const Dense<Scalar>& basis : spaces.bases) {
         parts.push_back(transposed(product(rows, basis)));

@@ -47,12 +47,11 @@ struct ConstraintTerms : ConstraintMatrices<> {
         if (layout != part) {
             layout = part;
         }
-        using Terms = ConstraintTerms;
-        for (const auto member : {&Terms::v, &Terms::force, &Terms::weights}) {
+        using Own = ConstraintTerms;
+        for (const auto member : {&Own::v, &Own::force, &Own::weights}) {
             gather((from.*member).data(), part->coordinates, this->*member);
         }
-        for (const auto member :
-             {&Terms::gaps, &Terms::speeds, &Terms::biases, &Terms::row_sizes}) {
+        for (const auto member : {&Own::gaps, &Own::speeds, &Own::biases, &Own::row_sizes}) {
             gather((from.*member).data(), part->rows, this->*member);
         }
         masses.resize(part->mass.entries());

@@ -85,6 +85,7 @@ public:
             }
         }
         std::vector<SpatialVector> accelerations;
+        accelerations.reserve(links_->size());
         for (std::size_t i = 0; i < links_->size(); ++i) {
             accelerations.push_back(
                 pass_outward(i, i == 0 ? SpatialVector{} : accelerations[(*links_)[i].parent]));

@@ -98,6 +98,7 @@ private:
 
     std::vector<Freedom> turns_of(const TreeLink& link) const {
         std::vector<Freedom> freedoms;
+        freedoms.reserve(link.rotation.slopes.size());
         for (const auto& [k, slope] : link.rotation.slopes) {
             freedoms.push_back({k, {{{{}, {}, slope}}}});
         }
