@@ -228,14 +228,16 @@ const Uses of_constraints{{"consistent_state", make_consistent},
 
 const Uses of_named_parts{of_constraints[0], of_constraints[1], {"reaction", find_reaction}};
 
-const Uses of_all{
+const Uses of_explicit_steps{
     {"accelerations",
      [](const Scene& at) { benchmark::DoNotOptimize(routh::accelerations(at.system, at.start)); }},
     {"energy",
      [](const Scene& at) { benchmark::DoNotOptimize(routh::energy(at.system, at.start)); }},
-    {"print", [](const Scene& at) { benchmark::DoNotOptimize(routh::equations_text(at.system)); }},
     {"adaptive", [](const Scene& at) { run(at, routh::Adaptive{}); }},
-    {"runge_kutta", [](const Scene& at) { run(at, routh::RungeKutta4{}); }},
+    {"runge_kutta", [](const Scene& at) { run(at, routh::RungeKutta4{}); }}};
+
+const Uses of_whole_equations{
+    {"print", [](const Scene& at) { benchmark::DoNotOptimize(routh::equations_text(at.system)); }},
     {"gauss_legendre", [](const Scene& at) { run(at, routh::GaussLegendre<4>{}); }},
     {"stiff", [](const Scene& at) { run(at, routh::Stiff{1e-6}); }}};
 
@@ -259,17 +261,20 @@ void add(const std::string& model, Scene (*make)(int), const std::vector<Uses>& 
 }
 
 bool add_all() {
-    add("springs", springs, {of_all});
-    add("bar_function", bar_from_function, {of_all});
-    add("cart", cart, {of_all});
-    add("rope", rope, {of_all, of_named_parts});
-    add("rope_function", rope_from_function, {of_all, of_constraints});
-    add("links", pinned_links, {of_all, of_named_parts});
-    add("spatial_links", spatial_links, {of_all, of_named_parts});
-    add("jointed_links", jointed_links, {of_all, {of_named_parts[2]}}, 100);
+    add("springs", springs, {of_explicit_steps, of_whole_equations});
+    add("bar_function", bar_from_function, {of_explicit_steps, of_whole_equations});
+    add("cart", cart, {of_explicit_steps, of_whole_equations});
+    add("rope", rope, {of_explicit_steps, of_whole_equations, of_named_parts});
+    add("rope_function", rope_from_function,
+        {of_explicit_steps, of_whole_equations, of_constraints});
+    add("links", pinned_links, {of_explicit_steps, of_whole_equations, of_named_parts});
+    add("spatial_links", spatial_links, {of_explicit_steps, of_whole_equations, of_named_parts});
+    add("jointed_links", jointed_links, {of_explicit_steps, {of_named_parts[2]}});
+    // Its mass matrix is full.
+    add("jointed_links_whole", jointed_links, {of_whole_equations}, 100);
     // A file may have 300 coordinates.
-    add("springs_text", springs_from_text, {of_all}, 300);
-    add("rope_text", rope_from_text, {of_all, of_constraints}, 150);
+    add("springs_text", springs_from_text, {of_explicit_steps, of_whole_equations}, 300);
+    add("rope_text", rope_from_text, {of_explicit_steps, of_whole_equations, of_constraints}, 150);
     return true;
 }
 

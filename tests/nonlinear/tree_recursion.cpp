@@ -272,6 +272,39 @@ TEST_CASE("the derivatives of the recursion are those of Lagrange's equations") 
     }
 }
 
+TEST_CASE("a tree is simulated without its mass matrix, to the same motion") {
+    for (unsigned seed = 0; seed < 4; ++seed) {
+        CAPTURE(seed);
+        RandomTree tree(seed + 200);
+        const Nonlinear system = seed % 2 == 0 ? tree.in_plane(3) : tree.in_space(2);
+        const Nonlinear whole = without_recursion(system);
+        const State start = routh::consistent_state(system, tree.state(system.size()));
+        const routh::TimeGrid grid{0, 0.05, 0.05};
+        CHECK(gap(routh::simulate(system, start, grid).back().v,
+                  routh::simulate(whole, start, grid).back().v) < 1e-8);
+    }
+}
+
+TEST_CASE("the rounding of a long chain's joints does not stall its steps" *
+          doctest::skip(is_slow_build)) {
+    routh::Mechanism<> parts;
+    routh::Frame<2> end;
+    for (int i = 0; i < 200; ++i) {
+        const auto link = parts.revolute_joint("joint" + std::to_string(i), end);
+        parts.add_body(1, 1.0 / 12, link.translated({0.5, 0}));
+        end = link.translated({1, 0});
+    }
+    const Nonlinear chain = parts.set_gravity({0, -9.81}).build();
+    const State start{0.1 * Vector::LinSpaced(200, 0, 199).array().sin(), Vector::Zero(200)};
+    const routh::TimeGrid grid{0, 0.02, 0.02};
+    // No step is longer than a hundredth of the run.
+    const State last =
+        routh::simulate(chain, start, grid, routh::Adaptive{.max_steps = 150}).back();
+    const State expected =
+        routh::simulate(chain, start, routh::TimeGrid{0, 0.02, 0.001}, routh::RungeKutta4{}).back();
+    CHECK(gap(last.v, expected.v) < 1e-9);
+}
+
 bool has_rest_tapes(const Nonlinear& system, const Vector& q) {
     routh::detail::RestTerms terms{true};
     return routh::detail::linearize_resting_tree(routh::detail::dynamics_of(system), {}, q, {},

@@ -13,7 +13,8 @@ export const phone = { viewport: { width: 390, height: 750 }, hasTouch: true, is
 
 export function launchChromium() {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium-headless-shell || command -v chromium").toString().trim(),
+    executablePath: process.env.CHROMIUM ??
+      execSync("command -v chromium-headless-shell || command -v chromium").toString().trim(),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   });
 }

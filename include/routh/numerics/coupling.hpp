@@ -60,7 +60,7 @@ struct Coupling {
 
     /// For each coordinate, the first one of its group.
     std::vector<std::size_t> groups;
-    /// √M_ii.
+    /// √M_ii, or for a tree of joints the root of a pivot of M.
     std::vector<Scalar> weights;
     /// The workspace of `spread`.
     std::vector<Scalar> largest = {};

@@ -16,7 +16,8 @@ struct Point;
 struct RestTerms;
 
 /// q'' as nodes of a graph. It holds if it is finite, and each pivot exceeds `rounding` times its
-/// entry of `diagonal`, which is the size of the terms behind it.
+/// entry of `diagonal`, which is the size of the terms behind it. Each coordinate has a pivot, but
+/// for a quaternion's w.
 struct TreeSolution {
     std::vector<Id> solution;
     std::vector<Id> pivots;
@@ -38,6 +39,9 @@ struct Articulation {
     bool (*take_route)(Model&);
     /// The `Accelerate` of that route.
     void (*accelerate)(const Dynamics&, const double*, const double*, double, double*);
+    /// For each coordinate, the root of its inertia while the joints beyond it are free. Unlike M's
+    /// diagonal, that says how far a force's rounding moves a long chain's joint.
+    std::vector<double> (*weights)(const Dynamics&, const Point&);
     /// Fills in the terms about rest at q, or returns false; see `RestLinearisation`.
     bool (*linearize)(const Dynamics&, const double*, RestTerms&);
     /// Derives `Outputs::tree_slopes`.

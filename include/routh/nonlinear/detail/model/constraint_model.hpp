@@ -310,8 +310,8 @@ private:
         const std::vector<SparseEntry> slopes = ForwardSweeps(g, laws).nonzeros(Op::multiplier);
         for (auto slope = slopes.begin(); !places.is_empty();) {
             const std::uint64_t place = ~places.pop();
-            SparseEntry entry{static_cast<std::uint32_t>(place), static_cast<Index>(place >> 32U),
-                              Graph::zero};
+            SparseEntry entry{static_cast<Index>(place & 0xFFFFFFFFU),
+                              static_cast<Index>(place >> 32U), Graph::zero};
             if (slope != slopes.end() && slope->row == entry.row && slope->column == entry.column) {
                 entry = *slope++;
             }

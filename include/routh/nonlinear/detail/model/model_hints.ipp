@@ -17,11 +17,14 @@ namespace routh::detail {
 struct ModelHints {
     /// `g` is a copy of the recording's graph.
     ModelHints(const Model& model, Graph g)
-        : mass(model.mass_entries(g)), terms(g, concatenated(model.quick_forces, values_of(mass))),
-          features(g, concatenated(
-                          concatenated(model.quick_forces, values_of(mass)),
-                          concatenated(concatenated(model.constraints.laws, model.constraints.gaps),
-                                       model.constraints.speeds))) {
+        : is_tree(model.route == Route::recursion), mass(model.mass),
+          terms(g,
+                is_tree ? model.residuals(g) : concatenated(model.quick_forces, values_of(mass))),
+          features(g,
+                   concatenated(
+                       concatenated(model.quick_forces, is_tree ? model.momenta : values_of(mass)),
+                       concatenated(concatenated(model.constraints.laws, model.constraints.gaps),
+                                    model.constraints.speeds))) {
         const std::size_t size = model.description.size;
         // The vertices are the coordinates, and then the nodes.
         Partition partition(size + g.size());
@@ -44,15 +47,23 @@ struct ModelHints {
                            static_cast<std::size_t>(entry.column));
         }
         solved_together = partition.groups(size);
-        join_operands(model.forces);
-        for (std::size_t i = 0; i < size; ++i) {
-            partition.join(i, is_moved(model.forces[i]) ? size + model.forces[i] : i);
+        const auto join_equations = [&](const std::vector<Id>& sides) {
+            join_operands(sides);
+            for (std::size_t i = 0; i < size; ++i) {
+                partition.join(i, is_moved(sides[i]) ? size + sides[i] : i);
+            }
+        };
+        join_equations(model.forces);
+        if (is_tree) {
+            join_equations(model.momenta);
         }
         coupled = partition.groups(size);
     }
 
+    /// A tree's M is full, and is not derived. Its momenta show the same couplings and features.
+    bool is_tree;
     std::vector<SparseEntry> mass;
-    /// F and those nonzeros of M, with their rounding.
+    /// F and the nonzeros of M, or a tree's F − M a, with their rounding.
     Evaluator terms;
     Features features;
     /// The groups of coordinates that M and the constraints join, and those that forces join too.
@@ -74,6 +85,10 @@ Coupling<double> coupling_at(const Dynamics& dynamics, const Point& point) {
         coupling.groups.assign(coupling.groups.size(), 0);
     }
     const Index size = dynamics.size();
+    if (hints.is_tree) {
+        coupling.weights = dynamics.description().articulation->weights(dynamics, point);
+        return coupling;
+    }
     const bool is_dense = dynamics.model->route == Route::dense;
     const double* const mass =
         dynamics.run(is_dense ? Outputs::dense_terms : Outputs::sparse_terms, point) + size;
@@ -94,7 +109,7 @@ void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) 
     Coupling<double> solve{hints.solved_together, coupling_at(dynamics, point).weights};
     const std::size_t size = solve.groups.size();
     const std::vector<Measured> terms =
-        hints.terms({point.q, point.v, point.time, nullptr, dynamics.parameters.data()});
+        hints.terms({point.q, point.v, point.time, point.a, dynamics.parameters.data()});
     // The sizes of the terms of F − M a, and then those over M_ii.
     std::vector<double> sizes(size);
     const Measured* next = terms.data() + size;

@@ -49,8 +49,8 @@ public:
                       std::size_t patience)
         : solution(equations.forces.size()), graph_(&graph), links_(&links),
           equations_(std::move(equations)), patience_(patience), uses_(solution.size()),
-          sizes_(solution.size()), is_eliminated_(solution.size()), bodies_(links.size()),
-          events_(links.size()) {
+          sizes_(solution.size()), pivots_(solution.size()), is_eliminated_(solution.size()),
+          bodies_(links.size()), events_(links.size()) {
         for (std::size_t i = 0; i < links.size(); ++i) {
             for (const auto* freedoms : {&equations_.travels[i], &equations_.turns[i]}) {
                 for (const Freedom& freedom : *freedoms) {
@@ -83,6 +83,8 @@ public:
             if (is_eliminated_[k] == 0) {
                 eliminate(0, k);
             }
+            pivots.push_back(pivots_[k]);
+            diagonal.push_back(sizes_[k].id);
         }
         std::vector<SpatialVector> accelerations;
         accelerations.reserve(links_->size());
@@ -95,7 +97,7 @@ public:
 
     /// z.
     std::vector<Symbol> solution;
-    /// The pivots, and the size of the terms behind each.
+    /// The pivots in the order of the unknowns, and the size of the terms behind each.
     std::vector<Id> pivots;
     std::vector<Id> diagonal;
 
@@ -279,8 +281,7 @@ private:
         }
         body.is_rigid = false;
         is_eliminated_[k] = 1;
-        pivots.push_back(pivot.id);
-        diagonal.push_back(sizes_[k].id);
+        pivots_[k] = pivot.id;
         events_[index].push_back(std::move(event));
     }
 
@@ -310,9 +311,10 @@ private:
     const std::vector<TreeLink>* links_;
     TreeEquations equations_;
     std::size_t patience_;
-    /// For each unknown, the number of its freedoms, and the size of its entry of M.
+    /// For each unknown, the number of its freedoms, the size of its entry of M, and its pivot.
     std::vector<std::size_t> uses_;
     std::vector<Symbol> sizes_;
+    std::vector<Id> pivots_;
     std::vector<char> is_eliminated_;
     std::vector<Body> bodies_;
     std::vector<std::vector<Event>> events_;

@@ -13,6 +13,7 @@
 #include <routh/nonlinear/detail/recursion/tree_slopes.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -79,6 +80,36 @@ void accelerate_tree(const Dynamics& dynamics, const double* q, const double* v,
     }
 }
 
+/// A ball or free joint has its pivots in its own axes, so its coordinates get their mean.
+template <class...>
+std::vector<double> weigh_tree(const Dynamics& dynamics, const Point& point) {
+    const auto size = static_cast<std::size_t>(dynamics.size());
+    const std::vector<Attitude>& attitudes = dynamics.description().attitudes;
+    std::vector<double> weights(size);
+    const double* pivot =
+        dynamics.own_tape().run(dynamics.own_numbers(),
+                                {point.q, point.v, point.time, weights.data()}, size) +
+        size;
+    std::vector<char> is_w(size);
+    for (const Attitude& attitude : attitudes) {
+        is_w[static_cast<std::size_t>(attitude.first)] = 1;
+    }
+    for (std::size_t k = 0; k < size; ++k) {
+        weights[k] = is_w[k] != 0 ? 0 : *pivot++;
+    }
+    for (const Attitude& attitude : attitudes) {
+        double* const w = weights.data() + attitude.first;
+        std::fill_n(w, 4, 4 * (w[1] + w[2] + w[3]) / 3);
+        if (attitude.travel_count == 3) {
+            std::fill_n(w - 3, 3, (w[-3] + w[-2] + w[-1]) / 3);
+        }
+    }
+    for (double& weight : weights) {
+        weight = weight > 0 ? std::sqrt(weight) : 0;
+    }
+    return weights;
+}
+
 /// The terms that the parts other than particles and bodies have added to L.
 template <class...>
 Expr remainder_of(const PartList& parts) {
@@ -101,7 +132,7 @@ std::shared_ptr<const Articulation> articulation_of(const Description& whole,
                                                     const PartList& parts) {
     return std::make_shared<Articulation>(
         Articulation{whole.lagrangian, on_attitudes(whole, remainder_of(parts)), &record_tree<>,
-                     &take_tree_route<>, &accelerate_tree<>, &linearize_tree<>,
+                     &take_tree_route<>, &accelerate_tree<>, &weigh_tree<>, &linearize_tree<>,
                      &derive_tree_slopes<>, &differentiate_tree<>});
 }
 
