@@ -14,6 +14,7 @@
 namespace growth {
 namespace {
 
+using Eigen::Index;
 using routh::Expr;
 
 struct Scene {
@@ -28,13 +29,13 @@ Eigen::VectorX<Expr> coordinates_of(const routh::Mechanism<>& parts) {
 /// Displaced, so that every part moves.
 Scene plucked(const routh::Lagrangian<>& system) {
     routh::State<double> start = routh::neutral_state(system);
-    for (Eigen::Index i = 0; i < system.size(); ++i) {
+    for (Index i = 0; i < system.size(); ++i) {
         start.q[i] = 0.1 * std::sin(static_cast<double>(i));
     }
     return {system, start};
 }
 
-Scene springs(int count) {
+Scene springs(Index count) {
     routh::Mechanism<> parts(count);
     Expr last = 0;
     for (const Expr& x : parts.coordinates()) {
@@ -45,10 +46,10 @@ Scene springs(int count) {
 }
 
 /// A bar with a tridiagonal mass matrix, a hardening stiffness and a parameter for each element.
-Scene bar_from_function(int count) {
+Scene bar_from_function(Index count) {
     return plucked(routh::lagrangian(count, [&](const auto& q, const auto& v, const Expr&) {
         Expr sum = v[0] * v[0] / 2 - 50 * q[0] * q[0];
-        for (int i = 1; i < count; ++i) {
+        for (Index i = 1; i < count; ++i) {
             const Expr stretch = q[i] - q[i - 1];
             sum += (v[i] * v[i] + v[i] * v[i - 1] + v[i - 1] * v[i - 1]) / 6 -
                    routh::parameter("k" + std::to_string(i), 100) * (cosh(stretch) - 1);
@@ -57,7 +58,7 @@ Scene bar_from_function(int count) {
     }));
 }
 
-Scene springs_from_text(int count) {
+Scene springs_from_text(Index count) {
     std::istringstream text("n = " + std::to_string(count) + R"(
 coordinate x[1..n]
 last = 0
@@ -71,42 +72,42 @@ end
 }
 
 /// Pendulums on one cart, whose row of the mass matrix is full.
-Scene cart(int count) {
+Scene cart(Index count) {
     routh::Mechanism<> parts(count + 1);
     const auto q = coordinates_of(parts);
-    parts.set_gravity({0, -9.81}).add_particle(count, {q[0], 0});
-    for (int i = 1; i <= count; ++i) {
-        parts.add_particle(1 + 0.1 * (i % 7), {q[0] + sin(q[i]), -cos(q[i])});
+    parts.set_gravity({0, -9.81}).add_particle(static_cast<double>(count), {q[0], 0});
+    for (Index i = 1; i <= count; ++i) {
+        parts.add_particle(1 + 0.1 * static_cast<double>(i % 7), {q[0] + sin(q[i]), -cos(q[i])});
     }
     return plucked(parts.build());
 }
 
-std::string part_name(int i) {
+std::string part_name(Index i) {
     return "part" + std::to_string(i);
 }
 
 /// The angle of a rope's or a chain's part below the horizontal.
-double droop(int i) {
-    return 0.8 + 0.3 * std::sin(i);
+double droop(Index i) {
+    return 0.8 + 0.3 * std::sin(static_cast<double>(i));
 }
 
 /// The start of a rope of particles at (x, y), on rods of unit length.
-routh::State<double> drooping_rope(int count) {
+routh::State<double> drooping_rope(Index count) {
     routh::State<double> start{Eigen::VectorXd(2 * count), Eigen::VectorXd::Zero(2 * count)};
     Eigen::Vector2d end(0, 0);
-    for (int i = 0; i < count; ++i) {
+    for (Index i = 0; i < count; ++i) {
         start.q[2 * i] = end[0] += std::cos(droop(i));
         start.q[2 * i + 1] = end[1] -= std::sin(droop(i));
     }
     return start;
 }
 
-Scene rope(int count) {
+Scene rope(Index count) {
     routh::Mechanism<> parts(2 * count);
     const auto q = coordinates_of(parts);
     parts.set_gravity({0, -9.81});
     Eigen::Vector2<Expr> last(0, 0);
-    for (int i = 0; i < count; ++i) {
+    for (Index i = 0; i < count; ++i) {
         const Eigen::Vector2<Expr> next(q[2 * i], q[2 * i + 1]);
         parts.add_particle(1, next).add_rod(last, next, 1).named(part_name(i));
         last = next;
@@ -114,17 +115,17 @@ Scene rope(int count) {
     return {parts.build(), drooping_rope(count)};
 }
 
-Scene rope_from_function(int count) {
+Scene rope_from_function(Index count) {
     const auto particles = [&](const auto& q, const auto& v, const Expr&) {
         Expr sum = v.squaredNorm() / 2;
-        for (int i = 0; i < count; ++i) {
+        for (Index i = 0; i < count; ++i) {
             sum -= 9.81 * q[2 * i + 1];
         }
         return sum;
     };
     const auto rods = [&](const auto& q, const Expr&) {
         std::vector<Expr> gaps{q[0] * q[0] + q[1] * q[1] - 1};
-        for (int i = 2; i < 2 * count; i += 2) {
+        for (Index i = 2; i < 2 * count; i += 2) {
             gaps.push_back(pow(q[i] - q[i - 2], 2) + pow(q[i + 1] - q[i - 1], 2) - 1);
         }
         return Eigen::VectorX<Expr>(Eigen::Map<Eigen::VectorX<Expr>>(gaps.data(), count));
@@ -132,7 +133,7 @@ Scene rope_from_function(int count) {
     return {routh::lagrangian(2 * count, particles).with_holonomic(rods), drooping_rope(count)};
 }
 
-Scene rope_from_text(int count) {
+Scene rope_from_text(Index count) {
     std::istringstream text("n = " + std::to_string(count) + R"(
 coordinate q[1..2*n]
 gravity([0, -9.81])
@@ -148,14 +149,14 @@ end
 }
 
 /// Free planar bodies, pinned end to end.
-Scene pinned_links(int count) {
+Scene pinned_links(Index count) {
     routh::Mechanism<> parts(3 * count);
     const auto q = coordinates_of(parts);
     parts.set_gravity({0, -9.81});
     routh::State<double> start{Eigen::VectorXd(3 * count), Eigen::VectorXd::Zero(3 * count)};
     Eigen::Vector2<Expr> last(0, 0);
     Eigen::Vector2d end(0, 0);
-    for (int i = 0; i < count; ++i) {
+    for (Index i = 0; i < count; ++i) {
         const auto link = routh::Frame<2>({q[3 * i], q[3 * i + 1]}, q[3 * i + 2]);
         parts.add_body(1, 1.0 / 12, link).add_pin(link.point({-0.5, 0}), last).named(part_name(i));
         last = link.point({0.5, 0});
@@ -167,11 +168,11 @@ Scene pinned_links(int count) {
 }
 
 /// Bodies on free joints in space, pinned end to end and held out level.
-Scene spatial_links(int count) {
+Scene spatial_links(Index count) {
     routh::Mechanism<> parts;
     parts.set_gravity({0, 0, -9.81});
     Eigen::Vector3<Expr> last(0, 0, 0);
-    for (int i = 0; i < count; ++i) {
+    for (Index i = 0; i < count; ++i) {
         const auto link = parts.free_joint("link" + std::to_string(i), routh::Frame<3>());
         parts.add_body(1, {0.01, 0.08, 0.09}, link)
             .add_pin(link.point({-0.5, 0, 0}), last)
@@ -180,18 +181,18 @@ Scene spatial_links(int count) {
     }
     const routh::Lagrangian<> system = parts.build();
     routh::State<double> start = routh::neutral_state(system);
-    for (int i = 0; i < count; ++i) {
-        start.q[7 * i] = i + 0.5;
+    for (Index i = 0; i < count; ++i) {
+        start.q[7 * i] = static_cast<double>(i) + 0.5;
     }
     return {system, start};
 }
 
 /// The planar links again, each on a revolute joint.
-Scene jointed_links(int count) {
+Scene jointed_links(Index count) {
     routh::Mechanism<> parts;
     parts.set_gravity({0, -9.81});
     routh::Frame<2> end;
-    for (int i = 0; i < count; ++i) {
+    for (Index i = 0; i < count; ++i) {
         const auto link = parts.revolute_joint(part_name(i), end);
         parts.add_body(1, 1.0 / 12, link.translated({0.5, 0}));
         end = link.translated({1, 0});
@@ -207,7 +208,7 @@ void run(const Scene& scene, const Method& method) {
 
 void make_consistent(const Scene& scene) {
     routh::State<double> guess = scene.start;
-    for (Eigen::Index i = 0; i < guess.q.size(); ++i) {
+    for (Index i = 0; i < guess.q.size(); ++i) {
         guess.q[i] += 0.01 * std::sin(static_cast<double>(i));
         guess.v[i] += std::cos(static_cast<double>(i));
     }
@@ -242,7 +243,7 @@ const Uses of_whole_equations{
     {"stiff", [](const Scene& at) { run(at, routh::Stiff{1e-6}); }}};
 
 /// From a tenth of `most` parts to that many.
-void add(const std::string& model, Scene (*make)(int), const std::vector<Uses>& lists,
+void add(const std::string& model, Scene (*make)(Index), const std::vector<Uses>& lists,
          int most = 1000) {
     const auto add_one = [&](const std::string& step, const std::function<Work(int)>& prepare) {
         benchmark::RegisterBenchmark(("growth/" + model + "/" + step).c_str(), measure, prepare)

@@ -86,7 +86,7 @@ void measure(benchmark::State& timer, const Work& work) {
 /// Registers `function(timer, robot)` as "row/robot" for each robot whose file is there.
 inline bool add_rows(const std::string& row, void (*function)(benchmark::State&, std::string)) {
     for (const std::string robot : names) {
-        const std::string name = row + "/" + robot;
+        const std::string name = std::string(row).append("/").append(robot);
         if (urdf_of(robot).empty()) {
             std::cerr << name << " is skipped: ROUTH_DATA_DIR has no robots/" << robot
                       << ".urdf.\n";

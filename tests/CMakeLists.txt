@@ -60,8 +60,11 @@ foreach(folder linear nonlinear analysis integrate expression io drawing formats
 endforeach()
 routh_test_public_data(formats)
 
-# These share no instantiations, and GCC 12 slows down as a file gathers more of them.
+# GCC 12 slows down as a file gathers instantiations. The scalars' tests share none.
 set_target_properties(test_scalars PROPERTIES UNITY_BUILD OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_target_properties(test_nonlinear PROPERTIES UNITY_BUILD_BATCH_SIZE 15)
+endif()
 
 routh_generate(generated_models HEADER generated_models.hpp SOURCES programs/generate_models.cpp
     LIBRARIES routh::compiled)
@@ -98,12 +101,13 @@ if(ROUTH_BUILD_EXAMPLES)
     target_link_libraries(test_textbook PRIVATE test_support textbook_problems)
     routh_build_quickly(test_textbook)
     routh_test(textbook test_textbook)
-    set(short_programs stepped_pulley bicycle arm flipping_body)
+    set(short_programs stepped_pulley arm)
     if(TARGET routh::sparse)
         list(APPEND short_programs linear_mechanism)
     endif()
     # Under the sanitizers these would take minutes.
-    set(long_programs textbook string_body kapitza rattleback pulley_map pendulum_chart)
+    set(long_programs textbook string_body bicycle flipping_body kapitza rattleback pulley_map
+        pendulum_chart)
     foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)

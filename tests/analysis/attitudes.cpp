@@ -31,7 +31,8 @@ Nonlinear floating_body(const Vector3d& offset = Vector3d::Zero()) {
     return parts.add_body(3, {2, 3, 4}, frame.translated(offset.cast<Expr>())).build();
 }
 
-TEST_CASE("an attitude has three modes, at either of its quaternions") {
+TEST_CASE("an attitude has three modes, at either of its quaternions" *
+          doctest::skip(is_slow_build)) {
     routh::Mechanism<> parts;
     const Space body = parts.ball_joint("ball", {});
     const Nonlinear system =

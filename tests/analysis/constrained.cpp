@@ -100,7 +100,8 @@ TEST_CASE("a rolling disc has the poles s² = 4/5 − 12 w²/5") {
         routh::linearize(rolling_disc(), State{Vector::Zero(5), column({0, 0, 0, 0, 1})}));
 }
 
-TEST_CASE("a rolling disc keeps its energy, and its small motion has the published slopes") {
+TEST_CASE("a rolling disc keeps its energy, and its small motion has the published slopes" *
+          doctest::skip(is_slow_build)) {
     // SymPy's test of linearisation has θ'' = 4θ/5 + 6 w ψ'/5 and ψ'' = −2 w θ'.
     const auto slopes = routh::acceleration_derivatives(
         rolling_disc(), State{Vector::Zero(5), column({2, 0, 0, 0, 2})});

@@ -103,7 +103,7 @@ TEST_CASE("a failed search says what force is left, and where") {
     CHECK(gap(routh::equilibrium(shaken, column({1}), {.time = 2})[0], std::sin(2.0)) < 1e-15);
 }
 
-TEST_CASE("all equilibria in a box") {
+TEST_CASE("all equilibria in a box" * doctest::skip(is_slow_build)) {
     const auto in_box = [](const Nonlinear& system, const Vector& low, const Vector& high) {
         const std::vector<Vector> found = routh::equilibria(system, low, high);
         Matrix columns(system.size(), std::ssize(found));

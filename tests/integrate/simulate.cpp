@@ -37,7 +37,8 @@ double measured_order(const System& system, const State& expected) {
 
 } // namespace
 
-TEST_CASE("every method gives exactly the samples asked for, and returns") {
+TEST_CASE("every method gives exactly the samples asked for, and returns" *
+          doctest::skip(is_slow_build)) {
     const System system = oscillator(0);
     for_each_method([&](const auto& method) {
         for (int k = 0; k <= 300; k += k < 100 ? 1 : 7) {

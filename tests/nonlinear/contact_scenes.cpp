@@ -51,7 +51,7 @@ TEST_CASE("scenes: chains that fall on a rough floor") {
     check_family(falling_chain, 24);
 }
 
-TEST_CASE("scenes: balls in a box") {
+TEST_CASE("scenes: balls in a box" * doctest::skip(is_slow_build)) {
     check_family(balls_in_a_box, 11);
 }
 

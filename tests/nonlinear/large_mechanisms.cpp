@@ -87,7 +87,7 @@ Scene random_linkage(unsigned seed, const Extras& extras) {
         parts.add_nonholonomic(rate(skate.point[0]) - sin(skate.point[0]) * rate(skate.point[1]));
     }
     for (int k = 0; k < extras.contacts; ++k) {
-        const Joint foot = joints[static_cast<std::size_t>(members - 2 * k)];
+        const Joint& foot = joints[static_cast<std::size_t>(members - 2 * k)];
         parts.add_one_sided(foot.point[1] - foot.at[1]);
         if (k % 2 == 0) {
             parts.add_friction(rate(foot.point[0]), parts.multiplier(parts.constraint_count() - 1),
@@ -262,7 +262,7 @@ TEST_CASE("the contacts of random linkages are chosen as by the dense search") {
 }
 
 /// Particles on rods of unit length, hanging straight down at rest. The last has its own mass.
-Scene hanging_rope(int count, double mass, double load) {
+Scene hanging_rope(Eigen::Index count, double mass, double load) {
     routh::Mechanism<> parts(2 * count);
     State start = at_rest(2 * count);
     Eigen::Vector2<Expr> last(0, 0);

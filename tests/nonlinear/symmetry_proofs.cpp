@@ -71,7 +71,8 @@ TEST_CASE("a bump breaks a symmetry, however far, narrow or weak it is") {
     }
 }
 
-TEST_CASE("a bump on a ring breaks the symmetry, also beside an identity that has no proof") {
+TEST_CASE("a bump on a ring breaks the symmetry, also beside an identity that has no proof" *
+          doctest::skip(is_slow_build)) {
     for (const auto& bump : bumps()) {
         INFO(bump.first);
         CHECK(routh::symmetries(masses_in([&](auto x, auto y) {

@@ -132,12 +132,20 @@ private:
     }
 
     Space placed(const Space& frame) {
-        const Space moved = frame.translated({length(), length(), length()});
+        Space moved = frame.translated({length(), length(), length()});
         switch (pick(4)) {
         case 0: return moved.rotated(axis(), pi / 2);
         case 1: return moved.rotated(axis(), 3 * length());
         case 2: return moved.rotated(axis(), 1e-11);
         default: return moved;
+        }
+    }
+
+    Space plain_joint(std::size_t kind, const std::string& name, const Space& parent) {
+        switch (kind) {
+        case 2: return parts_.universal_joint(name, parent, {1, 0, 0.2}, {0, 1, 0});
+        case 3: return parts_.prismatic_joint(name, parent, axis());
+        default: return parts_.revolute_joint(name, parent, axis());
         }
     }
 
@@ -150,9 +158,7 @@ private:
         case 9: return parts_.prismatic_joint(name, parent, axis(), drive());
         default: break;
         }
-        Space frame = kind == 2   ? parts_.universal_joint(name, parent, {1, 0, 0.2}, {0, 1, 0})
-                      : kind == 3 ? parts_.prismatic_joint(name, parent, axis())
-                                  : parts_.revolute_joint(name, parent, axis());
+        Space frame = plain_joint(kind, name, parent);
         plain_.push_back(parts_.coordinate(parts_.size() - 1));
         return frame;
     }

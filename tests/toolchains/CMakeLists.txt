@@ -10,7 +10,8 @@ else()
     add_executable(program program.cpp)
 endif()
 target_link_libraries(program PRIVATE routh::routh)
-target_compile_options(program PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+target_compile_options(program PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
+    $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2500000>)
 
 if(CMAKE_CROSSCOMPILING)
     # A generator cannot run here, so a program of the host's stands in.
