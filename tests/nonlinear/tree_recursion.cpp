@@ -6,6 +6,7 @@
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
 
+#include <array>
 #include <random>
 #include <string>
 #include <vector>
@@ -309,6 +310,30 @@ TEST_CASE("the rounding of a long chain's joints does not stall its steps" *
     const State expected =
         routh::simulate(chain, start, routh::TimeGrid{0, 0.02, 0.001}, routh::RungeKutta4{}).back();
     CHECK(gap(last.v, expected.v) < 1e-9);
+}
+
+TEST_CASE("joints that move only by the rounding of others do not stall the steps") {
+    routh::Mechanism<> parts;
+    Space link = parts.free_joint("base", Space{});
+    const std::array<Eigen::Vector3d, 4> axes{{{0, 0, 1}, {0, 1, 0}, {0, 1, 0}, {1, 0, 0}}};
+    double mass = 1;
+    for (const Eigen::Vector3d& axis : axes) {
+        parts.add_body(mass, {0.01 * mass, 0.02 * mass, 0.025 * mass},
+                       link.translated({0.07, 1e-4 * mass, 0.03}));
+        link = parts.revolute_joint("joint" + std::to_string(parts.size()),
+                                    link.translated({0.13, 0, 0.11}), axis);
+        mass /= 3;
+    }
+    parts.add_body(mass, {1e-5, 2e-5, 2e-5}, link.translated({0.01, 0, 0}));
+    const Nonlinear arm = parts.set_gravity({0, 0, -9.81}).build();
+    for (const Nonlinear& system : {arm, without_recursion(arm)}) {
+        State expected = routh::neutral_state(system);
+        const State last = routh::simulate(system, expected, routh::TimeGrid{0, 1, 1},
+                                           routh::Adaptive{.max_steps = 300})
+                               .back();
+        expected.q[2] = -9.81 / 2;
+        CHECK(gap(last.q, expected.q) < 1e-10);
+    }
 }
 
 bool has_rest_tapes(const Nonlinear& system, const Vector& q) {

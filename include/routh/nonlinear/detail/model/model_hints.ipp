@@ -41,22 +41,22 @@ struct ModelHints {
                 }
             }
         };
-        join_operands(model.constraints.speeds);
-        for (const SparseEntry& entry : mass) {
-            partition.join(static_cast<std::size_t>(entry.row),
-                           static_cast<std::size_t>(entry.column));
-        }
-        solved_together = partition.groups(size);
         const auto join_equations = [&](const std::vector<Id>& sides) {
             join_operands(sides);
             for (std::size_t i = 0; i < size; ++i) {
                 partition.join(i, is_moved(sides[i]) ? size + sides[i] : i);
             }
         };
-        join_equations(model.forces);
+        join_operands(model.constraints.speeds);
         if (is_tree) {
             join_equations(model.momenta);
         }
+        for (const SparseEntry& entry : mass) {
+            partition.join(static_cast<std::size_t>(entry.row),
+                           static_cast<std::size_t>(entry.column));
+        }
+        solved_together = partition.groups(size);
+        join_equations(model.forces);
         coupled = partition.groups(size);
     }
 
@@ -122,10 +122,8 @@ void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) 
         const double weight = solve.weights[j];
         sizes[j] = weight > 0 ? (sizes[j] + terms[j].magnitude) / (weight * weight) : 0;
     }
-    // The constraints' forces pass the rounding on to each coordinate that they hold.
-    if (dynamics.is_constrained()) {
-        solve.spread(sizes);
-    }
+    // M and the constraints' forces pass the rounding on to each coordinate that they couple.
+    solve.spread(sizes);
     const double unit = dynamics.is_constrained() ? rounding<double>() : epsilon<double>();
     for (std::size_t i = 0; i < size; ++i) {
         sum[i] += unit * sizes[i];
