@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
-# GCC 12 warns falsely inside its own AVX-512 intrinsics, and in Eigen's aligned free.
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized;-Wno-array-bounds>")
+# GCC 12 warns falsely inside its own AVX-512 intrinsics and strings, and in Eigen's aligned free.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized;-Wno-array-bounds;-Wno-restrict>")
 
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)

@@ -129,7 +129,8 @@ const bool is_registered = robots::add_rows("robot_recorded", time_accelerations
 
 } // namespace
 
-extern "C" const robots::Results* expected_of_robot(const std::string& robot) {
+extern "C" [[gnu::visibility("default")]] const robots::Results*
+expected_of_robot(const std::string& robot) {
     static std::map<std::string, robots::Results> all;
     if (!all.contains(robot)) {
         const routh::Lagrangian<> system = without_recursion(robots::recorded(robot));
