@@ -34,13 +34,7 @@ std::vector<Ratio> ratios() {
         {"pulleys_swept", "pulleys_on_two_threads", "at least 1.7"},
         {"pendulums_by_hand", "pendulums_in_lanes", "at least 2"},
         {"adaptive_one_at_a_time", "adaptive_in_lanes", "at least 3"},
-
     };
-    for (const std::string robot : {"/ur5e", "/panda", "/anymal_c", "/humanoid"}) {
-        all.push_back({"robot_pinocchio" + robot, "robot_generated" + robot, "at least 5"});
-        all.push_back({"robot_pinocchio_world" + robot, "robot_generated" + robot, "at least 5"});
-        all.push_back({"robot_casadi" + robot, "robot_generated" + robot, "at least 1"});
-    }
     for (const std::string& size : std::vector<std::string>{"<2>", "<3>", "<5>", "<10>"}) {
         all.push_back({"links_generated" + size, "links_by_hand" + size, "at most 1.1"});
         all.push_back({"links_recorded" + size, "links_by_hand" + size});
@@ -51,6 +45,9 @@ std::vector<Ratio> ratios() {
         }
     }
     for (const std::string robot : {"/ur5e", "/panda", "/anymal_c", "/humanoid"}) {
+        all.push_back({"robot_pinocchio" + robot, "robot_generated" + robot, "at least 5"});
+        all.push_back({"robot_pinocchio_world" + robot, "robot_generated" + robot, "at least 5"});
+        all.push_back({"robot_casadi" + robot, "robot_generated" + robot, "at least 1"});
         all.push_back({"robot_pinocchio" + robot, "robot_recorded" + robot, "at least 1.5"});
         all.push_back({"robot_pinocchio_world" + robot, "robot_recorded" + robot, "at least 1.5"});
         all.push_back({"robot_casadi" + robot, "robot_recorded" + robot});

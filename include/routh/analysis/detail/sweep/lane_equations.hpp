@@ -7,6 +7,7 @@
 #include <routh/nonlinear/lagrangian.hpp>
 #include <routh/numerics/lanes.hpp>
 #include <routh/numerics/packed_ldlt.hpp>
+#include <routh/numerics/packet.hpp>
 #include <routh/numerics/sine.hpp>
 
 #include <Eigen/Core>
@@ -86,11 +87,7 @@ private:
 
 // A generated function has thousands of statements, which as Eigen's expressions would take minutes
 // to compile. The compiler's own vector of one register costs no more than a `double`.
-#if defined(__GNUC__) && defined(EIGEN_VECTORIZE) && EIGEN_MAX_STATIC_ALIGN_BYTES > 0
-using LanePacket = double __attribute__((vector_size(EIGEN_IDEAL_MAX_ALIGN_BYTES)));
-#else
-using LanePacket = double;
-#endif
+using LanePacket = PacketOf<double>::Type;
 
 /// The `Math` of a generated class's `routh_solve`, for a `LanePacket`.
 template <class Packet>

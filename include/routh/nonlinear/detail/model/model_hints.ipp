@@ -17,14 +17,14 @@ namespace routh::detail {
 struct ModelHints {
     /// `g` is a copy of the recording's graph.
     ModelHints(const Model& model, Graph g)
-        : is_tree(model.route == Route::recursion), mass(model.mass),
-          terms(g,
-                is_tree ? model.residuals(g) : concatenated(model.quick_forces, values_of(mass))),
-          features(g,
-                   concatenated(
-                       concatenated(model.quick_forces, is_tree ? model.momenta : values_of(mass)),
-                       concatenated(concatenated(model.constraints.laws, model.constraints.gaps),
-                                    model.constraints.speeds))) {
+        : is_tree(model.route == Route::recursion),
+          terms(g, is_tree ? model.residuals(g)
+                           : concatenated(model.quick_forces, values_of(model.mass))),
+          features(g, concatenated(
+                          concatenated(model.quick_forces,
+                                       is_tree ? model.momenta : values_of(model.mass)),
+                          concatenated(concatenated(model.constraints.laws, model.constraints.gaps),
+                                       model.constraints.speeds))) {
         const std::size_t size = model.description.size;
         // The vertices are the coordinates, and then the nodes.
         Partition partition(size + g.size());
@@ -51,7 +51,7 @@ struct ModelHints {
         if (is_tree) {
             join_equations(model.momenta);
         }
-        for (const SparseEntry& entry : mass) {
+        for (const SparseEntry& entry : model.mass) {
             partition.join(static_cast<std::size_t>(entry.row),
                            static_cast<std::size_t>(entry.column));
         }
@@ -62,7 +62,6 @@ struct ModelHints {
 
     /// A tree's M is full, and is not derived. Its momenta show the same couplings and features.
     bool is_tree;
-    std::vector<SparseEntry> mass;
     /// F and the nonzeros of M, or a tree's F − M a, with their rounding.
     Evaluator terms;
     Features features;
@@ -93,7 +92,7 @@ Coupling<double> coupling_at(const Dynamics& dynamics, const Point& point) {
     const double* const mass =
         dynamics.run(is_dense ? Outputs::dense_terms : Outputs::sparse_terms, point) + size;
     Index place = 0;
-    for (const auto& [i, j, unused] : hints.mass) {
+    for (const auto& [i, j, unused] : dynamics.model->mass) {
         if (i == j) {
             const double diagonal = mass[is_dense ? j * size - triangle_size(j) + j : place];
             coupling.weights.push_back(std::sqrt(std::abs(diagonal)));
@@ -113,7 +112,7 @@ void add_rounding_at(const Dynamics& dynamics, const Point& point, double* sum) 
     // The sizes of the terms of F − M a, and then those over M_ii.
     std::vector<double> sizes(size);
     const Measured* next = terms.data() + size;
-    for (const auto& [i, j, unused] : hints.mass) {
+    for (const auto& [i, j, unused] : dynamics.model->mass) {
         const double magnitude = next++->magnitude;
         sizes[static_cast<std::size_t>(i)] += magnitude * std::abs(point.a[j]);
         sizes[static_cast<std::size_t>(j)] += i == j ? 0 : magnitude * std::abs(point.a[i]);
