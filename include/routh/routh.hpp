@@ -29,5 +29,6 @@
 #include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>
 #include <routh/nonlinear.hpp>
+#include <routh/vibration.hpp>
 
 #include <routh/detail/epilogue.hpp>

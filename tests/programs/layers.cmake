@@ -12,6 +12,7 @@ set(sparse_uses numerics core integrate linear)
 set(analysis_uses numerics core expression integrate linear nonlinear)
 set(models_uses core expression linear nonlinear)
 set(io_uses core)
+set(vibration_uses numerics core integrate linear io)
 set(drawing_uses numerics core expression nonlinear io)
 set(formats_uses numerics core expression integrate nonlinear io)
 # Every folder may include these, which include no other.
