@@ -4,6 +4,8 @@
 
 #include <routh/detail/prologue.hpp>
 
+#include <routh/io/read_matrices.hpp>
+#include <routh/io/read_record.hpp>
 #include <routh/linear.hpp>
 
 #include <routh/detail/epilogue.hpp>

@@ -16,9 +16,9 @@
 #include <string>
 #include <vector>
 
-// Each function reads Matrix Market or delimited text, whichever the file holds. It throws `Error`
-// with the file, the line and the cause if the file is unreadable, ambiguous, cut off or beyond
-// `max_file_bytes`, `max_matrix_size` or `max_dense_entries`.
+// Each function reads Matrix Market, Harwell-Boeing or delimited text, whichever the file holds. It
+// throws `Error` with the file, the line and the cause if the file is unreadable, ambiguous, cut
+// off or beyond `max_file_bytes`, `max_matrix_size` or `max_dense_entries`.
 
 namespace routh {
 

@@ -11,7 +11,9 @@
 #include <routh/io/detail/text/csv_rows.ipp>
 #include <routh/io/detail/text/matrix_writers.ipp>
 #include <routh/io/detail/text/output_file.ipp>
+#include <routh/io/detail/text/read_matrices.ipp>
 #include <routh/io/detail/text/read_matrix.ipp>
+#include <routh/io/detail/text/read_record.ipp>
 #include <routh/io/detail/text/table.ipp>
 
 namespace routh {
@@ -21,5 +23,9 @@ template NamedMatrix<Eigen::MatrixXd> read_named_matrix(std::istream&, const std
 template NamedMatrix<Eigen::SparseMatrix<double>> read_named_matrix(const std::filesystem::path&);
 template NamedMatrix<Eigen::SparseMatrix<double>> read_named_matrix(std::istream&,
                                                                     const std::string&);
+template MatrixSet<Eigen::MatrixXd> read_matrices(const MatrixFile&, const MatrixFile&,
+                                                  const std::vector<MatrixFile>&);
+template MatrixSet<Eigen::SparseMatrix<double>> read_matrices(const MatrixFile&, const MatrixFile&,
+                                                              const std::vector<MatrixFile>&);
 
 } // namespace routh

@@ -44,6 +44,10 @@ struct MatrixEntries {
         }
     }
 
+    void drop_zeros() {
+        std::erase_if(entries, [](const Entry& entry) { return entry.number == 0; });
+    }
+
     bool is_dense = true;
     Index rows = 0;
     Index columns = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/io/detail/text/binary_kinds.hpp>
 #include <routh/io/text_file.hpp>
 
 #include <boost/locale/utf.hpp>
@@ -85,6 +86,14 @@ public:
         return std::nullopt;
     }
 
+    /// Goes back to before the first line.
+    void rewind() {
+        place_ = bytes_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        number_ = 0;
+    }
+
+    const std::string& name() const { return name_; }
+
     /// The text from a place in the last line to the end of the file.
     std::string_view text_from(const char* place) const {
         return std::string_view(bytes_).substr(static_cast<std::size_t>(place - bytes_.data()));
@@ -126,6 +135,10 @@ private:
             stream.read(chunk.data(), chunk.size());
             const std::string_view part(chunk.data(), static_cast<std::size_t>(stream.gcount()));
             require_size(bytes_.size() + part.size());
+            if (const std::string kind = bytes_.empty() ? binary_kind(part, name_) : "";
+                !kind.empty()) {
+                fail(name_, " is ", kind);
+            }
             if (const std::size_t zero = part.find('\0'); zero != std::string_view::npos) {
                 bytes_ += part.substr(0, zero);
                 refuse(static_cast<std::size_t>(std::count(bytes_.begin(), bytes_.end(), '\n')) + 1,
@@ -137,7 +150,7 @@ private:
             fail("cannot read ", name_, ": ",
                  std::generic_category().message(errno == 0 ? EIO : errno));
         }
-        place_ = bytes_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        rewind();
     }
 
     void require_size(std::size_t size) const {

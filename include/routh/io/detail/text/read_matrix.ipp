@@ -1,11 +1,10 @@
 #pragma once
 
-#include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
+#include <routh/io/detail/text/any_matrix.hpp>
 #include <routh/io/detail/text/delimited.hpp>
 #include <routh/io/detail/text/entry_list.hpp>
 #include <routh/io/detail/text/line_reader.hpp>
-#include <routh/io/detail/text/matrix_market.hpp>
 #include <routh/io/read_matrix.hpp>
 
 #include <Eigen/Core>
@@ -14,7 +13,6 @@
 #include <concepts>
 #include <filesystem>
 #include <istream>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -24,30 +22,12 @@ namespace detail {
 template <ReadableMatrix Matrix>
 NamedMatrix<Matrix> matrix_in(TextFile file) {
     MatrixEntries found{std::same_as<Matrix, Eigen::MatrixXd>};
-    std::optional<Line> first = file.next();
-    // An exporter may have put a comment above the banner.
-    while (first && !MatrixMarketReader::is_banner(*first) &&
-           trimmed(without_comment(first->text)).empty()) {
-        first = file.next();
+    if (!read_declared_matrix(file, found)) {
+        DelimitedReader(file, file.next(), found).read();
     }
-    if (first && MatrixMarketReader::is_banner(*first)) {
-        MatrixMarketReader(file, found).read(*first);
-    } else {
-        DelimitedReader(file, first, found).read();
-    }
-    NamedMatrix<Matrix> result{Matrix(found.rows, found.columns), std::move(found.names)};
-    bool is_sound = true;
-    if constexpr (std::same_as<Matrix, Eigen::MatrixXd>) {
-        result.values.setZero();
-        for (const auto& [i, j, value] : found.entries) {
-            is_sound = is_finite(result.values(i, j) += value) && is_sound;
-        }
-    } else {
-        result.values.setFromTriplets(found.entries.begin(), found.entries.end());
-        is_sound = all_finite(result.values.coeffs());
-    }
-    if (!is_sound) {
-        file.refuse_here("entries in one place add up to infinity; choose other units");
+    NamedMatrix<Matrix> result{Matrix(), std::move(found.names)};
+    if (!fill_matrix(result.values, found)) {
+        file.refuse_here(infinite_sum);
     }
     return result;
 }
