@@ -36,6 +36,21 @@ inline Large lattices(int width, int height, int copies = 1) {
     return {sparse_diagonal(Vector::Ones(size)), stiffness};
 }
 
+/// The skew matrix that couples each coordinate to its twin in the second of two copies.
+inline Sparse twin_coupling(const Sparse& block) {
+    const auto half = static_cast<int>(block.rows());
+    std::vector<Eigen::Triplet<double>> entries;
+    for (int j = 0; j < half; ++j) {
+        for (Sparse::InnerIterator entry(block, j); entry; ++entry) {
+            entries.emplace_back(entry.index(), half + j, entry.value());
+            entries.emplace_back(half + j, entry.index(), -entry.value());
+        }
+    }
+    Sparse coupling(2 * block.rows(), 2 * block.rows());
+    coupling.setFromTriplets(entries.begin(), entries.end());
+    return coupling;
+}
+
 /// Their lowest ω², in closed form.
 inline Vector lattice_squares(int width, int height, int copies, int count) {
     const int size = width * height * copies;
@@ -55,7 +70,9 @@ inline Vector lowest_squares(const Large& system, int count) {
 
 inline System dense_form(const Large& system) {
     return System(Matrix(system.mass()), Matrix(system.stiffness()), system.force())
-        .with_damping(Matrix(system.damping()));
+        .with_damping(Matrix(system.damping()))
+        .with_gyroscopic(Matrix(system.gyroscopic()))
+        .with_circulatory(Matrix(system.circulatory()));
 }
 
 } // namespace test

@@ -14,8 +14,8 @@ namespace routh {
 inline constexpr Eigen::Index max_mode_entries = 250'000'000;
 
 /// The lowest `count` solutions of K w = ω² M w, with none missed; rigid ones are exactly 0. Throws
-/// `Error` if fewer have mass, a massless motion has no stiffness, or the shapes would have more
-/// than `max_mode_entries`.
+/// `Error` if G or N is not zero, fewer have mass, a massless motion has no stiffness, or the
+/// shapes would have more than `max_mode_entries`.
 ROUTH_DECL NormalModes<double> normal_modes(const SparseLagrangian& system, Eigen::Index count);
 
 /// A copy with exactly `count` rigid modes, for matrices whose rounding leaves that in doubt. They

@@ -32,20 +32,29 @@ namespace detail {
 
 struct SparseAccess;
 
-/// What the copies of one `SparseLagrangian` share, with what is found of it on first use.
-struct SparseMatrices {
+/// The matrices of a `SparseLagrangian`, and how they are to be treated.
+struct SparseTerms {
     using Shared = std::shared_ptr<const Sparse>;
-
-    SparseMatrices(Shared m, Shared k, Shared c, Factoriser chosen, std::optional<Index> declared)
-        : mass(std::move(m)), stiffness(std::move(k)), damping(std::move(c)),
-          factoriser(std::move(chosen)), rigid_count(declared) {}
 
     Shared mass;
     Shared stiffness;
     Shared damping;
-    Factoriser factoriser;
+    Shared gyroscopic = damping;
+    Shared circulatory = damping;
+    Factoriser factoriser = nullptr;
     /// The number of rigid modes, if the user has declared it.
-    std::optional<Index> rigid_count;
+    std::optional<Index> rigid_count = std::nullopt;
+};
+
+/// What the copies of one `SparseLagrangian` share, with what is found of it on first use.
+struct SparseMatrices : SparseTerms {
+    explicit SparseMatrices(SparseTerms terms)
+        : SparseTerms(std::move(terms)), velocity_terms(sum_of(damping, gyroscopic)),
+          position_terms(sum_of(stiffness, circulatory)) {}
+
+    /// C + G and K + N.
+    Shared velocity_terms;
+    Shared position_terms;
     /// The shapes of the rigid modes, and how many modes are in doubt.
     struct RigidModes {
         Eigen::MatrixXd shapes;
@@ -55,20 +64,38 @@ struct SparseMatrices {
     Lazy<std::shared_ptr<const EliminationTree>> ordering;
     Lazy<std::optional<Cholesky>> mass_factor;
 
-    /// For any sum of the three.
+    /// Whether G = N = 0.
+    bool is_symmetric() const { return gyroscopic->nonZeros() + circulatory->nonZeros() == 0; }
+
+    /// For any sum of the matrices.
     ROUTH_ENGINE
     const std::shared_ptr<const EliminationTree>& tree() const;
 
     std::optional<Cholesky> factorise(const Sparse& sum) const {
         return factoriser ? factoriser(sum) : cholesky_of(tree(), sum);
     }
+
+    /// The size of each coordinate's terms in s² M + s (C + G) + K + N at |s| = `rate`, in the unit
+    /// of the diagonal.
+    ROUTH_ENGINE
+    Eigen::VectorXd term_sizes(double rate) const;
+
+    /// Solves with the sum of a symmetric and a skew matrix. It is empty unless the symmetric one
+    /// is definite, which is also what lets the sum be factorised without pivoting.
+    ROUTH_ENGINE
+    SparseSolver solver_of(const Sparse& symmetric, const Sparse& skew) const;
+
+private:
+    static Shared sum_of(const Shared& symmetric, const Shared& skew) {
+        return skew->nonZeros() == 0 ? symmetric : std::make_shared<Sparse>(*symmetric + *skew);
+    }
 };
 
 } // namespace detail
 
-/// The large linear system  M q'' + C q' + K q = f + Σ forcings(t),  with sparse symmetric matrices
-/// of `double`. M may be singular, but not negative. It is an immutable value, in the units of a
-/// `LinearLagrangian`, and each function throws as its namesake there does.
+/// The large linear system  M q'' + (C + G) q' + (K + N) q = f + Σ forcings(t),  with sparse
+/// matrices of `double`. M may be singular, but not negative. It is an immutable value, in the
+/// units of a `LinearLagrangian`, and each function throws as its namesake there does.
 class SparseLagrangian {
 public:
     using Scalar = double;
@@ -79,9 +106,9 @@ public:
 
     /// M q'' + K q = 0. Each matrix has both of its triangles.
     SparseLagrangian(const Matrix& mass, const Matrix& stiffness)
-        : matrices_(std::make_shared<detail::SparseMatrices>(
+        : matrices_(std::make_shared<detail::SparseMatrices>(Terms{
               checked("mass", mass, mass.rows()), checked("stiffness", stiffness, mass.rows()),
-              std::make_shared<Matrix>(mass.rows(), mass.rows()), nullptr, std::nullopt)),
+              std::make_shared<Matrix>(mass.rows(), mass.rows())})),
           loads_(std::make_shared<Loads>(Loads{Vector::Zero(mass.rows())})),
           names_(std::make_shared<Names>(detail::default_names(mass.rows()))) {
         if (const auto culprit = detail::negative_coordinate(this->mass())) {
@@ -108,14 +135,35 @@ public:
 
     /// A copy with the damping matrix C in place of the present one.
     [[nodiscard]] SparseLagrangian with_damping(const Matrix& damping) const {
-        return with(checked("damping", damping, size()), matrices_->factoriser,
-                    matrices_->rigid_count);
+        return with(&Terms::damping, checked("damping", damping, size()));
     }
 
     /// The same from any Eigen expression.
     template <detail::AnyEigen Damping>
     [[nodiscard]] SparseLagrangian with_damping(const Damping& damping) const {
         return with_damping(detail::as_sparse(damping));
+    }
+
+    /// A copy with the skew-symmetric gyroscopic matrix G in place of the present one.
+    [[nodiscard]] SparseLagrangian with_gyroscopic(const Matrix& gyroscopic) const {
+        return with(&Terms::gyroscopic, checked_skew("gyroscopic", gyroscopic));
+    }
+
+    /// The same from any Eigen expression.
+    template <detail::AnyEigen Gyroscopic>
+    [[nodiscard]] SparseLagrangian with_gyroscopic(const Gyroscopic& gyroscopic) const {
+        return with_gyroscopic(detail::as_sparse(gyroscopic));
+    }
+
+    /// A copy with the skew-symmetric circulatory matrix N in place of the present one.
+    [[nodiscard]] SparseLagrangian with_circulatory(const Matrix& circulatory) const {
+        return with(&Terms::circulatory, checked_skew("circulatory", circulatory));
+    }
+
+    /// The same from any Eigen expression.
+    template <detail::AnyEigen Circulatory>
+    [[nodiscard]] SparseLagrangian with_circulatory(const Circulatory& circulatory) const {
+        return with_circulatory(detail::as_sparse(circulatory));
     }
 
     /// A copy with the constant force f in place of the present one.
@@ -155,14 +203,18 @@ public:
     const Matrix& damping() const { return *matrices_->damping; }
     /// The stiffness matrix K.
     const Matrix& stiffness() const { return *matrices_->stiffness; }
+    /// The gyroscopic matrix G.
+    const Matrix& gyroscopic() const { return *matrices_->gyroscopic; }
+    /// The circulatory matrix N.
+    const Matrix& circulatory() const { return *matrices_->circulatory; }
     /// The constant force f.
     const Vector& force() const { return loads_->force; }
     /// The coordinates' names; q0, q1, … unless given.
     const std::vector<std::string>& names() const { return *names_; }
     /// The times at which a forcing may jump, ascending.
     const std::vector<double>& breakpoints() const { return loads_->breakpoints; }
-    /// Whether C is not zero.
-    bool depends_on_velocity() const { return damping().nonZeros() > 0; }
+    /// Whether C or G is not zero.
+    bool depends_on_velocity() const { return matrices_->velocity_terms->nonZeros() > 0; }
     /// Whether there is a forcing.
     bool depends_on_time() const { return !loads_->forcings.empty(); }
 
@@ -183,6 +235,7 @@ public:
 private:
     friend struct detail::SparseAccess;
     using Names = std::vector<std::string>;
+    using Terms = detail::SparseTerms;
 
     struct Loads {
         Vector force;
@@ -195,18 +248,22 @@ private:
         return std::make_shared<Matrix>(detail::checked_symmetric(name, matrix, size));
     }
 
+    std::shared_ptr<const Matrix> checked_skew(const char* name, const Matrix& matrix) const {
+        return std::make_shared<Matrix>(detail::checked_skew(name, matrix, mass()));
+    }
+
     SparseLagrangian with(Loads loads) const {
         SparseLagrangian copy = *this;
         copy.loads_ = std::make_shared<Loads>(std::move(loads));
         return copy;
     }
 
-    SparseLagrangian with(std::shared_ptr<const Matrix> damping, detail::Factoriser factoriser,
-                          std::optional<Eigen::Index> rigid_count) const {
+    template <class Member>
+    SparseLagrangian with(Member Terms::*member, Member value) const {
+        Terms terms = static_cast<const Terms&>(*matrices_);
+        terms.*member = std::move(value);
         SparseLagrangian copy = *this;
-        copy.matrices_ = std::make_shared<detail::SparseMatrices>(
-            matrices_->mass, matrices_->stiffness, std::move(damping), std::move(factoriser),
-            rigid_count);
+        copy.matrices_ = std::make_shared<detail::SparseMatrices>(std::move(terms));
         return copy;
     }
 
@@ -228,12 +285,20 @@ struct SparseAccess {
     }
 
     static SparseLagrangian with_factoriser(const SparseLagrangian& system, Factoriser factoriser) {
-        return system.with(system.matrices_->damping, std::move(factoriser),
-                           system.matrices_->rigid_count);
+        return system.with(&SparseTerms::factoriser, std::move(factoriser));
     }
 
     static SparseLagrangian with_rigid_count(const SparseLagrangian& system, Index count) {
-        return system.with(system.matrices_->damping, system.matrices_->factoriser, count);
+        return system.with(&SparseTerms::rigid_count, std::optional(count));
+    }
+
+    /// The system without G and N.
+    static SparseLagrangian symmetric_part(const SparseLagrangian& system) {
+        if (system.matrices_->is_symmetric()) {
+            return system;
+        }
+        const SparseTerms::Shared none = std::make_shared<Sparse>(system.size(), system.size());
+        return system.with(&SparseTerms::gyroscopic, none).with(&SparseTerms::circulatory, none);
     }
 };
 

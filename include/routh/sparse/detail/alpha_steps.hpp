@@ -9,8 +9,6 @@
 
 #include <Eigen/Core>
 
-#include <optional>
-
 namespace routh::detail {
 
 /// The generalized-α method in its first-order form (Jansen, Whiting and Hulbert, 2000), for
@@ -53,7 +51,7 @@ private:
     Eigen::VectorXd inertia_;
     Eigen::VectorXd ahead_;
     double step_ = 0;
-    std::optional<Cholesky> factor_;
+    SparseSolver solve_;
 };
 
 } // namespace routh::detail

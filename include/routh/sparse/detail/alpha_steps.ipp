@@ -11,14 +11,15 @@ void AlphaSteps::step(double from, double to, double h) {
     if (h != step_) {
         factorise(h);
     }
+    const SparseMatrices& matrices = SparseAccess::matrices(*system_);
     if (inertia_.size() == 0) {
         const Eigen::VectorXd first = system_->force(Segment<double>(from, to, {}).inside(from));
         state = balanced(from, to);
         massless_.drag(state, first);
         rate_ = state.v;
-        inertia_ = first - system_->stiffness() * state.q - system_->damping() * state.v;
+        inertia_ = first - *matrices.position_terms * state.q - *matrices.velocity_terms * state.v;
     }
-    // All three matrices are symmetric, and by rows a product is faster.
+    // By rows a product is faster, and each matrix is its own transpose, or the negative of it.
     const double lag = h * gamma_ / alpha_m_;
     ahead_ = state.q + alpha_f_ * (h * rate_ + lag * (state.v - rate_));
     Eigen::VectorXd load = force(from, to) - (1 - alpha_m_ / gamma_) * inertia_;
@@ -26,8 +27,12 @@ void AlphaSteps::step(double from, double to, double h) {
     if (system_->depends_on_velocity()) {
         load.noalias() -= system_->damping().transpose() * state.v;
     }
+    if (!matrices.is_symmetric()) {
+        load.noalias() += system_->circulatory().transpose() * ahead_;
+        load.noalias() += system_->gyroscopic().transpose() * state.v;
+    }
     // Δv/h.
-    const Eigen::VectorXd change = factor_->solve(load);
+    const Eigen::VectorXd change = solve_(load);
     state.q += (ahead_ - state.q) / alpha_f_ + lag * alpha_f_ * h * change;
     rate_ += (state.v + alpha_f_ * h * change - rate_) / alpha_m_;
     state.v += h * change;
@@ -52,11 +57,14 @@ const State<double>& AlphaSteps::balanced(double time, double other) {
 
 ROUTH_ENGINE
 void AlphaSteps::factorise(double h) {
-    factor_.reset();
-    factor_ = SparseAccess::matrices(*system_).factorise(
-        alpha_m_ / gamma_ * system_->mass() + alpha_f_ * h * system_->damping() +
-        std::pow(alpha_f_ * h, 2) * gamma_ / alpha_m_ * system_->stiffness());
-    if (!factor_) {
+    const double by_velocity = alpha_f_ * h;
+    const double by_position = by_velocity * by_velocity * gamma_ / alpha_m_;
+    solve_ = nullptr;
+    solve_ = SparseAccess::matrices(*system_).solver_of(
+        alpha_m_ / gamma_ * system_->mass() + by_velocity * system_->damping() +
+            by_position * system_->stiffness(),
+        by_velocity * system_->gyroscopic() + by_position * system_->circulatory());
+    if (!solve_) {
         fail("a step of ", h,
              " s cannot be solved: a motion grows too fast for it, or has neither mass, "
              "damping nor stiffness; shorten the step, or hold that motion");

@@ -6,8 +6,6 @@
 
 #include <Eigen/Core>
 
-#include <optional>
-
 namespace routh::detail {
 
 /// The coordinates without mass, whose equations of motion are algebraic or of first order. The
@@ -19,7 +17,7 @@ public:
         : system_(&system), sprung_(system, false), damped_(system, true) {}
 
     /// Whether some have no damper either, so that static equilibrium determines them.
-    bool follow() const { return sprung_.factor.has_value(); }
+    bool follow() const { return sprung_.solve != nullptr; }
 
     /// Solves for the q and v of the undamped ones, given the force and its rate.
     ROUTH_ENGINE
@@ -31,8 +29,8 @@ public:
     void drag(State<double>& state, const Eigen::VectorXd& force) const;
 
 private:
-    /// The massless coordinates with dampers, or those without, and their factorised block of C or
-    /// K.
+    /// The massless coordinates with dampers, or those without, and their factorised block of
+    /// C + G or K + N.
     struct Group {
         ROUTH_ENGINE
         Group(const SparseLagrangian& system, bool is_damped);
@@ -41,7 +39,7 @@ private:
         void relieve(const Eigen::VectorXd& excess, Eigen::VectorXd& x) const;
 
         Eigen::VectorXd mask;
-        std::optional<Cholesky> factor;
+        SparseSolver solve;
     };
 
     const SparseLagrangian* system_;

@@ -8,6 +8,7 @@
 namespace routh {
 
 ROUTH_DECL NormalModes<double> normal_modes(const SparseLagrangian& system, Eigen::Index count) {
+    detail::require_real_modes(system);
     detail::require_mode_count(count, (system.mass().diagonal().array() > 0).count());
     if (count > max_mode_entries / system.size()) {
         detail::fail(count, " modes of ", system.size(),
@@ -31,7 +32,7 @@ ROUTH_DECL SparseLagrangian with_rigid_modes(const SparseLagrangian& system, Eig
     SparseLagrangian declared = detail::SparseAccess::with_rigid_count(system, count);
     if (massive > 0) {
         // The search refuses a count that the modes do not bear out.
-        normal_modes(declared, 1);
+        normal_modes(detail::SparseAccess::symmetric_part(declared), 1);
     }
     return declared;
 }

@@ -16,20 +16,18 @@
 
 namespace routh::detail {
 
-/// Solves A x = force for A = K − ω² M + i ω C, by LDLᵀ with static pivoting (tiny pivots are
-/// replaced) and iterative refinement. `Scalar` is `double` if A is real.
+/// Solves A x = force for A = K + N − ω² M + i ω (C + G), by L D U with static pivoting (tiny
+/// pivots are replaced) and iterative refinement. `Scalar` is `double` if A is real.
 template <class Scalar>
 class RefinedSolve {
 public:
     RefinedSolve(const SparseLagrangian& system, double rate, const Eigen::VectorXd& force)
         : system_(&system), rate_(rate), force_(&force),
-          matrix_(Sparse(system.stiffness() - rate * rate * system.mass()).cast<Scalar>()) {
+          matrix_(Sparse(*matrices().position_terms - rate * rate * system.mass()).cast<Scalar>()) {
         if constexpr (!std::same_as<Scalar, double>) {
-            matrix_ += Scalar(0, rate) * system.damping().cast<Scalar>();
+            matrix_ += Scalar(0, rate) * matrices().velocity_terms->template cast<Scalar>();
         }
-        const Eigen::VectorXd terms = system.stiffness().diagonal().cwiseAbs() +
-                                      rate * rate * system.mass().diagonal() +
-                                      std::abs(rate) * system.damping().diagonal().cwiseAbs();
+        const Eigen::VectorXd terms = matrices().term_sizes(std::abs(rate));
         roots_ = (terms.array() > 0).select(terms, 1).cwiseSqrt();
         load_ = force.cwiseQuotient(roots_).norm();
     }
@@ -39,8 +37,8 @@ public:
     std::optional<Eigen::VectorXcd> solution() const {
         const Vector b = force_->cast<Scalar>();
         for (const double floor : {1e-15, 1e-8}) {
-            const SparseLdlt<Scalar> factors(SparseAccess::matrices(*system_).tree(), matrix_,
-                                             floor * roots_.cwiseAbs2());
+            const SparseLdlt<Scalar> factors(matrices().tree(), matrix_, floor * roots_.cwiseAbs2(),
+                                             true, matrices().is_symmetric());
             Vector x = factors.solve(b);
             for (int round = 0; round < 10; ++round) {
                 const Vector residual = b - matrix_ * x;
@@ -60,6 +58,8 @@ public:
 private:
     using Vector = Eigen::VectorX<Scalar>;
 
+    const SparseMatrices& matrices() const { return SparseAccess::matrices(*system_); }
+
     /// The rounding of A x.
     double noise(const Vector& x) const {
         return rounding<double>() * x.cwiseProduct(roots_).norm();
@@ -71,8 +71,9 @@ private:
         using Modes = Structure<SparseLagrangian>;
         Eigen::VectorXcd amplitudes = x;
         const auto refine = [&](const Eigen::MatrixXd& rigid) {
-            return HarmonicEquation(system_->mass(), system_->damping(), system_->stiffness(),
-                                    rigid)
+            const Sparse damping = matrices().velocity_terms->transpose();
+            const Sparse stiffness = matrices().position_terms->transpose();
+            return HarmonicEquation(system_->mass(), damping, stiffness, rigid)
                 .refine(amplitudes, rate_, *force_, roots_,
                         [&factors](const Eigen::VectorXcd& load) -> Eigen::VectorXcd {
                             if constexpr (std::same_as<Scalar, double>) {
@@ -87,7 +88,7 @@ private:
         bool is_sound = false;
         if (rate_ != 0) {
             is_sound = is_bounded && ((!is_blurred && !Modes::is_declared(*system_)) ||
-                                      refine(Modes::rigid_shapes(*system_)));
+                                      refine(Modes::free_shapes(*system_)));
         } else if (is_bounded && !may_drift(x)) {
             // If the structure is free there is nothing to converge to, and any solution will do.
             is_sound = true;
@@ -96,7 +97,7 @@ private:
             }
         } else {
             is_sound =
-                Modes::rigid_shapes(*system_).cols() == 0 && refine(Eigen::MatrixXd(x.size(), 0));
+                Modes::free_shapes(*system_).cols() == 0 && refine(Eigen::MatrixXd(x.size(), 0));
         }
         return is_sound ? std::optional(amplitudes) : std::nullopt;
     }

@@ -32,7 +32,7 @@ ROUTH_ENGINE
 SparseLagrangian Structure<SparseLagrangian>::part(const SparseLagrangian& system,
                                                    const std::vector<Index>& kept) {
     if (std::ssize(kept) == system.size()) {
-        return system;
+        return SparseAccess::symmetric_part(system);
     }
     Sparse choice(system.size(), std::ssize(kept));
     choice.reserve(Eigen::VectorXi::Ones(choice.cols()));
@@ -78,6 +78,37 @@ Structure<SparseLagrangian>::rigid_modes(const SparseLagrangian& system) {
             }
             return {Eigen::MatrixXd(system.size(), 0), doubt};
         });
+}
+
+ROUTH_ENGINE
+Eigen::MatrixXd Structure<SparseLagrangian>::free_shapes(const SparseLagrangian& system) {
+    const Eigen::MatrixXd& rigid = rigid_shapes(system);
+    if (rigid.cols() == 0 || system.circulatory().nonZeros() == 0) {
+        return rigid;
+    }
+    // Each force is measured against the stiffness at its coordinate, and against its own terms.
+    const Eigen::VectorXd springs =
+        system.stiffness().diagonal().cwiseAbs() +
+        ShiftedStiffness::typical_square(system) * system.mass().diagonal();
+    const Eigen::VectorXd weights = springs.cwiseSqrt().cwiseInverse();
+    const Eigen::MatrixXd forces =
+        weights.asDiagonal() * Eigen::MatrixXd(system.circulatory() * rigid);
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> principal(
+        Eigen::MatrixXd(forces.transpose() * forces));
+    const Eigen::MatrixXd shapes = rigid * principal.eigenvectors();
+    std::vector<Index> kept;
+    for (Index j = 0; j < shapes.cols(); ++j) {
+        const Eigen::VectorXd shape = shapes.col(j);
+        // A computed rigid mode holds a little of every other, so no term counts as zero.
+        const Eigen::VectorXd sizes = weights * shape.cwiseQuotient(weights).cwiseAbs().maxCoeff();
+        const Eigen::VectorXd terms = system.circulatory().cwiseAbs() * sizes;
+        const Eigen::VectorXd force = system.circulatory() * shape;
+        if (force.cwiseProduct(weights).norm() <=
+            tolerance::rank * terms.cwiseProduct(weights).norm()) {
+            kept.push_back(j);
+        }
+    }
+    return selected_columns(shapes, kept);
 }
 
 ROUTH_ENGINE

@@ -22,6 +22,9 @@ struct Cholesky {
     Eigen::VectorXd solve(const Eigen::VectorXd& b) const { return backward(forward(b)); }
 };
 
+/// A⁻¹b for a factorised A.
+using SparseSolver = std::function<Eigen::VectorXd(const Eigen::VectorXd&)>;
+
 /// Gives nothing if the matrix is not positive definite.
 using Factoriser = std::function<std::optional<Cholesky>(const Sparse&)>;
 

@@ -17,6 +17,9 @@ namespace routh::detail {
 
 /// P A Pᵀ = L D Lᵀ for a real or complex symmetric A, by the multifrontal method, without pivoting.
 /// Eigen's simplicial factorisation reads an index for each number, and uses no dense kernels.
+///
+/// If only the pattern of A is symmetric, it is L D U. Each step is then done for two sides: on the
+/// lower triangle of A, which gives L, and on that of Aᵀ, which gives Uᵀ.
 template <class Scalar>
 class SparseLdlt {
 public:
@@ -27,25 +30,25 @@ public:
     /// entry of `floors` is replaced by that. Without `keeps_factor` there are only the pivots.
     SparseLdlt(std::shared_ptr<const EliminationTree> tree,
                const Eigen::SparseMatrix<Scalar>& matrix, const Eigen::VectorXd& floors,
-               bool keeps_factor = true)
+               bool keeps_factor = true, bool is_symmetric = true)
         : pivots(tree->size()), tree_(std::move(tree)),
-          values_(keeps_factor ? tree_->value_count : 0) {
-        Vector room(tree_->largest_front * tree_->largest_front);
-        Work work{Eigen::VectorXi(tree_->size())};
+          values_(keeps_factor ? tree_->value_count : 0, is_symmetric ? 1 : 2) {
+        Eigen::SparseMatrix<Scalar> mirror;
+        std::vector<Side> sides;
+        sides.push_back({&matrix, Vector(tree_->largest_front * tree_->largest_front)});
+        if (!is_symmetric) {
+            mirror = matrix.transpose();
+            sides.push_back({&mirror, Vector(sides[0].room.size())});
+        }
+        Eigen::VectorXi local(tree_->size());
         for (const Front& front : tree_->fronts) {
-            Block block(room.data(), front.width + front.height, front.width + front.height);
-            assemble(matrix, front, block, work);
-            eliminate(front, floors, block);
-            Scalar* value = keeps_factor ? values_.data() + front.first_value : nullptr;
-            for (Index j = 0; j < front.width && keeps_factor; ++j) {
-                value = std::copy_n(&block(j, j) + 1, block.rows() - j - 1, value);
+            for (Side& side : sides) {
+                assemble(front, side, local);
             }
-            for (Index j = front.width; j < block.rows(); ++j) {
-                work.remainders.insert(work.remainders.end(), &block(j, j),
-                                       &block(j, j) + block.rows() - j);
-            }
-            if (front.height > 0) {
-                work.waiting.push_back(&front);
+            eliminate(front, floors, sides);
+            for (Index k = 0; k < values_.cols(); ++k) {
+                store(front, sides[static_cast<std::size_t>(k)],
+                      keeps_factor ? values_.col(k).data() + front.first_value : nullptr);
             }
         }
     }
@@ -84,8 +87,9 @@ public:
         return x;
     }
 
-    /// PᵀL⁻ᵀx.
+    /// PᵀL⁻ᵀx, or PᵀU⁻¹x.
     Vector backward(Vector x) const {
+        const Scalar* const upper = values_.col(values_.cols() - 1).data();
         Vector room(tree_->largest_front);
         for (auto front = tree_->fronts.rbegin(); front != tree_->fronts.rend(); ++front) {
             const int* const rows = tree_->rows.data() + front->first_row;
@@ -94,7 +98,7 @@ public:
                 room[front->width + i] = x[rows[i]];
             }
             const Scalar* column =
-                values_.data() + front->first_value + front->width * (size + front->height - 1) / 2;
+                upper + front->first_value + front->width * (size + front->height - 1) / 2;
             for (Index j = front->width; j-- > 0;) {
                 const Index length = size - j - 1;
                 column -= length;
@@ -127,80 +131,120 @@ private:
     /// Columns shorter than this use a scalar loop, which has less overhead than a vector one.
     static constexpr Index short_column = 12;
 
-    struct Work {
-        /// Each row's place in the present front.
-        Eigen::VectorXi local;
+    /// The work on one triangle.
+    struct Side {
+        const Eigen::SparseMatrix<Scalar>* matrix;
+        /// Holds the frontal matrix.
+        Vector room;
         /// A stack of the fronts whose parents are still to come, and the lower triangles of their
         /// update matrices (Schur complements).
         std::vector<const Front*> waiting = {};
         std::vector<Scalar> remainders = {};
+
+        Block block(const Front& front) {
+            return {room.data(), front.width + front.height, front.width + front.height};
+        }
     };
 
     /// Builds the frontal matrix from the entries of A and the children's updates (extend-add).
-    void assemble(const Eigen::SparseMatrix<Scalar>& matrix, const Front& front, Block& block,
-                  Work& work) const {
+    /// `local` becomes each row's place in the front.
+    void assemble(const Front& front, Side& side, Eigen::VectorXi& local) const {
+        Block block = side.block(front);
         for (int i = 0; i < block.rows(); ++i) {
-            work.local[i < front.width ? front.first + i
-                                       : tree_->rows[static_cast<std::size_t>(front.first_row + i -
-                                                                              front.width)]] = i;
+            local[i < front.width
+                      ? front.first + i
+                      : tree_->rows[static_cast<std::size_t>(front.first_row + i - front.width)]] =
+                i;
             std::fill_n(&block(i, i), block.rows() - i, Scalar(0));
         }
         for (Index j = 0; j < front.width; ++j) {
             const Index k = front.first + j;
-            for (typename Eigen::SparseMatrix<Scalar>::InnerIterator entry(matrix, tree_->order[k]);
+            for (typename Eigen::SparseMatrix<Scalar>::InnerIterator entry(*side.matrix,
+                                                                           tree_->order[k]);
                  entry; ++entry) {
                 if (const int row = tree_->place[entry.row()]; row >= k) {
-                    block(work.local[row], j) = entry.value();
+                    block(local[row], j) = entry.value();
                 }
             }
         }
         for (Index child = 0; child < front.children; ++child) {
-            const Index height = work.waiting.back()->height;
-            const int* const rows = tree_->rows.data() + work.waiting.back()->first_row;
-            const auto first = work.remainders.end() - height * (height + 1) / 2;
+            const Index height = side.waiting.back()->height;
+            const int* const rows = tree_->rows.data() + side.waiting.back()->first_row;
+            const auto first = side.remainders.end() - height * (height + 1) / 2;
             auto value = first;
             for (Index j = 0; j < height; ++j) {
-                Scalar* const column = &block(0, work.local[rows[j]]);
+                Scalar* const column = &block(0, local[rows[j]]);
                 for (Index i = j; i < height; ++i) {
-                    column[work.local[rows[i]]] += *value++;
+                    column[local[rows[i]]] += *value++;
                 }
             }
-            work.remainders.erase(first, work.remainders.end());
-            work.waiting.pop_back();
+            side.remainders.erase(first, side.remainders.end());
+            side.waiting.pop_back();
         }
     }
 
-    /// Blocked partial LDLᵀ: leaves L in the front's own columns, and the Schur complement in the
-    /// others.
-    void eliminate(const Front& front, const Eigen::VectorXd& floors, Block& block) {
+    /// Blocked partial factorisation: leaves the factor in the front's own columns, and the Schur
+    /// complement in the others.
+    void eliminate(const Front& front, const Eigen::VectorXd& floors, std::vector<Side>& sides) {
         constexpr Index panel = 32;
-        const Index size = block.rows();
+        Block lower = sides.front().block(front);
+        Block upper = sides.back().block(front);
+        const auto for_each_side = [&](const auto& step) {
+            step(lower, upper);
+            if (sides.size() > 1) {
+                step(upper, lower);
+            }
+        };
+        const Index size = lower.rows();
         for (Index first = 0; first < front.width; first += panel) {
             const Index end = std::min(first + panel, front.width);
             const bool is_wide = end - first > 3 && size - end > short_column;
             for (Index j = first; j < end; ++j) {
                 const double floor = floors[tree_->order[front.first + j]];
-                const Scalar pivot = std::abs(block(j, j)) < floor ? Scalar(floor) : block(j, j);
+                const Scalar pivot = std::abs(lower(j, j)) < floor ? Scalar(floor) : lower(j, j);
                 const Scalar inverse = Scalar(1) / pivot;
                 pivots[front.first + j] = pivot;
-                for (Index k = j + 1; k < (is_wide ? end : size); ++k) {
-                    block.col(k).tail(size - k) -=
-                        block.col(j).tail(size - k) * (block(k, j) * inverse);
-                }
-                block.col(j).tail(size - j - 1) *= inverse;
+                for_each_side([&](Block& own, const Block& other) {
+                    for (Index k = j + 1; k < (is_wide ? end : size); ++k) {
+                        own.col(k).tail(size - k) -=
+                            own.col(j).tail(size - k) * (other(k, j) * inverse);
+                    }
+                });
+                for_each_side([&](Block& own, const Block& /*other*/) {
+                    own.col(j).tail(size - j - 1) *= inverse;
+                });
             }
             if (is_wide) {
-                const auto lower = block.block(end, first, size - end, end - first);
-                const Eigen::MatrixX<Scalar> scaled =
-                    lower * pivots.segment(front.first + first, end - first).asDiagonal();
-                block.bottomRightCorner(size - end, size - end)
-                    .template triangularView<Eigen::Lower>() -= lower * scaled.transpose();
+                for_each_side([&](Block& own, Block& other) {
+                    const Eigen::MatrixX<Scalar> scaled =
+                        other.block(end, first, size - end, end - first) *
+                        pivots.segment(front.first + first, end - first).asDiagonal();
+                    own.bottomRightCorner(size - end, size - end)
+                        .template triangularView<Eigen::Lower>() -=
+                        own.block(end, first, size - end, end - first) * scaled.transpose();
+                });
             }
         }
     }
 
+    /// Writes the front's columns of the factor, unless `value` is null, and stacks its update.
+    static void store(const Front& front, Side& side, Scalar* value) {
+        Block block = side.block(front);
+        for (Index j = 0; j < front.width && value != nullptr; ++j) {
+            value = std::copy_n(&block(j, j) + 1, block.rows() - j - 1, value);
+        }
+        for (Index j = front.width; j < block.rows(); ++j) {
+            side.remainders.insert(side.remainders.end(), &block(j, j),
+                                   &block(j, j) + block.rows() - j);
+        }
+        if (front.height > 0) {
+            side.waiting.push_back(&front);
+        }
+    }
+
     std::shared_ptr<const EliminationTree> tree_;
-    Vector values_;
+    /// A column for L, and one for Uᵀ if that differs.
+    Eigen::MatrixX<Scalar> values_;
 };
 
 } // namespace routh::detail

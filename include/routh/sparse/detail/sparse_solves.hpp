@@ -39,6 +39,7 @@ struct Structure<SparseLagrangian> {
         return SparseAccess::forcings(system);
     }
 
+    /// The system whose modes are those of M and K, with all but some coordinates held.
     ROUTH_ENGINE
     static SparseLagrangian part(const SparseLagrangian& system, const std::vector<Index>& kept);
 
@@ -54,6 +55,10 @@ struct Structure<SparseLagrangian> {
     static const Eigen::MatrixXd& rigid_shapes(const SparseLagrangian& system) {
         return rigid_modes(system).shapes;
     }
+
+    /// The combinations of those on which no circulatory force acts either.
+    ROUTH_ENGINE
+    static Eigen::MatrixXd free_shapes(const SparseLagrangian& system);
 
     static Index doubtful_count(const SparseLagrangian& system) {
         return rigid_modes(system).doubtful_count;

@@ -11,7 +11,8 @@ ROUTH_DECL std::vector<Eigen::Index> cyclic_coordinates(const SparseLagrangian& 
     std::vector<Eigen::Index> cyclic;
     for (Eigen::Index i = 0; i < system.size(); ++i) {
         bool is_free = system.stiffness().col(i).nonZeros() == 0 &&
-                       system.damping().col(i).nonZeros() == 0 && system.force()[i] == 0;
+                       system.damping().col(i).nonZeros() == 0 &&
+                       system.circulatory().col(i).nonZeros() == 0 && system.force()[i] == 0;
         for (const auto& forcing : detail::SparseAccess::forcings(system)) {
             is_free = is_free && forcing.patterns(i, 0) == 0;
         }
@@ -23,11 +24,22 @@ ROUTH_DECL std::vector<Eigen::Index> cyclic_coordinates(const SparseLagrangian& 
 }
 
 ROUTH_DECL Stability<double> stability(const SparseLagrangian& system) {
-    const NormalModes<double> modes = normal_modes(system, 1);
+    constexpr const char* remedy =
+        "; look at the poles of complex_modes, or judge a projection, from truncate_modes";
+    if (system.circulatory().nonZeros() > 0) {
+        detail::fail("circulatory forces may feed any mode, so the energy gives no verdict",
+                     remedy);
+    }
+    const NormalModes<double> modes = normal_modes(detail::SparseAccess::symmetric_part(system), 1);
     const double lowest = modes.squared_angular_frequencies()[0];
     const char* const remark = modes.doubtful_count() > 0 ? detail::doubt_remark : "";
     Stability<double> report;
     if (lowest < 0) {
+        if (system.gyroscopic().nonZeros() > 0) {
+            detail::fail("the stiffness is negative along the lowest mode, which gyroscopic forces "
+                         "may or may not stabilise",
+                         remedy);
+        }
         report.instability = Instability::divergence;
         report.reason = detail::text("the stiffness is negative along the lowest mode", remark);
         return report;
@@ -42,7 +54,7 @@ ROUTH_DECL Stability<double> stability(const SparseLagrangian& system) {
     if (lowest == 0) {
         report.verdict = Verdict::neutral;
         report.reason = "nothing restores the rigid modes; apart from them the energy is definite";
-    } else if (system.depends_on_velocity() &&
+    } else if (system.damping().nonZeros() > 0 &&
                detail::SparseAccess::matrices(system).factorise(lowered)) {
         report.verdict = Verdict::asymptotically_stable;
         report.reason = "the energy is definite, and every motion loses some";

@@ -33,6 +33,10 @@ Sparse sparse_diagonal(const Eigen::VectorXd& entries);
 ROUTH_ENGINE
 Sparse checked_symmetric(const char* name, Sparse matrix, Index size);
 
+/// The argument `name`, which must be finite, and skew as `checked_mirror` asks.
+ROUTH_ENGINE
+Sparse checked_skew(const char* name, Sparse matrix, const Sparse& mass);
+
 /// A coordinate that takes part in a direction of a symmetric matrix that is more negative than
 /// 1e-10 of its diagonal, if there is one.
 ROUTH_ENGINE

@@ -21,8 +21,9 @@ Sparse sparse_diagonal(const Eigen::VectorXd& entries) {
     return Sparse(entries.asDiagonal());
 }
 
+/// Also leaves out the zeros.
 ROUTH_ENGINE
-Sparse checked_symmetric(const char* name, Sparse matrix, Index size) {
+void require_finite_square(const char* name, Sparse& matrix, Index size) {
     if (matrix.rows() != size || matrix.cols() != size) {
         fail(name, " is ", matrix.rows(), " x ", matrix.cols(), "; give a ", size, " x ", size,
              " matrix, a row and a column for each coordinate");
@@ -33,6 +34,11 @@ Sparse checked_symmetric(const char* name, Sparse matrix, Index size) {
         }
         return value != 0;
     });
+}
+
+ROUTH_ENGINE
+Sparse checked_symmetric(const char* name, Sparse matrix, Index size) {
+    require_finite_square(name, matrix, size);
     const Eigen::VectorXd diagonal = matrix.diagonal();
     const Sparse mirror = matrix.transpose();
     Sparse mismatch = matrix - mirror;
@@ -42,12 +48,41 @@ Sparse checked_symmetric(const char* name, Sparse matrix, Index size) {
                                                std::abs(matrix.coeff(i, j)))) {
             fail(name, " is not symmetric: entry (", i, ", ", j, ") is ", matrix.coeff(i, j),
                  " and entry (", j, ", ", i, ") is ", matrix.coeff(j, i),
-                 "; give both triangles, or for gyroscopic or circulatory forces use "
-                 "LinearLagrangian");
+                 "; give both triangles, and any skew part to with_gyroscopic or "
+                 "with_circulatory");
         }
         return value != 0;
     });
     return mismatch.nonZeros() == 0 ? matrix : Sparse(matrix / 2 + mirror / 2);
+}
+
+ROUTH_ENGINE
+Sparse checked_skew(const char* name, Sparse matrix, const Sparse& mass) {
+    require_finite_square(name, matrix, mass.rows());
+    // A skew matrix has no diagonal to judge an entry by, so its largest one per mass serves.
+    const Eigen::VectorXd masses = mass.diagonal();
+    double largest = 0;
+    for (Index j = 0; j < matrix.cols(); ++j) {
+        for (Sparse::InnerIterator entry(matrix, j); entry; ++entry) {
+            if (const double scale = geometric_mean(masses[entry.row()], masses[j]); scale > 0) {
+                largest = std::max(largest, std::abs(entry.value()) / scale);
+            }
+        }
+    }
+    const Sparse mirror = matrix.transpose();
+    Sparse skew = matrix / 2 - mirror / 2;
+    skew.prune([&](Index i, Index j, double value) {
+        const double mismatch = std::abs(matrix.coeff(i, j) + mirror.coeff(i, j));
+        if (mismatch >
+            2e-12 * std::max(largest * geometric_mean(masses[i], masses[j]), std::abs(value))) {
+            fail(name, " is not skew-symmetric: entry (", i, ", ", j, ") is ", matrix.coeff(i, j),
+                 " and entry (", j, ", ", i, ") is ", matrix.coeff(j, i),
+                 "; give both triangles, and add any symmetric part to the damping or the "
+                 "stiffness");
+        }
+        return std::abs(value) > mismatch;
+    });
+    return skew;
 }
 
 ROUTH_ENGINE
