@@ -3,6 +3,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/core/detail/recorder.hpp>
+#include <routh/core/energy_balance_result.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/system.hpp>
 #include <routh/core/time_grid.hpp>
@@ -16,20 +17,6 @@
 #include <Eigen/Core>
 
 namespace routh {
-
-/// Where the energy of a motion went, in J, with an entry for each sample.
-struct EnergyBalance {
-    /// p·v − L.
-    Eigen::VectorXd energy;
-    /// ∫ Q·v dt since the first sample: the work of the applied forces, dampers and friction.
-    Eigen::VectorXd work;
-    /// −∫ ∂L/∂t dt: and the work of moving constraints: what driven parts have supplied.
-    Eigen::VectorXd supplied;
-    /// What impacts and resets have added.
-    Eigen::VectorXd jumps;
-    /// energy − energy[0] − work − supplied − jumps, which is zero for an exact motion.
-    Eigen::VectorXd error;
-};
 
 namespace detail {
 

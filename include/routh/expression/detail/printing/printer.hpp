@@ -1,10 +1,11 @@
 #pragma once
 
+#include <routh/core/detail/ambiguity.hpp>
+#include <routh/core/detail/notation.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/graph.hpp>
-#include <routh/expression/detail/printing/ambiguity.hpp>
+#include <routh/expression/detail/operation.hpp>
 #include <routh/expression/detail/printing/expansion.hpp>
-#include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -128,7 +130,36 @@ private:
         for (const Polynomial& argument : atom.arguments) {
             arguments.push_back(sum(argument));
         }
-        return atom.op == Op::add ? arguments[0] : notation_.call(atom.op, arguments);
+        return atom.op == Op::add ? arguments[0] : call(atom.op, arguments);
+    }
+
+    std::string call(Op op, const std::vector<std::string>& arguments) const {
+        if (op == Op::less || op == Op::less_equal || op == Op::equal) {
+            return notation_.bracket(Notation::list(arguments, relation(op)));
+        }
+        if (notation_.latex && op == Op::sqrt) {
+            return "\\sqrt{" + arguments[0] + "}";
+        }
+        if (notation_.latex && op == Op::abs) {
+            return "\\left|" + arguments[0] + "\\right|";
+        }
+        const std::string name = function_name(op);
+        const bool is_standard =
+            std::string_view(" sin cos tan sinh cosh tanh exp log ").find(" " + name + " ") !=
+            std::string_view::npos;
+        const std::string command = is_standard ? "\\" + name : "\\operatorname{" + name + "}";
+        return (notation_.latex ? command : name) +
+               notation_.bracket(Notation::list(arguments, ", "));
+    }
+
+    const char* relation(Op op) const {
+        if (op == Op::less) {
+            return " < ";
+        }
+        if (op == Op::equal) {
+            return notation_.latex ? " = " : " == ";
+        }
+        return notation_.latex ? " \\le " : " <= ";
     }
 
     /// Accelerations in their coordinates' order, then rates, then positions, then constants.
@@ -178,31 +209,10 @@ private:
                ((inputs & input_bit(Op::velocity)) != 0 ? 1 : 0);
     }
 
-    /// 3 for 4/3; 1 for a number that has a short decimal form, or is no simple fraction.
-    static int denominator_of(double size) {
-        const auto is_whole = [](double value) {
-            return is_rounding(value - std::round(value), value);
-        };
-        for (int denominator = 3; denominator <= 24 && !is_whole(size * 1e4); ++denominator) {
-            if (is_whole(size * denominator) && size < 100) {
-                return denominator;
-            }
-        }
-        return 1;
-    }
-
     void append(std::string& all, double coefficient, const Monomial& monomial,
                 const std::string& bracket) const {
         std::vector<std::string> above;
         std::vector<std::string> below;
-        const double size = std::abs(coefficient);
-        const int denominator = denominator_of(size);
-        if (const std::string digits = notation_.number(size * denominator); digits != "1") {
-            above.push_back(digits);
-        }
-        if (denominator != 1) {
-            below.push_back(text(denominator));
-        }
         // Constants first, then the bracket and the positions, the rates, and the accelerations.
         for (int pass = 0; pass < 4; ++pass) {
             if (pass == 1 && !bracket.empty()) {
@@ -215,9 +225,7 @@ private:
                 }
             }
         }
-        const char* const minus = all.empty() ? "-" : " - ";
-        const char* const plus = all.empty() ? "" : " + ";
-        all += (coefficient < 0 ? minus : plus) + notation_.fraction(above, below);
+        notation_.append_term(all, coefficient, above, below);
     }
 
     const Atoms* atoms_;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <routh/core/detail/ambiguity.hpp>
+#include <routh/core/detail/notation.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/graph.hpp>
-#include <routh/expression/detail/printing/ambiguity.hpp>
 #include <routh/expression/detail/printing/expansion.hpp>
-#include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
 #include <routh/expression/detail/printing/printer.hpp>
 #include <routh/nonlinear/detail/export/equation_writer.hpp>
@@ -63,12 +63,6 @@ void add_constraint_lines(const Dynamics& dynamics, const Expansion& expansion,
     }
 }
 
-/// The symbol of a coordinate's numeric force.
-inline std::string numeric_force_symbol(const Notation& notation, const std::string& coordinate) {
-    return notation.latex ? "Q_{" + notation.symbol(coordinate) + "}"
-                          : "Q_" + notation.symbol(coordinate);
-}
-
 /// A notation in which no two of a system's names have one symbol. Throws if two names are equal.
 ROUTH_ENGINE
 Notation notation_for(const Dynamics& dynamics, bool is_latex) {
@@ -98,7 +92,7 @@ Notation notation_for(const Dynamics& dynamics, bool is_latex) {
         name = usual.symbol(name);
     }
     for (std::size_t i = 0; i < dynamics.names.size() && !dynamics.callbacks.empty(); ++i) {
-        reserved.push_back(numeric_force_symbol(usual, dynamics.names[i]));
+        reserved.push_back(usual.force_symbol(dynamics.names[i]));
     }
     return {is_latex, ambiguous_names(names, reserved, is_latex)};
 }
@@ -135,7 +129,7 @@ std::vector<std::string> equation_lines(const Dynamics& dynamics, const Notation
             drivers.push_back(printer.sum(right));
         }
         if (!dynamics.callbacks.empty()) {
-            drivers.push_back(numeric_force_symbol(notation, dynamics.names[i]));
+            drivers.push_back(notation.force_symbol(dynamics.names[i]));
         }
         lines.push_back(
             Notation::list({printer.sum(left), Notation::list(drivers, " + ")}, equals));
@@ -146,10 +140,8 @@ std::vector<std::string> equation_lines(const Dynamics& dynamics, const Notation
 
 ROUTH_ENGINE
 std::string written_equations(const Dynamics& dynamics, bool is_latex) {
-    const std::vector<std::string> lines =
-        equation_lines(dynamics, notation_for(dynamics, is_latex));
-    return is_latex ? "\\begin{aligned}\n" + Notation::list(lines, " \\\\\n") + "\n\\end{aligned}\n"
-                    : Notation::list(lines, "\n") + "\n";
+    const Notation notation = notation_for(dynamics, is_latex);
+    return notation.block(equation_lines(dynamics, notation));
 }
 
 } // namespace routh::detail

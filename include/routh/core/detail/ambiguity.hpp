@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/expression/detail/printing/notation.hpp>
+#include <routh/core/detail/notation.hpp>
 #include <routh/numerics/heap.hpp>
 
 #include <algorithm>

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/expression/detail/operation.hpp>
+#include <routh/core/scalar.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -77,22 +78,31 @@ struct Notation {
         return product(above) + "/" + (below.size() > 1 ? bracket(product(below)) : below[0]);
     }
 
-    std::string call(Op op, const std::vector<std::string>& arguments) const {
-        if (op == Op::less || op == Op::less_equal || op == Op::equal) {
-            return bracket(list(arguments, relation(op)));
+    /// Appends coefficient · Π above / Π below to a sum, with its sign.
+    void append_term(std::string& all, double coefficient, std::vector<std::string> above,
+                     std::vector<std::string> below = {}) const {
+        const double size = std::abs(coefficient);
+        const int denominator = denominator_of(size);
+        if (const std::string digits = number(size * denominator); digits != "1") {
+            above.insert(above.begin(), digits);
         }
-        if (latex && op == Op::sqrt) {
-            return "\\sqrt{" + arguments[0] + "}";
+        if (denominator != 1) {
+            below.insert(below.begin(), text(denominator));
         }
-        if (latex && op == Op::abs) {
-            return "\\left|" + arguments[0] + "\\right|";
-        }
-        const std::string name = function_name(op);
-        const bool is_standard =
-            std::string_view(" sin cos tan sinh cosh tanh exp log ").find(" " + name + " ") !=
-            std::string_view::npos;
-        const std::string command = is_standard ? "\\" + name : "\\operatorname{" + name + "}";
-        return (latex ? command : name) + bracket(list(arguments, ", "));
+        const char* const minus = all.empty() ? "-" : " - ";
+        const char* const plus = all.empty() ? "" : " + ";
+        all += (coefficient < 0 ? minus : plus) + fraction(above, below);
+    }
+
+    /// The symbol of a force on a coordinate that is known only by its values.
+    std::string force_symbol(const std::string& coordinate) const {
+        return latex ? "Q_{" + symbol(coordinate) + "}" : "Q_" + symbol(coordinate);
+    }
+
+    /// Equations, one below the other.
+    std::string block(const std::vector<std::string>& lines) const {
+        return latex ? "\\begin{aligned}\n" + list(lines, " \\\\\n") + "\n\\end{aligned}\n"
+                     : list(lines, "\n") + "\n";
     }
 
     static std::string list(const std::vector<std::string>& items, const char* separator) {
@@ -104,14 +114,17 @@ struct Notation {
     }
 
 private:
-    const char* relation(Op op) const {
-        if (op == Op::less) {
-            return " < ";
+    /// 3 for 4/3; 1 for a number that has a short decimal form, or is no simple fraction.
+    static int denominator_of(double size) {
+        const auto is_whole = [](double value) {
+            return is_rounding(value - std::round(value), value);
+        };
+        for (int denominator = 3; denominator <= 24 && !is_whole(size * 1e4); ++denominator) {
+            if (is_whole(size * denominator) && size < 100) {
+                return denominator;
+            }
         }
-        if (op == Op::equal) {
-            return latex ? " = " : " == ";
-        }
-        return latex ? " \\le " : " <= ";
+        return 1;
     }
 
     /// A Greek letter's command, a letter or a number as it is, and anything else as upright text.
