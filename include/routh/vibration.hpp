@@ -7,5 +7,9 @@
 #include <routh/io/read_matrices.hpp>
 #include <routh/io/read_record.hpp>
 #include <routh/linear.hpp>
+#include <routh/vibration/campbell.hpp>
+#include <routh/vibration/energy_balance.hpp>
+#include <routh/vibration/equations.hpp>
+#include <routh/vibration/joining.hpp>
 
 #include <routh/detail/epilogue.hpp>

@@ -14,6 +14,8 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <concepts>
+#include <initializer_list>
 #include <iterator>
 #include <optional>
 #include <string>
@@ -175,6 +177,27 @@ Projection<Scalar> craig_bampton(const System& system, const std::vector<Eigen::
     }
     detail::add_numbered("inner_mode", count, names);
     return detail::projected<System, Scalar>(system, basis, names, doubt);
+}
+
+/// The same with the boundary by its names. Throws `Error` if there is no such coordinate.
+template <LinearSystem System, std::convertible_to<std::string> Name,
+          Real Scalar = typename System::Scalar>
+Projection<Scalar> craig_bampton(const System& system, const std::vector<Name>& boundary,
+                                 Eigen::Index count) {
+    std::vector<Eigen::Index> coordinates;
+    coordinates.reserve(boundary.size());
+    for (const Name& name : boundary) {
+        coordinates.push_back(detail::index_of_coordinate(system.names(), name));
+    }
+    return craig_bampton<System, Scalar>(system, coordinates, count);
+}
+
+/// The same from a list of names in braces.
+template <LinearSystem System, std::convertible_to<std::string> Name,
+          Real Scalar = typename System::Scalar>
+Projection<Scalar> craig_bampton(const System& system, std::initializer_list<Name> boundary,
+                                 Eigen::Index count) {
+    return craig_bampton(system, std::vector<Name>(boundary), count);
 }
 
 } // namespace routh

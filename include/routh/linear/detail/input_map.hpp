@@ -28,6 +28,8 @@ public:
         return matrix_.size() == 0 ? forces : copy_as<Plain>(clean_product(matrix_, dense(forces)));
     }
 
+    bool is_identity() const { return !is_lost_ && matrix_.size() == 0; }
+
     /// The map of a system in fewer coordinates. A force on those does not determine P f.
     InputMap reduced() const {
         InputMap result;
