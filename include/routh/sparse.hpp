@@ -11,5 +11,6 @@
 #include <routh/sparse/response.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 #include <routh/sparse/stability.hpp>
+#include <routh/sparse/vibration_model.hpp>
 
 #include <routh/detail/epilogue.hpp>

@@ -11,5 +11,8 @@
 #include <routh/vibration/energy_balance.hpp>
 #include <routh/vibration/equations.hpp>
 #include <routh/vibration/joining.hpp>
+#include <routh/vibration/response.hpp>
+#include <routh/vibration/transfer.hpp>
+#include <routh/vibration/vibration_model.hpp>
 
 #include <routh/detail/epilogue.hpp>

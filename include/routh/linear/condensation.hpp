@@ -6,6 +6,8 @@
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/linear/assembly.hpp>
+#include <routh/linear/detail/reduction/constraint_split.hpp>
 #include <routh/linear/detail/reduction/static_condensation.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/projection.hpp>
@@ -33,6 +35,34 @@ struct FurtherTerms {
     std::optional<Eigen::Index> rigid_count = {};
 };
 
+namespace detail {
+
+/// The arguments of `condense`, checked.
+template <class Mass, class Stiffness, Real Scalar>
+Unconstrained<Scalar> checked_terms(const Mass& mass, const Stiffness& stiffness,
+                                    const FurtherTerms<Scalar>& further) {
+    const Index size = mass.rows();
+    const auto symmetric = [size](const char* name, const auto& given) {
+        const auto matrix = checked_matrix<Scalar, Eigen::Dynamic>(name, given, size);
+        return checked_mirror(name, matrix, Mirror::symmetric, matrix,
+                              "give the same number for both");
+    };
+    Unconstrained<Scalar> terms;
+    terms.gyroscopic = terms.circulatory = zeros<Scalar>(size, size);
+    terms.damping =
+        further.damping.size() == 0 ? terms.gyroscopic : symmetric("damping", further.damping);
+    terms.force = further.force.size() == 0
+                      ? zeros<Scalar>(size)
+                      : checked_vector<Scalar, Eigen::Dynamic>("force", further.force, size);
+    terms.names = further.names.empty() ? default_names(size) : further.names;
+    require_names(terms.names, size);
+    terms.mass = symmetric("mass", mass);
+    terms.stiffness = symmetric("stiffness", stiffness);
+    return terms;
+}
+
+} // namespace detail
+
 /// M q'' + C q' + K q = f for a singular M, without its massless motions Z. These follow the others
 /// at once, by Zᵀ(K q − f) = 0, so nothing is approximated; `lift` recovers them.
 ///
@@ -42,21 +72,14 @@ template <class Mass, class Stiffness, Real Scalar = typename Mass::Scalar>
 Projection<Scalar> condense(const Eigen::EigenBase<Mass>& mass,
                             const Eigen::EigenBase<Stiffness>& stiffness,
                             std::type_identity_t<FurtherTerms<Scalar>> terms = {}) {
-    const Eigen::Index size = mass.rows();
-    const auto symmetric = [size](const char* name, const auto& given) {
-        const auto matrix = detail::checked_matrix<Scalar, Eigen::Dynamic>(name, given, size);
-        return detail::checked_mirror(name, matrix, detail::Mirror::symmetric, matrix,
-                                      "give the same number for both");
-    };
-    terms.damping = terms.damping.size() == 0 ? detail::zeros<Scalar>(size, size)
-                                              : symmetric("damping", terms.damping);
-    terms.force = terms.force.size() == 0
-                      ? detail::zeros<Scalar>(size)
-                      : detail::checked_vector<Scalar, Eigen::Dynamic>("force", terms.force, size);
-    terms.names = terms.names.empty() ? detail::default_names(size) : terms.names;
-    detail::require_names(terms.names, size);
-    return detail::condensed(symmetric("mass", mass), symmetric("stiffness", stiffness),
-                             terms.damping, terms.force, terms.names, terms.rigid_count);
+    return detail::condensed(detail::checked_terms(mass, stiffness, terms), terms.rigid_count);
+}
+
+/// The same for parts, of which some junctions have no mass. Also throws `Error` if a gyroscopic
+/// or circulatory part acts on such a junction, or a spring is hysteretic.
+template <Real Scalar, int N>
+Projection<Scalar> condense(const Assembly<Scalar, N>& parts) {
+    return detail::condensed(detail::AssemblyAccess::terms(parts), std::nullopt);
 }
 
 } // namespace routh

@@ -101,6 +101,9 @@ using MatrixOf = typename detail::Structure<System>::Matrix;
 /// The motion relative to a base that moves every coordinate by `direction` times its own
 /// displacement: the system under the further force −M direction · acceleration(t), in m/s². Throws
 /// as `with_forcing` does.
+///
+/// That is the whole load only if no mass couples to the base, as with lumped masses. A consistent
+/// mass matrix does couple; give the `coupling` then.
 template <LinearSystem System, class Derived, TimeSignal<typename System::Scalar> Signal>
 System base_excited(const System& system, const Eigen::EigenBase<Derived>& direction,
                     Signal acceleration) {
@@ -108,6 +111,22 @@ System base_excited(const System& system, const Eigen::EigenBase<Derived>& direc
     const Vector r = detail::checked_vector<typename System::Scalar, Eigen::Dynamic>(
         "direction", direction, system.size());
     return system.with_forcing(Vector(-(system.mass() * r)), std::move(acceleration));
+}
+
+/// The same under −(M direction + coupling) · acceleration(t). The `coupling`, in kg, is M_fs r_s:
+/// the columns of the whole mass matrix that belong to the base's coordinates, times how far each
+/// of those moves.
+template <LinearSystem System, class Derived, TimeSignal<typename System::Scalar> Signal,
+          class Coupling>
+System base_excited(const System& system, const Eigen::EigenBase<Derived>& direction,
+                    Signal acceleration, const Eigen::EigenBase<Coupling>& coupling) {
+    using Scalar = typename System::Scalar;
+    using Vector = Eigen::VectorX<Scalar>;
+    const Vector r =
+        detail::checked_vector<Scalar, Eigen::Dynamic>("direction", direction, system.size());
+    const Vector coupled =
+        detail::checked_vector<Scalar, Eigen::Dynamic>("coupling", coupling, system.size());
+    return system.with_forcing(Vector(-(system.mass() * r) - coupled), std::move(acceleration));
 }
 
 } // namespace routh

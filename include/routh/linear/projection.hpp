@@ -10,6 +10,7 @@
 #include <routh/core/system.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/linear/detail/reduction/projector.hpp>
+#include <routh/linear/detail/signal_rates.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/linear_system.hpp>
 #include <routh/numerics/dense.hpp>
@@ -18,6 +19,8 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -36,8 +39,33 @@ public:
     LinearLagrangian<Scalar> system() const { return system_; }
     /// B, with a column for each coordinate y.
     const Eigen::MatrixX<Scalar>& basis() const { return basis_; }
-    /// q at y = 0. It is zero unless a force acts on a massless coordinate.
+    /// q at y = 0. It is zero unless a constant force acts on a massless coordinate.
     const Eigen::VectorX<Scalar>& offset() const { return offset_; }
+
+    /// A copy whose `system()` has the further force Bᵀ pattern · signal(t), for a pattern on all
+    /// coordinates. After `condense`, `lift` adds what that force deflects the massless ones, and
+    /// the rate of that. Throws as `LinearLagrangian::with_forcing` does, and `Error` if a damper
+    /// resists that deflection.
+    template <class Derived, TimeSignal<Scalar> Signal>
+    [[nodiscard]] Projection with_forcing(const Eigen::EigenBase<Derived>& pattern, Signal signal,
+                                          const std::vector<Scalar>& breakpoints = {}) const {
+        const auto load =
+            detail::checked_vector<Scalar, Eigen::Dynamic>("pattern", pattern, basis_.rows());
+        Projection copy = *this;
+        copy.system_ = system_.with_forcing(
+            detail::clean_product(detail::transposed(basis_), detail::dense(load)), signal,
+            breakpoints);
+        const Eigen::VectorX<Scalar> shape = static_shape_ ? static_shape_(load) : offset_.head(0);
+        if (!detail::all_zero(shape)) {
+            const auto rates = [signal, times = copy.system_.breakpoints()](
+                                   const TimeGrid<Scalar>& grid) -> Factor {
+                return [follower = detail::SignalRates<Scalar>(signal, times, grid)](
+                           const Scalar& time) mutable { return follower.at(time, 2); };
+            };
+            copy.deflections_.push_back({shape, rates});
+        }
+        return copy;
+    }
 
     /// The state of `system()` that is nearest, by the mass, to one of all coordinates.
     template <int M>
@@ -49,33 +77,81 @@ public:
         return {nearest("state.q", state.q), nearest("state.v", state.v)};
     }
 
-    /// All coordinates, for a state of `system()`.
+    /// All coordinates, for a state of `system()`. Throws `Error` if they depend on the time too.
     template <int M>
     State<Scalar> lift(const State<Scalar, M>& state) const {
-        const State<Scalar> y = detail::checked_state(system_, state);
-        return {offset_ + basis_ * y.q, basis_ * y.v};
+        if (!deflections_.empty()) {
+            detail::fail("a force that varies in time deflects a massless coordinate; give lift "
+                         "the time too");
+        }
+        return lifted(state, 0, {});
+    }
+
+    /// The same at a time, in s.
+    template <int M>
+    State<Scalar> lift(const State<Scalar, M>& state, const Scalar& time) const {
+        // This only bounds the search for the signal's own time scale.
+        const Scalar span = std::max<Scalar>(detail::abs(time), 1) / 16;
+        return lifted(state, time, factors_on({time, Scalar(time + span), Scalar(span / 1024)}));
     }
 
     /// The same for a motion, with its events. Throws `Error` if that is too large to store.
     template <int M>
     Trajectory<Scalar> lift(const Trajectory<Scalar, M>& path) const {
-        return detail::converted(path, basis_.rows(),
-                                 [this](const auto& state) { return this->lift(state); });
+        const std::vector<Factor> factors = factors_on(path.grid());
+        return detail::converted_in_time(path, basis_.rows(),
+                                         [&](const auto& state, const Scalar& time) {
+                                             return this->lifted(state, time, factors);
+                                         });
     }
 
 private:
     friend class detail::Projector<Scalar>;
 
     Projection(const LinearLagrangian<Scalar>& system, Eigen::MatrixX<Scalar> basis,
-               Eigen::VectorX<Scalar> offset, Eigen::MatrixX<Scalar> weights)
+               Eigen::VectorX<Scalar> offset, Eigen::MatrixX<Scalar> weights,
+               detail::StaticShape<Scalar> static_shape)
         : system_(system), basis_(std::move(basis)), offset_(std::move(offset)),
-          weights_(std::move(weights)) {}
+          weights_(std::move(weights)), static_shape_(std::move(static_shape)) {}
+
+    /// A signal and its rate at a time.
+    using Factor = std::function<Eigen::VectorX<Scalar>(const Scalar&)>;
+
+    /// The part shape · signal(t) of q.
+    struct Deflection {
+        Eigen::VectorX<Scalar> shape;
+        std::function<Factor(const TimeGrid<Scalar>&)> factor_on;
+    };
+
+    std::vector<Factor> factors_on(const TimeGrid<Scalar>& grid) const {
+        std::vector<Factor> factors(deflections_.size());
+        for (std::size_t k = 0; k < factors.size(); ++k) {
+            factors[k] = deflections_[k].factor_on(grid);
+        }
+        return factors;
+    }
+
+    template <int M>
+    State<Scalar> lifted(const State<Scalar, M>& state, const Scalar& time,
+                         const std::vector<Factor>& factors) const {
+        const State<Scalar> y = detail::checked_state(system_, state);
+        State<Scalar> all{offset_ + basis_ * y.q, basis_ * y.v};
+        for (std::size_t k = 0; k < factors.size(); ++k) {
+            const Eigen::VectorX<Scalar> factor = factors[k](time);
+            all.q = detail::moved(std::move(all.q), factor[0], deflections_[k].shape);
+            all.v = detail::moved(std::move(all.v), factor[1], deflections_[k].shape);
+        }
+        return all;
+    }
 
     LinearLagrangian<Scalar> system_;
     Eigen::MatrixX<Scalar> basis_;
     Eigen::VectorX<Scalar> offset_;
     /// M B (BᵀM B)⁻¹.
     Eigen::MatrixX<Scalar> weights_;
+    /// Set by `condense` alone.
+    detail::StaticShape<Scalar> static_shape_;
+    std::vector<Deflection> deflections_;
 };
 
 namespace detail {

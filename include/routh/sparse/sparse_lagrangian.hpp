@@ -284,6 +284,12 @@ struct SparseAccess {
         return system.loads_->forcings;
     }
 
+    static SparseLagrangian with_loads(const SparseLagrangian& system, const Eigen::VectorXd& force,
+                                       const std::vector<Forcing<double>>& forcings,
+                                       const std::vector<double>& breakpoints) {
+        return system.with({force, forcings, breakpoints});
+    }
+
     static SparseLagrangian with_factoriser(const SparseLagrangian& system, Factoriser factoriser) {
         return system.with(&SparseTerms::factoriser, std::move(factoriser));
     }

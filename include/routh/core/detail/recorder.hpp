@@ -127,19 +127,28 @@ private:
     Trajectory<Scalar, N> path_;
 };
 
-/// A path with each state, and those of its events, taken to `size` other coordinates.
+/// A path with each state, and those of its events, taken to `size` other coordinates by
+/// `convert(state, time)`.
+template <Real Scalar, int N, class Convert>
+Trajectory<Scalar> converted_in_time(const Trajectory<Scalar, N>& path, Index size,
+                                     const Convert& convert) {
+    Recorder<Scalar, Eigen::Dynamic> recorder(path.grid(), size);
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        recorder(convert(path.state(i), path.time(i)), path.time(i));
+    }
+    for (const Occurrence<Scalar>& one : path.events()) {
+        recorder.on_event({one.time, one.kind, one.index, convert(one.before, one.time),
+                           convert(one.after, one.time), one.is_jump});
+    }
+    return recorder.finish();
+}
+
+/// The same by `convert(state)`.
 template <Real Scalar, int N, class Convert>
 Trajectory<Scalar> converted(const Trajectory<Scalar, N>& path, Index size,
                              const Convert& convert) {
-    Recorder<Scalar, Eigen::Dynamic> recorder(path.grid(), size);
-    for (std::size_t i = 0; i < path.size(); ++i) {
-        recorder(convert(path.state(i)), path.time(i));
-    }
-    for (const Occurrence<Scalar>& one : path.events()) {
-        recorder.on_event(
-            {one.time, one.kind, one.index, convert(one.before), convert(one.after), one.is_jump});
-    }
-    return recorder.finish();
+    return converted_in_time(
+        path, size, [&convert](const auto& state, const Scalar&) { return convert(state); });
 }
 
 } // namespace routh::detail

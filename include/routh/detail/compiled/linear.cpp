@@ -53,9 +53,7 @@ template NormalForm<double> large_normal_form(const Dense<double>&, const Dense<
 template class Pencil<double>;
 template class NullSpaces<double>;
 template struct Eigenspaces<double>;
-template Projection<double> condensed(const Dense<double>&, const Dense<double>&,
-                                      const Dense<double>&, const Column<double>&,
-                                      const std::vector<std::string>&, std::optional<Index>);
+template Projection<double> condensed(const Unconstrained<double>&, std::optional<Index>);
 template struct Simulation<LinearLagrangian<double>, Exact>;
 template struct Simulation<LinearLagrangian<double>, Adaptive>;
 template Dense<double> inverse_of_mass(const Dense<double>&, const std::vector<std::string>&);

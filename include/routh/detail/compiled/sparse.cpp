@@ -10,6 +10,7 @@
 #include <routh/sparse/detail/stability.ipp>
 #include <routh/sparse/detail/supernodal_tree.ipp>
 #include <routh/sparse/detail/symmetric_checks.ipp>
+#include <routh/sparse/detail/vibration_model.ipp>
 
 namespace routh::detail {
 

@@ -56,8 +56,10 @@ public:
         : mass_(std::move(mass)), damping_(transposed(damping)), stiffness_(transposed(stiffness)),
           find_rigid_(std::move(find_rigid)) {}
 
-    /// X at ω = `rate`. Throws at a resonance.
-    Amplitudes solve(Scalar rate, const Column<Scalar>& force) const;
+    void set_damping(const Dense<Scalar>& damping) { damping_ = transposed(damping); }
+
+    /// X at ω = `rate`, for each column of `forces`. Throws at a resonance.
+    Eigen::MatrixX<Complex> solve(Scalar rate, const Dense<Scalar>& forces) const;
 
 private:
     Dense<Scalar> mass_;
@@ -69,11 +71,14 @@ private:
 };
 
 template <std::floating_point Scalar>
-auto DenseHarmonics<Scalar>::solve(Scalar rate, const Column<Scalar>& force) const -> Amplitudes {
+auto DenseHarmonics<Scalar>::solve(Scalar rate, const Dense<Scalar>& forces) const
+    -> Eigen::MatrixX<Complex> {
     // Equilibrate by the diagonal terms, so that the choice of pivots does not depend on units.
     Column<Scalar> roots = stiffness_.diagonal().cwiseAbs() + rate * rate * mass_.diagonal() +
                            abs(rate) * damping_.diagonal().cwiseAbs();
-    roots = (roots.array() > 0).select(roots, mass_.diagonal()).cwiseSqrt();
+    for (Index i = 0; i < roots.size(); ++i) {
+        roots[i] = sqrt(roots[i] > 0 ? roots[i] : (mass_(i, i) > 0 ? mass_(i, i) : 1));
+    }
     const Column<Scalar> scales = roots.cwiseInverse();
     Eigen::MatrixX<Complex> matrix(mass_.rows(), mass_.rows());
     matrix.real() = scales.asDiagonal() * (stiffness_ - rate * rate * mass_) * scales.asDiagonal();
@@ -84,25 +89,31 @@ auto DenseHarmonics<Scalar>::solve(Scalar rate, const Column<Scalar>& force) con
         return Amplitudes(factors.solve(Amplitudes(load.cwiseProduct(scales))))
             .cwiseProduct(scales);
     };
-    Amplitudes x = solve_rounded(force.template cast<Complex>());
-    if (!(x.cwiseProduct(roots).norm() * rounding<Scalar>() <= force.cwiseProduct(scales).norm())) {
-        refuse_resonance(rate);
+    Eigen::MatrixX<Complex> solutions(forces.rows(), forces.cols());
+    for (Index j = 0; j < forces.cols(); ++j) {
+        const auto force = columns_as<Column<Scalar>>(forces, j, 1);
+        Amplitudes x = solve_rounded(force.template cast<Complex>());
+        if (!(x.cwiseProduct(roots).norm() * rounding<Scalar>() <=
+              force.cwiseProduct(scales).norm())) {
+            refuse_resonance(rate);
+        }
+        if (has_lost_digits(x, force, roots)) {
+            if (!rigid_) {
+                rigid_ = find_rigid_();
+            }
+            // At rest a balanced load leaves the rigid modes open, and refinement nothing to
+            // converge to.
+            const bool is_settled = rate == 0 && rigid_->cols() > 0
+                                        ? is_balanced(force, *rigid_)
+                                        : HarmonicEquation(mass_, damping_, stiffness_, *rigid_)
+                                              .refine(x, rate, force, roots, solve_rounded);
+            if (!is_settled) {
+                refuse_resonance(rate);
+            }
+        }
+        std::copy_n(x.data(), x.size(), column_of(solutions, j));
     }
-    if (!has_lost_digits(x, force, roots)) {
-        return x;
-    }
-    if (!rigid_) {
-        rigid_ = find_rigid_();
-    }
-    // At rest a balanced load leaves the rigid modes open, and refinement nothing to converge to.
-    const bool is_settled = rate == 0 && rigid_->cols() > 0
-                                ? is_balanced(force, *rigid_)
-                                : HarmonicEquation(mass_, damping_, stiffness_, *rigid_)
-                                      .refine(x, rate, force, roots, solve_rounded);
-    if (!is_settled) {
-        refuse_resonance(rate);
-    }
-    return x;
+    return solutions;
 }
 
 template <std::floating_point Scalar, int N>
@@ -121,7 +132,8 @@ public:
 
     /// Solves (K + N − ω² M + i ω (C + G)) x = force at ω = `rate`. Throws at a resonance.
     Eigen::VectorX<std::complex<Scalar>> solve(Scalar rate, const Column<Scalar>& force) const {
-        return harmonics_.solve(rate, inputs_(force));
+        return copy_as<Eigen::VectorX<std::complex<Scalar>>>(
+            harmonics_.solve(rate, dense(inputs_(force))));
     }
 
 private:

@@ -21,24 +21,34 @@ namespace routh::detail {
 template <class Scalar>
 class RefinedSolve {
 public:
-    RefinedSolve(const SparseLagrangian& system, double rate, const Eigen::VectorXd& force)
-        : system_(&system), rate_(rate), force_(&force),
+    RefinedSolve(const SparseLagrangian& system, double rate)
+        : RefinedSolve(system, rate, *SparseAccess::matrices(system).velocity_terms) {}
+
+    /// With another matrix in place of C + G. Its entries lie among those of the system's matrices,
+    /// and it must outlive the solver.
+    RefinedSolve(const SparseLagrangian& system, double rate, const Sparse& velocity_terms)
+        : system_(&system), velocity_terms_(&velocity_terms), rate_(rate),
           matrix_(Sparse(*matrices().position_terms - rate * rate * system.mass()).cast<Scalar>()) {
         if constexpr (!std::same_as<Scalar, double>) {
-            matrix_ += Scalar(0, rate) * matrices().velocity_terms->template cast<Scalar>();
+            matrix_ += Scalar(0, rate) * velocity_terms.cast<Scalar>();
         }
-        const Eigen::VectorXd terms = matrices().term_sizes(std::abs(rate));
+        const Eigen::VectorXd terms = matrices().term_sizes(std::abs(rate)).cwiseMax(Eigen::VectorXd(rate * velocity_terms.diagonal()).cwiseAbs());
         roots_ = (terms.array() > 0).select(terms, 1).cwiseSqrt();
-        load_ = force.cwiseQuotient(roots_).norm();
     }
 
     /// Nothing if A is singular to the rounding of its terms, or at ω = 0 if the force pushes along
-    /// a rigid mode.
-    std::optional<Eigen::VectorXcd> solution() const {
+    /// a rigid mode. The last factorisation is kept for the next force.
+    std::optional<Eigen::VectorXcd> solution(const Eigen::VectorXd& force) {
+        force_ = &force;
+        load_ = force.cwiseQuotient(roots_).norm();
         const Vector b = force_->cast<Scalar>();
         for (const double floor : {1e-15, 1e-8}) {
-            const SparseLdlt<Scalar> factors(matrices().tree(), matrix_, floor * roots_.cwiseAbs2(),
-                                             true, matrices().is_symmetric());
+            if (!factors_ || floor_ != floor) {
+                factors_.emplace(matrices().tree(), matrix_, floor * roots_.cwiseAbs2(), true,
+                                 matrices().is_symmetric());
+                floor_ = floor;
+            }
+            const SparseLdlt<Scalar>& factors = *factors_;
             Vector x = factors.solve(b);
             for (int round = 0; round < 10; ++round) {
                 const Vector residual = b - matrix_ * x;
@@ -71,7 +81,7 @@ private:
         using Modes = Structure<SparseLagrangian>;
         Eigen::VectorXcd amplitudes = x;
         const auto refine = [&](const Eigen::MatrixXd& rigid) {
-            const Sparse damping = matrices().velocity_terms->transpose();
+            const Sparse damping = velocity_terms_->transpose();
             const Sparse stiffness = matrices().position_terms->transpose();
             return HarmonicEquation(system_->mass(), damping, stiffness, rigid)
                 .refine(amplitudes, rate_, *force_, roots_,
@@ -109,12 +119,16 @@ private:
     }
 
     const SparseLagrangian* system_;
+    const Sparse* velocity_terms_;
     double rate_;
-    const Eigen::VectorXd* force_;
+    const Eigen::VectorXd* force_ = nullptr;
     Eigen::SparseMatrix<Scalar> matrix_;
     /// Of the sizes of the terms on A's diagonal.
     Eigen::VectorXd roots_;
-    double load_;
+    double load_ = 0;
+    std::optional<SparseLdlt<Scalar>> factors_;
+    /// The smallest pivot that they allow, as a share of its terms.
+    double floor_ = 0;
 };
 
 } // namespace routh::detail

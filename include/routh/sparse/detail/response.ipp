@@ -20,8 +20,8 @@ ROUTH_ENGINE
 Eigen::VectorXcd HarmonicSolver<SparseLagrangian>::solve(double rate,
                                                          const Eigen::VectorXd& force) const {
     const auto x = !system_.depends_on_velocity() || rate == 0
-                       ? RefinedSolve<double>(system_, rate, force).solution()
-                       : RefinedSolve<Complex>(system_, rate, force).solution();
+                       ? RefinedSolve<double>(system_, rate).solution(force)
+                       : RefinedSolve<Complex>(system_, rate).solution(force);
     if (!x) {
         refuse_resonance(rate);
     }
@@ -162,7 +162,8 @@ Eigen::MatrixXd Structure<SparseLagrangian>::deflections(const SparseLagrangian&
 } // namespace detail
 
 ROUTH_DECL Eigen::VectorXd equilibrium(const SparseLagrangian& system) {
-    const auto q = detail::RefinedSolve<double>(system, 0, system.force()).solution();
+    const auto q =
+        detail::RefinedSolve<double>(system, 0).solution(system.force());
     if (!q) {
         detail::fail("there is no equilibrium: the force pushes along a rigid mode; add a support, "
                      "balance the force, or if rounding has hidden a support, declare the rigid "

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace routh::detail {
@@ -32,6 +33,13 @@ public:
           signals_(terms.forcings, system_.inputs.cols(), tolerance),
           breakpoints_(terms.breakpoints), decouples_(terms.decouples() && terms.forcings.empty()),
           max_steps_(max_steps), next_(zeros<Scalar>(system_.dynamics.rows())) {}
+
+    /// For any first-order system, which only `advance` serves. Its first input is the constant 1.
+    Propagator(FirstOrder<Scalar> system, const std::vector<Forcing<Scalar>>& forcings,
+               const std::vector<Scalar>& breakpoints, std::size_t max_steps)
+        : system_(std::move(system)), signals_(forcings, system_.inputs.cols(), 0),
+          breakpoints_(breakpoints), decouples_(false), max_steps_(max_steps),
+          next_(zeros<Scalar>(system_.dynamics.rows())) {}
 
     /// x from q and v.
     void project(const Scalar* q, const Scalar* v, Column<Scalar>& x) const {

@@ -29,12 +29,24 @@ using Unconstrained = Coefficients<Scalar, Eigen::Dynamic>;
 
 struct AssemblyAccess {
     template <Real Scalar, int N>
+    static const std::vector<ListedPart<Scalar>>& listed(const Assembly<Scalar, N>& parts) {
+        return parts.listed_;
+    }
+
+    template <Real Scalar, int N>
     static Unconstrained<Scalar> terms(const Assembly<Scalar, N>& parts) {
+        parts.require_no_hysteresis();
+        return terms_without_hysteresis(parts);
+    }
+
+    template <Real Scalar, int N>
+    static Unconstrained<Scalar> terms_without_hysteresis(const Assembly<Scalar, N>& parts) {
         Unconstrained<Scalar> terms;
         terms.mass = parts.mass_.value();
         terms.damping = parts.damping_.value();
         terms.stiffness = parts.stiffness_.value();
-        terms.gyroscopic = terms.circulatory = zeros<Scalar>(parts.size(), parts.size());
+        terms.gyroscopic = parts.skew_matrix(&ListedPart<Scalar>::gyroscopic);
+        terms.circulatory = parts.skew_matrix(&ListedPart<Scalar>::circulatory);
         terms.force = parts.force_.value();
         terms.names = parts.names_;
         return terms;

@@ -18,6 +18,7 @@
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +29,10 @@ template <Real Scalar>
 class Projection;
 
 namespace detail {
+
+/// The deflection of the massless motions under a load, while the masses stand still.
+template <Real Scalar>
+using StaticShape = std::function<Column<Scalar>(const Column<Scalar>&)>;
 
 /// Galerkin projection BᵀA B of dense or sparse matrices on a basis B.
 template <Real Scalar>
@@ -126,9 +131,10 @@ public:
                                         sizes_.transpose() * full.cwiseAbs());
     }
 
-    Projection<Scalar> finish(const LinearLagrangian<Scalar>& system, Column<Scalar> offset) {
+    Projection<Scalar> finish(const LinearLagrangian<Scalar>& system, Column<Scalar> offset,
+                              StaticShape<Scalar> static_shape = {}) {
         return {system, std::move(basis_), std::move(offset),
-                momenta_ * terms_of(system).inverse_mass};
+                momenta_ * terms_of(system).inverse_mass, std::move(static_shape)};
     }
 
 private:
