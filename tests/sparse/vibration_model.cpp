@@ -17,7 +17,8 @@ using Names = std::vector<std::string>;
 double column_gap(const Matrix& values, const Matrix& expected) {
     double worst = 0;
     for (Eigen::Index j = 0; j < expected.cols(); ++j) {
-        worst = std::max(worst, gap(values.col(j), expected.col(j)) / expected.col(j).cwiseAbs().maxCoeff());
+        worst = std::max(worst, gap(values.col(j), expected.col(j)) /
+                                    expected.col(j).cwiseAbs().maxCoeff());
     }
     return worst;
 }
@@ -45,18 +46,24 @@ TEST_CASE("a sparse model has the frequency response of the dense one") {
     const Vector rates = column({0, 3.5, 40});
     for (const char* input : {"q6", "q0''", "q1''"}) {
         CAPTURE(input);
-        const auto table = [&](const Model& model) { return routh::frequency_response(model, input, outputs, rates.tail(2)); };
+        const auto table = [&](const Model& model) {
+            return routh::frequency_response(model, input, outputs, rates.tail(2));
+        };
         CHECK(table_gap(table(sparse), table(dense)) < 1e-10);
-        CHECK(table_gap(table(sparse.with_structural_damping(Sparse(0.1 * beam.stiffness))), table(dense.with_structural_damping(0.1))) < 1e-10);
+        CHECK(table_gap(table(sparse.with_structural_damping(Sparse(0.1 * beam.stiffness))),
+                        table(dense.with_structural_damping(0.1))) < 1e-10);
         CHECK(table_gap(routh::unbalance_response(sparse, input, outputs, rates.tail(2)),
                         routh::unbalance_response(dense, input, outputs, rates.tail(2))) < 1e-10);
         CHECK(table_gap(table(routh::truncate_modes(sparse, 4)), table(dense)) < 1e-2);
     }
     // A cantilever's tip deflects by L³/3EI, and under its own weight by w L⁴/8EI.
-    const Model lossy = clamped(Model(Large(beam.mass, beam.stiffness))).with_structural_damping(0.5);
+    const Model lossy =
+        clamped(Model(Large(beam.mass, beam.stiffness))).with_structural_damping(0.5);
     const std::complex<double> modulus(1, 0.5);
-    CHECK(std::abs(routh::frequency_response(lossy, "q8", "q8", rates)[0] * modulus - 1.0 / 3) < 1e-12);
-    CHECK(std::abs(routh::frequency_response(lossy, "q0''", "q8.relative", rates)[0] * modulus + 0.125) < 1e-12);
+    CHECK(std::abs(routh::frequency_response(lossy, "q8", "q8", rates)[0] * modulus - 1.0 / 3) <
+          1e-12);
+    CHECK(std::abs(routh::frequency_response(lossy, "q0''", "q8.relative", rates)[0] * modulus +
+                   0.125) < 1e-12);
     CHECK(gap(Matrix(sparse.system<Large>().damping()), dense.system().damping()) < 1e-12);
     CHECK_REFUSED("system<SparseLagrangian>", sparse.system());
     CHECK_REFUSED("truncate_modes", routh::state_space(sparse, {"q8"}, {"q8"}));
@@ -69,8 +76,10 @@ TEST_CASE("a sparse model converges on the dense one in time") {
     const Matrix stiffness = 10 * Matrix(lattices(4, 1).stiffness());
     const Matrix damping{{1, -1, 0, 0}, {-1, 1, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0.3}};
     const Vector weight = column({0, 0, 0, 0.5});
-    const Model sparse = Model(Large(mass, stiffness, weight).with_damping(damping)).with_support("q0");
-    const Model dense = Model(mass, stiffness, {.damping = damping, .force = weight}).with_support("q0");
+    const Model sparse =
+        Model(Large(mass, stiffness, weight).with_damping(damping)).with_support("q0");
+    const Model dense =
+        Model(mass, stiffness, {.damping = damping, .force = weight}).with_support("q0");
     CHECK(gap(routh::equilibrium(sparse), column({0, 0.05, 0.1, 0.15})) < 1e-14);
 
     const routh::Harmonic<> wave{1, 2, 0.4};
@@ -79,14 +88,21 @@ TEST_CASE("a sparse model converges on the dense one in time") {
     const Names all{"q3", "q2''", "q1''", "q1.relative'", "q0.reaction"};
     const Grid grid{0.0, 1.9, 0.25};
     const auto error = [&](const routh::Excitation& given, const Names& outputs, double step) {
-        return column_gap(routh::simulate(sparse, {given}, outputs, grid, {.max_step = step}).values,
-                          routh::simulate(dense, {given}, outputs, grid).values);
+        return column_gap(
+            routh::simulate(sparse, {given}, outputs, grid, {.max_step = step}).values,
+            routh::simulate(dense, {given}, outputs, grid).values);
     };
-    for (const char* input : {"q0", "q0'", "q0''", "q3"}) {
+    for (const std::string input : {"q0", "q0'", "q0''", "q3"}) {
         CAPTURE(input);
-        const double coarse = error({input, wave}, all, 0.02);
-        CHECK(coarse < 1e-2);
-        CHECK(error({input, wave}, all, 0.01) < 0.3 * coarse);
+        const Matrix exact = routh::simulate(dense, {{input, wave}}, all, grid).values;
+        const auto inner_error = [&](double step) {
+            const Matrix values =
+                routh::simulate(sparse, {{input, wave}}, all, grid, {.max_step = step}).values;
+            CHECK(column_gap(values, exact) < 1e-2);
+            // The differences at the two ends are one-sided.
+            return column_gap(values.middleRows(1, 7), exact.middleRows(1, 7));
+        };
+        CHECK(gap(std::log2(inner_error(0.025) / inner_error(0.0125)), 2) < 0.05);
     }
     CHECK(error({"q0''", record}, all, 0.01) < 2e-3);
     CHECK(error({"q0", record}, {"q1", "q3"}, 0.01) < 2e-3);

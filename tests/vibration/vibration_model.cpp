@@ -25,7 +25,8 @@ double miss(const Complex& value, const Complex& expected) {
 }
 
 /// C (s − A)⁻¹B + D at s = iω, in real arithmetic.
-Complex plant_gain(const routh::Plant& plant, Eigen::Index input, Eigen::Index output, double rate) {
+Complex plant_gain(const routh::Plant& plant, Eigen::Index input, Eigen::Index output,
+                   double rate) {
     const Eigen::Index n = plant.a.rows();
     const Matrix square = plant.a * plant.a + rate * rate * unit_matrix(n);
     const Vector x = Matrix(square.inverse()) * plant.b.col(input);
@@ -90,7 +91,8 @@ TEST_CASE("an isolator has the textbook's transmissibility, receptance, mobility
     CHECK_REFUSED("moves without bound", gain(model, "floor''", "x", 0));
     CHECK_REFUSED("damp the mode", gain(isolator(0), "floor", "x", 5));
 
-    const Model mixed = model.with_output("sum", {{"x''", 2}, {"mount"}}).with_load("f", column({3, 1}));
+    const Model mixed =
+        model.with_output("sum", {{"x''", 2}, {"mount"}}).with_load("f", column({3, 1}));
     CHECK(miss(gain(mixed, "f", "sum", 4), 3) < 1e-14);
     CHECK(miss(gain(mixed, "f", "floor.reaction", 0), -4) < 1e-14);
     CHECK(mixed.input_names() == Names{"floor", "f"});
@@ -99,11 +101,13 @@ TEST_CASE("an isolator has the textbook's transmissibility, receptance, mobility
 }
 
 TEST_CASE("a bar with consistent mass gets the whole of its load") {
-    // Under a steady acceleration a bar shortens by ρ L²/2E = 3/8, and its root pushes all its mass.
+    // Under a steady acceleration a bar shortens by ρ L²/2E = 3/8, and its root pushes all its
+    // mass.
     CHECK(miss(gain(bar(), "root''", "tip.relative", 0), -3.0 / 8) < 1e-14);
     CHECK(miss(gain(bar(), "root''", "root.reaction", 0), 6) < 1e-14);
     const System tip(diagonal({2}), diagonal({8}));
-    CHECK(miss(gain(Model(tip).with_base("root", column({1}), column({1})), "root''", "q0.relative", 0),
+    CHECK(miss(gain(Model(tip).with_base("root", column({1}), column({1})), "root''", "q0.relative",
+                    0),
                -3.0 / 8) < 1e-14);
     CHECK(routh::base_excited(tip, column({1}), Wave{}, column({1})).force(0)[0] == -3);
     CHECK(routh::base_excited(tip, column({1}), Wave{}).force(0)[0] == -2);
@@ -117,7 +121,8 @@ TEST_CASE("a bar with consistent mass gets the whole of its load") {
     const Function cosine = [](double t) { return std::cos(t); };
     for (const routh::Excitation& given :
          {routh::Excitation("root", Wave{1, 1, -pi / 2}), {"root", sine}, {"root'", cosine}}) {
-        const auto run = routh::simulate(bar(), {given}, {"tip", "root.reaction"}, {0.0, 4.0, 0.25});
+        const auto run =
+            routh::simulate(bar(), {given}, {"tip", "root.reaction"}, {0.0, 4.0, 0.25});
         CHECK(run_gap(run, "tip", tip_motion) < 1e-11);
         CHECK(run_gap(run, "root.reaction", reaction) < 1e-8);
     }
@@ -125,18 +130,26 @@ TEST_CASE("a bar with consistent mass gets the whole of its load") {
     CHECK_REFUSED("second derivative",
                   routh::simulate(bar(), {{"root", ramp}}, {"tip''"}, {0.0, 2.0, 0.5}));
     // Where the root stops, its impulse of 1 throws the tip on at 1/2.
-    CHECK(run_gap(routh::simulate(bar(), {{"root", ramp}}, {"tip"}, {0.0, 3.0, 0.4}), "tip", [](double t) {
-              return t - std::sin(2 * t) / 2 - (t > 1 ? t - 1 - 0.75 * std::sin(2 * (t - 1)) : 0);
-          }) < 1e-13);
+    CHECK(run_gap(routh::simulate(bar(), {{"root", ramp}}, {"tip"}, {0.0, 3.0, 0.4}), "tip",
+                  [](double t) {
+                      return t - std::sin(2 * t) / 2 -
+                             (t > 1 ? t - 1 - 0.75 * std::sin(2 * (t - 1)) : 0);
+                  }) < 1e-13);
 }
 
 TEST_CASE("a kerb strikes through a damper") {
     // 2 x'' + 20 x' + 50 x = 20 u' + 50 u is critically damped, and a unit step starts it at 10.
-    const Function after = [](double t) { return t < 1 ? 0 : 1 + (5 * t - 6) * std::exp(5 - 5 * t); };
-    const Function force = [](double t) { return t < 1 ? 0 : (400 - 250 * t) * std::exp(5 - 5 * t); };
+    const Function after = [](double t) {
+        return t < 1 ? 0 : 1 + (5 * t - 6) * std::exp(5 - 5 * t);
+    };
+    const Function force = [](double t) {
+        return t < 1 ? 0 : (400 - 250 * t) * std::exp(5 - 5 * t);
+    };
     const Function step = [](double t) { return t < 1 ? 0 : 1; };
     for (const routh::Excitation& kerb :
-         {routh::Excitation("floor", Samples(column({1, 5}), column({1, 1}))), {"floor", step, {1}}, {"floor", step}}) {
+         {routh::Excitation("floor", Samples(column({1, 5}), column({1, 1}))),
+          {"floor", step, {1}},
+          {"floor", step}}) {
         const auto run = routh::simulate(isolator(20), {kerb}, {}, {0.0, 2.0, 0.15});
         CHECK(run.names == Names{"x", "floor", "mount", "none", "travel"});
         CHECK(run_gap(run, "x", after) < 1e-12);
@@ -147,9 +160,10 @@ TEST_CASE("a kerb strikes through a damper") {
 TEST_CASE("a record of the ground's acceleration gives absolute and relative results") {
     const Samples record(column({0, 0.13, 0.3, 0.45}), column({0, 3, -2, 0}));
     const Grid grid{0.0, 1.0, 0.1};
-    const System frame =
-        System(diagonal({2, 1}), Matrix{{400, -100}, {-100, 100}}).with_damping(Matrix{{3, -1}, {-1, 1}});
-    const Path path = routh::simulate(routh::base_excited(frame, column({1, 1}), record), at_rest(2), grid);
+    const System frame = System(diagonal({2, 1}), Matrix{{400, -100}, {-100, 100}})
+                             .with_damping(Matrix{{3, -1}, {-1, 1}});
+    const Path path =
+        routh::simulate(routh::base_excited(frame, column({1, 1}), record), at_rest(2), grid);
     const Matrix q = path.positions();
     const Matrix v = path.velocities();
 
@@ -158,7 +172,8 @@ TEST_CASE("a record of the ground's acceleration gives absolute and relative res
     parts.add_spring(300, column({1, 0, -1})).add_damper(2, column({1, 0, -1}));
     parts.add_spring(100, column({-1, 1, 0})).add_damper(1, column({-1, 1, 0}));
     const Model on_base = Model(frame).with_base("ground", column({1, 1}));
-    for (const Model& model : {on_base, Model(parts).with_support("ground"), routh::truncate_modes(on_base, 2)}) {
+    for (const Model& model :
+         {on_base, Model(parts).with_support("ground"), routh::truncate_modes(on_base, 2)}) {
         const auto run = routh::simulate(
             model, {{"ground''", record}},
             {"q1.relative", "q1", "q1''", "ground", "ground'", "ground.reaction"}, grid);
@@ -175,8 +190,11 @@ TEST_CASE("a record of the ground's acceleration gives absolute and relative res
 TEST_CASE("two supports move differently, and one may hold several coordinates") {
     // A beam of unit length and EI, clamped at both ends.
     const Beam beam(4, Beam::free);
-    const Model model = Model(beam.mass, beam.stiffness).with_support("q0").with_support("q1")
-                            .with_support("right", Vector::Unit(10, 8)).with_support("q9")
+    const Model model = Model(beam.mass, beam.stiffness)
+                            .with_support("q0")
+                            .with_support("q1")
+                            .with_support("right", Vector::Unit(10, 8))
+                            .with_support("q9")
                             .with_support("both", column({1, 0, 0, 0, 0, 0, 0, 0, 1, 0}));
     CHECK(miss(gain(model, "right", "right.reaction", 0), 12) < 1e-12);
     CHECK(miss(gain(model, "right", "q1.reaction", 0), -6) < 1e-12);
@@ -184,7 +202,8 @@ TEST_CASE("two supports move differently, and one may hold several coordinates")
     CHECK(miss(gain(model, "both''", "q4.relative", 0), -1.0 / 384) < 1e-12);
     CHECK(miss(gain(model, "both''", "both.reaction", 0), 1) < 1e-12);
     CHECK(miss(gain(model, "both''", "q1.reaction", 0), 1.0 / 12) < 1e-12);
-    CHECK(miss(gain(model, "q0", "q2", 30) + gain(model, "right", "q2", 30), gain(model, "both", "q2", 30)) < 1e-12);
+    CHECK(miss(gain(model, "q0", "q2", 30) + gain(model, "right", "q2", 30),
+               gain(model, "both", "q2", 30)) < 1e-12);
     // A rigid motion needs no integrator, and a settlement does.
     CHECK(routh::state_space(model, {"both''"}, {"q3", "q1.reaction"}).a.rows() == 12);
     CHECK(routh::state_space(model, {"right''"}, {"q1.reaction"}).a.rows() == 14);
@@ -201,18 +220,23 @@ TEST_CASE("a truncated model keeps its names, and is statically exact") {
     const Beam beam(8, Beam::free);
     Vector root = Vector::Zero(18);
     root[0] = 1;
-    const Model model = Model(beam.mass, beam.stiffness).with_support("root", root).with_support("q1")
-                            .with_support("q16").with_rayleigh_damping(0.5, 1e-3);
+    const Model model = Model(beam.mass, beam.stiffness)
+                            .with_support("root", root)
+                            .with_support("q1")
+                            .with_support("q16")
+                            .with_rayleigh_damping(0.5, 1e-3);
     const Model few = routh::truncate_modes(model, 2);
     CHECK(few.system().size() == 8);
     CHECK(miss(gain(few, "q16", "q16.reaction", 0), 3) < 1e-10);
     CHECK(miss(gain(few, "q16", "q1.reaction", 0), -3) < 1e-10);
-    CHECK(miss(gain(few, "root''", "q8.relative", 0) + gain(few, "q16''", "q8.relative", 0), -1.0 / 192) < 1e-10);
+    CHECK(miss(gain(few, "root''", "q8.relative", 0) + gain(few, "q16''", "q8.relative", 0),
+               -1.0 / 192) < 1e-10);
     for (const char* output : {"q8", "q8.relative", "root.reaction"}) {
         CHECK(miss(gain(few, "q16", output, 15), gain(model, "q16", output, 15)) < 1e-4);
     }
     const auto run = [](const Model& either, const char* input) {
-        return routh::simulate(either, {{input, Wave{1, 3, -pi / 2}}}, {"q8"}, {0.0, 0.5, 0.25})["q8"];
+        return routh::simulate(either, {{input, Wave{1, 3, -pi / 2}}}, {"q8"},
+                               {0.0, 0.5, 0.25})["q8"];
     };
     CHECK(gap(run(few, "q16"), run(model, "q16")) < 1e-4);
     CHECK(gap(run(few, "q16''"), run(model, "q16''")) < 1e-7);
@@ -220,7 +244,8 @@ TEST_CASE("a truncated model keeps its names, and is statically exact") {
 }
 
 TEST_CASE("a damper on a massless junction adds a state of first order") {
-    const routh::Plant plant = routh::state_space(zener(), {"x", "floor'"}, {"x", "dashpot", "series"});
+    const routh::Plant plant =
+        routh::state_space(zener(), {"x", "floor'"}, {"x", "dashpot", "series"});
     CHECK(plant.state_names == Names{"x", "x'", "joint", "floor"});
     const Complex s(0, 1.7);
     const Complex maxwell = 12.0 * s / (6.0 + 2.0 * s);
@@ -229,7 +254,8 @@ TEST_CASE("a damper on a massless junction adds a state of first order") {
     CHECK(miss(plant_gain(plant, 0, 0, 1.7), receptance) < 1e-13);
     CHECK(miss(plant_gain(plant, 0, 1, 1.7), maxwell * receptance) < 1e-13);
     CHECK(miss(plant_gain(plant, 1, 2, 1.7), -s * maxwell * receptance) < 1e-13);
-    const auto run = routh::simulate(zener(), {{"x", Wave{1, 1.7}}}, {"series"}, {0.0, 100.0, 50.0});
+    const auto run =
+        routh::simulate(zener(), {{"x", Wave{1, 1.7}}}, {"series"}, {0.0, 100.0, 50.0});
     CHECK(gap(run["series"][2], (maxwell * receptance * std::exp(100.0 * s)).real()) < 1e-12);
     CHECK_REFUSED("a damper acts", zener().system());
 }
@@ -248,23 +274,28 @@ TEST_CASE("every plant has the model's frequency response") {
     const Names outputs{"a''", "b", "c", "d'", "k", "c1", "u.reaction", "d.relative"};
     const routh::Plant plant = routh::state_space(model, inputs, outputs);
     for (Eigen::Index j = 0; const std::string& input : inputs) {
-        const Eigen::MatrixXcd table = routh::frequency_response(model, input, outputs, column({1.3}));
+        const Eigen::MatrixXcd table =
+            routh::frequency_response(model, input, outputs, column({1.3}));
         for (Eigen::Index o = 0; o < table.cols(); ++o) {
             CHECK(miss(plant_gain(plant, j, o, 1.3), table(0, o)) < 1e-12);
         }
         ++j;
     }
     for (const char* input : {"u", "u'"}) {
-        CHECK(miss(plant_gain(routh::state_space(model, {input}, {"d"}), 0, 0, 1.3), gain(model, input, "d", 1.3)) < 1e-12);
+        CHECK(miss(plant_gain(routh::state_space(model, {input}, {"d"}), 0, 0, 1.3),
+                   gain(model, input, "d", 1.3)) < 1e-12);
     }
     CHECK_REFUSED("make u'' the input", routh::state_space(model, {"u"}, {"a''"}));
     CHECK_REFUSED("fewer derivatives", routh::state_space(model, {"c"}, {"c'"}));
     // Newton's law for the whole: the sky holds only d, and N's forces do not balance.
     const Complex s(0, 1.3);
     const auto at = [&](const char* name) { return gain(model, "u", name, 1.3); };
-    CHECK(miss(at("u.reaction"), 7.0 * (1.0 - at("c")) - at("c1") + 1.5 * s * s * (at("d") + 0.5) -
-                                     0.1 * s * (gain(model, "u", "a", 0) * (3.0 * at("a.relative") - at("d.relative")) +
-                                                gain(model, "u", "d", 0) * (4.0 * at("d.relative") - at("a.relative")))) < 1e-12);
+    CHECK(miss(at("u.reaction"),
+               7.0 * (1.0 - at("c")) - at("c1") + 1.5 * s * s * (at("d") + 0.5) -
+                   0.1 * s *
+                       (gain(model, "u", "a", 0) * (3.0 * at("a.relative") - at("d.relative")) +
+                        gain(model, "u", "d", 0) * (4.0 * at("d.relative") - at("a.relative")))) <
+          1e-12);
 }
 
 TEST_CASE("a linear system gives a plant by the names of its coordinates") {
@@ -287,7 +318,8 @@ TEST_CASE("structural damping acts in frequency, and is refused in time") {
             const Complex k(50, rate < 0 ? -10 : 10);
             CHECK(miss(gain(model, "x", "x", rate), 1.0 / (k - 2 * rate * rate)) < 1e-14);
             CHECK(miss(gain(model, "floor", "x", rate), k / (k - 2 * rate * rate)) < 1e-14);
-            CHECK(miss(gain(model, "x", "floor.reaction", rate), -k / (k - 2 * rate * rate)) < 1e-14);
+            CHECK(miss(gain(model, "x", "floor.reaction", rate), -k / (k - 2 * rate * rate)) <
+                  1e-14);
         }
         CHECK_REFUSED("structural damping", routh::simulate(model, {}, {}, {0.0, 1.0, 1.0}));
         CHECK_REFUSED("structural damping", routh::state_space(model, {"x"}, {"x"}));
@@ -308,10 +340,12 @@ TEST_CASE("an unbalance grows as the square of the speed, and whirls forward") {
     for (const Vector& tilt : x) {
         parts.add_inertia(2, tilt).add_spring(50, tilt).add_damper(4, tilt);
     }
-    const Model rotor = Model(parts.add_gyroscopic(1, x[0], x[1])).with_unbalance("spin", 0.1, x[0], x[1])
+    const Model rotor = Model(parts.add_gyroscopic(1, x[0], x[1]))
+                            .with_unbalance("spin", 0.1, x[0], x[1])
                             .with_unbalance("piston", 0.1, x[0])
                             .with_load("phased", Eigen::VectorXcd{{Complex(1, 0), Complex(0, -1)}});
-    const Eigen::MatrixXcd whirl = routh::unbalance_response(rotor, "spin", {"a", "b"}, column({0, 6}));
+    const Eigen::MatrixXcd whirl =
+        routh::unbalance_response(rotor, "spin", {"a", "b"}, column({0, 6}));
     CHECK(whirl(0, 0) == 0.0);
     CHECK(miss(whirl(1, 0), 3.6 / Complex(50 - 36, 24)) < 1e-14);
     CHECK(miss(whirl(1, 1), Complex(0, -1) * whirl(1, 0)) < 1e-14);
@@ -319,27 +353,34 @@ TEST_CASE("an unbalance grows as the square of the speed, and whirls forward") {
     CHECK(miss(gain(rotor, "spin", "a", 6), fixed) < 1e-14);
     CHECK(miss(gain(rotor, "phased", "a", 6), fixed / 3.6) < 1e-14);
     CHECK(miss(gain(rotor, "piston", "a", 6), 3.6 * gain(rotor, "a", "a", 6)) < 1e-14);
-    const auto run = routh::simulate(rotor, {{"spin", Wave{1, 6, 0.3}}}, {"a", "spin"}, {0.0, 50.0, 25.0});
+    const auto run =
+        routh::simulate(rotor, {{"spin", Wave{1, 6, 0.3}}}, {"a", "spin"}, {0.0, 50.0, 25.0});
     CHECK(gap(run["a"][2], (fixed * std::exp(Complex(0, 300.3))).real()) < 1e-12);
     CHECK(gap(run["spin"][2], std::cos(300.3)) < 1e-12);
     CHECK_REFUSED("needs a frequency", routh::state_space(rotor, {"spin"}, {"a"}));
-    CHECK_REFUSED("Harmonic", routh::simulate(rotor, {{"spin", Samples(x[1], x[1])}}, {}, {0.0, 1.0, 1.0}));
+    CHECK_REFUSED("Harmonic",
+                  routh::simulate(rotor, {{"spin", Samples(x[1], x[1])}}, {}, {0.0, 1.0, 1.0}));
 }
 
 TEST_CASE("a model keeps its weights, preloads, forcings and start") {
     Parts parts(Names{"x", "floor"});
-    parts.add_mass(2, column({1, 0})).add_weight(2, 10, column({-1, 0})).add_weight(3, 10, column({0, -1}));
-    const Model model = Model(parts.add_spring("k", 50, column({1, -1}), -0.1)).with_support("floor");
+    parts.add_mass(2, column({1, 0}))
+        .add_weight(2, 10, column({-1, 0}))
+        .add_weight(3, 10, column({0, -1}));
+    const Model model =
+        Model(parts.add_spring("k", 50, column({1, -1}), -0.1)).with_support("floor");
     const Vector rest = routh::equilibrium(model);
     CHECK(gap(rest, column({-0.3, 0})) < 1e-15);
     int samples = 0;
-    const auto run = routh::simulate(model, {}, {"x", "k", "floor.reaction"}, {1.0, 0.0, 0.3},
-                                     {.start = {rest, column({5, 0})}, .progress = [&](double) { ++samples; }});
+    const auto run =
+        routh::simulate(model, {}, {"x", "k", "floor.reaction"}, {1.0, 0.0, 0.3},
+                        {.start = {rest, column({5, 0})}, .progress = [&](double) { ++samples; }});
     CHECK(samples == 5);
     CHECK(run_gap(run, "x", [](double t) { return std::sin(5 * t - 5) - 0.3; }) < 1e-14);
     CHECK(run_gap(run, "k", [](double t) { return 50 * std::sin(5 * t - 5) - 20; }) < 1e-12);
     CHECK(gap(run["floor.reaction"][0], 50) < 1e-13);
-    CHECK_REFUSED("as an excitation", routh::simulate(model, {}, {}, {0.0, 1.0, 1.0}, {.start = {column({0, 1}), {}}}));
+    CHECK_REFUSED("as an excitation",
+                  routh::simulate(model, {}, {}, {0.0, 1.0, 1.0}, {.start = {column({0, 1}), {}}}));
 
     const Model forced(oscillator(1).with_forcing(column({1}), Wave{1, 1}));
     const auto resonance = routh::simulate(forced, {}, {}, {0.0, 3.0, 1.0});
@@ -349,7 +390,8 @@ TEST_CASE("a model keeps its weights, preloads, forcings and start") {
     std::ostringstream text;
     routh::write_csv(text, routh::Response{column({0, 0.5}), {"a,b"}, column({1, 2})});
     CHECK(text.str() == "t,\"a,b\"\n0,1\n0.5,2\n");
-    CHECK_REFUSED("unstable", routh::simulate(Model(oscillator(-1, 0, 1)), {}, {}, {0.0, 1e3, 1e2}));
+    CHECK_REFUSED("unstable",
+                  routh::simulate(Model(oscillator(-1, 0, 1)), {}, {}, {0.0, 1e3, 1e2}));
 }
 
 TEST_CASE("a model's results do not depend on the units") {
@@ -388,7 +430,8 @@ TEST_CASE("a model names what is wrong") {
     CHECK_REFUSED("q1 has neither", gain(Model(diagonal({1, 0}), diagonal({1, 0})), "q0", "q0", 2));
     CHECK_REFUSED("mass", gain(Model(diagonal({1, -1}), diagonal({1, 1})), "q0", "q0", 2));
     const Model dragged =
-        Model(diagonal({1, 0}), diagonal({0, 0}), {.damping = Matrix{{2, -2}, {-2, 2}}}).with_support("q1");
+        Model(diagonal({1, 0}), diagonal({0, 0}), {.damping = Matrix{{2, -2}, {-2, 2}}})
+            .with_support("q1");
     CHECK(miss(gain(dragged, "q1", "q0", 3), 2.0 / Complex(2, 3)) < 1e-14);
     CHECK_REFUSED("no spring ties", gain(dragged, "q1", "q0.relative", 3));
 }
@@ -396,7 +439,8 @@ TEST_CASE("a model names what is wrong") {
 TEST_CASE("an assembly has negative, gyroscopic and circulatory parts") {
     Parts parts(Names{"a", "b"});
     const auto x = parts.coordinates();
-    parts.add_mass(1, x[0]).add_mass(1, x[1]).add_negative_spring(1, x[0]).add_negative_spring("m", 1, x[1]);
+    parts.add_mass(1, x[0]).add_mass(1, x[1]).add_negative_spring(1, x[0]).add_negative_spring(
+        "m", 1, x[1]);
     const System top = parts.add_gyroscopic(3, x[0], x[1]).build();
     CHECK(gap(top.stiffness(), diagonal({-1, -1})) == 0);
     CHECK(gap(top.gyroscopic(), Matrix{{0, 3}, {-3, 0}}) == 0);
@@ -415,7 +459,9 @@ TEST_CASE("an assembly has negative, gyroscopic and circulatory parts") {
 TEST_CASE("a force that varies in time deflects a massless junction at once") {
     // Springs of 3 and 6 in series make 2. A force on their junction reaches the mass by 2/3.
     Parts parts(Names{"joint", "x"});
-    parts.add_mass(0.5, column({0, 1})).add_spring(3, column({1, 0})).add_spring(6, column({-1, 1}));
+    parts.add_mass(0.5, column({0, 1}))
+        .add_spring(3, column({1, 0}))
+        .add_spring(6, column({-1, 1}));
     const Function push = [](double t) { return 9 * std::sin(t); };
     const Function mass = [](double t) { return 4 * std::sin(t) - 2 * std::sin(2 * t); };
     const Function joint = [&](double t) { return std::sin(t) + 2 * mass(t) / 3; };
@@ -437,7 +483,8 @@ TEST_CASE("a force that varies in time deflects a massless junction at once") {
     const Matrix stiffness{{9, -6}, {-6, 6}};
     CHECK_REFUSED("lags", routh::condense(diagonal({0, 1}), stiffness, {.damping = 0.1 * stiffness})
                               .with_forcing(column({1, 0}), push));
-    CHECK_REFUSED("circulatory", routh::condense(parts.add_circulatory(1, column({1, 0}), column({0, 1}))));
+    CHECK_REFUSED("circulatory",
+                  routh::condense(parts.add_circulatory(1, column({1, 0}), column({0, 1}))));
 }
 
 } // namespace

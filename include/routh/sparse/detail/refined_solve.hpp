@@ -32,7 +32,10 @@ public:
         if constexpr (!std::same_as<Scalar, double>) {
             matrix_ += Scalar(0, rate) * velocity_terms.cast<Scalar>();
         }
-        const Eigen::VectorXd terms = matrices().term_sizes(std::abs(rate)).cwiseMax(Eigen::VectorXd(rate * velocity_terms.diagonal()).cwiseAbs());
+        const Eigen::VectorXd terms =
+            matrices()
+                .term_sizes(std::abs(rate))
+                .cwiseMax(Eigen::VectorXd(rate * velocity_terms.diagonal()).cwiseAbs());
         roots_ = (terms.array() > 0).select(terms, 1).cwiseSqrt();
     }
 

@@ -162,8 +162,7 @@ Eigen::MatrixXd Structure<SparseLagrangian>::deflections(const SparseLagrangian&
 } // namespace detail
 
 ROUTH_DECL Eigen::VectorXd equilibrium(const SparseLagrangian& system) {
-    const auto q =
-        detail::RefinedSolve<double>(system, 0).solution(system.force());
+    const auto q = detail::RefinedSolve<double>(system, 0).solution(system.force());
     if (!q) {
         detail::fail("there is no equilibrium: the force pushes along a rigid mode; add a support, "
                      "balance the force, or if rounding has hidden a support, declare the rigid "

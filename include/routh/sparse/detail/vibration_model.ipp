@@ -52,8 +52,8 @@ Eigen::MatrixXcd harmonic_columns(RefinedSolve<Scalar>&& solver, double rate,
 template <class...>
 HarmonicSolve sparse_harmonics(const SparseLagrangian& system, const MatrixView& hysteresis,
                                bool is_synchronous) {
-    const Sparse loss =
-        hysteresis ? sparse_of(hysteresis, system.size(), system.size()) : Sparse(system.size(), system.size());
+    const Sparse loss = hysteresis ? sparse_of(hysteresis, system.size(), system.size())
+                                   : Sparse(system.size(), system.size());
     // The ordering must allow for the entries of H, which this copy holds at no size that matters.
     const SparseLagrangian ordered =
         hysteresis ? system.with_damping(Sparse(system.damping() + 0x1p-400 * loss)) : system;
@@ -63,7 +63,8 @@ HarmonicSolve sparse_harmonics(const SparseLagrangian& system, const MatrixView&
         }
         const Sparse terms = system.damping() + (is_synchronous ? rate : 1) * system.gyroscopic() +
                              1 / abs(rate) * loss;
-        return harmonic_columns(RefinedSolve<std::complex<double>>(ordered, rate, terms), rate, loads);
+        return harmonic_columns(RefinedSolve<std::complex<double>>(ordered, rate, terms), rate,
+                                loads);
     };
 }
 
@@ -88,7 +89,8 @@ SparseLagrangian held_sparse(const SparseLagrangian& system, const std::vector<I
                    .with_circulatory(block(system.circulatory()));
     }
     if (alpha > 0 || beta > 0) {
-        held = held.with_damping(Sparse(held.damping() + alpha * held.mass() + beta * held.stiffness()));
+        held = held.with_damping(
+            Sparse(held.damping() + alpha * held.mass() + beta * held.stiffness()));
     }
     return held;
 }
@@ -101,7 +103,9 @@ SparseVerbs verbs_of(const SparseLagrangian& system) {
     return {[loaded](const OwnLoads& loads) -> std::shared_ptr<const void> {
                 return std::make_shared<SparseLagrangian>(loaded(loads));
             },
-            [system](const MatrixView& hysteresis, bool is_synchronous) { return sparse_harmonics(system, hysteresis, is_synchronous); },
+            [system](const MatrixView& hysteresis, bool is_synchronous) {
+                return sparse_harmonics(system, hysteresis, is_synchronous);
+            },
             [system](Index count) { return normal_modes(system, count); },
             [system] { return Structure<SparseLagrangian>::free_shapes(system); },
             [loaded, size = system.size()](Index count, const Eigen::MatrixXd& loads) {

@@ -65,8 +65,9 @@ public:
         : channels_(channels_of(model, inputs, outputs)), size_(held_system(model).size),
           is_synchronous_(is_synchronous), needs_limit_(model.hysteresis) {
         const HeldSystem& held = held_system(model);
-        solve_ = held.sparse ? held.sparse->harmonics(free_block(held, model.hysteresis), is_synchronous)
-                             : dense_harmonics(model, is_synchronous);
+        solve_ = held.sparse
+                     ? held.sparse->harmonics(free_block(held, model.hysteresis), is_synchronous)
+                     : dense_harmonics(model, is_synchronous);
         for (const InputChannel& input : channels_.inputs) {
             needs_limit_ = needs_limit_ || input.order > 0;
         }

@@ -32,7 +32,8 @@ using EntryVisitor = std::function<void(Index row, Index column, double value)>;
 /// Shows a visitor the nonzeros of a matrix. Those at one place add up, and an empty view has none.
 using MatrixView = std::function<void(const EntryVisitor&)>;
 
-/// Solves (K + N + i H − ω² M + i ω (C + G)) X = loads, for an ω in rad/s that is not 0 unless H is.
+/// Solves (K + N + i H − ω² M + i ω (C + G)) X = loads, for an ω in rad/s that is not 0 unless H
+/// is.
 using HarmonicSolve = std::function<Eigen::MatrixXcd(double rate, const Eigen::MatrixXd& loads)>;
 
 /// The forces on a system: a constant one, and those that vary in time.
