@@ -16,16 +16,18 @@ int main(int argc, char** argv) {
     const auto line = routh::condense(parts);
     const auto modes = routh::normal_modes(line.system());
     const Eigen::VectorXd shape = line.basis() * modes.shapes().col(1);
-    std::cout << "frequencies: " << modes.frequencies_hz()[0] << " and " << modes.frequencies_hz()[1]
-              << " Hz\nshape: " << shape.transpose() / shape[0] << '\n';
+    std::cout << "frequencies: " << modes.frequencies_hz()[0] << " and "
+              << modes.frequencies_hz()[1] << " Hz\nshape: " << shape.transpose() / shape[0]
+              << '\n';
 
     // The motor is switched on, with 100 N m.
     const routh::VibrationModel model(parts);
     const routh::TimeGrid grid{0.0, 0.1, 1e-4};
     const auto start = routh::simulate(model, {{"motor", routh::Harmonic{100.0}}},
                                        {"input shaft", "output shaft", "teeth", "load'"}, grid);
-    std::cout << "start: up to " << start["output shaft"].maxCoeff() << " N m in the output shaft, and "
-              << start["teeth"].maxCoeff() << " N on the teeth\n";
+    std::cout << "start: up to " << start["output shaft"].maxCoeff()
+              << " N m in the output shaft, and " << start["teeth"].maxCoeff()
+              << " N on the teeth\n";
 
     // A brake at the wheel, which has no mass, comes on with 3000 N m/s.
     const auto braked = line.with_forcing(wheel, [](double t) { return -3000 * t; });
@@ -35,15 +37,18 @@ int main(int argc, char** argv) {
 
     // The motor's torque ripples, and the shafts have a loss factor of 0.04.
     const auto lossy = model.with_structural_damping(0.04);
-    const auto ripple = routh::frequency_response(lossy, "motor", "input shaft", modes.angular_frequencies().tail(1));
+    const auto ripple = routh::frequency_response(lossy, "motor", "input shaft",
+                                                  modes.angular_frequencies().tail(1));
     std::cout << "ripple: magnified " << std::abs(ripple[0]) << " times at resonance\n";
 
     if (argc > 1) {
         const Eigen::VectorXd rates = Eigen::VectorXd::LinSpaced(400, 10, 400);
         const std::vector<std::string> shafts{"input shaft", "output shaft"};
         routh::write_html(
-            argv[1], {"Geared drive line",
-                      {routh::time_history(start, shafts, "N m"),
-                       routh::amplitude_plot(rates, routh::frequency_response(lossy, "motor", shafts, rates), shafts)}});
+            argv[1],
+            {"Geared drive line",
+             {routh::time_history(start, shafts, "N m"),
+              routh::amplitude_plot(rates, routh::frequency_response(lossy, "motor", shafts, rates),
+                                    shafts)}});
     }
 }

@@ -64,7 +64,9 @@ int main(int argc, char** argv) {
     }
 
     const Eigen::VectorXd band = Eigen::VectorXd::LinSpaced(101, 0.85 * rate, 1.1 * rate);
-    const auto peak = [&](double f, double z) { return magnification(f, z, band).cwiseAbs().maxCoeff(); };
+    const auto peak = [&](double f, double z) {
+        return magnification(f, z, band).cwiseAbs().maxCoeff();
+    };
     const double best_tuning = lowest([&](double f) { return peak(f, zeta); }, 0.9, 1.0);
     const double best_zeta = lowest([&](double z) { return peak(best_tuning, z); }, 0.05, 0.3);
     std::cout.precision(3);
@@ -76,7 +78,8 @@ int main(int argc, char** argv) {
         Eigen::MatrixXcd curves(rates.size(), 3);
         curves << magnification(tuning, 0.02, rates), magnification(tuning, zeta, rates),
             magnification(tuning, 0.5, rates);
-        routh::write_html(argv[1], {"Tuned absorber",
-                                    {routh::amplitude_plot(rates, curves, {"light", "optimum", "heavy"})}});
+        routh::write_html(argv[1],
+                          {"Tuned absorber",
+                           {routh::amplitude_plot(rates, curves, {"light", "optimum", "heavy"})}});
     }
 }
