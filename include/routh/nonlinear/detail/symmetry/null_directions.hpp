@@ -79,15 +79,17 @@ private:
     }
 
     /// Rounds to zero if the number is only rounding, or to a fraction with a denominator up to 12
-    /// if one lies within a rounding that is too small to hold one by chance.
+    /// if one lies within its rounding. If that is wide enough to hold one by chance, only the
+    /// number's own last digits count.
     static double plain(const Measured& number) {
         if (is_noise(number)) {
             return 0;
         }
         const bool is_sharp = rounding<double>() * number.magnitude < tolerance::rank;
-        for (int denominator = 1; denominator <= 12 && is_sharp; ++denominator) {
+        const double magnitude = is_sharp ? number.magnitude : std::abs(number.value);
+        for (int denominator = 1; denominator <= 12; ++denominator) {
             const double near = std::round(number.value * denominator) / denominator;
-            if (is_noise({number.value - near, number.magnitude})) {
+            if (is_noise({number.value - near, magnitude})) {
                 return near;
             }
         }
