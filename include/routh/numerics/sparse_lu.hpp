@@ -46,6 +46,8 @@ public:
         marks_.assign(x_.size(), none);
         columns_.clear();
         entries_.clear();
+        // Doubling from here keeps the memory in proportion to the matrix, whatever its size.
+        entries_.reserve(values.size());
         for (const std::size_t column : order_) {
             candidates_.clear();
             for (const auto& [row, place] : given_[column]) {

@@ -26,6 +26,9 @@ namespace routh::detail {
 template <class... None>
 class Manifold : public ConstraintTerms<> {
 public:
+    // As a member's initialiser, it would be instantiated in every program.
+    Manifold() : factorisation_(DenseFactorisation<None...>()) {}
+
     /// Replaces the factorisation that is otherwise chosen by the size.
     void use(Polymorphic<Factorisation> factorisation) {
         factorisation_ = std::move(factorisation);
@@ -71,7 +74,7 @@ public:
         constexpr int most_rounds = 50;
         none_.setZero(size());
         before_.setConstant(count(), std::numeric_limits<double>::infinity());
-        for (int round = 0; round < most_rounds && has_speed_to_lose(holds); ++round) {
+        for (int round = 0; round < most_rounds && has_speed_to_lose(holds, round > 0); ++round) {
             factor(holds, metric);
             respond(none_, speeds.data(), false, step_, unused_);
             move(v, v, 1);
@@ -128,14 +131,23 @@ private:
     }
 
     /// Whether the speed of any row exceeds its rounding, and has fallen since the last call.
-    bool has_speed_to_lose(const Flags& holds) {
+    ///
+    /// A solve spreads the rounding of its fastest rows through their group. Along a chain whose
+    /// motion dies away, each further one would only clear the next 16 decades. So after the first,
+    /// that rounding counts too, unless the row is a contact's, which is judged by its own speeds.
+    bool has_speed_to_lose(const Flags& holds, bool has_solved) {
         size_speeds(sizes_);
         bool any = false;
+        bool has_scales = false;
         for (Index i = 0; i < count(); ++i) {
             if (const double speed = std::abs(speeds[i]);
                 holds[i] && speed > 2 * epsilon<double>() * sizes_[i] && speed < before_[i] / 2) {
                 before_[i] = speed;
-                any = true;
+                const bool is_shared = has_solved && !can_yield(i);
+                if (is_shared && !std::exchange(has_scales, true)) {
+                    scales_.set(*this, holds);
+                }
+                any = any || !is_shared || speed > 2 * epsilon<double>() * scales_.speeds[i];
             }
         }
         return any;
@@ -154,7 +166,8 @@ private:
     /// that the projection took out.
     void restore_energy(const Flags& holds) {
         drifted_ -= v;
-        groups_.set(*this, holds);
+        auto& groups = scales_.groups;
+        groups.set(*this, holds);
         factor(holds);
         sizes_.setZero(count());
         start_ = mass_times(v.data());
@@ -163,11 +176,11 @@ private:
         Eigen::VectorXd lost = Eigen::VectorXd::Zero(size());
         Eigen::VectorXd free = lost;
         for (Index j = 0; j < size(); ++j) {
-            lost[groups_.of_coordinate(j)] += drifted_[j] * momenta[j];
-            free[groups_.of_coordinate(j)] += step_[j] * start_[j];
+            lost[groups.of_coordinate(j)] += drifted_[j] * momenta[j];
+            free[groups.of_coordinate(j)] += step_[j] * start_[j];
         }
         for (Index j = 0; j < size(); ++j) {
-            const Index group = groups_.of_coordinate(j);
+            const Index group = groups.of_coordinate(j);
             step_[j] *=
                 lost[group] < free[group] ? std::sqrt(1 + lost[group] / free[group]) - 1 : 0;
         }
@@ -229,11 +242,11 @@ private:
         return false;
     }
 
-    Polymorphic<Factorisation> factorisation_ = DenseFactorisation<None...>();
+    Polymorphic<Factorisation> factorisation_;
     bool is_chosen_ = false;
     bool is_small_ = true;
     Flags chosen_;
-    CoupledGroups<> groups_;
+    RowScales<None...> scales_;
     Eigen::VectorXd before_;
     Eigen::VectorXd drifted_;
     Eigen::VectorXd none_;
