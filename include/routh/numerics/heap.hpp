@@ -17,7 +17,7 @@ public:
     }
 
     /// Removes and returns the largest. For the smallest, push the complements.
-    std::uint64_t pop() {
+    [[gnu::noinline]] std::uint64_t pop() {
         const std::uint64_t key = keys_.front();
         while (!keys_.empty() && keys_.front() == key) {
             std::pop_heap(keys_.data(), keys_.data() + keys_.size());

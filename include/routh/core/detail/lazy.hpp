@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <mutex>
-#include <optional>
+#include <new>
 
 namespace routh::detail {
 
@@ -10,25 +10,38 @@ namespace routh::detail {
 template <class Value>
 class Lazy {
 public:
+    Lazy() {} // NOLINT(modernize-use-equals-default): the union would delete that
+    Lazy(const Lazy&) = delete;
+    Lazy& operator=(const Lazy&) = delete;
+
+    ~Lazy() {
+        if (is_made_) {
+            value.~Value();
+        }
+    }
+
     template <class Make>
     const Value& get(const Make& make) const {
         if (!is_made_.load(std::memory_order_acquire)) {
             const std::scoped_lock lock(mutex_);
-            if (!value_) {
-                value_.emplace(make());
+            if (!is_made_) {
+                new (&value) Value(make());
             }
             is_made_.store(true, std::memory_order_release);
         }
-        return *value_;
+        return value;
     }
 
     /// The value if it has been made, or null. Only for an owner that no other thread can see.
-    Value* if_made() { return value_ ? &*value_ : nullptr; }
+    Value* if_made() { return is_made_ ? &value : nullptr; }
 
 private:
     mutable std::mutex mutex_;
     mutable std::atomic<bool> is_made_ = false;
-    mutable std::optional<Value> value_;
+    // Each `std::optional` would cost the compiler a megabyte.
+    union {
+        mutable Value value;
+    };
 };
 
 } // namespace routh::detail

@@ -33,7 +33,7 @@ public:
 
     Id constant(double value) { return insert({Op::constant, {}, value == 0 ? 0 : value}); }
 
-    Id leaf(Op kind, std::size_t index = 0) {
+    [[gnu::noinline]] Id leaf(Op kind, std::size_t index = 0) {
         return insert({kind, {}, static_cast<double>(index), input_bit(kind)});
     }
 

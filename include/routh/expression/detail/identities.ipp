@@ -7,6 +7,7 @@
 #include <routh/expression/detail/identities/factored_form.hpp>
 #include <routh/expression/detail/identities/sample_support.hpp>
 #include <routh/expression/detail/identities/sampler.hpp>
+#include <routh/numerics/lexicographic.hpp>
 
 #include <algorithm>
 #include <array>
@@ -106,7 +107,7 @@ TestBench::Rows TestBench::coefficients(const std::vector<std::vector<Id>>& list
     }
     // Each product in each place of the lists has two rows, for its real and imaginary parts.
     Rows rows;
-    std::map<std::pair<std::size_t, Powers>, std::size_t> first_rows;
+    std::map<std::pair<std::size_t, Powers>, std::size_t, Lexicographic> first_rows;
     for (std::size_t i = 0; i < forms.size(); ++i) {
         const std::size_t k = i / lists[0].size();
         for (const auto& [powers, coefficient] : forms[i]) {

@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <map>
 #include <utility>
 #include <vector>
@@ -119,7 +120,7 @@ private:
         if (sum.empty()) {
             return Graph::zero;
         }
-        const auto [last, factor] = *sum.rbegin();
+        const auto [last, factor] = *std::prev(sum.end());
         for (auto& term : sum) {
             term.second /= factor;
         }

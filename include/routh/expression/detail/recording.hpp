@@ -59,7 +59,9 @@ public:
         postpone(expr);
         while (!pending.empty()) {
             const Term* const term = pending.back();
-            std::for_each(term->operands.rbegin(), term->operands.rend(), postpone);
+            for (std::size_t k = term->operands.size(); k-- > 0;) {
+                postpone(term->operands[k]);
+            }
             if (pending.back() == term) {
                 known_[key_of(term)] = node_for(*term);
                 pending.pop_back();

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
-
-#include <boost/math/tools/toms748_solve.hpp>
+#include <routh/numerics/bracket.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -18,7 +16,7 @@ namespace routh::detail {
 ///
 /// Comparing signs at the ends of a step would miss two zeros within it. So an interval is
 /// subdivided until, by the curvature estimated so far, each function is monotonic there or stays
-/// well clear of zero. A bracketed zero is then refined by TOMS 748.
+/// well clear of zero. A bracketed zero is then refined by `narrowed_bracket`.
 template <Real Scalar>
 class Crossings {
 public:
@@ -260,14 +258,9 @@ private:
             }
             return result;
         };
-        const Scalar resolution = 4 * epsilon<Scalar>() * top().time;
-        const auto is_narrow = [&](const Scalar& a, const Scalar& b) {
-            return b - a <= resolution;
-        };
-        std::uintmax_t most_steps = 8 * std::numeric_limits<Scalar>::digits;
-        boost::math::tools::toms748_solve(height_at, left_.time, Scalar(top().time),
-                                          Scalar(abs(height(left_.values[i]))),
-                                          height(top().values[i]), is_narrow, most_steps);
+        narrowed_bracket<Scalar>(height_at, {left_.time, abs(height(left_.values[i]))},
+                                 {top().time, height(top().values[i])},
+                                 4 * epsilon<Scalar>() * top().time);
     }
 
     /// Accepts the earliest interval, and adapts `stride_`.

@@ -122,7 +122,7 @@ private:
     static constexpr int most_growing_steps = 30;
 
     /// Zeroes the entries of the other groups.
-    Vector in_group(Vector z) const {
+    [[gnu::noinline]] Vector in_group(Vector z) const {
         for (Index k = 0; k < z.size(); ++k) {
             z[k] = equations_->group_of(equations_->coordinate(k)) == group_ ? z[k] : 0;
         }

@@ -13,6 +13,7 @@
 #include <routh/expression/detail/local_signs.hpp>
 #include <routh/expression/detail/series.hpp>
 #include <routh/nonlinear/detail/model/model.hpp>
+#include <routh/numerics/lexicographic.hpp>
 
 #include <algorithm>
 #include <array>
@@ -178,7 +179,7 @@ private:
     /// `QuadraticPower` holds down. Drag is such a factor times a linear damping.
     bool is_held_down(const Power& power) {
         Graph& g = local_.graph;
-        std::map<std::multiset<Id>, Id> parts;
+        std::map<std::multiset<Id>, Id, Lexicographic> parts;
         for (const auto& factors : collected(power, force)) {
             std::multiset<Id> roots;
             const Id product = g.multiply(without_roots(factors[force], roots), factors[speed]);

@@ -7,6 +7,7 @@
 #include <routh/drawing/detail/shapes/slides.hpp>
 #include <routh/drawing/detail/shapes/solids.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
+#include <routh/numerics/lexicographic.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
@@ -17,7 +18,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -97,7 +97,7 @@ private:
 
     /// Leaves out a shape that there is already, but not its name.
     void keep(const Blueprint& next) {
-        if (known_.emplace(next.form, next.points, next.axes, next.numbers).second) {
+        if (known_.insert({{next.form, next.points}, {next.axes, next.numbers}}).second) {
             blueprints.push_back(next);
         } else if (!next.name.empty()) {
             blueprints.push_back({Form::tag, {next.points[0]}, {}, {}, next.name, next.part});
@@ -335,7 +335,9 @@ private:
     PointGraph<>* points_;
     Skeleton<> skeleton_;
     Slides<> slides_;
-    std::set<std::tuple<Form, std::vector<Spot>, std::vector<Spot>, std::vector<double>>> known_;
+    using Key = std::pair<std::pair<Form, std::vector<Spot>>,
+                          std::pair<std::vector<Spot>, std::vector<double>>>;
+    std::set<Key, Lexicographic> known_;
     std::vector<TrueSolid> solids_;
     // The part at hand, and its name until a shape has taken it.
     const Part* part_ = nullptr;

@@ -4,6 +4,7 @@
 #include <routh/expression/detail/evaluation.hpp>
 #include <routh/expression/detail/identities/evidence.hpp>
 #include <routh/expression/detail/operation.hpp>
+#include <routh/numerics/lexicographic.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
@@ -13,7 +14,6 @@
 #include <deque>
 #include <iterator>
 #include <map>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -57,7 +57,7 @@ struct Coefficient {
 using Powers = std::vector<std::pair<std::size_t, double>>;
 
 /// A sum of such products. It is empty if it is zero.
-using Terms = std::map<Powers, Coefficient>;
+using Terms = std::map<Powers, Coefficient, Lexicographic>;
 
 /// Something that `Terms` treat as an unknown of its own.
 struct Generator {
@@ -127,7 +127,7 @@ public:
             shape.push_back(term.first);
         }
         std::vector<std::size_t>& alike =
-            numbers_[{generator.kind, generator.op, generator.index, std::move(shape)}];
+            numbers_[{{generator.kind, generator.op}, {generator.index, std::move(shape)}}];
         auto number = std::find_if(alike.begin(), alike.end(), [&](std::size_t known) {
             return are_equal(generators_[known].argument, generator.argument);
         });
@@ -174,7 +174,7 @@ public:
             return {};
         }
         const bool is_whole = exponent == std::round(exponent);
-        auto [powers, factor] = std::pair<Powers, Coefficient>(*base.rbegin());
+        auto [powers, factor] = std::pair<Powers, Coefficient>(*std::prev(base.end()));
         // √(x²) is not x, and √(x y) is not √x √y.
         const bool is_simple = powers.empty() || (powers.size() == 1 && powers[0].second == 1);
         const bool splits = is_whole || (is_simple && factor.value == factor.size());
@@ -290,8 +290,8 @@ private:
 
     /// A deque, so that references to generators last.
     std::deque<Generator> generators_;
-    std::map<std::tuple<Kind, Op, std::size_t, std::vector<Powers>>, std::vector<std::size_t>>
-        numbers_;
+    using Key = std::pair<std::pair<Kind, Op>, std::pair<std::size_t, std::vector<Powers>>>;
+    std::map<Key, std::vector<std::size_t>, Lexicographic> numbers_;
     /// The fractional exponents met so far, with their magnitudes.
     std::map<double, double> exponents_;
     std::size_t work_left_ = ~std::size_t{0};

@@ -37,8 +37,8 @@ public:
         // From the innermost generator outward, since recursion might overflow the stack.
         std::set<std::size_t> needed;
         add_unknown_factors(factored, needed);
-        for (auto number = needed.rbegin(); number != needed.rend(); ++number) {
-            add_unknown_factors((*algebra_)[*number].argument, needed);
+        for (auto number = needed.end(); number != needed.begin();) {
+            add_unknown_factors((*algebra_)[*--number].argument, needed);
         }
         for (const std::size_t number : needed) {
             known_[number] = algebra_->has_failed() ? Terms{} : value_of(number);

@@ -5,15 +5,16 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/identities/constants.hpp>
 #include <routh/expression/detail/identities/leaves.hpp>
+#include <routh/numerics/split_mix.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
-#include <random>
 #include <vector>
 
 namespace routh::detail {
@@ -61,9 +62,11 @@ public:
     }
 
     /// A random number from 0 to 1.
-    double share() { return static_cast<double>(random_() % 1'000'003) / 1'000'003; }
+    double share() { return static_cast<double>(random() % 1'000'003) / 1'000'003; }
 
 private:
+    std::size_t random() { return static_cast<std::uint32_t>(split_mix(0, draws_++)); }
+
     /// Where a variable matters, and over what distance.
     struct Place {
         double centre = 0;
@@ -164,7 +167,7 @@ private:
         for (std::size_t i = 0; i < places_.size(); ++i) {
             const std::vector<Place>& named = places_[i];
             const Place place =
-                count_ % 2 == 0 || named.empty() ? Place{} : named[random_() % named.size()];
+                count_ % 2 == 0 || named.empty() ? Place{} : named[random() % named.size()];
             const bool is_rate = i >= leaves_->coordinates && i < 3 * leaves_->coordinates;
             const double step = scale * (scale < 0 ? 2 * share() - 1 : 0.1 + 0.9 * share());
             numbers_[i] = place.centre + place.width * step * (is_rate ? pace : 1);
@@ -218,7 +221,7 @@ private:
     std::vector<std::vector<Place>> places_;
     std::vector<double> numbers_;
     std::vector<Measured> values_;
-    std::minstd_rand random_;
+    std::uint64_t draws_ = 0;
     std::size_t count_ = 0;
 };
 

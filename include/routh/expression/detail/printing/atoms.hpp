@@ -3,12 +3,12 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/operation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
+#include <routh/numerics/lexicographic.hpp>
 
 #include <cmath>
 #include <cstddef>
 #include <iterator>
 #include <map>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,7 +31,7 @@ public:
     const Atom& operator[](std::size_t number) const { return atoms_[number]; }
 
     std::size_t number(Op op, std::size_t index, const std::vector<Polynomial>& arguments) {
-        const auto [entry, is_new] = numbers_.try_emplace({op, index, arguments}, atoms_.size());
+        const auto [entry, is_new] = numbers_.try_emplace({{op, index}, arguments}, atoms_.size());
         if (is_new) {
             unsigned inputs = arguments.empty() ? input_bit(op) : 0;
             for (const Polynomial& argument : arguments) {
@@ -149,7 +149,9 @@ private:
     }
 
     std::vector<Atom> atoms_;
-    std::map<std::tuple<Op, std::size_t, std::vector<Polynomial>>, std::size_t> numbers_;
+    std::map<std::pair<std::pair<Op, std::size_t>, std::vector<Polynomial>>, std::size_t,
+             Lexicographic>
+        numbers_;
 };
 
 } // namespace routh::detail

@@ -4,6 +4,7 @@
 #include <routh/expression/detail/graph.hpp>
 #include <routh/expression/detail/operation.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -128,7 +129,8 @@ private:
     /// in the graph's own, and so fewer leave the registers.
     std::string depth_first(const std::vector<Id>& roots, std::vector<char>& is_written) {
         std::string code;
-        std::vector<Id> pending(roots.rbegin(), roots.rend());
+        std::vector<Id> pending = roots;
+        std::reverse(pending.begin(), pending.end());
         while (!pending.empty()) {
             const Id id = pending.back();
             const Node node = (*graph_)[id];

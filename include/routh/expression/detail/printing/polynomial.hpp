@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/numerics/lexicographic.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +15,7 @@ namespace routh::detail {
 using Monomial = std::map<std::size_t, int>;
 
 /// The coefficient of each monomial. None is zero.
-using Polynomial = std::map<Monomial, double>;
+using Polynomial = std::map<Monomial, double, Lexicographic>;
 
 inline int power_of(const Monomial& monomial, std::size_t atom) {
     const auto found = monomial.find(atom);
@@ -32,7 +33,8 @@ inline Monomial times(Monomial a, const Monomial& b, int exponent = 1) {
 }
 
 /// Terms that cancel to rounding vanish.
-inline void add_term(Polynomial& sum, const Monomial& monomial, double coefficient) {
+[[gnu::noinline]] inline void add_term(Polynomial& sum, const Monomial& monomial,
+                                       double coefficient) {
     double& entry = sum[monomial];
     entry = unless_rounding(entry + coefficient, std::abs(coefficient));
     if (entry == 0) {

@@ -6,6 +6,7 @@
 #include <routh/expression/detail/printing/expansion.hpp>
 #include <routh/expression/detail/printing/notation.hpp>
 #include <routh/expression/detail/printing/polynomial.hpp>
+#include <routh/numerics/lexicographic.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -53,7 +54,7 @@ public:
 
     std::string sum(const Polynomial& polynomial) const {
         // What multiplies each product of rates, and each product of positions that has none.
-        std::map<std::pair<int, Monomial>, Polynomial> groups;
+        std::map<std::pair<int, Monomial>, Polynomial, Lexicographic> groups;
         for (const auto& [monomial, coefficient] : polynomial) {
             const unsigned rates = input_bit(Op::velocity) | input_bit(Op::acceleration);
             const unsigned kinds =

@@ -101,7 +101,8 @@ private:
             return std::all_of(points.data(), points.data() + points.size(),
                                [](double x) { return std::abs(x) < 1e150; });
         };
-        if (!view.isEmpty() && !(is_drawable(view.min()) && is_drawable(view.max()))) {
+        const bool is_empty = view.min()[0] > view.max()[0] || view.min()[1] > view.max()[1];
+        if (!is_empty && !(is_drawable(view.min()) && is_drawable(view.max()))) {
             fail("the animation's view is not finite; give a finite box, or leave it empty");
         }
         for (std::size_t k = 0; k < frames.size(); ++k) {

@@ -13,7 +13,6 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -104,7 +103,7 @@ inline std::string colour_bar(const PlotFrame& frame) {
 inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& given,
                               Eigen::Index count) {
     Scale scale(axis);
-    const std::span<const double> centres(given.data(), static_cast<std::size_t>(given.size()));
+    const std::vector<double> centres(given.data(), given.data() + given.size());
     if (given.size() != count ||
         !std::all_of(centres.begin(), centres.end(), [&](double x) { return scale.shows(x); }) ||
         std::adjacent_find(centres.begin(), centres.end(), std::greater_equal<>()) !=
@@ -123,8 +122,7 @@ inline std::string markup_of(const ColourMap& map, Medium medium) {
     Scale x = scale_of_centres(map.x, map.xs, map.values.rows());
     Scale y = scale_of_centres(map.y, map.ys, map.values.cols());
     Scale scale(map.value);
-    const std::span<const double> values(map.values.data(),
-                                         static_cast<std::size_t>(map.values.size()));
+    const std::vector<double> values(map.values.data(), map.values.data() + map.values.size());
     for (const double value : values) {
         scale.include(value);
     }

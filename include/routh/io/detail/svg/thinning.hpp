@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <unordered_set>
+#include <set>
 #include <vector>
 
 // Leaves out the samples of a long curve that would make no difference to its picture.
@@ -51,9 +51,10 @@ inline std::vector<Dot> thinned_by_squares(const std::vector<Dot>& dots, double 
         std::minmax_element(dots.begin(), dots.end(), [](auto& a, auto& b) { return a.y < b.y; });
     const std::array extremes{left, right, top, bottom};
     const auto square_of = [side](const Dot& dot) {
-        return 10'000 * static_cast<int>(dot.x / side) + static_cast<int>(dot.y / side);
+        return static_cast<std::size_t>(10'000 * static_cast<int>(dot.x / side) +
+                                        static_cast<int>(dot.y / side));
     };
-    std::unordered_set<int> visited;
+    std::set<std::size_t> visited;
     std::vector<Dot> kept;
     for (auto dot = dots.begin(); dot != dots.end(); ++dot) {
         if (visited.insert(square_of(*dot)).second ||
@@ -68,10 +69,11 @@ inline std::vector<Dot> thinned_by_squares(const std::vector<Dot>& dots, double 
 }
 
 inline std::vector<Dot> thinned(const std::vector<Dot>& dots, bool is_line) {
-    const auto by_x = [](const Dot& a, const Dot& b) { return a.x < b.x; };
+    const auto rises = [](const Dot& a, const Dot& b) { return a.x < b.x; };
+    const auto falls = [](const Dot& a, const Dot& b) { return a.x > b.x; };
     if (is_line && dots.size() > 2500 &&
-        (std::is_sorted(dots.begin(), dots.end(), by_x) ||
-         std::is_sorted(dots.rbegin(), dots.rend(), by_x))) {
+        (std::is_sorted(dots.begin(), dots.end(), rises) ||
+         std::is_sorted(dots.begin(), dots.end(), falls))) {
         return thinned_by_columns(dots);
     }
     std::vector<Dot> kept = dots;

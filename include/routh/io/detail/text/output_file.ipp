@@ -4,7 +4,6 @@
 #include <routh/io/detail/text/output_file.hpp>
 
 #include <cerrno>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -50,7 +49,7 @@ void write_file(const std::filesystem::path& file,
         write_through(file, std::ios::app, file, [](std::ostream& /*stream*/) {});
     }
     fs::path draft = file;
-    draft += text(".", std::chrono::steady_clock::now().time_since_epoch().count(), ".part");
+    draft += text(".", fs::file_time_type::clock::now().time_since_epoch().count(), ".part");
     try {
         write_through(draft, std::ios::trunc, file, write);
         if (fs::exists(earlier)) {

@@ -25,7 +25,7 @@ namespace routh::detail {
 /// The `Chart` of a system with attitudes. Each attitude's turn is replaced by that of its
 /// `LocalAngles`, and the description is recorded again. The quaternions at the state, and any
 /// pivot, are parameters and not numbers, so that what cancels among them is known as rounding.
-template <class...>
+template <class... None>
 class AttitudeChart final : public Chart {
 public:
     /// The state has unit quaternions.
@@ -179,7 +179,7 @@ private:
         Quaternion<Expr> origin;
         std::transform(reference.begin(), reference.end(), origin.begin(), own_parameter);
         const Index first = std::ssize(bound.names);
-        const LocalAngles<>& angles = angles_.emplace_back(plan, reference, origin, first);
+        const LocalAngles<None...>& angles = angles_.emplace_back(plan, reference, origin, first);
         if (plan.centre || plan.pivot.norm() > 0) {
             const auto [x, y, z] = plan.centre.value_or(plan.pivot);
             move_travel(plan, {own_parameter(x), own_parameter(y), own_parameter(z)}, angles,
@@ -194,7 +194,7 @@ private:
 
     /// Rewrites the last three positions, a free joint's travel r. With y for the same places,
     /// r = centre + R(outer, α) (y − centre), or r = y + (R₀ − R) pivot.
-    void move_travel(const ChartPlan& plan, const Triple& place, const LocalAngles<>& angles,
+    void move_travel(const ChartPlan& plan, const Triple& place, const LocalAngles<None...>& angles,
                      const Frame<3>& origin) {
         Expr* const travel = &positions_[positions_.size() - 3];
         const auto& [x, y, z] = place;
@@ -256,7 +256,7 @@ private:
     std::vector<Callback> callbacks_;
     /// The index of the first of the chart's own parameters.
     std::size_t own_parameters_;
-    std::vector<LocalAngles<>> angles_;
+    std::vector<LocalAngles<None...>> angles_;
     /// For each coordinate q, its place in y and its expression. A quaternion's w shares x's place.
     std::vector<Index> places_;
     std::vector<Expr> positions_;

@@ -133,7 +133,7 @@ public:
             forces.magnitudes.middleCols(1, n) += mass.cwiseAbs();
             at_.factor(binding, Metric::diagonal);
         }
-        DenseFactorisation<> dense;
+        Deferred<DenseFactorisation<>, Motion> dense;
         dense.factor(at_, binding, Metric::diagonal);
         forces.basis = dense.allowed_motions();
         forces.free = dense.free_coordinates();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/core/scalar.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_layout.hpp>
 #include <routh/nonlinear/detail/constraints/constraint_terms.hpp>
 #include <routh/nonlinear/detail/model/model_description.hpp>
@@ -49,14 +50,18 @@ struct FrictionState {
         return all.segment(first, count);
     }
 
-    double largest(const Eigen::VectorXd& all) const { return part(all).maxCoeff(); }
+    template <class Vector>
+    double largest(const Vector& all) const {
+        return part(all).maxCoeff();
+    }
 
     /// Turns its direction toward its slip velocity, without reversing it. Returns the angle turned
     /// per unit of sideways slip, which is ±1/|slip| above `crawl`.
     template <class Vector>
     double steer(const Vector& speeds, Vector& all_directions) const {
         auto direction = part(all_directions);
-        const auto slip = part(speeds) - residue.head(count);
+        const auto slip =
+            part(speeds) - Deferred<const Eigen::Vector3d&, Vector>(residue).head(count);
         const double ahead = slip.dot(direction);
         const double reach = ahead < -crawl ? ahead : std::max(ahead, crawl);
         if (reach == 0 || std::isinf(reach)) {
@@ -83,8 +88,10 @@ struct FrictionState {
 /// stick or slide.
 struct ContactState {
     /// Makes every constraint active: all contacts closed and all frictions stuck.
+    template <class... None>
     void reset(const Description& description) {
-        reset(std::ssize(description.constraints), description.frictions);
+        reset<Deferred<std::vector<FrictionLaw>, None...>>(std::ssize(description.constraints),
+                                                           description.frictions);
     }
 
     /// The same for `count` rows, and frictions that each have a `first` row and a `count`.
@@ -133,14 +140,14 @@ struct ContactState {
 
     void set(FrictionState& friction, Grip grip) {
         friction.grip = grip;
-        friction.part(holds).setConstant(grip == Grip::stuck);
+        std::fill_n(holds.data() + friction.first, friction.count, grip == Grip::stuck);
     }
 
     /// The rows that hold, and those of the frictions that slide or strain.
     Flags acting_rows() const {
         Flags acts = holds;
         for (const FrictionState& friction : frictions) {
-            friction.part(acts).setConstant(friction.grip != Grip::idle);
+            std::fill_n(acts.data() + friction.first, friction.count, friction.grip != Grip::idle);
         }
         return acts;
     }

@@ -120,7 +120,7 @@ private:
     }
 
     ConstraintSolver<None...>* solver_;
-    ContactState* contacts_;
+    Deferred<ContactState, None...>* contacts_;
     Problem problem_;
     const Vector* scales_;
     std::vector<FrictionState> frictions_;

@@ -55,7 +55,7 @@ struct Forces {
         return weights;
     }
 
-    static Scalar weight_of(Scalar mass) {
+    [[gnu::noinline]] static Scalar weight_of(Scalar mass) {
         return mass != 0 && is_finite(mass) ? 1 / sqrt(abs(mass)) : 1;
     }
 

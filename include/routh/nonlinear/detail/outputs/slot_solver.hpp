@@ -60,7 +60,9 @@ public:
             narrow(suspects);
         }
         std::vector<Index> tried{-1};
-        for (const SlotEquation& candidate : Equations(equations.rbegin(), equations.rend())) {
+        Equations candidates = equations;
+        std::reverse(candidates.begin(), candidates.end());
+        for (const SlotEquation& candidate : candidates) {
             const Index source = candidate.source;
             Equations fewer = equations;
             if (std::count(tried.begin(), tried.end(), source) == 0 &&

@@ -144,7 +144,8 @@ private:
                 g.subtract(routhian, g.divide(g.multiply(load, load), g.scale(2, solve.pivots[j])));
         }
         Expr result = substituted(recording_, {routhian}, with_)[0];
-        rates_ = substituted(recording_, {solve.solution.rbegin(), solve.solution.rend()}, with_);
+        rates_ = substituted(recording_, solve.solution, with_);
+        std::reverse(rates_.begin(), rates_.end());
         for (Index k = 0; k < symmetries_->count(); ++k) {
             for (std::size_t j = 0; j < recording_.size; ++j) {
                 with_.v[j] += symmetries_->columns(static_cast<Index>(j), k) *
