@@ -50,8 +50,12 @@ public:
         Amplitudes better = x;
         Scalar size = std::numeric_limits<Scalar>::infinity();
         Scalar ratio = 0;
-        while (ratio < contraction &&
-               size > rounding<Scalar>() * better.cwiseProduct(roots).norm()) {
+        // Near a resonance the residual's own rounding gives steps of this share, which never
+        // shrink.
+        const Scalar noise =
+            std::max(rounding<Scalar>(), std::min(4 * epsilon<Scalar>() * gain(x, rate, force),
+                                                  attainable(x, rate, force)));
+        while (ratio < contraction && size > noise * better.cwiseProduct(roots).norm()) {
             const Amplitudes step = solve(residual(better, rate, force));
             better += step;
             ratio = step.cwiseProduct(roots).norm() / size;
@@ -68,14 +72,18 @@ public:
     }
 
 private:
-    /// The relative error at which refinement may stall. Near a resonance the last digit of ω
-    /// counts as many times over as the forces of inertia exceed the applied ones.
-    Scalar attainable(const Amplitudes& x, Scalar rate, const Column<Scalar>& force) const {
+    /// How many times the forces of inertia exceed the applied ones.
+    Scalar gain(const Amplitudes& x, Scalar rate, const Column<Scalar>& force) const {
         const Column<Scalar> sizes = x.cwiseAbs();
-        const Scalar gain =
-            rate * rate * sizes.dot(mass_->cwiseAbs() * sizes) / sizes.dot(force.cwiseAbs());
+        return rate * rate * sizes.dot(mass_->cwiseAbs() * sizes) / sizes.dot(force.cwiseAbs());
+    }
+
+    /// The relative error at which refinement may stall. Near a resonance the last digit of ω
+    /// counts `gain` times over.
+    Scalar attainable(const Amplitudes& x, Scalar rate, const Column<Scalar>& force) const {
         // A result is still worth having with a quarter of its digits.
-        return std::min(static_cast<Scalar>(tolerance::rank) + rounding<Scalar>() * (1 + gain),
+        return std::min(static_cast<Scalar>(tolerance::rank) +
+                            rounding<Scalar>() * (1 + gain(x, rate, force)),
                         sqrt(sqrt(epsilon<Scalar>())));
     }
 
