@@ -17,6 +17,7 @@ if(TARGET routh::sparse)
     list(PREPEND routh_sources sparse)
 endif()
 list(APPEND routh_sources vibration_ports)
+list(APPEND routh_sources vibration_random)
 list(TRANSFORM routh_sources REPLACE ".+" "${routh_INCLUDE_DIR}/routh/detail/compiled/\\0.cpp")
 add_library(routh_compiled STATIC EXCLUDE_FROM_ALL ${routh_sources})
 target_link_libraries(routh_compiled PUBLIC routh::routh

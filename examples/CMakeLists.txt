@@ -18,6 +18,12 @@ foreach(name pulley_map pendulum_chart)
 endforeach()
 target_compile_options(pendulum_chart PRIVATE ${unoptimised})
 
+foreach(name shear_building quarter_car)
+    add_executable(${name} vibration/${name}.cpp)
+    target_link_libraries(${name} PRIVATE routh::compiled)
+    routh_build_quickly(${name})
+endforeach()
+
 # Emscripten builds this for the page; here it is only checked.
 add_library(simulator_interface OBJECT simulator/interface.cpp)
 target_link_libraries(simulator_interface PRIVATE routh::compiled)

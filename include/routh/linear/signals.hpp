@@ -80,6 +80,9 @@ public:
     /// The times of the samples.
     const std::vector<Scalar>& breakpoints() const { return samples_->times; }
 
+    /// The values of the samples.
+    const Eigen::VectorX<Scalar>& values() const { return samples_->values; }
+
 private:
     struct Samples {
         std::vector<Scalar> times;
