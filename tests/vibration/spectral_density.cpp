@@ -99,6 +99,7 @@ TEST_CASE("a density is a table or a function, and has its root mean square") {
     CHECK_REFUSED("sort the rows", SpectralDensity({2, 1}, {1, 1}));
     CHECK_REFUSED("values[1] is -1", SpectralDensity({1, 2}, {1, -1}));
     CHECK_REFUSED("2 frequencies and 3 values", SpectralDensity({1, 2}, {1, 1, 1}));
+    CHECK_REFUSED("an open end", routh::rms(routh::white_noise(1, 0, 1e300)));
     CHECK_REFUSED("the band is empty", routh::white_noise(1, 2, 2));
     CHECK_REFUSED("is -1 at 3 Hz", SpectralDensity([](double /*f*/) { return -1.0; })(3));
 }

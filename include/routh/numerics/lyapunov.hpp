@@ -202,9 +202,9 @@ private:
             for (Index k = j + 1; k < p.cols(); ++k) {
                 add(column_of(p, k), p.rows(), std::conj(t_(j, k)));
             }
-            for (auto i = stable_.rbegin(); i != stable_.rend(); ++i) {
-                p(*i, j) /= -(t_(*i, *i) + std::conj(t_(j, j)));
-                add(column_of(t_, *i), *i, p(*i, j));
+            for (Index i = p.rows(); i-- > 0;) {
+                p(i, j) = decays(i) ? -p(i, j) / (t_(i, i) + std::conj(t_(j, j))) : 0;
+                add(column_of(t_, i), i, p(i, j));
             }
         }
         return p;

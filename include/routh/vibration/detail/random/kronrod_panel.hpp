@@ -25,12 +25,12 @@ struct KronrodPanel {
     };
 
     KronrodPanel(const Densities& densities, double from, double to) : low(from), high(to) {
-        struct Node {
+        struct Abscissa {
             double place;
             double kronrod;
             double gauss;
         };
-        constexpr std::array<Node, 11> nodes{
+        constexpr std::array<Abscissa, 11> nodes{
             {{0, 0.149445554002916906, 0},
              {0.148874338981631211, 0.147739104901338491, 0.295524224714752870},
              {0.294392862701460198, 0.142775938577060081, 0},
@@ -44,7 +44,7 @@ struct KronrodPanel {
              {0.995657163025808081, 0.0116946388673718743, 0}}};
         const double half = (high - low) / 2;
         for (int k = -10; k <= 10; ++k) {
-            const Node& node = nodes[static_cast<std::size_t>(abs(k))];
+            const Abscissa& node = nodes[static_cast<std::size_t>(abs(k))];
             const double frequency = low + half * (1 + (k < 0 ? -node.place : node.place));
             const std::vector<double> values = densities(frequency);
             integrals.resize(values.size());

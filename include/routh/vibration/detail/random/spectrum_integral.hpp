@@ -117,6 +117,10 @@ private:
             edge = is_finite(edge) ? edge : *most * growth;
         }
         std::sort(edges.begin(), edges.end());
+        if (edges.front() < 1e-100 || edges.back() > 1e100) {
+            fail("the band and the poles reach from ", edges.front(), " to ", edges.back(),
+                 " Hz, which is beyond the range of the sums; give 0 or infinity for an open end");
+        }
         // A sliver beside a repeated undamped pole would have its nodes on the pole.
         const auto is_same = [](double a, double b) { return b - a <= tolerance::solved * b; };
         edges.erase(std::unique(edges.begin() + 1, edges.end(), is_same), edges.end());
@@ -149,18 +153,23 @@ private:
 
     /// Appends panels from `low` to `high` that are short beside their distance from each pole.
     void seed(double low, double high, std::vector<Panel>& panels) const {
-        const double middle = (low + high) / 2;
-        const auto is_close = [&](const Resonance& resonance) {
-            return !resonance.is_undamped() &&
-                   hypot(resonance.centre - middle, resonance.width) < (high - low) / 2;
-        };
-        const bool is_wide = high > 1.01 * growth * low;
-        if (is_wide || std::any_of(resonances_.begin(), resonances_.end(), is_close)) {
-            const double cut = is_wide ? geometric_mean(low, high) : middle;
-            seed(low, cut, panels);
-            seed(cut, high, panels);
-        } else {
-            panels.emplace_back(densities_, low, high);
+        std::vector<double> ends{high};
+        while (!ends.empty()) {
+            const double end = ends.back();
+            const double middle = (low + end) / 2;
+            const auto is_close = [&](const Resonance& resonance) {
+                return !resonance.is_undamped() &&
+                       hypot(resonance.centre - middle, resonance.width) < (end - low) / 2;
+            };
+            if (end > 1.01 * growth * low) {
+                ends.push_back(geometric_mean(low, end));
+            } else if (std::any_of(resonances_.begin(), resonances_.end(), is_close)) {
+                ends.push_back(middle);
+            } else {
+                panels.emplace_back(densities_, low, end);
+                low = end;
+                ends.pop_back();
+            }
         }
     }
 

@@ -49,9 +49,9 @@ ResponseSpectrum spectrum_of_record(const SampledSignal<double>& record,
     for (Index k = 0; k < none.size(); ++k) {
         spectrum.periods[k] = periods[static_cast<std::size_t>(k)];
         if (spectrum.periods[k] == 0) {
-            for (Index i = 0; i < record.values().size(); ++i) {
+            for (const double value : record.values()) {
                 spectrum.pseudo_acceleration[k] =
-                    std::max(spectrum.pseudo_acceleration[k], abs(record.values()[i]));
+                    std::max(spectrum.pseudo_acceleration[k], abs(value));
             }
             spectrum.absolute_acceleration[k] = spectrum.pseudo_acceleration[k];
             continue;
