@@ -243,6 +243,38 @@ TEST_CASE("a truncated model keeps its names, and is statically exact") {
     CHECK_REFUSED("before truncate_modes", few.with_support("q2"));
 }
 
+TEST_CASE("a stiff link costs a slow motion no digits") {
+    // Two masses of 1/2 on a spring of 1 move as one, but for 1e-12.
+    const double link = 0x1p40;
+    const Model model(diagonal({0.5, 0.5}), Matrix{{1 + link, -link}, {-link, link}});
+    const auto run = routh::simulate(model, {{"q1", Wave{}}}, {"q0"}, {0.0, 10.0, 0.7});
+    CHECK(run_gap(run, "q0", [](double t) { return 1 - std::cos(t); }) < 1e-11);
+}
+
+TEST_CASE("a motion without mass may be of first order, or a combination of coordinates") {
+    // Dampers of 3 and 6 in series make 2.
+    const Model dragged(diagonal({1, 0}), diagonal({0, 0}), {.damping = Matrix{{3, -3}, {-3, 9}}});
+    const auto slide = routh::simulate(dragged, {{"q0", Wave{2}}}, {"q1'"}, {0.0, 1.0, 0.25});
+    CHECK(run_gap(slide, "q1'", [](double t) { return (1 - std::exp(-2 * t)) / 3; }) < 1e-14);
+
+    // Kelvin's solid creeps.
+    const Model kelvin(diagonal({0}), diagonal({4}), {.damping = diagonal({2})});
+    const auto creep = routh::simulate(kelvin, {{"q0", Wave{4}}}, {}, {0.0, 1.0, 0.25},
+                                       {.start = {column({3}), {}}});
+    CHECK(run_gap(creep, "q0", [](double t) { return 1 + 2 * std::exp(-2 * t); }) < 1e-14);
+
+    // A mass of 1 at the middle of a light bar, on springs of 1 and 3, is held by 3.
+    Parts parts(Names{"left", "right"});
+    parts.add_mass(1, column({0.5, 0.5}))
+        .add_spring("a", 1, column({1, 0}))
+        .add_spring(3, column({0, 1}));
+    const auto swing =
+        routh::simulate(Model(parts), {}, {"a"}, {0.0, 2.0, 0.25}, {.start = {column({1, 1}), {}}});
+    CHECK(run_gap(swing, "a", [](double t) { return 1.5 * std::cos(std::sqrt(3.0) * t); }) < 1e-14);
+    CHECK(routh::state_space(Model(parts), {}, {}).state_names ==
+          Names{"left + right", "(left + right)'"});
+}
+
 TEST_CASE("a damper on a massless junction adds a state of first order") {
     const routh::Plant plant =
         routh::state_space(zener(), {"x", "floor'"}, {"x", "dashpot", "series"});
@@ -305,6 +337,25 @@ TEST_CASE("a linear system gives a plant by the names of its coordinates") {
     CHECK(gap(plant.c, Matrix{{1, 0}, {-4, -0.5}}) == 0);
     CHECK(gap(plant.d, column({0, 1})) == 0);
     CHECK(gap(plant.deviation(single(3, 5), 0), column({1, 5})) == 0);
+}
+
+TEST_CASE("a force on a model brings the reactions that linearize has left in its system") {
+    const System rolling = routh::detail::LinearAccess::edited(oscillator(4), [](auto& terms) {
+        terms.inputs = routh::detail::InputMap<double>(diagonal({0.5}));
+    });
+    const Model model = Model(rolling).with_load("push", column({6}));
+    CHECK(miss(gain(model, "push", "q0", 1), 1) < 1e-14);
+    CHECK(routh::state_space(rolling, {"q0"}, {"q0"}).b(1, 0) == 0.5);
+    CHECK_REFUSED("rolling", model.with_base("deck", column({1})));
+}
+
+TEST_CASE("a noisy signal is followed within a tolerance") {
+    const Function noisy = [](double t) { return static_cast<float>(t); };
+    const auto run = routh::simulate(Model(oscillator(1)), {{"q0", noisy}}, {}, {0.0, 3.0, 0.5},
+                                     {.exact = {.max_steps = 10, .forcing_tolerance = 1e-4}});
+    CHECK(run_gap(run, "q0", [](double t) { return t - std::sin(t); }) < 1e-6);
+    CHECK_REFUSED("max_steps (10)", routh::simulate(isolator(), {{"x", Wave{1, 1e3}}}, {},
+                                                    {0.0, 1.0, 1.0}, {.exact = {.max_steps = 10}}));
 }
 
 TEST_CASE("structural damping acts in frequency, and is refused in time") {

@@ -6,6 +6,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/time_grid.hpp>
 #include <routh/io/figures.hpp>
+#include <routh/linear/exact.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/signals.hpp>
 #include <routh/vibration/detail/model/input_signal.hpp>
@@ -58,6 +59,8 @@ struct ResponseOptions {
     double max_step = std::numeric_limits<double>::infinity();
     /// Is called with the time of each sample.
     std::function<void(double)> progress = {};
+    /// How a dense model follows its signals.
+    Exact exact = {};
 };
 
 /// Outputs against the time.

@@ -36,8 +36,9 @@ public:
 
     /// For any first-order system, which only `advance` serves. Its first input is the constant 1.
     Propagator(FirstOrder<Scalar> system, const std::vector<Forcing<Scalar>>& forcings,
-               const std::vector<Scalar>& breakpoints, std::size_t max_steps)
-        : system_(std::move(system)), signals_(forcings, system_.inputs.cols(), 0),
+               const std::vector<Scalar>& breakpoints, std::size_t max_steps,
+               const Scalar& tolerance)
+        : system_(std::move(system)), signals_(forcings, system_.inputs.cols(), tolerance),
           breakpoints_(breakpoints), decouples_(false), max_steps_(max_steps),
           next_(zeros<Scalar>(system_.dynamics.rows())) {}
 

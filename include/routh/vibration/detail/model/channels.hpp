@@ -66,6 +66,8 @@ struct InputChannel {
     const SupportMotion* support = nullptr;
     /// Which derivative of a support's displacement is given.
     int order = 0;
+    /// A support's influence vector.
+    Eigen::VectorXd influence = {};
     /// A load has only the first. No term is zero.
     std::vector<LoadTerm> absolute = {};
     std::vector<LoadTerm> relative = {};
@@ -133,7 +135,7 @@ InputChannel support_channel(const ModelData& model, std::size_t index, int orde
     const HeldSystem& held = held_system(model);
     const ModelSupport& support = model.supports[index];
     const SupportMotion& motion = support_motions(model)[index];
-    InputChannel channel{support.name, &motion, order};
+    InputChannel channel{support.name, &motion, order, motion.influence};
     const auto load = [&](const MatrixView& matrix, const Eigen::VectorXd& x, double level) {
         return scaled(-1.0, working_loads(held, view_times(matrix, dense(x), level)));
     };
@@ -278,7 +280,7 @@ private:
         for (std::size_t j = 0; j < inputs_->size(); ++j) {
             const InputChannel& input = (*inputs_)[j];
             if (input.support != nullptr) {
-                add_direct(j, {order + 1}, -dot(drag, input.support->influence), 0);
+                add_direct(j, {order + 1}, -dot(drag, input.influence), 0);
             }
             for (const LoadTerm& term : input.whole) {
                 const double load = dot(motion.imposed, copy_as<Eigen::VectorXd>(term.pattern));

@@ -6,12 +6,15 @@
 #include <routh/linear/exact.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/vibration/detail/model/first_order.hpp>
+#include <routh/vibration/detail/model/normal_run.hpp>
 #include <routh/vibration/detail/model/time_run.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
+#include <optional>
 #include <vector>
 
 namespace routh::detail {
@@ -40,8 +43,14 @@ double balanced_norm(const Eigen::MatrixXd& matrix, double floor) {
 
 /// Runs a dense model by the exponential of its state space.
 template <class...>
-void run_dense(const ModelData& model, const TimeRun& run) {
-    const Realisation form = realisation_of(model, run.channels);
+void run_dense(const HeldSystem& held, TimeRun run, const Exact& method) {
+    require_non_negative("forcing_tolerance", method.forcing_tolerance);
+    const std::optional<NormalBasis> basis = normal_basis(held);
+    if (basis) {
+        change_basis(*basis, run);
+    }
+    const Realisation form =
+        realisation_of(basis ? normal_system(held, *basis) : held, run.channels);
     const TimeGrid<double>& grid = run.grid;
     std::vector<Forcing<double>> forcings;
     std::vector<double> breakpoints;
@@ -83,7 +92,8 @@ void run_dense(const ModelData& model, const TimeRun& run) {
     };
 
     Propagator<double> propagator({form.a, form.b, balanced_norm(form.a, 0.125 / abs(grid.step()))},
-                                  forcings, breakpoints, Exact{}.max_steps);
+                                  forcings, breakpoints, method.max_steps,
+                                  method.forcing_tolerance);
     propagator.survey(grid.first(), grid.last());
     Eigen::VectorXd x = times_vector(form.from_motion, to_phase_vector(run.start));
     add_inputs(form.shifts, -1, grid.first(), x);

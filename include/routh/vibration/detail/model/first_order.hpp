@@ -236,7 +236,7 @@ private:
                 break;
             }
             Eigen::MatrixXd motion = zeros<double>(2 * held_->size, 1);
-            put(dense(given.support->influence), order * held_->size, 0, motion);
+            put(dense(given.influence), order * held_->size, 0, motion);
             shift_states(clean_sum(clean_product(from_motion(), motion), -1,
                                    one_column(shifts_, column(j, order) - states_)),
                          j, order);
@@ -305,9 +305,7 @@ private:
 };
 
 template <class...>
-Realisation realisation_of(const ModelData& model, const Channels& channels) {
-    require_viscous(model, "a state space");
-    const HeldSystem& held = held_system(model);
+Realisation realisation_of(const HeldSystem& held, const Channels& channels) {
     if (held.sparse) {
         fail("a state space is dense, and the model is sparse; use truncate_modes first");
     }
@@ -319,6 +317,12 @@ Realisation realisation_of(const ModelData& model, const Channels& channels) {
         fail("the state space overflows; choose other units");
     }
     return form;
+}
+
+template <class...>
+Realisation realisation_of(const ModelData& model, const Channels& channels) {
+    require_viscous(model, "a state space");
+    return realisation_of(held_system(model), channels);
 }
 
 } // namespace routh::detail

@@ -109,6 +109,9 @@ private:
         } catch (const Error&) {
             refuse_resonance(0.0);
         }
+        const auto settled = [](double value, double earlier) {
+            return 1.5 * abs(value) < abs(earlier) ? 0 : value;
+        };
         for (Index j = 0; j < limit.cols(); ++j) {
             for (Index o = 0; o < limit.rows(); ++o) {
                 if (abs(limit(o, j)) > 1.5 * abs(before(o, j))) {
@@ -116,7 +119,8 @@ private:
                          " is infinite, since the support moves without bound; begin above 0, or "
                          "ask for a relative output");
                 }
-                limit(o, j) = 1.5 * abs(limit(o, j)) < abs(before(o, j)) ? 0 : limit(o, j);
+                limit(o, j) = {settled(limit(o, j).real(), before(o, j).real()),
+                               settled(limit(o, j).imag(), before(o, j).imag())};
             }
         }
         return limit;

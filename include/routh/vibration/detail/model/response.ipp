@@ -215,7 +215,7 @@ Response simulate(const VibrationModel& model, const std::vector<Excitation>& ex
     if (model.is_sparse()) {
         detail::run_sparse(data, run, options.max_step);
     } else {
-        detail::run_dense(data, run);
+        detail::run_dense(detail::held_system(data), std::move(run), options.exact);
     }
     return response;
 }

@@ -15,6 +15,7 @@
 
 #include <Eigen/Core>
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -100,13 +101,15 @@ std::shared_ptr<const void> held_sparse_system(const ModelData& model);
 template <class System>
 struct ModelSource {};
 
-template <int N>
-struct ModelSource<LinearLagrangian<double, N>> {
-    static std::shared_ptr<const ModelData> model(const LinearLagrangian<double, N>& system) {
+template <DenseLinear System>
+requires std::same_as<typename System::Scalar, double>
+struct ModelSource<System> {
+    static std::shared_ptr<const ModelData> model(const System& system) {
         return dense_model(AssemblyAccess::terms(system), {});
     }
 
-    static auto system(const ModelData& model) requires(N == Eigen::Dynamic) {
+    static auto
+    system(const ModelData& model) requires std::same_as<System, LinearLagrangian<double>> {
         return held_dense_system(model);
     }
 };
