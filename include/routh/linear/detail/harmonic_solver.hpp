@@ -77,7 +77,8 @@ auto DenseHarmonics<Scalar>::solve(Scalar rate, const Dense<Scalar>& forces) con
     Column<Scalar> roots = stiffness_.diagonal().cwiseAbs() + rate * rate * mass_.diagonal() +
                            abs(rate) * damping_.diagonal().cwiseAbs();
     for (Index i = 0; i < roots.size(); ++i) {
-        roots[i] = sqrt(roots[i] > 0 ? roots[i] : (mass_(i, i) > 0 ? mass_(i, i) : 1));
+        const Scalar inertia = mass_(i, i) > 0 ? mass_(i, i) : 1;
+        roots[i] = sqrt(roots[i] > 0 ? roots[i] : inertia);
     }
     const Column<Scalar> scales = roots.cwiseInverse();
     Eigen::MatrixX<Complex> matrix(mass_.rows(), mass_.rows());

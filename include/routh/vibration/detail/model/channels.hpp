@@ -201,7 +201,12 @@ public:
 
     OutputChannel resolve(const std::string& name) {
         output_ = {name};
-        add_named(name, 1, 0, false);
+        std::vector<Request> waiting{{name}};
+        while (!waiting.empty()) {
+            const Request next = std::move(waiting.back());
+            waiting.pop_back();
+            add_named(next, waiting);
+        }
         std::vector<DirectTerm> kept;
         for (DirectTerm term : output_.directs) {
             const SupportMotion* support = (*inputs_)[term.input].support;
@@ -222,10 +227,19 @@ private:
     /// What a displacement is measured from: space, the bases, or the supports' static motion.
     enum class Datum { space, base, settled };
 
-    /// Adds factor · the derivative of a named output.
-    void add_named(const std::string& name, double factor, int order, bool is_relative) {
-        const OutputName found = parse_output(*model_, name, is_relative);
-        order += found.order;
+    /// factor · a derivative of a named output.
+    struct Request {
+        std::string name;
+        double factor = 1;
+        int order = 0;
+        bool is_relative = false;
+    };
+
+    /// Adds a request, and leaves the outputs that it is a sum of `waiting`.
+    void add_named(const Request& request, std::vector<Request>& waiting) {
+        const OutputName found = parse_output(*model_, request.name, request.is_relative);
+        const double factor = request.factor;
+        const int order = request.order + found.order;
         const Datum datum = found.is_relative ? Datum::settled : Datum::space;
         if (found.is_reaction) {
             add_reaction(*found.support, factor, order);
@@ -236,7 +250,7 @@ private:
         } else if (found.output != nullptr) {
             add_row(found.output->weights, factor, {order}, datum);
             for (const auto& [term, weight] : found.output->terms) {
-                add_named(term, factor * weight, order, found.is_relative);
+                waiting.push_back({term, factor * weight, order, found.is_relative});
             }
         } else if (!found.is_relative) {
             const std::string& own = found.load != nullptr ? found.load->name : found.support->name;
@@ -304,10 +318,10 @@ private:
             if (motion == nullptr) {
                 continue;
             }
+            const Eigen::VectorXd& moving =
+                datum == Datum::base ? motion->carried : motion->settled;
             for (const auto& [i, weight] : weights) {
-                const double from = datum == Datum::space  ? 0
-                                    : datum == Datum::base ? motion->carried[i]
-                                                           : motion->settled[i];
+                const double from = datum == Datum::space ? 0 : moving[i];
                 const double settled = factor * weight * (motion->settled[i] - from);
                 add_direct(j, by,
                            model_->truncation ? settled

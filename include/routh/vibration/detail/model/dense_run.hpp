@@ -41,6 +41,38 @@ double balanced_norm(const Eigen::MatrixXd& matrix, double floor) {
     return bound;
 }
 
+/// Throws if an output depends on the second derivative of input j, or a higher one.
+template <class...>
+void require_no_second_rate(const Realisation& form, const Channels& channels, Index j) {
+    for (std::size_t k = 2; k < form.d.size(); ++k) {
+        for (Index o = 0; const OutputChannel& output : channels.outputs) {
+            if (form.d[k](o++, j) != 0) {
+                refuse_kinks(output.name, channels.inputs[static_cast<std::size_t>(j)].name);
+            }
+        }
+    }
+}
+
+/// sum += sign · Σ matrices[k] w^(k)(time). No derivative is formed that is not needed.
+template <class...>
+void add_inputs(const std::vector<SignalJet>& jets, const std::vector<Eigen::MatrixXd>& matrices,
+                double sign, double time, Eigen::VectorXd& sum) {
+    const Index size = sum.size();
+    for (Index j = 0; const SignalJet& jet : jets) {
+        std::size_t count = matrices.size();
+        while (count > 0 && nonzero_span(column_of(matrices[count - 1], j), size).first == size) {
+            --count;
+        }
+        if (count > 0) {
+            const Eigen::VectorXd rates = jet(time, static_cast<Index>(count));
+            for (std::size_t k = 0; k < count; ++k) {
+                add_scaled(sign * rates.data()[k], column_of(matrices[k], j), size, sum.data());
+            }
+        }
+        ++j;
+    }
+}
+
 /// Runs a dense model by the exponential of its state space.
 template <class...>
 void run_dense(const HeldSystem& held, TimeRun run, const Exact& method) {
@@ -61,42 +93,18 @@ void run_dense(const HeldSystem& held, TimeRun run, const Exact& method) {
             forcings.push_back(forcing_of(zeros<double>(0, 1), signal.value));
         }
         add_breakpoints(signal.breakpoints, breakpoints);
-        for (std::size_t k = 2; k < form.d.size() && signal.is_sampled; ++k) {
-            for (Index o = 0; o < form.c.rows(); ++o) {
-                if (form.d[k](o, j) != 0) {
-                    refuse_kinks(run.channels.outputs[static_cast<std::size_t>(o)].name,
-                                 run.channels.inputs[jets.size()].name);
-                }
-            }
+        if (signal.is_sampled) {
+            require_no_second_rate(form, run.channels, j);
         }
         jets.push_back(signal_jet(signal, grid));
     }
-    // sum += sign · Σ matrices[k] w^(k)(time), with no more derivatives than it has.
-    const auto add_inputs = [&jets](const std::vector<Eigen::MatrixXd>& matrices, double sign,
-                                    double time, Eigen::VectorXd& sum) {
-        for (Index j = 0; const SignalJet& jet : jets) {
-            std::size_t count = matrices.size();
-            while (count > 0 && nonzero_span(column_of(matrices[count - 1], j), sum.size()).first ==
-                                    sum.size()) {
-                --count;
-            }
-            if (count > 0) {
-                const Eigen::VectorXd rates = jet(time, static_cast<Index>(count));
-                for (std::size_t k = 0; k < count; ++k) {
-                    add_scaled(sign * rates.data()[k], column_of(matrices[k], j), sum.size(),
-                               sum.data());
-                }
-            }
-            ++j;
-        }
-    };
 
     Propagator<double> propagator({form.a, form.b, balanced_norm(form.a, 0.125 / abs(grid.step()))},
                                   forcings, breakpoints, method.max_steps,
                                   method.forcing_tolerance);
     propagator.survey(grid.first(), grid.last());
     Eigen::VectorXd x = times_vector(form.from_motion, to_phase_vector(run.start));
-    add_inputs(form.shifts, -1, grid.first(), x);
+    add_inputs(jets, form.shifts, -1, grid.first(), x);
     for (std::size_t sample = 0; sample < grid.size(); ++sample) {
         const double time = grid.time(sample);
         if (sample > 0) {
@@ -104,7 +112,7 @@ void run_dense(const HeldSystem& held, TimeRun run, const Exact& method) {
             propagator.advance(x, from, time, sample + 1 < grid.size() ? grid.step() : time - from);
         }
         Eigen::VectorXd outputs = times_vector(form.c, x);
-        add_inputs(form.d, 1, time, outputs);
+        add_inputs(jets, form.d, 1, time, outputs);
         run.record(outputs);
     }
 }

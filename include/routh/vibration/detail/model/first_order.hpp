@@ -246,9 +246,8 @@ private:
                 double& entry = outputs_(o++, column(j, order));
                 entry = 0;
                 for (const DirectTerm& term : output.directs) {
-                    entry += static_cast<Index>(term.input) == j && term.by.order == order
-                                 ? term.relative
-                                 : 0;
+                    entry +=
+                        std::cmp_equal(term.input, j) && term.by.order == order ? term.relative : 0;
                 }
             }
         }

@@ -126,31 +126,38 @@ private:
         return limit;
     }
 
+    Complex factor_of(const TimeOperator& by, double rate) const {
+        return value_at(by, rate, is_synchronous_ ? rate : 1);
+    }
+
+    /// An output under one input, from its motion y in either form.
+    Amplitude amplitude_of(const OutputChannel& output, const Complex* y, std::size_t input,
+                           bool is_relative, double rate) const {
+        Amplitude sum;
+        for (const RowTerm& row : output.rows) {
+            const Complex factor = factor_of(row.by, rate);
+            for (const auto& [i, weight] : row.weights) {
+                sum.add(factor * weight * y[i]);
+            }
+        }
+        for (const DirectTerm& term : output.directs) {
+            if (term.input == input) {
+                sum.add(factor_of(term.by, rate) * (is_relative ? term.relative : term.absolute));
+            }
+        }
+        return sum;
+    }
+
     Eigen::MatrixXcd solved(double rate) const {
-        const double speed = is_synchronous_ ? rate : 1;
-        const Eigen::MatrixXcd motions = motions_at(rate, speed);
+        const Eigen::MatrixXcd motions = motions_at(rate);
         auto matrix = filled<Eigen::MatrixXcd>(std::ssize(channels_.outputs),
                                                std::ssize(channels_.inputs), 0);
         Complex* entry = matrix.data();
         for (std::size_t j = 0; j < channels_.inputs.size(); ++j) {
             const InputChannel& input = channels_.inputs[j];
             const auto amplitude = [&](const OutputChannel& output, bool is_relative) {
-                const Complex* y =
-                    column_of(motions, 2 * static_cast<Index>(j) + (is_relative ? 1 : 0));
-                Amplitude sum;
-                for (const RowTerm& row : output.rows) {
-                    const Complex factor = value_at(row.by, rate, speed);
-                    for (const auto& [i, weight] : row.weights) {
-                        sum.add(factor * weight * y[i]);
-                    }
-                }
-                for (const DirectTerm& term : output.directs) {
-                    if (term.input == j) {
-                        sum.add(value_at(term.by, rate, speed) *
-                                (is_relative ? term.relative : term.absolute));
-                    }
-                }
-                return sum;
+                const Index column = 2 * static_cast<Index>(j) + (is_relative ? 1 : 0);
+                return amplitude_of(output, column_of(motions, column), j, is_relative, rate);
             };
             for (const OutputChannel& output : channels_.outputs) {
                 Amplitude best = amplitude(output, false);
@@ -165,14 +172,14 @@ private:
     }
 
     /// y for each input, in the absolute form and then in the relative one.
-    Eigen::MatrixXcd motions_at(double rate, double speed) const {
+    Eigen::MatrixXcd motions_at(double rate) const {
         // The real and the imaginary part of each load.
         Eigen::MatrixXd loads = zeros<double>(size_, 4 * std::ssize(channels_.inputs));
         Index column = 0;
         for (const InputChannel& input : channels_.inputs) {
             for (const std::vector<LoadTerm>* terms : {&input.absolute, &input.relative}) {
                 for (const LoadTerm& term : *terms) {
-                    const Complex factor = value_at(term.by, rate, speed);
+                    const Complex factor = factor_of(term.by, rate);
                     add_scaled(factor.real(), term.pattern.data(), size_, column_of(loads, column));
                     add_scaled(factor.imag(), term.pattern.data(), size_,
                                column_of(loads, column + 1));

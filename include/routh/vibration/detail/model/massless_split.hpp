@@ -11,6 +11,7 @@
 
 #include <Eigen/Core>
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,7 @@ std::vector<std::string> row_names(const Eigen::MatrixXd& rows,
                                    const std::vector<std::string>& names) {
     const Eigen::MatrixXd columns = transposed(rows);
     std::vector<std::string> list;
+    list.reserve(static_cast<std::size_t>(columns.cols()));
     for (Index j = 0; j < columns.cols(); ++j) {
         list.push_back(combination_text(columns_as<Eigen::VectorXd>(columns, j, 1), names));
     }

@@ -181,6 +181,16 @@ private:
         return is_run_relative(run_->channels.inputs[term.input]) ? term.relative : term.absolute;
     }
 
+    /// A direct term, with another derivative of its input in place of its own.
+    double direct_part(const DirectTerm& term, int order, double time) {
+        if (factor_of(term) == 0) {
+            return 0;
+        }
+        order -= run_->channels.inputs[term.input].order;
+        return factor_of(term) * (order < 0 ? integrals_[term.input].integral(order, time)
+                                            : jets_[term.input](time, order + 1)[order]);
+    }
+
     Reading read(const State<double>& state, double time) {
         const Index count = std::ssize(is_differenced_);
         Reading reading{time, zeros<double>(count), zeros<double>(count)};
@@ -194,13 +204,7 @@ private:
             for (const DirectTerm& term : run_->channels.outputs[o].directs) {
                 // A relative acceleration and the support's own cancel, so they go together.
                 const bool is_rate = term.by.order == 2 && is_differenced_[o];
-                const int order =
-                    term.by.order - run_->channels.inputs[term.input].order - (is_rate ? 1 : 0);
-                if (factor_of(term) != 0) {
-                    (is_rate ? g : f) +=
-                        factor_of(term) * (order < 0 ? integrals_[term.input].integral(order, time)
-                                                     : jets_[term.input](time, order + 1)[order]);
-                }
+                (is_rate ? g : f) += direct_part(term, term.by.order - (is_rate ? 1 : 0), time);
             }
         }
         return reading;

@@ -303,8 +303,8 @@ VibrationModel VibrationModel::with_modal_damping(const Eigen::VectorXd& ratios)
     if (ratios.size() == 0 || ratios.size() > size()) {
         detail::fail("ratios has ", ratios.size(), " entries; give 1 to ", size());
     }
-    for (Eigen::Index j = 0; j < ratios.size(); ++j) {
-        detail::require_non_negative("a damping ratio", ratios[j]);
+    for (const double ratio : ratios) {
+        detail::require_non_negative("a damping ratio", ratio);
     }
     auto copy = detail::renewed(*data_);
     copy->ratios = ratios;
