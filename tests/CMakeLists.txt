@@ -102,12 +102,13 @@ if(ROUTH_BUILD_EXAMPLES)
     routh_build_quickly(test_textbook)
     routh_test(textbook test_textbook)
     set(short_programs stepped_pulley arm)
+    list(APPEND short_programs drive_line tuned_absorber)
     if(TARGET routh::sparse)
         list(APPEND short_programs linear_mechanism)
     endif()
     # Under the sanitizers these would take minutes.
     set(long_programs textbook string_body bicycle flipping_body kapitza rattleback pulley_map
-        pendulum_chart)
+        pendulum_chart shear_building quarter_car)
     foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)
