@@ -14,7 +14,7 @@ set(ROUTH_COMPILED_OPTIONS "$<IF:$<CONFIG:Release>,-O3,-O2>;-DNDEBUG;-w" CACHE S
 set(routh_sources linear motion outputs analysis recording io text joints)
 list(APPEND routh_sources vibration_joining)
 if(TARGET routh::sparse)
-    list(PREPEND routh_sources sparse)
+    list(PREPEND routh_sources sparse sparse_modes)
 endif()
 list(APPEND routh_sources vibration_ports)
 list(APPEND routh_sources vibration_random)

@@ -9,6 +9,7 @@
 #include <routh/sparse/generalized_alpha.hpp>
 #include <routh/sparse/normal_modes.hpp>
 #include <routh/sparse/response.hpp>
+#include <routh/sparse/selected_modes.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 #include <routh/sparse/stability.hpp>
 #include <routh/sparse/vibration_model.hpp>

@@ -7,6 +7,7 @@
 #include <routh/io/read_matrices.hpp>
 #include <routh/io/read_record.hpp>
 #include <routh/linear.hpp>
+#include <routh/linear/selected_modes.hpp>
 #include <routh/vibration/campbell.hpp>
 #include <routh/vibration/covariance.hpp>
 #include <routh/vibration/density_estimate.hpp>
@@ -14,6 +15,7 @@
 #include <routh/vibration/equations.hpp>
 #include <routh/vibration/joining.hpp>
 #include <routh/vibration/modal_peaks.hpp>
+#include <routh/vibration/mode_plots.hpp>
 #include <routh/vibration/random_response.hpp>
 #include <routh/vibration/response.hpp>
 #include <routh/vibration/response_spectrum.hpp>

@@ -161,18 +161,11 @@ private:
                              [bound](const Found& mode) { return mode.square < bound; });
     }
 
-    /// K − bound · M, which may be indefinite.
-    SparseLdlt<double> factors_at(double bound, bool keeps_factor) const {
-        const Eigen::VectorXd floors =
-            epsilon<double>() * (system_->stiffness().diagonal().cwiseAbs() +
-                                 std::abs(bound) * system_->mass().diagonal());
-        return {SparseAccess::matrices(*system_).tree(),
-                system_->stiffness() - bound * system_->mass(), floors, keeps_factor};
-    }
-
     /// The number of ω² below a bound, by Sylvester's law of inertia.
     Index count_below(double bound) const {
-        return bound <= shifted_.shift ? 0 : (factors_at(bound, false).pivots.array() < 0).count();
+        return bound <= shifted_.shift
+                   ? 0
+                   : (shifted_factors(*system_, bound, false).pivots.array() < 0).count();
     }
 
     /// Moves τ to just below the lowest mode that is not yet found, of which `count` are wanted.
@@ -185,7 +178,7 @@ private:
         if (shift) {
             offset_ = std::max(*shift - shifted_.shift, 0.0);
             focused_.reset();
-            focused_ = factors_at(shifted_.shift + offset_, true);
+            focused_ = shifted_factors(*system_, shifted_.shift + offset_, true);
         }
         return shift.has_value();
     }

@@ -10,11 +10,7 @@ namespace routh {
 ROUTH_DECL NormalModes<double> normal_modes(const SparseLagrangian& system, Eigen::Index count) {
     detail::require_real_modes(system);
     detail::require_mode_count(count, (system.mass().diagonal().array() > 0).count());
-    if (count > max_mode_entries / system.size()) {
-        detail::fail(count, " modes of ", system.size(),
-                     " coordinates are too many to store; ask for ",
-                     max_mode_entries / system.size(), " or fewer");
-    }
+    detail::require_room_for_modes(count, system.size());
     detail::SparseModes modes(system, count);
     if (modes.squares.size() < count) {
         detail::fail("only ", modes.squares.size(),

@@ -6,6 +6,7 @@
 #include <routh/numerics/compensated.hpp>
 #include <routh/numerics/tolerances.hpp>
 #include <routh/sparse/detail/sparse_cholesky.hpp>
+#include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>
@@ -19,6 +20,15 @@
 #include <vector>
 
 namespace routh::detail {
+
+/// The factors of K − bound · M, which may be indefinite.
+template <class System>
+SparseLdlt<double> shifted_factors(const System& system, double bound, bool keeps_factor) {
+    const Eigen::VectorXd floors = epsilon<double>() * (system.stiffness().diagonal().cwiseAbs() +
+                                                        std::abs(bound) * system.mass().diagonal());
+    return {SparseAccess::matrices(system).tree(), system.stiffness() - bound * system.mass(),
+            floors, keeps_factor};
+}
 
 /// K − σ M, factorised at a σ just below every ω². That is a little under zero, so that a free
 /// structure needs no special case, unless K has a negative direction.

@@ -67,11 +67,11 @@ public:
             for (Index j = 0; j < front.width; ++j) {
                 const Scalar factor = own[j];
                 for (Index i = j + 1; i < front.width; ++i) {
-                    own[i] -= *column++ * factor;
+                    own[i] -= times(*column++, factor);
                 }
                 if (front.height < short_column) {
                     for (Index i = 0; i < front.height; ++i) {
-                        x[rows[i]] -= column[i] * factor;
+                        x[rows[i]] -= times(column[i], factor);
                     }
                 } else if (j == 0) {
                     below = Part(column, front.height) * factor;
@@ -90,6 +90,9 @@ public:
     /// PᵀL⁻ᵀx, or PᵀU⁻¹x.
     Vector backward(Vector x) const {
         const Scalar* const upper = values_.col(values_.cols() - 1).data();
+        constexpr std::ptrdiff_t line = 64 / sizeof(Scalar);
+        constexpr std::ptrdiff_t lead = 32 * line;
+        const Scalar* ahead = upper + values_.rows();
         Vector room(tree_->largest_front);
         for (auto front = tree_->fronts.rbegin(); front != tree_->fronts.rend(); ++front) {
             const int* const rows = tree_->rows.data() + front->first_row;
@@ -102,10 +105,16 @@ public:
             for (Index j = front->width; j-- > 0;) {
                 const Index length = size - j - 1;
                 column -= length;
+                // Each column is read upward, but their order is downward, which no processor
+                // foresees.
+                for (; ahead > upper && column - ahead < lead;
+                     ahead -= std::min(line, ahead - upper)) {
+                    Eigen::internal::prefetch(ahead - 1);
+                }
                 Scalar sum = 0;
                 if (length < short_column) {
                     for (Index i = 0; i < length; ++i) {
-                        sum += column[i] * room[j + 1 + i];
+                        sum += times(column[i], room[j + 1 + i]);
                     }
                 } else {
                     sum = Part(column, length).cwiseProduct(room.segment(j + 1, length)).sum();
@@ -130,6 +139,16 @@ private:
 
     /// Columns shorter than this use a scalar loop, which has less overhead than a vector one.
     static constexpr Index short_column = 12;
+
+    /// a b, without the test for NaN that follows each product of two `std::complex`.
+    static Scalar times(const Scalar& a, const Scalar& b) {
+        if constexpr (Eigen::NumTraits<Scalar>::IsComplex) {
+            return {a.real() * b.real() - a.imag() * b.imag(),
+                    a.real() * b.imag() + a.imag() * b.real()};
+        } else {
+            return a * b;
+        }
+    }
 
     /// The work on one triangle.
     struct Side {

@@ -19,13 +19,6 @@
 
 namespace routh::detail {
 
-inline void require_real_modes(const SparseLagrangian& system) {
-    if (!SparseAccess::matrices(system).is_symmetric()) {
-        fail("a system with gyroscopic or circulatory terms has no real normal modes; use "
-             "complex_modes, or take the modes of SparseLagrangian{mass, stiffness}");
-    }
-}
-
 /// The lowest modes of a sparse system by ascending ω², with the rigid ones at exactly 0.
 struct SparseModes {
     /// At least `count` of them, unless fewer have mass.
