@@ -1,4 +1,4 @@
-"""SciPy's side of lattice.cpp. Prints two times, then the numbers that both sides must agree on."""
+"""SciPy's side of lattice.cpp. Prints the CPU time of one task, then the numbers that both sides must agree on."""
 
 import sys
 import time
@@ -34,11 +34,59 @@ def length_after_steps(mass, stiffness, h=0.5):
     return np.linalg.norm(q)
 
 
-width, height = map(int, sys.argv[1:])
-matrices = sparse.identity(width * height, format="csr"), sparse.kronsum(chain(width), chain(height), "csr")
-times, results = [], []
-for work in tenth_square, length_after_steps:
-    start = time.perf_counter()
-    results.append(work(*matrices))
-    times.append(time.perf_counter() - start)
-print(*times, *results)
+def pole_sums(mass, damping, stiffness, rate):
+    """Of the ten modes nearest to i rate: the sums of the poles' real and imaginary parts.
+
+    eigs gets the inverse of the first-order form, for which only the n x n quadratic is factorised.
+    The velocities are scaled to the size of the displacements. At rate 0 the arithmetic is real,
+    and the conjugates come too.
+    """
+    n = mass.shape[0]
+    shift, scale = (1j * rate, rate) if rate else (0.0, 0.03)
+    factors = factorise(stiffness + shift * damping + shift**2 * mass if rate else stiffness)
+    by_position, by_velocity = (-damping - shift * mass).tocsr(), -scale * mass
+
+    def inverse(state):
+        x = factors.solve(by_position @ state[:n] + by_velocity @ state[n:])
+        return np.concatenate([x, (state[:n] + shift * x) / scale])
+
+    operator = linalg.LinearOperator((2 * n, 2 * n), inverse, dtype=type(shift))
+    poles = shift + 1 / linalg.eigs(operator, 10 if rate else 20, tol=1e-10)[0]
+    poles = poles[poles.imag > 0]
+    return poles.real.sum(), poles.imag.sum()
+
+
+def band_sums(mass, stiffness, low=0.5, high=0.5025, count=24):
+    """eigsh is told how many modes the band has, which routh has to find out."""
+    shift = (low**2 + high**2) / 2
+    inverse = linalg.LinearOperator(mass.shape, factorise(stiffness - shift * mass).solve, dtype=float)
+    squares = linalg.eigsh(stiffness, count, mass, sigma=shift, OPinv=inverse, tol=1e-10)[0]
+    return squares.sum(), count
+
+
+def lattice(width, height):
+    return sparse.kronsum(chain(width), chain(height), "csr")
+
+
+def twins(block, pattern):
+    return sparse.kron(pattern, block, "csr")
+
+
+size = 100_000
+mass, held, plane = sparse.identity(size, format="csr"), lattice(400, 250), lattice(250, 200)
+planes = twins(plane, sparse.identity(2))
+dampers = 1e-5 * mass + 5e-3 * held + sparse.diags(2e-3 * (np.arange(size) % 97 == 0))
+spin = twins(sparse.diags(np.linspace(0.002, 0.01, size // 2)) + 0.1 * plane, sparse.csr_matrix([[0.0, 1], [-1, 0]]))
+drag = 5e-3 * planes + spin
+tasks = [
+    lambda: (tenth_square(mass, held), 1),
+    lambda: (length_after_steps(mass, held), 1),
+    lambda: pole_sums(mass, dampers, held, 0),
+    lambda: pole_sums(mass, dampers, held, 0.2),
+    lambda: pole_sums(mass, drag, planes, 0),
+    lambda: pole_sums(mass, drag, planes, 0.2),
+    lambda: band_sums(mass, held),
+]
+start = time.process_time()
+results = tasks[int(sys.argv[1])]()
+print(time.process_time() - start, *results)
