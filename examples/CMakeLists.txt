@@ -18,7 +18,7 @@ foreach(name pulley_map pendulum_chart)
 endforeach()
 target_compile_options(pendulum_chart PRIVATE ${unoptimised})
 
-foreach(name shear_building quarter_car drive_line tuned_absorber)
+foreach(name shear_building quarter_car drive_line tuned_absorber jeffcott_rotor)
     add_executable(${name} vibration/${name}.cpp)
     target_link_libraries(${name} PRIVATE routh::compiled)
     routh_build_quickly(${name})
