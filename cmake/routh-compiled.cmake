@@ -11,13 +11,10 @@ set(ROUTH_COMPILED_OPTIONS "$<IF:$<CONFIG:Release>,-O3,-O2>;-DNDEBUG;-w" CACHE S
     "Flags for routh::compiled under GCC and Clang, after the project's own")
 
 # The slowest to compile come first.
-set(routh_sources linear motion outputs analysis recording io text joints)
-list(APPEND routh_sources vibration_joining)
+set(routh_sources linear motion vibration outputs analysis recording io text joints)
 if(TARGET routh::sparse)
     list(PREPEND routh_sources sparse sparse_modes)
 endif()
-list(APPEND routh_sources vibration_ports)
-list(APPEND routh_sources vibration_random)
 list(TRANSFORM routh_sources REPLACE ".+" "${routh_INCLUDE_DIR}/routh/detail/compiled/\\0.cpp")
 add_library(routh_compiled STATIC EXCLUDE_FROM_ALL ${routh_sources})
 target_link_libraries(routh_compiled PUBLIC routh::routh

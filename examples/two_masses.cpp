@@ -1,5 +1,5 @@
 #include <iostream>
-#include <routh/linear.hpp> // or <routh/routh.hpp> for everything
+#include <routh/linear.hpp> // or <routh/routh.hpp> for nonlinear models too
 
 int main() {
     routh::Assembly parts{"x1", "x2"}; // two masses hang in a chain of springs

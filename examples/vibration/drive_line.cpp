@@ -2,6 +2,7 @@
 // so their nodes have no mass. Give a file's name to get a page with the curves.
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <iostream>
 

@@ -2,6 +2,7 @@
 // and its response to unbalance. --html FILE draws the Campbell diagram.
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <cmath>
 #include <complex>

@@ -2,6 +2,7 @@
 // its tyre's force. --html FILE draws them.
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <cmath>
 #include <iomanip>

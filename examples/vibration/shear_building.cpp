@@ -2,6 +2,7 @@
 // shear, from the time history and by modal combination. --html FILE draws them.
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <cmath>
 #include <iomanip>

@@ -2,6 +2,7 @@
 // set beside his closed form. Give a file's name to get a page with the curves.
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <cmath>
 #include <iostream>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything in routh that needs only Eigen and Boost.
+// All of routh, but for what <routh/vibration.hpp> and <routh/sparse.hpp> add.
 
 #include <routh/detail/prologue.hpp>
 
@@ -20,15 +20,20 @@
 #include <routh/io/csv.hpp>
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>
+#include <routh/io/read_matrices.hpp>
 #include <routh/io/read_matrix.hpp>
+#include <routh/io/read_record.hpp>
 #include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/io/write_matrix.hpp>
 #include <routh/io/write_state_space.hpp>
 #include <routh/linear.hpp>
+#include <routh/linear/selected_modes.hpp>
 #include <routh/models/body_on_string.hpp>
 #include <routh/models/stepped_pulley.hpp>
 #include <routh/nonlinear.hpp>
-#include <routh/vibration.hpp>
+#include <routh/vibration/energy_balance.hpp>
+#include <routh/vibration/equations.hpp>
+#include <routh/vibration/mode_plots.hpp>
 
 #include <routh/detail/epilogue.hpp>

@@ -13,6 +13,7 @@
 #endif
 
 #include <routh/routh.hpp>
+#include <routh/vibration.hpp>
 
 #include <sstream>
 #include <vector>
