@@ -10,8 +10,12 @@
 #include <string>
 
 int main(int argc, char** argv) {
-    const double mass = 12, diametral = 0.06, polar = 0.1; // kg, kg m²
-    const double bending = 1600, left = 0.2, right = 0.6;  // EI in N m², and m to each bearing
+    const double mass = 12;        // kg
+    const double diametral = 0.06; // kg m²
+    const double polar = 0.1;      // kg m²
+    const double bending = 1600;   // EI, in N m²
+    const double left = 0.2;       // m from the disc to each bearing
+    const double right = 0.6;
 
     // The disc's centre, and the shaft's slopes there. The spin turns x toward y.
     routh::Assembly parts{"x", "y", "slope_x", "slope_y"};

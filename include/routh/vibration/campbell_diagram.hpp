@@ -57,8 +57,8 @@ struct CampbellOptions {
     std::vector<OrbitAxes> orbits = {};
     /// The excitations, as multiples of the speed: 1 for unbalance.
     std::vector<double> orders = {1};
-    /// How many modes to follow: those of least |s| at the first speed. By default there is one for
-    /// each coordinate of a dense system, and a sparse one is refused.
+    /// How many modes to follow: those of least |s| that oscillate just above the first speed. By
+    /// default there is one for each coordinate of a dense system, and a sparse one is refused.
     std::optional<Eigen::Index> count = {};
 };
 

@@ -39,7 +39,7 @@ EnergyBalance energy_balance(const LinearLagrangian<double, N>& system,
 }
 
 /// The same for a sparse system, whose exact motion is not known. The work is summed over the
-/// samples by the trapezoidal rule, so `error` includes that rule's, of second order in their
+/// samples by the midpoint rule, so `error` includes that rule's, of second order in their
 /// spacing. Sample every step of the method.
 template <detail::SparseLinear System>
 EnergyBalance energy_balance(const System& system, const Trajectory<double>& path) {

@@ -105,8 +105,8 @@ EnergyBalance exact_work_balance(const ListedSystem& system, const Trajectory<do
     return balance_by(system, path, work);
 }
 
-/// The mean force times the displacement, which Newmark's average acceleration method balances
-/// exactly. The mean of the forcings is taken piece by piece between their breakpoints.
+/// The mean force times the displacement, which the implicit midpoint rule balances exactly.
+/// The mean of the forcings is taken piece by piece between their breakpoints.
 ROUTH_ENGINE
 EnergyBalance sampled_work_balance(const ListedSystem& system, const Trajectory<double>& path) {
     const auto work = [&](const State<double>& start, double from, const State<double>& end,
@@ -116,10 +116,10 @@ EnergyBalance sampled_work_balance(const ListedSystem& system, const Trajectory<
                      listed_form(dq, system.circulatory, start.q);
         for (double time = from; time != to;) {
             const Segment<double> piece(time, to, system.breakpoints);
-            Column<double> ends = zeros<double>(dq.size());
-            add_listed_forcings(system, piece.inside(time), ends.data());
-            add_listed_forcings(system, piece.inside(piece.end()), ends.data());
-            sum += dot(ends, dq) / 2 * ((piece.end() - time) / (to - from));
+            const double length = piece.end() - time;
+            Column<double> middle = zeros<double>(dq.size());
+            add_listed_forcings(system, time + length / 2, middle.data());
+            sum += dot(middle, dq) * (length / (to - from));
             time = piece.end();
         }
         return sum;

@@ -4,6 +4,7 @@
 #include <routh/linear/complex_modes.hpp>
 #include <routh/vibration/detail/listed_system.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -30,7 +31,11 @@ RotorModes rotor_modes(const System& system, Index wanted) {
         for (const Nonzero& entry : found.system.mass) {
             found.available += entry.i == entry.j ? 1 : 0;
         }
-        found.modes = complex_modes(system, wanted < found.available ? wanted : found.available);
+        // Rigid and overdamped modes can make more than n, so all are found only by the dense
+        // route.
+        found.is_complete = wanted >= found.available && found.available == system.size();
+        found.modes = found.is_complete ? complex_modes(dense_system(found.system))
+                                        : complex_modes(system, std::min(wanted, found.available));
     } else if constexpr (System::size_at_compile_time == Eigen::Dynamic) {
         found.modes = complex_modes(system);
     } else {

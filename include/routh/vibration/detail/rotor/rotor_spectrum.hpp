@@ -82,8 +82,10 @@ public:
 
     /// The `earlier` branches, continued to this speed. Pairs are chosen greedily by their cost:
     /// 1 − MAC of the shape with the cluster, plus the poles' squared relative distance. Of a
-    /// partial spectrum, the modes that are left over become further branches.
-    Branches continued(const Branches& earlier) const {
+    /// partial spectrum, the modes that are left over become further branches; and since it has no
+    /// spare poles for where two real ones become a complex pair, the first `followed` branches may
+    /// share a mode there.
+    Branches continued(const Branches& earlier, std::size_t followed) const {
         std::vector<std::vector<Complex>> overlaps;
         std::vector<std::vector<double>> costs;
         std::vector<std::tuple<int, double, std::size_t, std::size_t>> pairs;
@@ -104,7 +106,9 @@ public:
         }
         std::vector<const Shape*> taken(modes_.size());
         for (const auto& [rank, key, b, k] : pairs) {
-            if (later[b].cost == lost && taken[k] == nullptr) {
+            const bool may_share = !is_complete_ && b < followed &&
+                                   (earlier[b].pole.imag() == 0 || modes_[k].pole.imag() == 0);
+            if (later[b].cost == lost && (taken[k] == nullptr || may_share)) {
                 later[b] = {modes_[k].pole, nearest_shape(k, overlaps[b], taken), costs[b][k]};
                 taken[k] = &later[b].shape;
                 for (std::size_t other = 0; other < modes_.size(); ++other) {
@@ -120,6 +124,12 @@ public:
             }
         }
         return later;
+    }
+
+    /// How many modes oscillate.
+    Index oscillating_count() const {
+        return std::count_if(modes_.begin(), modes_.end(),
+                             [](const Mode& mode) { return mode.pole.imag() > 0; });
     }
 
     /// How many modes have a larger |s| than this.
@@ -229,7 +239,9 @@ private:
         const std::vector<std::size_t> members = members_of(cluster);
         const Complex pole = modes_[cluster].pole;
         const Index count = std::ssize(members);
-        const auto shape = [&](Index a) -> Shape& { return modes_[members.data()[a]].shape; };
+        const auto shape = [&](Index a) -> Shape& {
+            return modes_[members[static_cast<std::size_t>(a)]].shape;
+        };
         double scale = 0;
         for (Index a = 0; a < count; ++a) {
             scale += form.scale(shape(a), pole);

@@ -44,7 +44,20 @@ public:
     /// the spin has split the frequencies that are repeated at rest, and are followed back.
     std::pair<Station, Station> start(double first, double above) {
         Spectrum spectrum = solved(above);
+        const auto followed = static_cast<Index>(count());
+        while (!is_whole_ && spectrum.oscillating_count() < followed + spare_modes / 2) {
+            if (wanted_ > 4 * followed + 100) {
+                fail("only ", spectrum.oscillating_count(), " of the lowest ", wanted_,
+                     " modes oscillate; ask for fewer, or make a smaller, dense model");
+            }
+            wanted_ += std::max(spare_modes, wanted_ / 2);
+            spectrum = solved(above);
+        }
         Station seed{above, spectrum.first_branches(), spectrum.form};
+        if (count() < seed.branches.size()) {
+            std::stable_partition(seed.branches.begin(), seed.branches.end(),
+                                  [](const Branch& branch) { return branch.pole.imag() > 0; });
+        }
         Station station = at(first, seed);
         if (station.form.is_empty()) {
             station.form = seed.form;
@@ -55,7 +68,7 @@ public:
     /// The station at any speed, matched to one nearby without a step between them.
     Station at(double speed, const Station& nearby) {
         Spectrum spectrum = solved(speed);
-        return {speed, spectrum.continued(nearby.branches), std::move(spectrum.form)};
+        return {speed, spectrum.continued(nearby.branches, count()), std::move(spectrum.form)};
     }
 
     /// Goes from a station to a higher speed, and passes each station on the way to `visit`.
@@ -77,7 +90,7 @@ public:
             if (next.wanted != wanted_) {
                 next = {next.speed, solved(next.speed), wanted_};
             }
-            Station trial{next.speed, next.spectrum.continued(station.branches),
+            Station trial{next.speed, next.spectrum.continued(station.branches, count()),
                           next.spectrum.form};
             const double length = trial.speed - station.speed;
             if (const std::optional<double> share = place_to_cut(station, trial);
