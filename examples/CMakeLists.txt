@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
 
 add_subdirectory(routh)
 
@@ -38,7 +39,8 @@ target_link_libraries(string_body PRIVATE routh::compiled CLI11::CLI11)
 
 if(TARGET routh::sparse)
     add_executable(linear_mechanism linear_mechanism/main.cpp)
-    target_link_libraries(linear_mechanism PRIVATE routh::compiled routh::sparse CLI11::CLI11)
+    target_link_libraries(linear_mechanism PRIVATE routh::compiled routh::sparse CLI11::CLI11
+        Threads::Threads)
 endif()
 
 # The problems are compiled as one file, so that they share their template instantiations.

@@ -3,28 +3,17 @@
 // What the program draws.
 
 #include "../description.hpp"
-#include "model.hpp"
+#include "job.hpp"
 
 #include <routh/io/plots.hpp>
-#include <routh/io/table.hpp>
 
-#include <algorithm>
-#include <complex>
-#include <cstddef>
 #include <filesystem>
 #include <string>
-#include <variant>
 
 namespace linear_mechanism {
 
-inline Eigen::VectorXd column_of(const routh::Table& table, std::size_t column) {
-    return Eigen::VectorXd::NullaryExpr(std::ssize(table.rows), [&](Eigen::Index row) {
-        return std::get<double>(table.rows[static_cast<std::size_t>(row)][column]);
-    });
-}
-
 inline routh::Plot modes_plot(const Model& model) {
-    if (model.sparse) {
+    if (model.matrices.is_symmetric || !model.dense) {
         return routh::mode_shape_plot(model.modes());
     }
     const auto poles = routh::poles(*model.dense);
@@ -51,56 +40,80 @@ inline std::string in_words(const char* symbol, const Sparse& values, const std:
                                      file_name(file));
 }
 
-/// Of the modes or the poles alone. A motion or a sweep adds to it.
-inline description::Description description_of(const Files& files, const Input& input,
-                                               const Model& model) {
+/// What the options add to the files' matrices.
+inline std::string changes_in_words(const Options& options) {
     using description::words;
-    const std::string names = input.size() == 1
-                                  ? words("one coordinate q, ", input.names[0])
-                                  : words(input.size(), " coordinates q, from ",
-                                          input.names.front(), " to ", input.names.back());
+    const auto listed = [](const char* start, const auto& items) {
+        std::string list;
+        for (const auto& item : items) {
+            list += words(list.empty() ? start : ", ", item);
+        }
+        return list.empty() ? list : list + '.';
+    };
+    std::string text = listed(" Held: ", options.held) + listed(" Supports: ", options.supports);
+    for (const Names& use : options.parts) {
+        text +=
+            words(" It includes the part in ", file_name(use[0]), " and ", file_name(use[1]), '.');
+    }
+    for (const Names& use : options.ties) {
+        text += words(" Tied: ", use[0], " = ", use.size() > 2 ? use[2] + ' ' : "", use[1], '.');
+    }
+    if (const auto [alpha, beta] = rayleigh_factors(options); alpha > 0 || beta > 0) {
+        text += words(" Rayleigh damping adds ", alpha, " M + ", beta, " K to C.");
+    }
+    text += listed(" Further damping ratios of the modes: ", options.modal_ratios);
+    text += options.loss_factor > 0 ? words(" The loss factor is ", options.loss_factor, '.') : "";
+    text += options.structural.empty()
+                ? ""
+                : words(" The structural damping is from ", file_name(options.structural), '.');
+    text += options.gyroscopic.empty()
+                ? ""
+                : words(" The gyroscopic matrix G is from ", file_name(options.gyroscopic), '.');
+    text += options.speed ? words(" The speed is ", *options.speed, " rpm.") : "";
+    return text + (options.truncate
+                       ? words(" Responses are from the lowest ", *options.truncate, " modes.")
+                       : "");
+}
+
+/// Of the modes or the poles alone. The jobs add to it.
+inline description::Description description_of(const Job& job) {
+    using description::words;
+    const Options& options = job.options;
+    const Matrices& own = job.structure.matrices;
+    const auto source = [&](const std::string& file) {
+        return file.empty() ? options.reduced : file;
+    };
+    const std::string names = own.size() == 1 ? words("one coordinate q, ", own.names[0])
+                                              : words(own.size(), " coordinates q, from ",
+                                                      own.names[0], " to ", own.names.all().back());
     return {words("A linear mechanism, M q″ + C q′ + K q = f, with the mass M, the damping C, the "
                   "stiffness K and the constant force f. It has ",
-                  names, '.'),
-            words(in_words("M", input.mass, files.mass), ", ",
-                  in_words("C", input.damping, files.damping), ", ",
-                  in_words("K", input.stiffness, files.stiffness), " and ",
-                  in_words("f", input.force.sparseView(), files.force),
+                  names, '.', changes_in_words(options)),
+            words(in_words("M", own.mass, source(options.mass)), ", ",
+                  in_words("C", own.damping, source(options.damping)), ", ",
+                  in_words("K", own.stiffness, source(options.stiffness)), " and ",
+                  in_words("f", own.force.sparseView(), source(options.force)),
                   ". The units are those of the files, with the time in s: for lengths in m they "
                   "are kg, N s/m, N/m and N."),
             "Any small disturbance.",
-            model.sparse ? "The lowest modes without damping, from K u = ω² M u."
-                         : "The poles, as the eigenvalues of the equations of first order."};
+            job.model.matrices.is_symmetric || !job.model.dense
+                ? "The lowest modes without damping, from K u = ω² M u."
+                : "The poles, as the eigenvalues of the equations of first order."};
 }
 
-/// With the first seven outputs of a motion's or a sweep's table, if there is one.
-inline routh::Page page_of(const description::Description& about, const Model& model,
-                           const routh::Table& table, bool is_sweep) {
-    routh::Page page = about.page("A linear mechanism", {modes_plot(model)});
-    if (table.columns.empty()) {
-        return page;
-    }
-    const Eigen::VectorXd x = column_of(table, 0);
-    const std::size_t stride = is_sweep ? 2 : 1;
-    const std::size_t count = std::min<std::size_t>(7, (table.columns.size() - 1) / stride);
-    routh::Plot history{"Time history", {"time", "s"}, {"coordinate"}};
-    Eigen::MatrixXcd response(x.size(), count);
-    Names names;
-    for (std::size_t j = 1; names.size() < count; j += stride) {
-        const std::string& name = table.columns[j];
-        if (is_sweep) {
-            const Eigen::ArrayXcd turns = std::complex<double>(0, 1) * column_of(table, j + 1);
-            response.col(std::ssize(names)) = column_of(table, j).array() * turns.exp();
-        } else {
-            history.curves.push_back({name, x, column_of(table, j)});
-        }
-        names.push_back(name.substr(0, name.rfind('_')));
-    }
-    if (is_sweep) {
-        page.figures.emplace_back(routh::amplitude_plot(two_pi * x, response, names));
-        page.figures.emplace_back(routh::phase_lag_plot(two_pi * x, response, names));
-    } else {
-        page.figures.emplace_back(history);
+/// Without a job, of a record alone.
+inline routh::Page page_of(const Job* job, const Findings& found) {
+    description::Description about{"Oscillators of one coordinate, on a base that moves.",
+                                   "The units are those of the record, with the time in s.", "",
+                                   ""};
+    about = job != nullptr ? description_of(*job) : about;
+    about.start = found.start.empty() ? about.start : found.start;
+    about.method += found.method;
+    routh::Page page = job != nullptr ? about.page("A linear mechanism", {modes_plot(job->model)})
+                                      : about.page("A response spectrum", {});
+    page.figures.insert(page.figures.end(), found.figures.begin(), found.figures.end());
+    for (const auto& [title, table] : found.summaries) {
+        page.figures.emplace_back(routh::Note{title, table_text(table, true)});
     }
     return page;
 }

@@ -4,6 +4,8 @@
 
 #include "model.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,17 +13,18 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 namespace linear_mechanism {
 
 /// A row for each pair of complex poles, and for each real one.
-inline void print_poles(const routh::Stability<>& report, Eigen::Index count) {
+inline void print_poles(const std::vector<std::complex<double>>& poles, Eigen::Index count) {
     std::printf("\n%5s %17s %17s %14s\n", "pole", "rad/s", "Hz", "damping ratio");
-    if (const auto zeros = std::count(report.poles.begin(), report.poles.end(), 0.0); zeros > 0) {
+    if (const auto zeros = std::count(poles.begin(), poles.end(), 0.0); zeros > 0) {
         std::printf("%5s %17d %17d  %td times, of rigid modes\n", "", 0, 0, zeros);
     }
     int row = 0;
-    for (const std::complex<double>& pole : report.poles) {
+    for (const std::complex<double>& pole : poles) {
         const double rate = std::abs(pole);
         if (pole.imag() >= 0 && rate > 0 && row < count) {
             std::printf("%5d %17.10g %17.10g %14.6g%s\n", ++row, rate, rate / two_pi,
@@ -32,11 +35,15 @@ inline void print_poles(const routh::Stability<>& report, Eigen::Index count) {
 
 template <class System>
 void print_modes(const System& system, const routh::NormalModes<double>& modes,
-                 Eigen::Index count) {
+                 const Eigen::VectorXd& modal_ratios) {
+    const Eigen::Index count = modal_ratios.size();
     const Eigen::VectorXd squares = modes.squared_angular_frequencies().head(count);
-    const bool has_ratios = system.depends_on_velocity() && squares[0] >= 0;
+    const bool has_ratios =
+        (system.depends_on_velocity() || !modal_ratios.isZero(0)) && squares[0] >= 0;
     const Eigen::VectorXd ratios =
-        has_ratios ? routh::damping_ratios(system, modes) : Eigen::VectorXd(0 * squares);
+        has_ratios
+            ? Eigen::VectorXd(routh::damping_ratios(system, modes).head(count) + modal_ratios)
+            : Eigen::VectorXd(0 * squares);
     std::printf("\n%5s %17s %17s %14s\n", "mode", "rad/s", "Hz", has_ratios ? "damping ratio" : "");
     for (Eigen::Index j = 0; j < squares.size(); ++j) {
         const double rate = std::sqrt(std::abs(squares[j]));
@@ -90,9 +97,7 @@ inline int digits_of(const Sparse& matrix) {
 /// How many modes that are not rigid may be so, in a stiffness that was written with few digits.
 inline Eigen::Index count_rounded(const Model& model, const routh::NormalModes<double>& modes,
                                   int digits) {
-    const Eigen::MatrixXd sizes =
-        (model.dense ? Eigen::MatrixXd(model.condensed->basis() * modes.shapes()) : modes.shapes())
-            .cwiseAbs();
+    const Eigen::MatrixXd sizes = model.with_massless(modes.shapes()).cwiseAbs();
     const Eigen::ArrayXd terms =
         sizes.cwiseProduct(model.sparse->stiffness().cwiseAbs() * sizes).colwise().sum();
     const Eigen::ArrayXd squares = modes.squared_angular_frequencies().cwiseAbs();
@@ -102,7 +107,7 @@ inline Eigen::Index count_rounded(const Model& model, const routh::NormalModes<d
 /// Rounding takes a free structure's rigid modes off zero, to either side, and can hide the lowest
 /// mode of one that is held.
 inline std::string rounding_warning(const Model& model) {
-    if (!model.sparse || (model.dense && model.dense->size() == 0)) {
+    if (!model.matrices.is_symmetric || (model.dense && model.dense->size() == 0)) {
         return "";
     }
     const routh::NormalModes<double>& modes = model.dense ? model.dense_modes() : model.modes();
@@ -142,23 +147,20 @@ inline void warn_of_rounding(const Model& model, bool has_report) {
 }
 
 /// `damping_ratios` is exact only if C w is a multiple of M w.
-inline void warn_of_coupling(const routh::SparseLagrangian& system, const Eigen::MatrixXd& shapes) {
+inline bool couples_modes(const routh::SparseLagrangian& system, const Eigen::MatrixXd& shapes) {
     const Eigen::MatrixXd drags = system.damping() * shapes;
     const Eigen::VectorXd own = shapes.cwiseProduct(drags).colwise().sum();
     const Eigen::MatrixXd rest = drags - system.mass() * shapes * own.asDiagonal();
-    if (rest.norm() >
-        1e-4 * drags.norm() + 1e-13 * (system.damping().cwiseAbs() * shapes.cwiseAbs()).norm()) {
-        std::printf(
-            "Warning: the damping couples the modes. These are the undamped ones, and their\n"
-            "ratios are estimates, which hold only while all are small.\n");
-    }
+    return rest.norm() >
+           1e-4 * drags.norm() + 1e-13 * (system.damping().cwiseAbs() * shapes.cwiseAbs()).norm();
 }
 
 inline void print_verdict(const routh::Stability<>& report) {
     std::printf("Stability: %s; %s\n", to_string(report.verdict).c_str(), report.reason.c_str());
 }
 
-inline void print_dense(const Model& model, const Input& input, Eigen::Index count) {
+inline void print_dense(const Model& model, Eigen::Index count) {
+    const Matrices& input = model.matrices;
     const routh::LinearLagrangian<double>& system = *model.dense;
     std::printf("%td coordinates, dense", input.size());
     if (system.size() < input.size()) {
@@ -166,26 +168,39 @@ inline void print_dense(const Model& model, const Input& input, Eigen::Index cou
     }
     std::printf("\n");
     const routh::Stability<> report = [&] {
-        const Progress progress("Finding the modes");
+        const Progress progress("finding the modes");
         return routh::stability(system);
     }();
-    if (model.sparse && !system.depends_on_velocity() && system.size() > 0) {
-        print_modes(system, model.dense_modes(), std::min(count, system.size()));
+    if (input.is_symmetric && !system.depends_on_velocity() && system.size() > 0) {
+        print_modes(system, model.dense_modes(),
+                    Eigen::VectorXd::Zero(std::min(count, system.size())));
     } else {
-        print_poles(report, count);
+        print_poles(report.poles, count);
     }
-    const Eigen::MatrixXd cyclic = routh::symmetries(system);
-    print_cyclic(model.condensed ? Eigen::MatrixXd(model.condensed->basis() * cyclic) : cyclic,
-                 input.names);
+    print_cyclic(model.with_massless(routh::symmetries(system)), input.names.all());
     print_verdict(report);
 }
 
-inline void print_sparse(const Model& model) {
+inline void print_sparse(const Model& model, const Options& options) {
     const routh::SparseLagrangian& system = *model.sparse;
     std::printf("%td coordinates, sparse\n", system.size());
     const routh::NormalModes<double>& modes = model.modes();
-    print_modes(system, modes, modes.shapes().cols());
-    warn_of_coupling(system, modes.shapes());
+    if (model.matrices.is_symmetric) {
+        print_modes(system, modes, modal_ratios(options, modes.shapes().cols()));
+        if (couples_modes(system, modes.shapes())) {
+            std::printf(
+                "Warning: the damping couples the modes. These are the undamped ones, and their\n"
+                "ratios are estimates, which hold only while all are small.\n");
+        }
+    } else {
+        const Progress progress("finding the damped modes");
+        std::vector<std::complex<double>> poles;
+        for (const routh::ComplexMode<double>& mode :
+             routh::complex_modes(system, model.mode_count())) {
+            poles.push_back(mode.pole);
+        }
+        print_poles(poles, model.mode_count());
+    }
     // The cyclic directions are the rigid modes that no damper or force acts on.
     const Eigen::VectorXd squares = modes.squared_angular_frequencies();
     const auto rigid = routh::project(
@@ -200,11 +215,33 @@ inline void print_sparse(const Model& model) {
     }
     try {
         print_verdict([&] {
-            const Progress progress("Judging the stability");
+            const Progress progress("judging the stability");
             return routh::stability(system);
         }());
     } catch (const routh::Error& error) {
         std::printf("Stability: undecided; %s\n", error.what());
+    }
+    if (!options.modal_ratios.empty()) {
+        std::printf("That verdict leaves out the modal damping\n");
+    }
+}
+
+/// What the report would have warned of, where a table has taken its place.
+inline void warn_without_report(const Model& model) {
+    try {
+        const Progress progress("judging the stability");
+        if (!model.dense && model.matrices.is_symmetric &&
+            couples_modes(*model.sparse, model.modes().shapes())) {
+            note("Warning: the damping couples the modes, so the undamped ones only estimate its "
+                 "ratios; --damped has them.");
+        }
+        const routh::Stability<> report =
+            model.dense ? routh::stability(*model.dense) : routh::stability(*model.sparse);
+        if (report.verdict == routh::Verdict::unstable) {
+            note("Warning: the mechanism is unstable; " + report.reason);
+        }
+    } catch (const routh::Error& error) {
+        note(std::string("Warning: the stability could not be judged: ") + error.what());
     }
 }
 

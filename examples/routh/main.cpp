@@ -118,7 +118,7 @@ void deliver(const Job& job, const Report& report) {
 void run(const std::string& command, const Request& request) {
     check_destinations(request);
     ModelSource source(request);
-    Progress progress(command);
+    Progress progress("routh", command);
     const Model model = source.model();
     for (const std::string& warning : model.warnings) {
         warn(warning);

@@ -66,3 +66,88 @@ expect(prints "damping couples the modes"
     --mass chain_mass.mtx --stiffness chain_stiffness.mtx --damping dashpot.mtx --modes 2)
 expect(draws "Mode shapes.*Frequency response.*roof" ${building} --sweep 0 4 --input roof)
 expect(draws "Time history.*=a" --mass named.csv --stiffness named.csv --simulate 1)
+expect(warns "mechanism is unstable" --mass named.csv --stiffness follower.csv --sweep 1 2 --input b --csv -)
+expect(warns "damping couples the modes" --mass chain_mass.mtx --stiffness chain_stiffness.mtx
+    --damping dashpot.mtx --modes 2 --sweep 1 2 --points 2 --input q0 --output q0 --csv -)
+
+# Exports. A bar that is fixed at one end has ω = √(100/4).
+file(WRITE bar_stiffness.mtx "1,1, 1,1,  1.000000000000000e+36\n2,1, 1,1, -1.000000000000000e+02\n"
+    "2,1, 2,1,  1.000000000000000e+02\n")
+file(WRITE bar_mass.mtx "1,1, 1,1,  2.000000000000000e+00\n2,1, 1,1,  1.000000000000000e+00\n"
+    "2,1, 2,1,  4.000000000000000e+00\n")
+set(bar --mass bar_mass.mtx --stiffness bar_stiffness.mtx)
+# Γ = (4 + 1)/√4 with the mass that couples to the fixed end, of a whole mass of 8.
+expect(warns " 0.79577472 +2.5 +6.25 +0.78125 " ${bar} --base *.1 --participation -)
+# At rest the base carries the whole mass.
+expect(prints "\n0,(8|8.0000000[0-9]*|7.9999999[0-9]*),0\n" ${bar} --sweep 0 0 --points 2 --input "base''" --output base.reaction --csv -)
+file(WRITE either.txt "1 1 2\n2 2 2\n")
+expect(refuses "say which by --layout either.txt triangle or" --mass either.txt --stiffness named.csv)
+expect(prints "1 +0.7071067812 " --mass either.txt --stiffness named.csv --layout either.txt triangle)
+
+# Motions, against scipy.signal.lsim and solve_ivp.
+set(quake --modal-damping 0.05 --base-record ${samples}/pulse.AT2)
+set(second --simulate 1 --step 0.5 --csv -)
+expect(prints "^t,drift,roof'',base.reaction\n.*\n1,-0.00026538[67][0-9]*,0.0250837006[0-9]*,-11.48682096"
+    ${building} ${quake} ${second} --output drift=roof-first "roof''" base.reaction)
+expect(warns "is in g, and is multiplied by 9.80665.*Peaks" ${building} ${quake} ${second})
+expect(prints "^t,energy,work,error\n.*\n1,0.02243606[0-9]*,0.02243606" ${building} ${quake} --simulate 1 --step 1 --energy -)
+expect(prints "^t,first',roof'\n0,0,0.[12].*\n1,-0.00783214[0-9]*,-0.05929238" ${building} --rayleigh 0.5 0.001 ${second}
+    --harmonic roof 10 1.2 0.3 --start first=0.01 --start-velocity roof=0.2 --quantity velocity)
+set(car --mass ${samples}/car_mass.csv --stiffness ${samples}/car_stiffness.csv
+    --damping ${samples}/car_damping.csv --support road)
+file(WRITE bump.txt "A bump\n0 0\n0.1 0.05\n0.2 0\n")
+expect(prints "\n1,0.005376557[0-9]*,0.000573894" ${car} --record road bump.txt ${second} --output body wheel)
+file(WRITE samples.txt "0\n1\n0\n")
+expect(refuses "give their spacing by --record-step" ${building} --record roof samples.txt ${second})
+expect(refuses "not understood from .first. on" ${building} --output x=roof*first ${second})
+expect(refuses "no motion in time" ${building} --loss-factor 0.1 ${second})
+expect(refuses "takes INPUT AMPLITUDE HZ" ${building} --harmonic roof 1 ${second})
+
+# A reduced model: one mode and the base's static correction span both storeys.
+file(REMOVE_RECURSE small)
+expect(prints "Wrote small/basis.csv" ${building} --base *=1 --reduce small --modes 1)
+expect(prints "\n1,-0.00026538[67][0-9]*,0.0250837006" --reduced small ${quake} ${second} --output drift=roof-first "roof''")
+expect(refuses "would overwrite" --reduced small --reduce small)
+
+# With unit matrices, the accelerance at ω = 2π is ω²/|1 + i − ω²|.
+expect(prints "^frequency_hz,b''_amplitude,b''_phase_rad\n1,1.02564229" --mass named.csv --stiffness named.csv
+    --loss-factor 1 --sweep 1 2 --points 2 --input b --output b --quantity accelerance --csv -)
+
+# Random vibration, against scipy.integrate.quad_vec. The travel's variance is G (300 + 40)/(4 · 1500).
+set(ride --output "body''" travel=body-wheel)
+expect(prints_and_draws "body'' +0.9243033.*travel +0.00666294.*road.reaction +495.109.*<svg.*Root mean squares"
+    ${car} --psd road ${samples}/car_road.csv ${ride} road.reaction)
+expect(prints "\ntravel,-0.00302222[0-9]*,4.53333333[0-9]*e-05" ${car} --white-noise "road'" 8e-4 ${ride} --covariance -)
+
+# Spectra: lsim on a fine grid, and Der Kiureghian's formula on scipy.linalg.eigh's modes.
+expect(prints "\n0.5,0.00064679[0-9]*,.*\n1,0.00069863"
+    --base-record ${samples}/pulse.AT2 --response-spectrum 0.05 --periods 0.5 1 --csv -)
+file(WRITE design.csv "T (s),Sa (g)\n0,0.5\n2,0.5\n")
+set(peaks ${building} --peaks --design-spectrum design.csv --output drift=roof-first --csv -)
+expect(prints "\ndrift,0.06898483[0-9]*,0.06934348[0-9]*,0.08492808" ${peaks} --modal-damping 0.05)
+expect(refuses "give --modal-damping" ${peaks})
+
+# A rotor whirls in step with its spin at the frequencies of a disc of the inertia Jd ∓ Jp.
+set(rotor --mass ${samples}/rotor_mass.csv --stiffness ${samples}/rotor_stiffness.csv
+    --gyroscopic ${samples}/rotor_gyroscopic.csv)
+expect(prints_and_draws "162.1826[0-9]* +1 +1 +backward.*177.1743[0-9]* +1 +2 +forward.*871.988.*Campbell"
+    ${rotor} --campbell 0 12000 --points 3 --orbit x y)
+# From scipy.linalg.solve on the same disc.
+expect(prints "\n50,1.5305445[0-9]*e-05" ${rotor} --rayleigh 5 0 --unbalance 1e-4 x y --sweep 10 50 --points 2 --output x --csv -)
+
+# The chain has ω = 2 sin(kπ/1000), and with C = 0.001 M each pole has the real part −0.0005.
+set(chain --mass chain_mass.mtx --stiffness chain_stiffness.mtx --modes 2)
+expect(prints "^mode,rad_per_s,frequency_hz\n1,0.01884927[0-9]*,[^\n]*\n$" ${chain} --band 0.0025 0.0035 --csv -)
+expect(warns "1 +-0.0005 .*2 +-0.0005 " ${chain} --rayleigh 0.001 0 --damped --near 0.01 --csv -)
+expect(prints "^coordinate,mode1,mode2\nfirst,0.01027922[0-9]*,-?0.01985793" ${building} --shapes -)
+
+# Tied as 1 : −2, the building has the mass 6000 and the stiffness 1,200,000.
+expect(prints "1 +14.14213562.*6000.first'' . 1200000.first = 0" ${building} --tie roof first -2 --equations)
+expect(prints "1 +10 " ${building} --hold first)
+# Two trains that are coupled end to end have ω = 0, √50 and 10.
+expect(prints "rigid\n +2 +7.071067812 .*\n +3 +10 " ${train}
+    --join ${samples}/train_mass.mtx ${samples}/train_stiffness.mtx --tie part1.q0 part0.q2)
+
+# A label stays text in a table and on a page.
+expect(prints "^t,\"'@x\"\n" ${building} ${second} --output @x=roof)
+expect(draws "&#60.b&#62." ${building} ${quake} --simulate 0.1 --step 0.1 --output "<b>=roof")

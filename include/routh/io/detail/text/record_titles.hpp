@@ -41,8 +41,10 @@ public:
         if (bracketed_.size() == width) {
             return bracketed_[column];
         }
-        const bool is_g = width <= 2 && !bracketed_.empty() && bracketed_.back() == "g";
-        return stated_.empty() && is_g ? "g" : stated_;
+        // Brackets that do not go with the columns may hold anything, so only g and g²/Hz count.
+        const std::string last = bracketed_.empty() || width > 2 ? "" : bracketed_.back();
+        const bool is_g = last == "g" || (last.starts_with('g') && last.ends_with("/hz"));
+        return stated_.empty() && is_g ? last : stated_;
     }
 
     /// What turns the first column into seconds.

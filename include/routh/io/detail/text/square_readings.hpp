@@ -191,7 +191,7 @@ private:
     /// The lines "0,5" and "1,5" are two numbers, or two rows with their numbers.
     void require_no_decimal_commas(TextFile& file, Index rows) const {
         file.rewind();
-        const std::string_view all = file.text_from(file.next().value().text.data());
+        const std::string_view all = file.text_from(&file.next().value().text.front());
         if (layout_ == MatrixLayout::automatic &&
             all.find_first_of(".;\t") == std::string_view::npos &&
             std::count(all.begin(), all.end(), ',') >= rows) {
