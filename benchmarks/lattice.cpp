@@ -97,6 +97,22 @@ Matrices spinning(int width, int height) {
             twins(polar, Eigen::Matrix2d{{0, 1}, {-1, 0}})};
 }
 
+/// The lattice without the springs at its edges.
+Matrices unsupported(int width, int height) {
+    Matrices given = undamped(width, height);
+    given.stiffness -= diagonal(given.stiffness * Eigen::VectorXd::Ones(given.mass.rows()));
+    given.damping = 5e-3 * given.stiffness;
+    return given;
+}
+
+/// All the masses in one row. Its solves cost little, so the rest of the search shows.
+Matrices chain(int width, int height) {
+    Matrices given = undamped(width * height, 1);
+    given.stiffness -= 2 * given.mass;
+    given.damping = 1e-6 * given.mass + 5e-3 * given.stiffness;
+    return given;
+}
+
 Results tenth_square(const routh::SparseLagrangian& system) {
     return {routh::normal_modes(system, 10).squared_angular_frequencies()[9], 1};
 }
@@ -139,13 +155,15 @@ struct Task {
 };
 
 /// In the order of lattice.py.
-constexpr std::array<Task, 7> tasks{{{"ten modes", undamped, tenth_square},
+constexpr std::array<Task, 9> tasks{{{"ten modes", undamped, tenth_square},
                                      {"100 steps", undamped, length_after_steps},
                                      {"ten damped modes", damped, lowest_poles},
                                      {"ten damped modes near 0.2", damped, inner_poles},
                                      {"ten gyroscopic modes", spinning, lowest_poles},
                                      {"ten gyroscopic modes near 0.2", spinning, inner_poles},
-                                     {"the modes from 0.5 to 0.5025", undamped, band_sums}}};
+                                     {"the modes from 0.5 to 0.5025", undamped, band_sums},
+                                     {"ten damped modes, free", unsupported, lowest_poles},
+                                     {"ten damped modes of a chain", chain, lowest_poles}}};
 
 struct Run {
     double seconds;

@@ -34,16 +34,15 @@ def length_after_steps(mass, stiffness, h=0.5):
     return np.linalg.norm(q)
 
 
-def pole_sums(mass, damping, stiffness, rate):
-    """Of the ten modes nearest to i rate: the sums of the poles' real and imaginary parts.
+def pole_sums(mass, damping, stiffness, shift, scale, count):
+    """Of the poles nearest to the shift, those with Im s > 0: the sums of their real and imaginary parts.
 
     eigs gets the inverse of the first-order form, for which only the n x n quadratic is factorised.
-    The velocities are scaled to the size of the displacements. At rate 0 the arithmetic is real,
+    The velocities are scaled to the size of the displacements. At a real shift the arithmetic is real,
     and the conjugates come too.
     """
     n = mass.shape[0]
-    shift, scale = (1j * rate, rate) if rate else (0.0, 0.03)
-    factors = factorise(stiffness + shift * damping + shift**2 * mass if rate else stiffness)
+    factors = factorise(stiffness + shift * damping + shift**2 * mass if shift else stiffness)
     by_position, by_velocity = (-damping - shift * mass).tocsr(), -scale * mass
 
     def inverse(state):
@@ -51,8 +50,8 @@ def pole_sums(mass, damping, stiffness, rate):
         return np.concatenate([x, (state[:n] + shift * x) / scale])
 
     operator = linalg.LinearOperator((2 * n, 2 * n), inverse, dtype=type(shift))
-    poles = shift + 1 / linalg.eigs(operator, 10 if rate else 20, tol=1e-10)[0]
-    poles = poles[poles.imag > 0]
+    poles = shift + 1 / linalg.eigs(operator, count, tol=1e-10)[0]
+    poles = poles[poles.imag > 1e-6]  # rounding splits a rigid mode's double pole
     return poles.real.sum(), poles.imag.sum()
 
 
@@ -78,14 +77,18 @@ planes = twins(plane, sparse.identity(2))
 dampers = 1e-5 * mass + 5e-3 * held + sparse.diags(2e-3 * (np.arange(size) % 97 == 0))
 spin = twins(sparse.diags(np.linspace(0.002, 0.01, size // 2)) + 0.1 * plane, sparse.csr_matrix([[0.0, 1], [-1, 0]]))
 drag = 5e-3 * planes + spin
+free = held - sparse.diags(held @ np.ones(size))
+line = chain(size).tocsr()
 tasks = [
     lambda: (tenth_square(mass, held), 1),
     lambda: (length_after_steps(mass, held), 1),
-    lambda: pole_sums(mass, dampers, held, 0),
-    lambda: pole_sums(mass, dampers, held, 0.2),
-    lambda: pole_sums(mass, drag, planes, 0),
-    lambda: pole_sums(mass, drag, planes, 0.2),
+    lambda: pole_sums(mass, dampers, held, 0.0, 0.03, 20),
+    lambda: pole_sums(mass, dampers, held, 0.2j, 0.2, 10),
+    lambda: pole_sums(mass, drag, planes, 0.0, 0.03, 20),
+    lambda: pole_sums(mass, drag, planes, 0.2j, 0.2, 10),
     lambda: band_sums(mass, held),
+    lambda: pole_sums(mass, 5e-3 * free, free, 1e-3, 0.03, 20),
+    lambda: pole_sums(mass, 1e-6 * mass + 5e-3 * line, line, 0.0, 2e-4, 20),
 ]
 start = time.process_time()
 results = tasks[int(sys.argv[1])]()

@@ -149,6 +149,12 @@ TEST_CASE("a massless coordinate with a damper adds a real pole") {
                    {{0, std::sqrt(0.2)}}) < 1e-13);
 }
 
+TEST_CASE("a strong damper on one free body does not hide a weak one on another") {
+    const Matrix springs{{1, -1, 0}, {-1, 1, 0}, {0, 0, 0}};
+    const Large bodies = Large(unit_matrix(3), springs).with_damping(diagonal({1e-7, 1e-7, 1e9}));
+    CHECK(pole_gap(routh::complex_modes(bodies, 3), {0, 0, -1e-7}) < 1e-8);
+}
+
 TEST_CASE("a fine beam keeps its digits, and declared rigid modes are exact") {
     const Beam fine(300, Beam::free);
     const Vector squares = column({0, 0, first_free * first_free});

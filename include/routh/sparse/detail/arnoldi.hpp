@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <functional>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -97,13 +99,11 @@ private:
         // against the last two columns takes most, and one over them all is then enough.
         for (Index pass = count > 2 ? 0 : 1; pass < 5; ++pass) {
             const Index first = pass == 0 ? count - 2 : 0;
-            const auto others = basis_.middleCols(first, count - first);
             weigh_(values, weighed_.data());
             const double before = std::real(x.dot(weighed_));
             whole = std::max(whole, before);
-            const Vector taken = others.adjoint() * weighed_;
-            x.noalias() -= others * taken;
-            Column(parts + first, count - first) += taken;
+            const Vector taken = basis_.middleCols(first, count - first).adjoint() * weighed_;
+            subtract(first, taken, rounding<double>() * std::sqrt(std::abs(before)), x, parts);
             const double after = before - taken.squaredNorm();
             if (pass > 0 && after > before / 2) {
                 if (after <= rounding<double>() * rounding<double>() * whole) {
@@ -115,6 +115,30 @@ private:
         }
         x.setZero();
         return 0;
+    }
+
+    /// Takes from x the columns from `first` on, times those `amounts` that exceed `least`, and
+    /// adds those to `parts`. The last come first, as they are still in the cache, and four at a
+    /// time, which keeps up with the memory better than the general product.
+    void subtract(Index first, const Vector& amounts, double least, Column& x,
+                  Scalar* parts) const {
+        std::vector<Index> due;
+        for (Index j = amounts.size(); j-- > 0;) {
+            if (!(std::abs(amounts[j]) <= least)) {
+                due.push_back(j);
+                parts[first + j] += amounts[j];
+            }
+        }
+        const auto term = [&](std::size_t k) {
+            return basis_.col(first + due[k]) * amounts[due[k]];
+        };
+        std::size_t k = 0;
+        for (; k + 4 <= due.size(); k += 4) {
+            x -= term(k) + term(k + 1) + term(k + 2) + term(k + 3);
+        }
+        for (; k < due.size(); ++k) {
+            x -= term(k);
+        }
     }
 
     Product apply_;

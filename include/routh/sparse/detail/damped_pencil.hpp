@@ -4,6 +4,7 @@
 #include <routh/numerics/compensated.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/tolerances.hpp>
+#include <routh/sparse/detail/clear_rigid_modes.hpp>
 #include <routh/sparse/detail/ordered_schur.hpp>
 #include <routh/sparse/detail/shifted_solve.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
@@ -146,22 +147,39 @@ private:
         return x.dot(springs_ * x) > 10 * rounding<double>();
     }
 
-    void prepare_free_or_unstable() {
+    /// Sets the rigid modes, and makes the metric definite. Returns the size of N on the rigid
+    /// modes of K.
+    double find_rigid() {
         factor_ = {};
-        const double lift = -4 * ShiftedStiffness(system).shift;
-        rigid = Structure<SparseLagrangian>::free_shapes(system);
+        const ShiftedStiffness shifted(system);
+        if (!matrices.rigid_count && system.circulatory().nonZeros() == 0) {
+            if (std::optional<Matrix> clear = clear_rigid_modes<Matrix>(system, shifted)) {
+                rigid = std::move(*clear);
+                springs_ -= shifted.shift * system.mass();
+                factor_ = shifted.factor;
+                return 0;
+            }
+        }
+        using Modes = Structure<SparseLagrangian>;
+        rigid = Modes::free_shapes(system);
+        const double circulation =
+            on_shapes(system.circulatory(), Modes::rigid_shapes(system)).norm();
+        // The shift itself may leave a diverging mode with next to no energy.
+        springs_ += (circulation - 4 * shifted.shift) * system.mass();
+        factor_ = matrices.factorise(springs_).value_or(shifted.factor);
+        return circulation;
+    }
+
+    void prepare_free_or_unstable() {
+        const double circulation = find_rigid();
         momenta_ = system.mass() * rigid;
         leftover_ = product(transposed(rigid), compensated_product(system.stiffness(), rigid));
-        const Matrix& unsprung = Structure<SparseLagrangian>::rigid_shapes(system);
-        const double circulation = on_shapes(system.circulatory(), unsprung).norm();
         const Matrix damping = on_shapes(*matrices.velocity_terms, rigid);
         double typical = ShiftedStiffness::typical_square(system);
         if (system.stiffness().nonZeros() == 0 && circulation + damping.norm() > 0) {
             typical = circulation + damping.squaredNorm();
         }
-        find_conserved(damping, typical);
-        springs_ += (lift + circulation) * system.mass();
-        factor_ = matrices.factorise(springs_).value();
+        find_conserved(typical);
         // The shift must outweigh the stiffness that rounding has left to the rigid modes.
         least_shift_ = std::sqrt(
             std::max({1e-12 * typical, 100 * leftover_.norm(), 1e-4 * lowest_flexible_square()}));
@@ -187,20 +205,24 @@ private:
         return square < 1e6 * ShiftedStiffness::typical_square(system) ? square : 0;
     }
 
-    /// The momentum zᵀ(M v + D q) is conserved for each rigid z with zᵀD Z = 0. `damping` is ZᵀD Z.
-    void find_conserved(const Matrix& damping, double typical) {
-        const Index count = rigid.cols();
-        const Matrix sizes = absolute(rigid);
+    /// The momentum zᵀ(M v + D q) is conserved for each rigid z with zᵀD Z = 0. The damped ones are
+    /// taken out in rounds, so that a strong damper does not hide a weak one on another body.
+    void find_conserved(double typical) {
         // C = β K is as far from vanishing on a declared rigid mode as K is.
-        const double springs = on_shapes(system.stiffness().cwiseAbs(), sizes).norm();
+        const double springs = on_shapes(system.stiffness().cwiseAbs(), absolute(rigid)).norm();
         const double level =
             rounding<double>() + (springs > 0 ? 2 * leftover_.norm() / springs : 0);
-        const double noise =
-            std::max({level * on_shapes(drag_.cwiseAbs(), sizes).norm(),
-                      tolerance::solved * damping.norm(), tolerance::solved * std::sqrt(typical)});
-        const Matrix range = spanning_columns(damping, count, noise);
-        const Matrix rest = identity<Number>(count) - product(range, transposed(range));
-        drifts_ = product(rigid, spanning_columns(rest, count - range.cols(), 0));
+        drifts_ = rigid;
+        for (Index count = -1; count != drifts_.cols();) {
+            count = drifts_.cols();
+            const Matrix damping = on_shapes(*matrices.velocity_terms, drifts_);
+            const double noise = std::max(
+                {level * on_shapes(drag_.cwiseAbs(), absolute(drifts_)).norm(),
+                 tolerance::solved * damping.norm(), tolerance::solved * std::sqrt(typical)});
+            const Matrix range = spanning_columns(damping, count, noise);
+            const Matrix rest = identity<Number>(count) - product(range, transposed(range));
+            drifts_ = product(drifts_, spanning_columns(rest, count - range.cols(), 0));
+        }
         drift_momenta_ = system.mass() * drifts_;
         drift_drags_ = drag_ * drifts_;
     }

@@ -73,7 +73,7 @@ public:
     /// `noise` has about an equal share of every eigenvector.
     KrylovOutcome run(const Vector& noise, const KrylovGoal& goal) {
         constexpr int most_restarts = 100;
-        constexpr Index least_look = 12;
+        constexpr Index least_look = 8;
         const Index capacity = std::max<Index>(2 * goal.count + 4, 24);
         const double gain = arnoldi_.start(noise, capacity);
         if (gain == 0) {

@@ -76,22 +76,36 @@ private:
         return result;
     }
 
-    /// wᴴA w for a symmetric A, in twice the precision if its terms cancel far.
-    static Number quotient(const Sparse& matrix, const Sizes& diagonal, const Shape& w) {
-        const Number plain = w.dot(times(matrix, w)).real();
-        if (1e5 * std::abs(plain) >= w.cwiseAbs2().dot(diagonal)) {
-            return plain;
-        }
-        Number sum = 0;
-        for (const Sizes& part : {Sizes(w.real()), Sizes(w.imag())}) {
-            sum += compensated_dot(Sizes(compensated_product(matrix, part)), part);
+    /// wᴴAᵀw.
+    static Complex quotient(const Sparse& matrix, const Shape& w) {
+        Complex sum = 0;
+        for (Index j = 0; j < matrix.cols(); ++j) {
+            Complex force = 0;
+            for (Sparse::InnerIterator entry(matrix, j); entry; ++entry) {
+                force += entry.value() * w[entry.index()];
+            }
+            sum += std::conj(w[j]) * force;
         }
         return sum;
     }
 
-    /// wᴴA w for a skew A.
-    static Complex skew_quotient(const Sparse& matrix, const Shape& w) {
-        return {0, matrix.nonZeros() == 0 ? 0 : -w.dot(times(matrix, w)).imag()};
+    /// wᴴK w, in twice the precision if its terms cancel far.
+    Number strain(const Shape& w) const {
+        const Number plain = quotient(system_->stiffness(), w).real();
+        if (1e5 * std::abs(plain) >= w.cwiseAbs2().dot(springs_)) {
+            return plain;
+        }
+        Number sum = 0;
+        for (Index j = 0; j < w.size(); ++j) {
+            CompensatedSum<Number> real;
+            CompensatedSum<Number> imaginary;
+            for (Sparse::InnerIterator entry(system_->stiffness(), j); entry; ++entry) {
+                real.add_product(entry.value(), w[entry.index()].real());
+                imaginary.add_product(entry.value(), w[entry.index()].imag());
+            }
+            sum += real.value() * w[j].real() + imaginary.value() * w[j].imag();
+        }
+        return sum;
     }
 
     Shape flexible_part(const Shape& w) const { return w - pencil_->rigid_part(w); }
@@ -99,11 +113,10 @@ private:
     /// The root of wᴴQ(s) w = 0 that is nearest to the estimate: Rayleigh's functional. Its real
     /// part is exactly 0 if the energy is conserved, and keeps its digits under light damping.
     Complex refined(const Complex& estimate, const Shape& w) const {
-        const Number m = quotient(system_->mass(), masses_, w);
-        const Complex d =
-            quotient(system_->damping(), dampers_, w) + skew_quotient(system_->gyroscopic(), w);
-        const Complex k = quotient(system_->stiffness(), springs_, flexible_part(w)) +
-                          skew_quotient(system_->circulatory(), w);
+        const Number m = quotient(system_->mass(), w).real();
+        const Complex d(quotient(system_->damping(), w).real(),
+                        -quotient(system_->gyroscopic(), w).imag());
+        const Complex k(strain(flexible_part(w)), -quotient(system_->circulatory(), w).imag());
         const Complex root = std::sqrt(d * d - 4 * m * k);
         const Complex larger = -(d + (std::real(std::conj(d) * root) < 0 ? -root : root)) / 2.0;
         Complex pole = k / larger;
@@ -120,14 +133,14 @@ private:
     void separate(std::vector<Mode>& modes, std::size_t j) const {
         Mode& mode = modes[j];
         const Number square = std::norm(mode.pole);
-        const Number mass = mode.shape.dot(times(system_->mass(), mode.shape)).real();
+        const Number mass = quotient(system_->mass(), mode.shape).real();
         const Sizes sizes = mode.shape.cwiseAbs2();
         const bool has_mass =
             square == 0 ||
             mass > rounding<Number>() * (sizes.dot(masses_) + sizes.dot(springs_) / typical_);
         const Sparse& metric = has_mass ? system_->mass() : pencil_->springs();
         const auto length_of = [&metric](const Shape& w) {
-            return std::sqrt(std::abs(w.dot(times(metric, w))));
+            return std::sqrt(std::abs(quotient(metric, w).real()));
         };
         Shape own = mode.shape;
         for (std::size_t i = j; i-- > 0 && std::norm(modes[i].pole) >= square * (1 - 4e-9);) {

@@ -33,10 +33,17 @@ Vector uniform_noise(Index size, Index seed) {
 /// Writes Aᵀx, for a real A and a real or complex x.
 template <class Scalar>
 void transposed_product(const Sparse& matrix, const Scalar* x, Scalar* result) {
+    const int* const starts = matrix.outerIndexPtr();
+    const int* const rows = matrix.innerIndexPtr();
+    const double* const values = matrix.valuePtr();
+    const int* const counts = matrix.innerNonZeroPtr();
     for (Index j = 0; j < matrix.cols(); ++j) {
-        Scalar sum = 0;
-        for (Sparse::InnerIterator entry(matrix, j); entry; ++entry) {
-            sum += entry.value() * x[entry.index()];
+        const int first = starts[j];
+        const int end = counts != nullptr ? first + counts[j] : starts[j + 1];
+        // The first entry is apart, because that of a lumped mass is the only one.
+        Scalar sum = first < end ? values[first] * x[rows[first]] : Scalar(0);
+        for (int k = first + 1; k < end; ++k) {
+            sum += values[k] * x[rows[k]];
         }
         result[j] = sum;
     }
