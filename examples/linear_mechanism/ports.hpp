@@ -97,7 +97,6 @@ public:
             const Eigen::Index count =
                 std::min<Eigen::Index>(options.truncate.value_or(held.mode_count()),
                                        held.dense ? held.dense->size() : held.massive_count());
-            warn_of_massless_loads();
             if (!options.truncate) {
                 note("Modal damping of a sparse system keeps the lowest " + std::to_string(count) +
                      " modes; give another number by --truncate.");
@@ -162,18 +161,6 @@ private:
         }
         return routh::VibrationModel(rigid ? routh::with_rigid_modes(all.system(), *rigid)
                                            : all.system());
-    }
-
-    void warn_of_massless_loads() const {
-        const Matrices& all = job_->structure.matrices;
-        Eigen::ArrayXd loaded = all.force.cwiseAbs();
-        for (const auto& [name, pattern] : patterns_) {
-            loaded += pattern.array().abs();
-        }
-        if ((loaded > 0 && Eigen::ArrayXd(all.mass.diagonal()) == 0).any()) {
-            note("Warning: a load acts on a coordinate without mass, whose own deflection a "
-                 "truncated model may lack.");
-        }
     }
 
     void add_base() {

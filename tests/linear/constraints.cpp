@@ -72,5 +72,23 @@ TEST_CASE("linear constraints may be redundant, bind massless coordinates, or le
     CHECK_REFUSED("constraint 0[0] is nan", routh::constrain(parts, column({not_a_number, 1})));
 }
 
+TEST_CASE("a constraint across a stiff spring leaves a free system free") {
+    routh::Assembly<> line{"a", "b", "c"};
+    const std::vector<Vector> q = line.coordinates();
+    line.add_mass(1, q[0]).add_mass(1, q[1]).add_mass(1, q[2]).add_spring(1.1, q[1] - q[2]);
+    // The masses 2 and 1, or with b midway, the mass 1/2 for a − c on a quarter of the spring.
+    const std::vector<std::pair<Vector, double>> cases{{q[0] - q[1], 1.1 * 1.5},
+                                                       {q[0] + q[2] - 2 * q[1], 1.1 / 2}};
+    for (const auto& [row, square] : cases) {
+        routh::Assembly<> parts = line;
+        parts.add_spring(1e6, row);
+        const auto modes = routh::normal_modes(routh::constrain(parts, row).system());
+        CHECK(modes.rigid_count() == 1);
+        CHECK(gap(modes.squared_angular_frequencies()[1], square) < 1e-8);
+        parts.add_spring(1e-6, q[2]);
+        CHECK(routh::normal_modes(routh::constrain(parts, row).system()).rigid_count() == 0);
+    }
+}
+
 } // namespace
 } // namespace test

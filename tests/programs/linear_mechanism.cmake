@@ -11,6 +11,9 @@ expect(prints "7.96225217 .* 0.00796225\n.*No cyclic.*asymptotically stable"
 expect(prints "1 without mass.*rigid\n +2 +10 .*direction: 1 q0 . 1 q1 . 1 q2\nStability: neutral" ${train})
 expect(prints "^frequency_hz,roof_amplitude,roof_phase_rad\n0,0.0100066666666666[0-9]*,0\n1,"
     ${building} --force ${samples}/building_wind.csv --sweep 0 1 --points 2 --output roof --csv -)
+# The coupling yields 1/4e5 by itself, and the wagons' 4000 kg take −1/(4000 (2π)²) at 1 Hz.
+expect(prints "\n1,3.832573977[0-9]*e-06,"
+    ${train} --truncate 2 --sweep 1 2 --points 2 --input q1 --output q1 --csv -)
 file(WRITE start.csv "1;7;-1")
 expect(prints "^t,q0\n0,[01][.0-9]*\n0.1,0.5403023058681[0-9]*\n$"
     ${train} --start start.csv --simulate 0.1 --step 0.1 --output q0 --csv -)

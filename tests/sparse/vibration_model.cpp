@@ -70,6 +70,28 @@ TEST_CASE("a sparse model has the frequency response of the dense one") {
     CHECK_REFUSED("truncate_modes", sparse.with_modal_damping(0.1));
 }
 
+TEST_CASE("a truncated sparse model keeps the deflection of a loaded massless coordinate") {
+    // A chain of unit springs from q0, whose compliance is min(i, j).
+    const Matrix stiffness = lattices(6, 1).stiffness();
+    const Matrix mass = diagonal({1, 1, 0, 2, 0, 1});
+    const Vector push = column({0, 0, 1, 0, 0, 0});
+    const Model sparse = Model(Large(mass, stiffness, push)).with_support("q0");
+    for (const Eigen::Index count : {1, 2, 3}) {
+        CHECK(gap(routh::equilibrium(routh::truncate_modes(sparse, count)),
+                  column({0, 1, 2, 2, 2, 2})) < 1e-10);
+    }
+    const auto table = [](const Model& model) {
+        return routh::frequency_response(model.with_rayleigh_damping(0.1, 0.2), "q4",
+                                         Names{"q4", "q0.reaction"}, column({0, 0.7, 3}));
+    };
+    CHECK(table_gap(table(routh::truncate_modes(sparse, 3)),
+                    table(Model(mass, stiffness).with_support("q0"))) < 1e-10);
+
+    // The mass lies midway between two coordinates.
+    const Model bar(Large(Matrix{{1, 1}, {1, 1}}, diagonal({1, 3}), column({1, 0})));
+    CHECK_REFUSED("combination of q", routh::truncate_modes(bar, 1));
+}
+
 TEST_CASE("a sparse model converges on the dense one in time") {
     // A chain whose second node has no mass, and whose first mass couples to the support.
     const Matrix mass{{1, 0.2, 0, 0}, {0.2, 1, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 2}};

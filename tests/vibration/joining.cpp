@@ -172,6 +172,32 @@ TEST_CASE("a tie across a stiff spring leaves a free system free") {
     CHECK(routh::normal_modes(routh::tie(line, {{"b", "a"}}).system()).rigid_count() == 0);
 }
 
+TEST_CASE("no connection ignores the reactions that linearize has left in a system") {
+    // x' = 2 phi' couples the first two, and z is on its own. With the masses 1 and 3, the rolling
+    // passes on P = [4, 2; 6, 3]/7 of a force.
+    routh::Mechanism<> parts{"x", "phi", "z"};
+    const auto q = parts.coordinates();
+    parts.add_particle(1, q[0]).add_inertia(3, q[1]).add_spring(7, q[0] - 2 * parts.time());
+    parts.add_inertia(1, q[2]).add_spring(5, q[2]).add_nonholonomic(rate(q[0]) - 2 * rate(q[1]));
+    const System rolling =
+        routh::linearize(parts.build(), State{column({0, 0, 0}), column({2, 1, 0})});
+    CHECK_REFUSED("rolling or friction", routh::join(rolling, bar(1, "x", "b")));
+    CHECK_REFUSED("rolling or friction", routh::hold(rolling, {"x"}));
+    CHECK_REFUSED("rolling or friction", routh::tie(rolling, {{"z", "x"}}));
+    // Tied to x, z gives ω² = 12/(7/4 + 1), which no projection of these matrices has.
+    CHECK_REFUSED("rolling or friction", routh::constrain(rolling, column({1, 0, -1})));
+
+    // The force that holds z changes no reaction.
+    const auto held = routh::constrain(rolling, column({0, 0, 1}), column({2}));
+    CHECK(gap(routh::accelerations(held.system(), State{column({1, 0}), column({0, 0})}),
+              column({-4, -2})) < 1e-14);
+    CHECK(gap(held.multipliers(at_rest(2)), column({10})) < 1e-14);
+    // With all held the motion is known, but not how the rolling shares the force.
+    const auto locked = routh::constrain(rolling, unit_matrix(3));
+    CHECK(locked.system().size() == 0);
+    CHECK_REFUSED("forces are not known", locked.multipliers(at_rest(0)));
+}
+
 TEST_CASE("holding and tying agree with the general constraints") {
     const System full = bar(4, "a", "b").with_force(column({1, 2, 3, 4, 5}));
     const auto held = routh::hold(full, {"a", "b"});

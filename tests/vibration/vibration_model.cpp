@@ -243,6 +243,56 @@ TEST_CASE("a truncated model keeps its names, and is statically exact") {
     CHECK_REFUSED("before truncate_modes", few.with_support("q2"));
 }
 
+TEST_CASE("a truncated model keeps the deflection of a loaded massless coordinate") {
+    // floor, 3, joint, 6, x: the mass of 2 is held by 2, and gets 2/3 of a force on the joint,
+    // which by itself yields 1/9.
+    Parts parts(Names{"x", "joint", "floor"});
+    parts.add_mass(2, column({1, 0, 0})).add_spring("link", 6, column({1, -1, 0}));
+    parts.add_spring(3, column({0, 1, -1}));
+    const Model model = Model(parts).with_support("floor").with_load("push", column({0, 1, 0}));
+    const Model few = routh::truncate_modes(model, 1);
+    const auto joint = [](Complex modulus) {
+        return 1.0 / 9 / modulus + 4.0 / 9 / (2.0 * modulus - 8.0);
+    };
+    for (const char* input : {"push", "joint"}) {
+        CHECK(miss(gain(few, input, "joint", 2), joint(1)) < 1e-14);
+        CHECK(miss(gain(routh::truncate_modes(few, 1), input, "joint", 0), 1.0 / 3) < 1e-14);
+        CHECK(miss(gain(few, input, "floor.reaction", 0), -1) < 1e-14);
+        CHECK(std::abs(gain(few, input, "link", 0)) < 1e-14);
+        CHECK(miss(gain(few.with_structural_damping(0.2), input, "joint", 2), joint({1, 0.2})) <
+              1e-14);
+        const Model damped = few.with_rayleigh_damping(0, 0.1);
+        CHECK(miss(gain(damped, input, "joint", 2), joint({1, 0.2})) < 1e-14);
+        CHECK(miss(plant_gain(routh::state_space(damped, {input}, {"joint"}), 0, 0, 2),
+                   joint({1, 0.2})) < 1e-13);
+        const auto run =
+            routh::simulate(few, {{input, Wave{9}}, {"floor", Wave{1}}}, {}, {0.0, 3.0, 0.5});
+        CHECK(run_gap(run, "joint", [](double t) { return 4 - 8 * std::cos(t) / 3; }) < 1e-13);
+    }
+    CHECK(few.system().size() == 1);
+    const auto plant = routh::state_space(few, {"push", "joint", "floor"}, {"joint"});
+    CHECK(gap(plant.d, Matrix{{1.0 / 9, 1.0 / 9, 1.0 / 3}}) < 1e-15);
+    const auto variance = [](const Model& either) {
+        return routh::covariance(either.with_rayleigh_damping(0, 0.1), {{"joint", 1.0}}, {"joint"});
+    };
+    CHECK(gap(variance(few), variance(model)) < 1e-12);
+
+    // The system's own forces, and a start at their equilibrium.
+    parts.add_force(9, column({0, 1, 0}));
+    const Model loaded =
+        routh::truncate_modes(Model(parts).with_support("floor"), 1).with_rayleigh_damping(0, 0.1);
+    CHECK(gap(routh::equilibrium(loaded), column({3, 3, 0})) < 1e-14);
+    const auto rest =
+        routh::simulate(loaded, {}, {}, {0.0, 1.0, 0.1}, {.start = {column({3, 3, 0}), {}}});
+    CHECK(run_gap(rest, "joint", [](double) { return 3.0; }) < 1e-13);
+
+    // Two free masses of 1, each on a spring of 2 to the loaded joint, keep their rigid mode.
+    const Model train = routh::truncate_modes(
+        Model(diagonal({1, 0, 1}), Matrix{{2, -2, 0}, {-2, 4, -2}, {0, -2, 2}}), 2);
+    CHECK(miss(gain(train, "q1", "q1", 1e-5), 0.25 - 0.5e10) < 1e-14);
+    CHECK(miss(gain(train, "q1", "q1", 1), -0.25) < 1e-14);
+}
+
 TEST_CASE("a stiff link costs a slow motion no digits") {
     // Two masses of 1/2 on a spring of 1 move as one, but for 1e-12.
     const double link = 0x1p40;

@@ -9,6 +9,7 @@
 #include <routh/core/state.hpp>
 #include <routh/core/trajectory.hpp>
 #include <routh/linear/detail/combination_text.hpp>
+#include <routh/linear/detail/reduction/cancelled_stiffness.hpp>
 #include <routh/linear/detail/reduction/constraint_split.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/numerics/dense.hpp>
@@ -79,10 +80,15 @@ public:
     }
 
     /// The force Aᵀλ on all coordinates, in N or N m, at a state of `system()` and a time (s).
+    /// Throws `Error` if it changes the reactions of rolling or friction in a result of
+    /// `linearize`.
     template <int M = Eigen::Dynamic>
     Eigen::VectorX<Scalar> constraint_forces(const State<Scalar, M>& state,
                                              const Scalar& time = 0) const {
         using detail::product;
+        if (!has_forces_) {
+            refuse_reactions("the system's constraint forces are not known");
+        }
         const State<Scalar> all = lift(state);
         detail::Column<Scalar> load = full_.force;
         for (const detail::Forcing<Scalar>& forcing : full_.forcings) {
@@ -118,7 +124,46 @@ private:
                       detail::Column<Scalar> values)
         : full_(std::move(full)), rows_(std::move(rows)), values_(std::move(values)),
           split_(rows_, values_, full_.mass, full_.names),
-          reduced_(detail::restricted(full_, split_)) {}
+          reduced_(detail::without_cancelled_stiffness(detail::restricted(full_, split_),
+                                                       stiffness_sizes())) {
+        if (!full_.inputs.is_identity()) {
+            check_reactions();
+        }
+    }
+
+    /// The diagonal of |basis|ᵀ|K| |basis|.
+    detail::Column<Scalar> stiffness_sizes() const {
+        const detail::Dense<Scalar> shapes = detail::absolute(split_.basis);
+        const detail::Dense<Scalar> pulls =
+            detail::product(detail::absolute(full_.stiffness), shapes);
+        detail::Column<Scalar> sizes = detail::zeros<Scalar>(shapes.cols());
+        for (Eigen::Index j = 0; j < shapes.cols(); ++j) {
+            for (Eigen::Index i = 0; i < shapes.rows(); ++i) {
+                sizes[j] += shapes(i, j) * pulls(i, j);
+            }
+        }
+        return sizes;
+    }
+
+    /// In a result of `linearize` the force Aᵀλ enters as P Aᵀλ. The motion is right if that does
+    /// no work on the basis, and λ is right if P leaves Aᵀ as it is.
+    void check_reactions() {
+        using detail::absolute;
+        const detail::Dense<Scalar> forces = detail::transposed(rows_);
+        const detail::Dense<Scalar> entering = full_.inputs(forces);
+        if (!detail::all_zero(detail::clean_product(detail::transposed(split_.basis), entering))) {
+            refuse_reactions("the system cannot be constrained");
+        }
+        has_forces_ = detail::all_zero(
+            detail::without_rounding(detail::moved(entering, -1, forces),
+                                     detail::plus(absolute(entering), absolute(forces))));
+    }
+
+    [[noreturn]] static void refuse_reactions(const char* what) {
+        detail::fail(what, ": it was linearized with reactions of rolling or friction, which the "
+                           "force of a constraint would change; constrain the mechanism, and "
+                           "linearize that");
+    }
 
     void require_met(const char* what, const detail::Column<Scalar>& x,
                      const detail::Column<Scalar>& values) const {
@@ -143,6 +188,7 @@ private:
     detail::Column<Scalar> values_;
     detail::ConstraintSplit<Scalar> split_;
     LinearLagrangian<Scalar> reduced_;
+    bool has_forces_ = true;
 };
 
 namespace detail {
@@ -182,7 +228,8 @@ concept Constrainable = requires(const Source& source) {
 /// The values are zero unless they are given. Redundant rows are allowed.
 ///
 /// Throws `Error` if a size is wrong, a number is not finite, the constraints contradict each
-/// other, or a motion that they allow has no mass.
+/// other, a motion that they allow has no mass, or their force would alter the motion through the
+/// reactions of rolling or friction in a result of `linearize`.
 template <Constrainable Source, class Scalar = detail::ScalarOfSource<Source>>
 ConstrainedLinear<Scalar>
 constrain(const Source& source,

@@ -218,8 +218,9 @@ struct ModelAccess {
 } // namespace detail
 
 /// A dense model with the same names, in the lowest `count` modes of the held system and a static
-/// correction for each support, each named load and the system's own forces. Throws as
-/// `truncate_modes` of `system()` does.
+/// correction for each support, each named load and the system's own forces. Any load keeps its
+/// local deflection of the massless coordinates. Throws as `truncate_modes` of `system()` does, and
+/// `Error` if a sparse model's shapes cannot hold that of a massless combination of coordinates.
 ROUTH_ENGINE
 VibrationModel truncate_modes(const VibrationModel& model, Eigen::Index count);
 

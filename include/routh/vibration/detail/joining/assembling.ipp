@@ -8,9 +8,8 @@
 #include <routh/integrate/detail/segments.hpp>
 #include <routh/linear/detail/coefficients.hpp>
 #include <routh/linear/detail/forcing.hpp>
-#include <routh/linear/detail/reduction/deflation.hpp>
+#include <routh/linear/detail/reduction/cancelled_stiffness.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
-#include <routh/linear/normal_modes.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
 #include <routh/numerics/tolerances.hpp>
@@ -117,11 +116,10 @@ ListedSystem assembled_system(const Junctions& junctions) {
     return whole;
 }
 
-/// For each y, the size of the terms of its own stiffness if they have largely cancelled, as those
-/// of a spring between two tied coordinates do. Otherwise it is zero.
+/// The diagonal of |L|ᵀ|K| |L|.
 ROUTH_ENGINE
-Column<double> cancelled_stiffness(const Junctions& junctions, const Dense<double>& stiffness) {
-    Column<double> sizes = zeros<double>(stiffness.rows());
+Column<double> stiffness_sizes(const Junctions& junctions) {
+    Column<double> sizes = zeros<double>(std::ssize(junctions.kept));
     for (std::size_t k = 0; k < junctions.components.size(); ++k) {
         const Follower* const followers = junctions.followers.data() + junctions.starts[k];
         for (const auto& [i, j, number] : junctions.components[k].stiffness) {
@@ -131,39 +129,13 @@ Column<double> cancelled_stiffness(const Junctions& junctions, const Dense<doubl
             }
         }
     }
-    for (Index i = 0; i < sizes.size(); ++i) {
-        sizes[i] = sizes[i] > 8 * abs(stiffness(i, i)) ? sizes[i] : 0;
-    }
     return sizes;
 }
 
 ROUTH_ENGINE
 LinearLagrangian<double> assembled_dense_system(const Junctions& junctions) {
-    const LinearLagrangian<double> whole = dense_system(assembled_system(junctions));
-    const Column<double> cancelled = cancelled_stiffness(junctions, whole.stiffness());
-    if (all_zero(cancelled)) {
-        return whole;
-    }
-    // A mode is rigid if its ω² is no more than the rounding that those terms have left behind.
-    const auto modes = normal_modes(LinearLagrangian<double>(whole.mass(), whole.stiffness()));
-    const Column<double> squares = modes.squared_angular_frequencies();
-    const Dense<double> shapes = modes.shapes();
-    std::vector<Index> rigid;
-    for (Index j = 0; j < squares.size(); ++j) {
-        double terms = 0;
-        for (Index i = 0; i < squares.size(); ++i) {
-            terms += cancelled[i] * shapes(i, j) * shapes(i, j);
-        }
-        if (abs(squares[j]) <= 2 * epsilon<double>() * terms) {
-            rigid.push_back(j);
-        }
-    }
-    if (std::ssize(rigid) == modes.rigid_count()) {
-        return whole;
-    }
-    return LinearAccess::edited(whole, [&](auto& terms) {
-        terms.stiffness = deflated(terms.stiffness, selected_columns(shapes, rigid), terms.mass);
-    });
+    return without_cancelled_stiffness(dense_system(assembled_system(junctions)),
+                                       stiffness_sizes(junctions));
 }
 
 ROUTH_ENGINE

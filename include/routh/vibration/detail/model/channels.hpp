@@ -146,8 +146,13 @@ InputChannel support_channel(const ModelData& model, std::size_t index, int orde
                     copy_as<Eigen::VectorXd>(whole_shapes(held, dense(motion.influence))))
             : motion.imposed;
     for (const auto& [matrix, by] : elastic_terms(model)) {
-        add_load_term(channel.absolute,
-                      load(*matrix, moved(shift, -1.0, motion.carried), rounding<double>()), by);
+        Eigen::MatrixXd pull =
+            load(*matrix, moved(shift, -1.0, motion.carried), rounding<double>());
+        if (model.truncation && motion.is_static && matrix == &model.whole->stiffness) {
+            // The shift leaves the local shapes in equilibrium, but for rounding.
+            std::fill(pull.data() + held.terms.inverse_mass.rows(), pull.data() + held.size, 0.0);
+        }
+        add_load_term(channel.absolute, pull, by);
         if (by != TimeOperator{0} || !motion.is_static) {
             add_load_term(
                 channel.relative,

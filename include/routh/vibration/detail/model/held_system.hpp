@@ -56,18 +56,28 @@ Eigen::MatrixXd whole_shapes(const HeldSystem& held, const Eigen::MatrixXd& y) {
     return x;
 }
 
-/// The y whose T y is nearest, by the mass, to the free coordinates of x.
+/// The y whose T y is nearest, by the mass, to the free coordinates of x. Local shapes have no
+/// mass, and are fitted by the stiffness.
 template <class...>
 Eigen::VectorXd working_position(const WholeSystem& whole, const HeldSystem& held,
                                  Eigen::MatrixXd x) {
     if (held.basis.size() == 0) {
         return copy_as<Eigen::VectorXd>(working_loads(held, x));
     }
+    const Index massive = held.terms.inverse_mass.rows();
+    Eigen::VectorXd y = zeros<double>(held.size);
+    if (massive < held.size) {
+        const Eigen::MatrixXd pulls = working_loads(held, view_times(whole.stiffness, x, 0));
+        for (Index j = massive; j < held.size; ++j) {
+            y[j] = pulls(j, 0) / held.terms.stiffness(j, j);
+        }
+    }
     for (Index i = 0; i < x.rows(); ++i) {
         x(i, 0) = place_of(held, i) < 0 ? 0 : x(i, 0);
     }
-    return copy_as<Eigen::VectorXd>(
-        product(held.terms.inverse_mass, working_loads(held, view_times(whole.mass, x, 0))));
+    add_product(held.terms.inverse_mass, working_loads(held, view_times(whole.mass, x, 0)).data(),
+                y.data());
+    return y;
 }
 
 /// A matrix's rows and columns of the free coordinates.

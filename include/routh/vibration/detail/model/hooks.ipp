@@ -7,6 +7,7 @@
 #include <routh/vibration/detail/model/first_order.hpp>
 #include <routh/vibration/detail/model/harmonic_transfer.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
+#include <routh/vibration/detail/model/local_shapes.hpp>
 
 #include <Eigen/Core>
 
@@ -25,8 +26,9 @@ std::function<Eigen::MatrixXcd(double)> transfer_of(const VibrationModel& model,
                                                     const std::vector<std::string>& inputs,
                                                     const std::vector<std::string>& outputs) {
     // The copy of the model keeps alive what the channels point to.
-    return [model, transfer = std::make_shared<HarmonicTransfer<>>(ModelAccess::data(model), inputs,
-                                                                   outputs, false)](double rate) {
+    const VibrationModel loaded = with_local_shapes(model, inputs);
+    return [loaded, transfer = std::make_shared<HarmonicTransfer<>>(
+                        ModelAccess::data(loaded), inputs, outputs, false)](double rate) {
         return transfer->at(rate);
     };
 }
@@ -34,7 +36,8 @@ std::function<Eigen::MatrixXcd(double)> transfer_of(const VibrationModel& model,
 ROUTH_ENGINE
 FirstOrderModel first_order_of(const VibrationModel& model, const std::vector<std::string>& inputs,
                                const std::vector<std::string>& outputs) {
-    const ModelData& data = ModelAccess::data(model);
+    const VibrationModel loaded = with_local_shapes(model, inputs);
+    const ModelData& data = ModelAccess::data(loaded);
     Realisation form = realisation_of(data, channels_of(data, inputs, outputs));
     return {std::move(form.a), std::move(form.b), std::move(form.c), std::move(form.d),
             std::move(form.state_names)};

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <iterator>
 #include <memory>
 #include <optional>
@@ -83,7 +84,7 @@ struct HeldSystem {
     std::vector<Index> free;
     /// Each coordinate's place in `free`, or −1.
     std::vector<Index> places;
-    /// T, if the model is truncated.
+    /// T, if the model is truncated. Its local shapes, which have no mass, come last.
     Eigen::MatrixXd basis;
     Index size = 0;
     /// Of a sparse model.
@@ -94,10 +95,16 @@ struct HeldSystem {
     bool is_massive = false;
 };
 
+/// What each column of loads deflects the massless motions while the masses stand still, in all
+/// coordinates.
+using LocalSolve = std::function<Eigen::MatrixXd(const Eigen::MatrixXd& loads)>;
+
 /// The result of `truncate_modes`.
 struct TruncatedSystem {
     HeldSystem held;
     std::vector<SupportMotion> motions;
+    /// Empty if every motion has mass.
+    LocalSolve local;
 };
 
 /// What is found of a model on first use. Copies share it until a support or damping changes.

@@ -9,6 +9,7 @@
 #include <routh/numerics/dense.hpp>
 #include <routh/vibration/detail/model/channels.hpp>
 #include <routh/vibration/detail/model/dense_run.hpp>
+#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/model/sparse_run.hpp>
 #include <routh/vibration/detail/model/time_run.hpp>
 #include <routh/vibration/response.hpp>
@@ -173,15 +174,17 @@ ROUTH_ENGINE
 Response simulate(const VibrationModel& model, const std::vector<Excitation>& excitations,
                   const std::vector<std::string>& outputs, const TimeGrid<double>& grid,
                   const ResponseOptions& options) {
-    const detail::ModelData& data = detail::ModelAccess::data(model);
-    detail::require_viscous(data, "a motion in time");
+    detail::require_viscous(detail::ModelAccess::data(model), "a motion in time");
     Response response = detail::empty_response(model, outputs, grid);
-    detail::TimeRun run{{}, detail::own_signals(data.whole->loads), {}, grid, {}};
+    detail::TimeRun run{
+        {}, detail::own_signals(detail::ModelAccess::data(model).whole->loads), {}, grid, {}};
     std::vector<std::string> inputs;
     for (const Excitation& excitation : excitations) {
         inputs.push_back(detail::ExcitationAccess::input(excitation));
         run.signals.push_back(detail::ExcitationAccess::signal(excitation));
     }
+    const VibrationModel loaded = detail::with_local_shapes(model, inputs, true);
+    const detail::ModelData& data = detail::ModelAccess::data(loaded);
     run.channels = detail::channels_of(data, inputs, response.names, true);
     for (std::size_t j = run.signals.size(); j-- > 0;) {
         const std::vector<detail::LoadTerm>& terms = run.channels.inputs[j].whole;

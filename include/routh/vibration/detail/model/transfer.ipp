@@ -9,6 +9,7 @@
 #include <routh/vibration/detail/model/first_order.hpp>
 #include <routh/vibration/detail/model/harmonic_transfer.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
+#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/transfer.hpp>
 
 #include <Eigen/Core>
@@ -29,7 +30,8 @@ template <class...>
 Eigen::MatrixXcd transfer_table(const VibrationModel& model, const std::string& input,
                                 const std::vector<std::string>& outputs,
                                 const Eigen::VectorXd& rates, bool is_synchronous) {
-    const HarmonicTransfer<> transfer(ModelAccess::data(model), {input}, outputs, is_synchronous);
+    const VibrationModel loaded = with_local_shapes(model, {input});
+    const HarmonicTransfer<> transfer(ModelAccess::data(loaded), {input}, outputs, is_synchronous);
     auto table = filled<Eigen::MatrixXcd>(rates.size(), std::ssize(outputs), 0);
     for (Index k = 0; k < rates.size(); ++k) {
         const Eigen::MatrixXcd amplitudes = transfer.at(rates[k]);
@@ -106,12 +108,13 @@ Eigen::MatrixXcd unbalance_response(const VibrationModel& model, const std::stri
 ROUTH_ENGINE
 Plant state_space(const VibrationModel& model, const std::vector<std::string>& inputs,
                   const std::vector<std::string>& outputs) {
-    const detail::ModelData& data = detail::ModelAccess::data(model);
+    const VibrationModel loaded = detail::with_local_shapes(model, inputs);
+    const detail::ModelData& data = detail::ModelAccess::data(loaded);
     const detail::Channels channels = detail::channels_of(data, inputs, outputs);
     const detail::Realisation form = detail::realisation_of(data, channels);
     detail::require_proper(form, channels, inputs);
     return {form.a,           form.b, form.c,  form.d[0],
-            form.state_names, inputs, outputs, detail::deviation_of(model, form, channels)};
+            form.state_names, inputs, outputs, detail::deviation_of(loaded, form, channels)};
 }
 
 } // namespace routh

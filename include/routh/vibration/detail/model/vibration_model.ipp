@@ -6,6 +6,7 @@
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/tolerances.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
+#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
 #include <routh/vibration/detail/model/port_names.hpp>
 #include <routh/vibration/detail/model/support_motion.hpp>
@@ -359,7 +360,8 @@ VibrationModel truncate_modes(const VibrationModel& model, Eigen::Index count) {
 
 ROUTH_ENGINE
 Eigen::VectorXd equilibrium(const VibrationModel& model) {
-    const detail::ModelData& data = detail::ModelAccess::data(model);
+    const VibrationModel loaded = detail::with_local_shapes(model, {}, true);
+    const detail::ModelData& data = detail::ModelAccess::data(loaded);
     const detail::HeldSystem& held = detail::held_system(data);
     const Eigen::VectorXd force = detail::working_own_loads(data).force;
     const std::optional<Eigen::VectorXd> y =

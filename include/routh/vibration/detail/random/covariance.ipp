@@ -8,6 +8,7 @@
 #include <routh/numerics/lyapunov.hpp>
 #include <routh/vibration/covariance.hpp>
 #include <routh/vibration/detail/hooks.hpp>
+#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/random/normal_states.hpp>
 
 #include <complex>
@@ -74,7 +75,8 @@ Eigen::MatrixXd white_covariance(const VibrationModel& model, const std::vector<
         require_non_negative(("the level of " + name).c_str(), level);
         names.push_back(name);
     }
-    FirstOrderModel form = first_order_of(model, names, outputs);
+    const VibrationModel loaded = with_local_shapes(model, names);
+    FirstOrderModel form = first_order_of(loaded, names, outputs);
     // Each input is scaled to the intensity 1.
     Eigen::MatrixXd roots = identity<double>(form.b.cols());
     for (Index j = 0; const WhiteInput& input : inputs) {
@@ -86,7 +88,7 @@ Eigen::MatrixXd white_covariance(const VibrationModel& model, const std::vector<
         d = product(d, roots);
     }
     require_no_feedthrough(form, names, outputs);
-    Eigen::MatrixXd result = solved_covariance(in_normal_coordinates(model, form), outputs);
+    Eigen::MatrixXd result = solved_covariance(in_normal_coordinates(loaded, form), outputs);
     if (!all_finite(result)) {
         fail("the covariance overflows; choose other units");
     }
