@@ -54,7 +54,7 @@ function(routh_test_public_data folder)
 endfunction()
 
 foreach(folder linear nonlinear analysis integrate expression io drawing formats models core numerics
-        scalars)
+        scalars periodic)
     routh_test_folder(${folder})
     routh_build_quickly(test_${folder})
 endforeach()

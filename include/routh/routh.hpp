@@ -8,7 +8,10 @@
 #include <routh/analysis/equilibrium.hpp>
 #include <routh/analysis/floquet.hpp>
 #include <routh/analysis/linearize.hpp>
+#include <routh/analysis/lyapunov.hpp>
 #include <routh/analysis/mode_tracking.hpp>
+#include <routh/analysis/poincare.hpp>
+#include <routh/analysis/sensitivities.hpp>
 #include <routh/analysis/stability.hpp>
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/analysis/state_space.hpp>
@@ -21,6 +24,7 @@
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>
 #include <routh/io/read_matrix.hpp>
+#include <routh/io/section_plots.hpp>
 #include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/io/write_matrix.hpp>

@@ -73,9 +73,9 @@ TEST_CASE("a forced cycle is found, and Liouville's formula gives its determinan
                                                                }),
                                                                single(0, 0), 2 * pi));
     CHECK_REFUSED("not forced", routh::periodic_state(pendulum_chain(1), single(1, 0), 2));
-    // A ball that a constant force draws back to zero from either side.
+    // A ball that rests where a force jumps.
     CHECK_REFUSED("jumps",
-                  routh::floquet(in_potential([](auto x) { return abs(x); }), single(0.5, 0), 4));
+                  routh::floquet(in_potential([](auto x) { return abs(x); }), single(0, 0), 4));
 }
 
 TEST_CASE("a periodic state of rest at the origin is found exactly") {
@@ -118,9 +118,6 @@ TEST_CASE("a driven pendulum has the same multipliers under a constraint") {
     CHECK(found.variables == std::vector<std::string>{"x", "x'"});
     // From the equation in the angle, integrated apart from routh.
     CHECK(gap(found.multipliers[0].real(), -1.1695188362839064) < 1e-10);
-    CHECK_REFUSED("one-sided",
-                  routh::floquet(driven.with_one_sided([](auto q, auto) { return q[0]; }),
-                                 planar(0, -0.95), 1));
 }
 
 } // namespace

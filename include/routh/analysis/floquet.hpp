@@ -7,6 +7,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
+#include <routh/integrate/event.hpp>
 #include <routh/linear/poles.hpp>
 #include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
@@ -40,7 +41,7 @@ namespace detail {
 
 ROUTH_ENGINE
 Floquet floquet_of(const Lagrangian<>& system, const State<double>& start, double period,
-                   double time);
+                   double time, const std::vector<Event>& events = {});
 
 ROUTH_ENGINE
 State<double> find_periodic_state(const Lagrangian<>& system, const State<double>& guess,
@@ -51,17 +52,27 @@ State<double> find_periodic_state(const Lagrangian<>& system, const State<double
 /// The stability of the motion that is at `start` at a time (s) and repeats after `period` (s). It
 /// may be rest under a periodic force, a forced or free cycle, or one that gains whole turns,
 /// or whose ball and free joints turn on along a symmetry, as a nodding top's does. The
-/// variational equations have exact derivatives, and are integrated to 1e-13 a step.
+/// variational equations have exact derivatives, and are integrated to 1e-13 a step. Impacts,
+/// changes between sticking and slipping and forces that jump enter by their saltation matrices.
 ///
-/// Throws as `simulate` and `acceleration_derivatives` do, and `Error` if the system has contacts
-/// or a force that jumps with the state, or the motion or the equations do not repeat to about six
-/// digits.
+/// Throws as `sensitivities` does, and `Error` if the motion or the equations do not repeat to
+/// about six digits.
 template <int N, std::same_as<double> Scalar, int M>
 Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, double period,
                 double time = 0) {
     return detail::floquet_of(detail::of_dynamic_size(system),
                               detail::dynamic_state(system, start, "start.q", "start.v"), period,
                               time);
+}
+
+/// The same for a motion with resets, such as a gait. No event stops it. The start may be the state
+/// just after a reset.
+template <int N, std::same_as<double> Scalar, int M>
+Floquet floquet(const Lagrangian<N>& system, const State<Scalar, M>& start, double period,
+                const EventList<double>& events, double time = 0) {
+    return detail::floquet_of(detail::of_dynamic_size(system),
+                              detail::dynamic_state(system, start, "start.q", "start.v"), period,
+                              time, events.all());
 }
 
 /// The state near a guess, at a time (s), to which a forced system returns after `period` (s),

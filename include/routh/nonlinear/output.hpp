@@ -122,6 +122,8 @@ public:
     }
 
 private:
+    friend const detail::OutputModel<>& model_of(const Output& output) { return *output.model_; }
+
     template <class Given>
     Eigen::VectorXd at(detail::OutputKind what, const Given& given) const {
         return detail::output_values(*model_, what, given);

@@ -1,4 +1,4 @@
-// The part of routh::compiled that finds, judges and follows balances and periodic motions.
+// The part of routh::compiled that finds, judges and follows balances.
 
 #include <routh/analysis/detail/balance/find_balance.ipp>
 #include <routh/analysis/detail/balance/fixed_momenta.ipp>
@@ -7,7 +7,6 @@
 #include <routh/analysis/detail/balance/linearize_balance.ipp>
 #include <routh/analysis/detail/balance/mode_matching.hpp>
 #include <routh/analysis/detail/balance/stability_changes.ipp>
-#include <routh/analysis/detail/periodic/floquet.ipp>
 #include <routh/analysis/detail/sweep/cases.ipp>
 #include <routh/expression/detail/local_form.ipp>
 

@@ -33,7 +33,7 @@ public:
         if (system_->constraint_count() > 0) {
             state = consistent_state(*system_, state, time_);
         }
-        Iterate at{to_phase_vector(state), {dynamics_of(*system_), state, period_, time_}};
+        Iterate at{to_phase_vector(state), {*system_, state, period_, time_}};
         if (first_extents_.size() == 0) {
             first_extents_ = at.cycle.scales.extents;
             reach_ = first_extents_ + at.cycle.scales.offsets;
@@ -61,9 +61,9 @@ public:
         const Dense<Scalar> growth = monodromy_of(cycle);
         const Column<Scalar> ones = Column<Scalar>::Ones(growth.rows());
         const Column<Scalar> step = product<Scalar>(
-            cycle.variations.basis,
+            cycle.space.basis,
             Elimination<Scalar>(identity<Scalar>(growth.rows()) - growth, ones, ones)
-                .solve(selected_entries(cycle.miss, cycle.variations.free)));
+                .solve(selected_entries(cycle.miss, cycle.space.free)));
         // A trust region, since a multiplier near 1 would make the step far longer than the motion.
         const Scalar excess =
             cycle.scales.relative(step, trust_ * cycle.scales.extents + cycle.scales.noise);
@@ -90,7 +90,7 @@ public:
 
 private:
     static Dense<Scalar> monodromy_of(const Period<Scalar>& cycle) {
-        return cycle.monodromy(cycle.outcome.disturbances);
+        return cycle.monodromy(cycle.outcome.end.slopes);
     }
 
     /// Whether the guess has become small beside the motion.

@@ -1,196 +1,302 @@
 #pragma once
 
-#include <routh/core/detail/names.hpp>
-#include <routh/core/error.hpp>
+#include <routh/analysis/detail/periodic/flow_tapes.hpp>
+#include <routh/analysis/detail/periodic/tangent_tape.hpp>
+#include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
-#include <routh/core/state.hpp>
-#include <routh/core/time_grid.hpp>
-#include <routh/integrate/adaptive.hpp>
-#include <routh/integrate/detail/step_hints.hpp>
-#include <routh/integrate/detail/stepper_terms.hpp>
-#include <routh/integrate/simulate.hpp>
-#include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
-#include <routh/nonlinear/detail/model/model.hpp>
-#include <routh/nonlinear/lagrangian.hpp>
+#include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
+#include <routh/nonlinear/detail/model/dynamics.hpp>
+#include <routh/nonlinear/detail/model/model_derivatives.hpp>
+#include <routh/nonlinear/detail/model/model_hints.hpp>
+#include <routh/nonlinear/detail/model/sparse_mass.hpp>
+#include <routh/numerics/coupling.hpp>
 #include <routh/numerics/dense.hpp>
-#include <routh/numerics/elimination.hpp>
-#include <routh/numerics/tolerances.hpp>
 
 #include <Eigen/Core>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <iterator>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace routh::detail {
 
-/// The tolerance of each step through a period, which keeps the whole within about `solved`.
-inline constexpr double period_step_tolerance = tolerance::solved / 10;
-
-/// A system together with its variational equations, δq'' = ∂a/∂q δq + ∂a/∂v δq'. Its coordinates
-/// are q, and then a δq for each column of `basis`.
-template <Real ScalarType>
+/// The variational equations of a system in its present contact state,
+///
+///     δq'' = ∂a/∂q δq + ∂a/∂v δq' + ∂a/∂p δp.
+///
+/// They work on y, which holds x = (q, v) and then a δx for each column.
+template <class... None>
 class Variations {
 public:
-    using Scalar = ScalarType;
-    using Vector = Column<Scalar>;
-    static constexpr int size_at_compile_time = Eigen::Dynamic;
+    using Numbers = std::vector<double>;
+    using Motion = ConstrainedMotion<None...>;
 
-    /// A motion, and what the disturbances `basis` have become at its end.
-    struct Outcome {
-        Trajectory<Scalar> path;
-        Vector end;
-        Dense<Scalar> disturbances;
-    };
-
-    Variations(const Dynamics& dynamics, const State<Scalar>& start, Scalar time)
-        : system_(NonlinearAccess::make(make_dynamics(dynamics))), start_(start), time_(time),
-          n_(dynamics.size()), names_(dynamics.names) {
-        if (dynamics.has_contacts()) {
-            fail("the system has friction or one-sided constraints, across whose changes a "
-                 "disturbance has no derivative; make a closed contact a holonomic constraint");
+    /// The columns from `first` on belong to the parameters.
+    Variations(const Dynamics& system, const std::vector<std::size_t>& chosen, std::size_t first,
+               std::size_t columns)
+        : dynamics(&system), n(static_cast<std::size_t>(system.size())),
+          m(static_cast<std::size_t>(system.constraint_count())), count(columns),
+          first_parameter(first), parameters(chosen),
+          tapes(FlowTapes<None...>::of(system.model, chosen)),
+          is_solved_(
+              m == 0 && system.callbacks.empty() &&
+              (system.route() == Route::recursion || system.size() <= most_unrolled_coordinates)) {
+        if (count > 0 && tapes->jumps_with_multiplier) {
+            fail("a force jumps with a multiplier, and the motion has no derivatives there; smooth "
+                 "it, as by tanh");
         }
-        // This refuses a start that is off the constraints.
-        simulate(system_, start, TimeGrid<Scalar>{time, time, Scalar(1)});
-        normalise_attitudes(dynamics.description(), start_);
-        const Column<Scalar> ones = Column<Scalar>::Ones(2 * n_);
-        const Dense<Scalar> conditions = linear_constraints();
-        const Elimination<Scalar> found(conditions, Column<Scalar>::Ones(conditions.rows()), ones);
-        basis = found.null_space();
-        free = found.free_columns();
-        for (const Index k : free) {
-            variables.push_back(name_of(dynamics.names, k % n_) + (k < n_ ? "" : "'"));
-            for (const std::string& name : dynamics.names) {
-                names_.push_back(text("d", name, "/d", variables.back()));
+    }
+
+    /// Sets `coupling`, with the masses at a state.
+    void couple(const double* x, double time) {
+        coupling = coupling_at(*dynamics, point(x, time));
+        if (!tapes->law_groups.empty()) {
+            Partition partition(n);
+            for (std::size_t i = 0; i < n; ++i) {
+                partition.join(i, coupling.groups[i]);
+                partition.join(i, tapes->law_groups[i]);
+            }
+            coupling.groups = partition.groups(n);
+        }
+    }
+
+    /// The length of y.
+    std::size_t size() const { return 2 * n * (1 + count); }
+
+    Point point(const double* x, double time) const { return {x, x + n, time}; }
+
+    /// The columns of y.
+    Tangents columns_of(const double* y, const double* delays = nullptr) const {
+        return {y + 2 * n, count, first_parameter, delays};
+    }
+
+    /// The direction (x', 1) of the motion itself.
+    static Tangents along(const double* rate) {
+        static constexpr double one = 1;
+        return {rate, 1, 1, &one};
+    }
+
+    BoundTangents<None...>& tape(Varied kind) {
+        BoundTangents<None...>& bound = bound_[static_cast<std::size_t>(kind)];
+        if (!bound.is_bound()) {
+            bound.bind(tapes->get(kind, std::max<std::size_t>(count, 1)), dynamics->parameters);
+        }
+        return bound;
+    }
+
+    /// x'.
+    void flow(const double* x, double time, double* rate) const {
+        std::copy_n(x + n, n, rate);
+        dynamics->accelerate(x, x + n, time, rate + n);
+    }
+
+    Numbers flow(const double* x, double time) const {
+        Numbers rate(2 * n);
+        flow(x, time, rate.data());
+        return rate;
+    }
+
+    /// y'. Throws `SimulationError` if it is not finite.
+    void rates(const double* y, double time, double* rate) {
+        if (count == 0) {
+            flow(y, time, rate);
+            return;
+        }
+        if (is_solved_) {
+            BoundTangents<None...>& solution = tape(Varied::solution);
+            if (spread(y, solution(point(y, time), columns_of(y)), rate) && solution.has_passed()) {
+                return;
+            }
+        }
+        differentiate(point(y, time), columns_of(y));
+        if (!spread(y, accelerations.data(), rate)) {
+            give_up(y, time,
+                    "the derivatives of the motion are no longer finite; shorten the run if it is "
+                    "unstable, or check the roots and powers in the forces at that state");
+        }
+    }
+
+    /// Sets `accelerations`, `multipliers` and `residuals`, by implicit differentiation.
+    void differentiate(const Point& at, const Tangents& changes) {
+        accelerations.resize(n * (1 + changes.count));
+        multipliers.resize(m * (1 + changes.count));
+        further_.assign(n, 0);
+        if (!dynamics->callbacks.empty()) {
+            further_.resize(n * (2 * n + 2));
+            dynamics->add_callbacks(at, further_.data());
+            dynamics->add_callback_derivatives(at, &further_[n]);
+        }
+        if (m == 0) {
+            differentiate_free(at, changes);
+            return;
+        }
+        Solved<None...>& solved = solved_at<None...>(*dynamics, at, further_.data());
+        Motion& motion = solved.motion;
+        if (!motion.factor_coupling(*solved.contacts)) {
+            motion.refuse_paradox(solved.contacts->holds);
+        }
+        std::copy_n(motion.x.data(), n, accelerations.data());
+        std::copy_n(motion.multipliers.data(), m, multipliers.data());
+        find_residuals({motion.q.data(), motion.v.data(), at.time}, changes);
+        for (std::size_t c = 1; c <= changes.count; ++c) {
+            motion.differentiate(*solved.contacts, residuals + c * whole_size(), step_, forces_);
+            std::copy_n(step_.data(), n, &accelerations[c * n]);
+            std::copy_n(forces_.data(), m, &multipliers[c * m]);
+        }
+    }
+
+    /// Makes the columns of y keep the constraints to first order, as `consistent_state` would:
+    /// the two-sided ones, or all that hold. `delays` are changes of the time, or null.
+    void project(double* y, double time, const double* delays = nullptr, bool is_closed = true) {
+        if (m > 0 && count > 0) {
+            terms.begin(*dynamics, point(y, time));
+            holds_ =
+                is_closed && dynamics->contacts ? dynamics->contacts->holds : terms.two_sided();
+            rows_ = holds_;
+            for (Index i = 0; i < terms.count(); ++i) {
+                rows_[i] = holds_[i] && binds_positions(terms.kind(i));
+            }
+            close(rows_, 0, y, time, delays);
+            close(holds_, 1, y, time, delays);
+        }
+        for (const Attitude& attitude : dynamics->description().attitudes) {
+            const double* const q = y + attitude.first;
+            for (double* dq = y + 2 * n + attitude.first; dq < y + size(); dq += 2 * n) {
+                const double longer = overlap(q, dq);
+                const double faster = overlap(q, dq + n) + overlap(q + n, dq);
+                add_scaled(-longer, q, 4, dq);
+                add_scaled(-longer, q + n, 4, dq + n);
+                add_scaled(-faster, q, 4, dq + n);
             }
         }
     }
 
-    /// Integrates over a duration, sampled at 7 equal intervals. The steps are shorter by the
-    /// factor `fineness` than those of `period_step_tolerance`.
-    Outcome follow(Scalar duration, Scalar fineness) const {
-        State<Scalar> all{Vector(size()), Vector(size())};
-        all.q << start_.q, basis.topRows(n_).reshaped();
-        all.v << start_.v, basis.bottomRows(n_).reshaped();
-        Outcome outcome{
-            simulate(*this, all, TimeGrid<Scalar>{time_, time_ + duration, duration / 7},
-                     Adaptive{.tolerance = period_step_tolerance / std::pow(fineness, 5),
-                              .max_step = duration / 100 / fineness}),
-            Vector(2 * n_), basis};
-        all = outcome.path.back();
-        outcome.end << all.q.head(n_), all.v.head(n_);
-        outcome.disturbances.topRows(n_) = all.q.tail(size() - n_).reshaped(n_, basis.cols());
-        outcome.disturbances.bottomRows(n_) = all.v.tail(size() - n_).reshaped(n_, basis.cols());
-        return outcome;
-    }
-
-    /// [a, ∂a/∂q, ∂a/∂v, ∂a/∂t].
-    Dense<Scalar> slopes(const Scalar* q, const Scalar* v, Scalar time) const {
-        Dense<Scalar> all(n_, 2 * n_ + 2);
-        detail::accelerate(system_, q, v, time, all.data());
-        differentiate(dynamics_of(system_), Outputs::by_state, {q, v, time, all.data()}, solver_,
-                      columns_);
-        set_columns(all, 1, columns_);
-        return all;
-    }
-
-    const Lagrangian<>& motion() const { return system_; }
-    const State<Scalar>& start() const { return start_; }
-
-    // The next six members model the concept `MechanicalSystem`.
-
-    Index size() const { return std::ssize(names_); }
-    const std::vector<std::string>& names() const { return names_; }
-    const std::vector<Scalar>& breakpoints() const { return system_.breakpoints(); }
-    static bool depends_on_velocity() { return true; }
-    static bool depends_on_time() { return true; }
-
-    void accelerate(const Eigen::Map<const Vector>& q, const Eigen::Map<const Vector>& v,
-                    Scalar time, Eigen::Map<Vector> result) const {
-        const Dense<Scalar> all = slopes(q.data(), v.data(), time);
-        result.head(n_) = all.col(0);
-        for (Index first = n_; first < size(); first += n_) {
-            result.segment(first, n_) =
-                all.middleCols(1, n_).lazyProduct(q.segment(first, n_)) +
-                all.middleCols(1 + n_, n_).lazyProduct(v.segment(first, n_));
+    /// The size of a change of x within a group of coupled coordinates: max √M (|δq| + T |δv|).
+    double size_in(std::size_t group, const double* change, double horizon) const {
+        double largest = 0;
+        for (std::size_t i = 0; i < n; ++i) {
+            const double own = std::abs(change[i]) + horizon * std::abs(change[n + i]);
+            largest = coupling.groups[i] == group ? std::max(largest, weight(i) * own) : largest;
         }
+        return largest;
     }
 
-    /// The disturbances of (q, v) that keep the constraints, as columns.
-    Dense<Scalar> basis;
-    /// The free entries of (q, v). Each column of `basis` is 1 at one of them and 0 at the others.
-    std::vector<Index> free;
-    /// The names of the free entries.
-    std::vector<std::string> variables;
+    double weight(std::size_t i) const { return coupling.weights[i] > 0 ? coupling.weights[i] : 1; }
+
+    /// For each acceleration near x, a difference beyond which it has jumped.
+    Numbers least_jumps(const double* x, double time, const double* a) const {
+        Numbers noise(n);
+        add_rounding_at(*dynamics, {x, x + n, time, a}, noise.data());
+        for (std::size_t i = 0; i < n; ++i) {
+            noise[i] = 1000 * noise[i] + tolerance::rank * std::abs(a[i]);
+        }
+        return noise;
+    }
+
+    [[noreturn]] void give_up(const double* x, double time, const std::string& message) const {
+        stop_with(time, x, x + n, dynamics->names, {}, message);
+    }
+
+    std::size_t whole_size() const {
+        return static_cast<std::size_t>(dynamics->model->whole_size());
+    }
+
+    const Dynamics* dynamics;
+    /// The numbers of coordinates, of constraints and of columns.
+    std::size_t n;
+    std::size_t m;
+    std::size_t count;
+    std::size_t first_parameter;
+    std::vector<std::size_t> parameters;
+    std::shared_ptr<FlowTapes<None...>> tapes;
+    Coupling<double> coupling;
+
+    /// q'', λ and the model's `whole_residuals`, each followed by its changes.
+    Numbers accelerations;
+    Numbers multipliers;
+    double* residuals = nullptr;
+    /// Working memory for the constraints' terms at a state.
+    Motion terms;
 
 private:
-    /// The linearised constraints: the rows c with c·(δq, δv) = 0.
-    Dense<Scalar> linear_constraints() const {
-        const Dynamics& dynamics = dynamics_of(system_);
-        const ConstraintModel& constraints = dynamics.constraints();
-        Graph g = dynamics.model->recording.graph;
-        ForwardSweeps sweeps(g, concatenated(constraints.gaps, constraints.speeds));
-        const std::vector<Attitude>& attitudes = dynamics.description().attitudes;
-        Dense<Scalar> rows =
-            zeros<Scalar>(2 * (constraints.size() + std::ssize(attitudes)), 2 * n_);
-        // A quaternion keeps q·q = 1 and q·v = 0.
-        for (Index i = 2 * constraints.size(); const Attitude& attitude : attitudes) {
-            for (Index j = attitude.first; attitude.has(j); ++j) {
-                rows(i, j) = rows(i + 1, n_ + j) = start_.q[j];
-                rows(i + 1, j) = start_.v[j];
-            }
-            i += 2;
-        }
-        for (Index j = 0; j < 2 * n_; ++j) {
-            const std::vector<Id> column =
-                sweeps.by(j < n_ ? Op::position : Op::velocity, static_cast<std::size_t>(j % n_));
-            Index i = 0;
-            for (const Measured& entry :
-                 Evaluator(g, column)({start_.q.data(), start_.v.data(), time_, nullptr,
-                                       dynamics.parameters.data()})) {
-                rows(i++, j) = unless_rounding(entry.value, entry.magnitude);
+    /// Writes y' from q'' and its changes. Returns whether those are finite.
+    bool spread(const double* y, const double* a, double* rate) const {
+        double sum = 0;
+        for (const double* const last = y + size(); y < last; y += 2 * n, rate += 2 * n, a += n) {
+            for (std::size_t i = 0; i < n; ++i) {
+                rate[i] = y[n + i];
+                rate[n + i] = a[i];
+                sum += a[i];
             }
         }
-        return rows;
+        return is_finite(sum);
     }
 
-    Lagrangian<> system_;
-    State<Scalar> start_;
-    Scalar time_;
-    Index n_;
-    std::vector<std::string> names_;
-    mutable MassSolver<Scalar> solver_;
-    mutable Dense<Scalar> columns_{n_, 2 * n_ + 1};
-};
-
-template <Real Scalar>
-struct HintsOf<Variations<Scalar>> {
-    using Own = HintsOf<Lagrangian<>>;
-
-    /// Each disturbance is coupled within itself as the motion is.
-    static Coupling<Scalar> coupling(const Variations<Scalar>& system, const Scalar* q,
-                                     const Scalar* v, Scalar time) {
-        const Coupling<Scalar> own = Own::coupling(system.motion(), q, v, time);
-        Coupling<Scalar> all;
-        for (std::size_t i = 0; i < system.names().size(); ++i) {
-            const std::size_t k = i % own.groups.size();
-            all.groups.push_back(i - k + own.groups[k]);
-            all.weights.push_back(own.weights[k]);
+    void find_residuals(Point at, const Tangents& changes) {
+        at.a = accelerations.data();
+        at.multipliers = multipliers.data();
+        residuals = tape(Varied::residuals)(at, changes);
+        for (std::size_t c = 0; c < changes.count && further_.size() > n; ++c) {
+            for (std::size_t j = 0; j < 2 * n + (changes.delays == nullptr ? 0 : 1); ++j) {
+                add_scaled(j < 2 * n ? changes.columns[2 * n * c + j] : changes.delays[c],
+                           &further_[n * (1 + j)], dynamics->size(),
+                           residuals + (1 + c) * whole_size());
+            }
         }
-        return all;
     }
 
-    static void add_rounding(const Variations<Scalar>& system, const Scalar* q, const Scalar* v,
-                             Scalar time, const Scalar* a, Scalar* sum) {
-        Own::add_rounding(system.motion(), q, v, time, a, sum);
+    void differentiate_free(const Point& at, const Tangents& changes) {
+        const bool is_sparse = dynamics->route() == Route::sparse;
+        const double* const own =
+            dynamics->run(is_sparse ? Outputs::sparse_terms : Outputs::dense_terms, at);
+        if (is_sparse) {
+            mass_.set(sparse_mass_of<None...>(*dynamics->model), own + n);
+        } else {
+            mass_.set(own + n, dynamics->size());
+        }
+        for (std::size_t i = 0; i < n; ++i) {
+            accelerations[i] = own[i] + further_[i];
+        }
+        mass_.solve(accelerations.data(), at.time, at.q, at.v, dynamics->names);
+        find_residuals(at, changes);
+        for (std::size_t c = 1; c <= changes.count; ++c) {
+            std::copy_n(residuals + c * n, n, &accelerations[c * n]);
+            mass_.solve(&accelerations[c * n], at.time, at.q, at.v, dynamics->names);
+        }
     }
 
-    static FeatureCheck feature_check(const Variations<Scalar>& system) {
-        return Own::feature_check(system.motion());
+    /// Takes the changes of c (half 0) or of s (half 1) in some rows out of each δq or δv.
+    void close(const Flags& rows, std::size_t half, double* y, double time, const double* delays) {
+        terms.factor(rows, half == 0 ? Metric::diagonal : Metric::mass);
+        // Where branches of the constraints cross, the rows of G do not tell the tangent.
+        if (terms.factorisation().rank() == Rank::crossing) {
+            return;
+        }
+        const double* const changes =
+            tape(Varied::constraints)(point(y, time), columns_of(y, delays)) + half * m;
+        none_.setZero(dynamics->size());
+        for (std::size_t c = 1; c <= count; ++c) {
+            terms.respond(none_, changes + 3 * m * c, false, step_, forces_);
+            add_scaled(1.0, step_.data(), dynamics->size(), y + 2 * n * c + half * n);
+        }
     }
+
+    /// Whether `Varied::solution` serves.
+    bool is_solved_;
+    std::array<BoundTangents<None...>, 5> bound_;
+    /// The callbacks' force, and then its derivatives if there are any.
+    Numbers further_;
+    MassSolver<double> mass_;
+    Flags holds_;
+    Flags rows_;
+    Eigen::VectorXd none_;
+    Eigen::VectorXd step_;
+    Eigen::VectorXd forces_;
 };
 
 } // namespace routh::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/expression/detail/recording.hpp>
 #include <routh/expression/expr.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
 #include <routh/nonlinear/detail/model/part_list.hpp>
@@ -44,6 +45,16 @@ ROUTH_ENGINE
 std::shared_ptr<const OutputModel<>> record_output(const PartList& parts,
                                                    const std::vector<Expr>& entries,
                                                    const std::vector<std::string>& names);
+
+/// An output's entries as nodes of a recording, and the values of its parameters.
+struct OutputNodes {
+    const Recording* recording;
+    const std::vector<Id>* entries;
+    const std::vector<double>* parameters;
+};
+
+ROUTH_ENGINE
+OutputNodes nodes_of(const OutputModel<>& model);
 
 /// y, y' or y''.
 ROUTH_ENGINE

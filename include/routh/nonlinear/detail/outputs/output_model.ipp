@@ -38,6 +38,7 @@ public:
 
     std::size_t size() const { return side_.recording.size; }
     std::size_t entry_count() const { return values_.size(); }
+    OutputNodes nodes() const { return {&side_.recording, &values_, &side_.parameters}; }
 
     /// A matrix is given column after column.
     std::vector<double> read(OutputKind what, GivenState at) const {
@@ -242,6 +243,11 @@ std::shared_ptr<const OutputModel<>> record_output(const PartList& parts,
                                                    const std::vector<std::string>& names) {
     return std::make_shared<OutputModel<>>(nullptr, SideRecording<>(parts.description, parts.names),
                                            parts.description, entries, names);
+}
+
+ROUTH_ENGINE
+OutputNodes nodes_of(const OutputModel<>& model) {
+    return model.nodes();
 }
 
 ROUTH_ENGINE

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <routh/analysis/detail/periodic/variations.hpp>
+#include <routh/core/scalar.hpp>
+#include <routh/integrate/detail/dop853.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace routh::detail {
+
+/// The error test of the columns of y. The state's own test does not cover them, since they may
+/// hold a mode that the motion leaves at rest.
+///
+/// Each column is judged by its own size within each group of coupled coordinates, in the metric of
+/// the masses. That of a parameter p need not be better than the motion's size over |p| allows.
+template <class... None>
+class ColumnErrors {
+public:
+    ColumnErrors(Variations<None...>& equations, double tolerance)
+        : equations_(&equations), tolerance_(4 * tolerance), peaks_(equations.n),
+          sizes_(2 * equations.n), floors_(equations.size()) {}
+
+    /// Notes the start of a step.
+    void note(const double* x) {
+        const Variations<None...>& equations = *equations_;
+        for (std::size_t i = 0; i < equations.n; ++i) {
+            double& peak = peaks_[equations.coupling.groups[i]];
+            peak = std::max(peak, equations.weight(i) * std::abs(x[equations.n + i]));
+        }
+        for (std::size_t k = 0; k < floors_.size() && measurements_ > 0; ++k) {
+            floors_[k] = floors_[k] < 1e-290 ? 0 : 0.75 * floors_[k];
+        }
+    }
+
+    /// The largest error relative to what is allowed. A column that begins at zero may rise as a
+    /// power that no step follows, and is not judged in a step that `is_tiny`.
+    double operator()(const Dop853<None...>& step, const double* fifth, const double* third,
+                      double horizon, bool is_tiny) {
+        const Variations<None...>& equations = *equations_;
+        const std::size_t n = equations.n;
+        const double length = std::abs(step.length);
+        double worst = 0;
+        for (std::size_t c = 0; c < equations.count; ++c) {
+            const std::size_t first = 2 * n * (1 + c);
+            if (!measure(step, first) && is_tiny) {
+                continue;
+            }
+            const std::size_t k = c - equations.first_parameter;
+            const double value =
+                k < equations.parameters.size()
+                    ? std::abs(equations.dynamics->parameters[equations.parameters[k]])
+                    : 0;
+            double high = 0;
+            double low = 0;
+            for (std::size_t i = 0; i < n; ++i) {
+                const std::size_t group = equations.coupling.groups[i];
+                const double speed =
+                    sizes_[n + group] + (value > 0 ? peaks_[group] / (100 * value) : 0);
+                const double scale = tolerance_ / equations.weight(i);
+                const double floor =
+                    length * floors_[first + n + i] + (std::numeric_limits<double>::min)() * 1e20;
+                const double per_speed = 1 / (scale * (speed + sizes_[group] / horizon) + floor);
+                const double per_length = per_speed / horizon;
+                high = std::max({high, std::abs(fifth[first + i]) * per_length,
+                                 std::abs(fifth[first + n + i]) * per_speed});
+                low = std::max({low, std::abs(third[first + i]) * per_length,
+                                std::abs(third[first + n + i]) * per_speed});
+            }
+            worst = std::max(worst, high * eighth_order_share(high, low));
+        }
+        return worst;
+    }
+
+    /// Measures the rounding of y', by its second differences over a very short way ahead. A column
+    /// that is nothing but the rounding of its source could otherwise never pass.
+    void measure_floors(Dop853<None...>& step, double time, double horizon) {
+        const std::size_t size = floors_.size();
+        const double length = std::abs(step.length);
+        const double gap =
+            std::copysign(std::min(1e-9 * (horizon + length), length / 16), step.length) *
+            (1 + static_cast<double>(++measurements_ % 7) / 7);
+        rates_.resize(4 * size);
+        std::copy_n(step.rate(0), size, rates_.data());
+        for (std::size_t k = 1; k < 4; ++k) {
+            const double ahead = gap * static_cast<double>(k);
+            ahead_ = step.start;
+            add_scaled(ahead, step.rate(0), std::ssize(ahead_), ahead_.data());
+            equations_->rates(ahead_.data(), time + ahead, &rates_[k * size]);
+        }
+        for (std::size_t k = 0; k < 2 * size; ++k) {
+            const double bend = rates_[k] - 2 * rates_[k + size] + rates_[k + 2 * size];
+            floors_[k % size] = std::max(floors_[k % size], 16 * std::abs(bend));
+        }
+    }
+
+    /// The share of the estimate of order 5 that is the error of a step of `Dop853`.
+    static double eighth_order_share(double fifth, double third) {
+        return fifth > 0 && is_finite(fifth)
+                   ? 1 / std::sqrt(1 + (third / fifth) * (third / fifth) / 100)
+                   : 1;
+    }
+
+private:
+    /// Sets `sizes_` for the column that begins at an entry. Returns whether it starts off zero.
+    bool measure(const Dop853<None...>& step, std::size_t first) {
+        const std::size_t n = equations_->n;
+        std::fill(sizes_.begin(), sizes_.end(), 0.0);
+        bool has_begun = false;
+        for (std::size_t half = 0; half < 2 * n; half += n) {
+            for (std::size_t i = 0; i < n; ++i) {
+                const double start = std::abs(step.start[first + half + i]);
+                double& size = sizes_[half + equations_->coupling.groups[i]];
+                size = std::max(size, equations_->weight(i) *
+                                          std::max(start, std::abs(step.end[first + half + i])));
+                has_begun = has_begun || start != 0;
+            }
+        }
+        return has_begun;
+    }
+
+    Variations<None...>* equations_;
+    double tolerance_;
+    /// For each group, the largest speed of the motion so far.
+    std::vector<double> peaks_;
+    /// For each group, a column's largest δq, and then its largest δv.
+    std::vector<double> sizes_;
+    /// The rounding of each entry of y'. It fades, since the columns may.
+    std::vector<double> floors_;
+    unsigned measurements_ = 0;
+    std::vector<double> ahead_;
+    std::vector<double> rates_;
+};
+
+} // namespace routh::detail

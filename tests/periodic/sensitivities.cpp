@@ -1,0 +1,388 @@
+#include "slope_checks.hpp"
+#include "support/disguises.hpp"
+
+namespace test::slopes {
+namespace {
+
+Nonlinear damped() {
+    return particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
+               return (parameter("m", 2) * v * v - parameter("k", 8) * x * x) / 2;
+           })
+        .with_dissipation([](const Exprs& /*q*/, const Exprs& v, const Expr& /*t*/) {
+            return parameter("c", 0.4) * v[0] * v[0] / 2;
+        });
+}
+
+/// A unit mass on a rod of length l, whose pivot is shaken.
+Nonlinear on_rod() {
+    return routh::lagrangian(2,
+                             [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+                                 return v.squaredNorm() / 2 - parameter("g", 9.81) * q[1];
+                             })
+        .with_holonomic([](const Exprs& q, const Expr& t) {
+            return pow(q[0] - parameter("a", 0.1) * sin(3 * t), 2) + q[1] * q[1] -
+                   pow(parameter("l", 1), 2);
+        });
+}
+
+TEST_CASE("the sensitivities of a damped oscillator are those of its closed form") {
+    // The closed form, differentiated in mpmath.
+    const auto found =
+        routh::sensitivities(damped(), single(1, 0.5), Grid{0, 3, 0.25}, {"m", "c", "k"});
+    REQUIRE(found.size() == 13);
+    CHECK(gap(found.value(12), column({0.6459598957, 0.785372546})) < 1e-9);
+    CHECK(gap(found.by_parameter(12), Matrix{{-0.5495744857, -0.5274206745, 0.1637646552},
+                                             {2.00168844, -0.5230001984, -0.4742721}}) < 1e-8);
+    CHECK(gap(found.by_start(12), Matrix{{0.6991084702, -0.106297149}, {0.425188596, 0.7203679}}) <
+          1e-8);
+    CHECK(gap(found.by_start(0), unit_matrix(2)) == 0);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        // A common factor of m, c and k changes nothing, and Liouville's formula gives the area.
+        CHECK(gap(found.by_parameter(i) * column({2, 0.4, 8}), column({0, 0})) < 1e-12);
+        const Matrix phi = found.by_start(i);
+        CHECK(gap(phi(0, 0) * phi(1, 1) - phi(0, 1) * phi(1, 0),
+                  std::exp(-0.2 * found.path().time(i))) < 1e-8);
+    }
+    const auto back = routh::sensitivities(damped(), found.path().back(), Grid{3, 0, 3});
+    CHECK(gap(back.by_start(1) * found.by_start(12), unit_matrix(2)) < 1e-8);
+}
+
+TEST_CASE("the steps follow a disturbance that the motion leaves at rest") {
+    const Nonlinear shaken = particle([](const Expr& x, const Expr& v, const Expr& t) {
+        return (v * v - x * x) / 2 + parameter("f", 0) * x * sin(40 * t);
+    });
+    const auto found = routh::sensitivities(shaken, single(0, 0), Grid{0, 20, 20}, {"f"});
+    CHECK(gap(found.by_parameter(1)(0, 0), (40 * std::sin(20.0) - std::sin(800.0)) / 1599) < 1e-10);
+    CHECK(gap(found.by_start(1)(0, 0), std::cos(20.0)) < 1e-8);
+}
+
+TEST_CASE("a parameter that cancels has sensitivities of zero, and does not stall the steps") {
+    const Nonlinear swing = particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
+        return (0.7 + parameter("m", 0)) * (1.3 * v * v + 9.81 * cos(x));
+    });
+    const auto found = routh::sensitivities(swing, single(1, 0), Grid{0, 10, 10}, {"m"},
+                                            routh::Adaptive{.max_steps = 1000});
+    CHECK(gap(found.by_parameter(1), column({0, 0})) < 1e-11);
+}
+
+TEST_CASE("a parameter that changes the constraints moves the start onto them") {
+    const State start = routh::consistent_state(on_rod(), planar(0.6, -0.8, 1, 0.5));
+    CHECK(gap_from_differences(on_rod(), start, 1, {"l", "g", "a"}, {0, 1, 2, 3}) < 1e-7);
+    CHECK_REFUSED("not consistent", routh::sensitivities(on_rod(), planar(1, 1), Grid{0, 1, 1}));
+}
+
+TEST_CASE("joints, numeric forces and long chains have their sensitivities" *
+          doctest::skip(is_slow_build)) {
+    routh::Mechanism<> parts;
+    const auto upper = parts.ball_joint("hip", routh::Frame<3>());
+    const auto lower =
+        parts.revolute_joint("knee", upper.translated({parameter("l", 1), 0, 0}), {0, 1, 0});
+    parts.set_gravity({0, 0, -9.81})
+        .add_particle(parameter("m", 2), upper.point({0.5, 0.2, 0}))
+        .add_particle(1, upper.point({0.1, -0.3, 0.4}))
+        .add_particle(1, lower.point({1, 0, 0}));
+    const Nonlinear leg = parts.build();
+    State start = routh::neutral_state(leg);
+    start.v << 0, 0.3, -0.2, 0.5, 1;
+    CHECK(gap_from_differences(leg, start, 0.7, {"l", "m"}, {0, 1, 4, 5, 7}) < 1e-7);
+
+    const Nonlinear dragged = damped().with_numeric_force(
+        [](const Vector& q, const Vector& v, double /*t*/) { return column({-q[0] * v[0]}); },
+        [](const Vector& q, const Vector& v, double /*t*/) {
+            return Matrix{{-v[0], -q[0], 0}};
+        });
+    CHECK(gap_from_differences(dragged, single(1, 0), 2, {"m", "k"}, {0, 1}) < 1e-7);
+
+    const Nonlinear chain =
+        routh::lagrangian(14, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            Expr sum = parameter("m", 1) * v.squaredNorm() / 2 - q[0] * q[0];
+            for (Eigen::Index i = 1; i < 14; ++i) {
+                sum -= pow(q[i] - q[i - 1], 2) + parameter("k", 0.3) * pow(q[i] - q[i - 1], 4);
+            }
+            return sum;
+        });
+    start = at_rest(14);
+    start.v[13] = 1;
+    CHECK(gap_from_differences(chain, start, 5, {"m", "k"}, {0, 12, 27}) < 1e-7);
+}
+
+TEST_CASE("a bounce has the derivatives of its closed form, as a contact and as a reset") {
+    // y = e g s (t − s) − g (t − s)²/2 with s = √(2h/g), differentiated in mpmath.
+    const Matrix by_parameter{{-0.09362872311, 2.429446918}, {-0.5936287231, 4.429446918}};
+    const auto check = [&](const routh::Sensitivities& found) {
+        CHECK(gap(found.value(1), column({0.4680044525, -1.836995547})) < 1e-9);
+        CHECK(gap(found.by_parameter(1), by_parameter) < 1e-9);
+        CHECK(gap(found.by_start(1).col(0), column({1.386502226, 3.986502226})) < 1e-9);
+        REQUIRE(found.path().events().size() == 1);
+        CHECK(gap(found.event_time_by_parameter(0), column({-0.02301343736, 0})) < 1e-10);
+        CHECK(gap(found.event_time_by_start(0), column({0.2257618205, 1 / 9.81})) < 1e-10);
+    };
+    check(routh::sensitivities(ball(), single(1, 0), Grid{0, 1, 1}, {"g", "e"}));
+    const Nonlinear free =
+        in_potential([](const Expr& x) { return parameter("g", 9.81) * x + parameter("e", 0.8); });
+    check(routh::sensitivities(
+        free, single(1, 0), Grid{0, 1, 1}, {"g", "e"}, [](const Nonlinear& system) {
+            return Events{
+                {.when = [](const State& state, double /*t*/) { return std::sin(state.q[0]); },
+                 .crossing = routh::Crossing::falling,
+                 .reset = [e = system.parameter("e")](State& state,
+                                                      double /*t*/) { state.v[0] *= -e; }}};
+        }));
+}
+
+TEST_CASE("a bounce has the same derivatives in any disguise") {
+    for (const Disguise& disguise : disguises(Bystander::coasts)) {
+        INFO(disguise.name);
+        const Matrix phi = routh::sensitivities(disguise(ball()), disguise(single(1, 0)),
+                                                Grid{0, disguise.time, disguise.time})
+                               .by_start(1);
+        CHECK(gap(phi(0, 0), 1.386502226) < 1e-6);
+    }
+}
+
+TEST_CASE("a ball that settles forgets its start, and one that is struck at once does not") {
+    const auto found = routh::sensitivities(ball(0.5), single(1, 0), Grid{0, 2, 2}, {"g", "e"});
+    CHECK(gap(found.by_parameter(1), Matrix::Zero(2, 2)) < 1e-12);
+    CHECK(gap(found.by_start(1), Matrix::Zero(2, 2)) < 1e-12);
+    // The saltation matrix [−e 0; (1 + e) g/|v|, −e], and then 0.1 s of flight.
+    CHECK(gap(routh::sensitivities(ball(0.5), single(0, -3), Grid{0, 0.1, 0.1}).by_start(1),
+              Matrix{{1, 0.1}, {0, 1}} * Matrix{{-0.5, 0}, {4.905, -0.5}}) < 1e-10);
+}
+
+TEST_CASE("an event that stops the motion moves its last sample") {
+    const routh::Event lands{.when = [](const State& state, double /*t*/) { return state.q[0]; },
+                             .stop = true};
+    const auto found = routh::sensitivities(thrown(), single(1, 0), Grid{0, 5, 0.25}, {"g"}, lands);
+    REQUIRE(found.size() == 3);
+    // v = −√(2 g h).
+    CHECK(gap(found.by_parameter(2), column({0, -1 / std::sqrt(2 * 9.81)})) < 1e-10);
+    const auto clock = found.of(
+        routh::output(thrown(), [](const Exprs&, const Exprs&, const Expr& t) { return t; }));
+    CHECK(gap(clock.by_parameter(2)(0, 0), -0.02301343736) < 1e-10);
+}
+
+TEST_CASE("sticking and slipping have their saltation matrices") {
+    CHECK(gap_from_differences(on_belt(), single(0, -0.4), 9, {"k", "u", "mu", "mu_s"}, {0, 1}) <
+          1e-7);
+    // It sticks from the start, and breaks away at k u t = μ_s.
+    const auto found =
+        routh::sensitivities(on_belt(), single(0, 0.5), Grid{0, 3, 3}, {"k", "u", "mu_s"});
+    REQUIRE(found.path().events().at(0).kind == routh::Happening::slips);
+    CHECK(gap(found.event_time_by_parameter(0), column({-2, -4, 2})) < 1e-9);
+}
+
+TEST_CASE("impacts with friction, on a moving floor and in a linkage" *
+          doctest::skip(is_slow_build)) {
+    for (const Eigen::Index size : {2, 3}) {
+        const Nonlinear puck =
+            routh::lagrangian(size,
+                              [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+                                  return (v.squaredNorm() + parameter("m", 0.5) * v[1] * v[1]) / 2 -
+                                         9.81 * q[0];
+                              })
+                .with_one_sided(
+                    [](const Exprs& q, const Expr& t) {
+                        return q[0] - parameter("a", 0.02) * sin(5 * t);
+                    },
+                    parameter("e", 0.5))
+                .with_friction([=](const Exprs&, const Exprs& v,
+                                   const Expr&) { return Exprs(v.tail(size - 1)); },
+                               [](const Exprs&, const Exprs&, const Expr&, const Exprs& lambda) {
+                                   return lambda[0];
+                               },
+                               {parameter("mu", 0.2)});
+        State start = at_rest(size);
+        start.q[0] = 0.5;
+        start.v.tail(size - 1) = column({3, 2}).head(size - 1);
+        for (const double time : {0.7, 1.3, 3.0}) {
+            INFO(size, " coordinates, until ", time);
+            CHECK(gap_from_differences(puck, start, time, {"m", "a", "e", "mu"}, {0, size + 1}) <
+                  1e-6);
+        }
+    }
+    const Nonlinear knocking = on_rod().with_one_sided(
+        [](const Exprs& q, const Expr& /*t*/) {
+            return q[0] + 0.2 * q[1] * q[1] + parameter("d", 0.1);
+        },
+        parameter("e", 0.7));
+    CHECK(gap_from_differences(knocking, routh::consistent_state(knocking, planar(0.6, -0.8)), 2,
+                               {"l", "a", "d", "e"}, {0, 2}) < 1e-7);
+    // A bead leaves a sphere, and a string goes taut.
+    const Nonlinear bead = falling_particle().build().with_one_sided(
+        [](const Exprs& q, const Expr& /*t*/) { return q.squaredNorm() - 1; });
+    const auto found = routh::sensitivities(bead, planar(0, 1, 1, 0), Grid{0, 1, 1});
+    const auto leaves = [&](double step) {
+        return column({routh::simulate(bead, planar(0, 1, 1 + step, 0), Grid{0, 1, 1},
+                                       routh::Adaptive{.tolerance = 1e-13})
+                           .events()
+                           .at(0)
+                           .time});
+    };
+    CHECK(gap(found.event_time_by_start(0)[2], difference(leaves, 1e-3)[0]) < 1e-7);
+}
+
+TEST_CASE("forces that jump with the state or with the time") {
+    // x'' = −f sign x from (1, 0): x = −√(2f) s + f s²/2 at s = t − √(2/f) after the crossing.
+    const Nonlinear vee = in_potential([](const Expr& x) { return parameter("f", 2) * abs(x); });
+    const auto found = routh::sensitivities(vee, single(1, 0), Grid{0, 1.5, 1.5}, {"f"});
+    CHECK(gap(found.value(1), column({-0.75, -1})) < 1e-12);
+    CHECK(gap(found.by_parameter(1), column({-0.375, 0.5})) < 1e-12);
+    CHECK(gap(found.by_start(1).col(0), column({0, -2})) < 1e-12);
+
+    // A unit force until t₁ leaves x = t₁ t − t₁²/2, whether or not t₁ is a breakpoint.
+    const Nonlinear pushed = particle([](const Expr& x, const Expr& v, const Expr& t) {
+        return v * v / 2 + x * routh::select(t < parameter("t1", 1), 1, 0);
+    });
+    for (const Nonlinear& system : {pushed, pushed.with_breakpoints({1})}) {
+        CHECK(gap(routh::sensitivities(system, single(0, 0), Grid{0, 3, 3}, {"t1"}).by_parameter(1),
+                  column({2, 1})) < 1e-12);
+    }
+    const Nonlinear gapped = damped().with_force([](const Exprs& q, const Exprs& v, const Expr& t) {
+        const Expr depth = q[0] - parameter("d", 0.3);
+        return routh::select(depth > 0, -20 * pow(depth, 1.5) - 2 * v[0], 0) -
+               0.1 * v[0] * abs(v[0]) + sign(sin(parameter("w", 2.5) * t));
+    });
+    CHECK(gap_from_differences(gapped, single(0, 1), 4, {"d", "w"}, {0, 1}) < 1e-6);
+    // The push breaks a friction loose as it comes.
+    const Nonlinear held =
+        particle([](const Expr& x, const Expr& v, const Expr& t) {
+            return v * v / 2 + x * routh::select(t < parameter("t1", 1), 0, 3);
+        }).with_friction([](const Exprs&, const Exprs& v, const Expr&) { return v[0]; }, 1, {1});
+    for (const Nonlinear& system : {held, held.with_breakpoints({1})}) {
+        CHECK(gap(routh::sensitivities(system, single(0, 0), Grid{0, 3, 3}, {"t1"}).by_parameter(1),
+                  column({-4, -2})) < 1e-9);
+    }
+}
+
+TEST_CASE("independent bodies may strike at once, and coupled ones may not") {
+    const auto pair = [](double coupling) {
+        return routh::lagrangian(2,
+                                 [=](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+                                     return v.squaredNorm() / 2 + coupling * v[0] * v[1] -
+                                            9.81 * q.sum();
+                                 })
+            .with_one_sided([](const Exprs& q, const Expr& /*t*/) { return q; }, 0.8);
+    };
+    const Matrix phi = routh::sensitivities(pair(0), planar(1, 1), Grid{0, 1, 1}).by_start(1);
+    CHECK(gap(phi.topLeftCorner(2, 2), 1.386502226 * unit_matrix(2)) < 1e-9);
+    CHECK_REFUSED("fall together", routh::sensitivities(pair(0.3), planar(1, 1), Grid{0, 1, 1}));
+}
+
+TEST_CASE("grazing is reported, whether the motion just touches or just misses") {
+    const Nonlinear spring = in_potential([](const Expr& x) { return x * x / 2; });
+    const Nonlinear walled =
+        spring.with_one_sided([](const Exprs& q, const Expr& /*t*/) { return 1 - q[0]; }, 0.5);
+    const Nonlinear stepped = spring.with_force(
+        [](const Exprs& q, const Exprs&, const Expr&) { return routh::select(q[0] > 1, -1, 0); });
+    routh::Event wall{.when = [](const State& state, double /*t*/) { return state.q[0] - 1; },
+                      .crossing = routh::Crossing::rising,
+                      .reset = [](State& state, double /*t*/) { state.v[0] *= -0.5; }};
+    const Grid grid{0, 3, 1};
+    for (const double speed : {1 - 1e-9, 1.0, 1 + 1e-9}) {
+        CAPTURE(speed - 1);
+        CHECK_REFUSED("grazes", routh::sensitivities(walled, single(0, speed), grid));
+        CHECK_REFUSED("grazes", routh::sensitivities(stepped, single(0, speed), grid));
+        CHECK_REFUSED("grazes", routh::sensitivities(spring, single(0, speed), grid, {}, wall));
+    }
+    // A shallow contact is no grazing, though it lasts for less than a stage.
+    for (const Nonlinear& system : {walled, stepped}) {
+        const auto end_of = [&](double step) {
+            return routh::sensitivities(system, single(0, 1.0001 + step), grid, {},
+                                        routh::Adaptive{.tolerance = 1e-13})
+                .value(3);
+        };
+        const Vector slope =
+            routh::sensitivities(system, single(0, 1.0001), grid).by_start(3).col(1);
+        CHECK(slope.norm() > 10);
+        CHECK(gap(slope, difference(end_of, 1e-6)) < 1e-5 * slope.norm());
+    }
+    wall.reset = nullptr;
+    const auto watched = routh::sensitivities(spring, single(0, 1 + 1e-9), grid, {}, wall);
+    CHECK(gap(watched.by_start(3)(0, 0), std::cos(3.0)) < 1e-9);
+    CHECK_REFUSED("grazes", watched.event_time_by_start(0));
+}
+
+TEST_CASE("outputs have sensitivities, with accelerations, multipliers and parameters in them") {
+    const auto end_of = [](const Nonlinear& system, double speed) {
+        return routh::consistent_state(system, planar(0.6, -0.8, speed, 0.5));
+    };
+    const auto output_of = [](const Nonlinear& system) {
+        return routh::output(system, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return std::vector<Expr>{parameter("g", 9.81) * q[1] + v.squaredNorm() / 2, rate(v[0]),
+                                     routh::detail::variable(routh::detail::Op::multiplier, 0)};
+        });
+    };
+    const State start = end_of(on_rod(), 1);
+    const auto found =
+        routh::sensitivities(on_rod(), start, Grid{0, 1, 1}, {"g", "l"}).of(output_of(on_rod()));
+    const auto value = [&](const std::string& name, double step, double push) {
+        const Nonlinear system = on_rod().with_parameter(name, on_rod().parameter(name) + step);
+        State from = start;
+        from.v[0] += push;
+        return output_of(system)(finely(system, routh::consistent_state(system, from), 1), 1);
+    };
+    CHECK(gap(found.value(1), value("g", 0, 0)) < 1e-8);
+    CHECK(gap(found.by_parameter(1).col(0),
+              difference([&](double h) { return value("g", h, 0); })) < 1e-7);
+    CHECK(gap(found.by_parameter(1).col(1),
+              difference([&](double h) { return value("l", h, 0); })) < 1e-7);
+    CHECK(gap(found.by_start(1).col(2), difference([&](double h) { return value("g", 0, h); })) <
+          1e-7);
+    CHECK_REFUSED(
+        "another system",
+        routh::sensitivities(damped(), single(1, 0), Grid{0, 1, 1}).of(output_of(on_rod())));
+}
+
+TEST_CASE("the derivative by the start's time, under a moving constraint") {
+    const State start = routh::consistent_state(on_rod(), planar(0.6, -0.8, 1, 0.5), 0.3);
+    const auto found = routh::detail::flow_map(on_rod(), {.start = routh::to_phase_vector(start),
+                                                          .time = 0.3,
+                                                          .duration = 1,
+                                                          .by_start_time = true});
+    const auto end_of = [&](double step) -> Vector {
+        const double time = 0.3 + step;
+        return routh::to_phase_vector(
+            routh::simulate(on_rod(), routh::consistent_state(on_rod(), start, time),
+                            Grid{time, time + 1, 1.0}, routh::Adaptive{.tolerance = 1e-13})
+                .back());
+    };
+    CHECK(gap(found.end.slopes, difference(end_of)) < 1e-7);
+}
+
+TEST_CASE("bad requests for sensitivities are refused") {
+    const Grid grid{0, 1, 1};
+    CHECK_REFUSED("no parameter \"mass\"",
+                  routh::sensitivities(damped(), single(1, 0), grid, {"mass"}));
+    CHECK_REFUSED("start.q", routh::sensitivities(damped(), single(not_a_number, 0), grid));
+    CHECK_REFUSED("tolerance", routh::sensitivities(damped(), single(1, 0), grid, {},
+                                                    routh::Adaptive{.tolerance = 0}));
+    CHECK_REFUSED("too large", routh::sensitivities(damped(), single(1, 0), Grid{0, 1, 1e-9}));
+    const auto found = routh::sensitivities(damped(), single(1, 0), grid, {"m"});
+    CHECK_REFUSED("past the end", found.by_parameter(2));
+    CHECK_REFUSED("no occurrence", found.event_time_by_start(0));
+    const auto forced_by = [](const std::function<Expr(const Expr&, const Expr&)>& force) {
+        return damped().with_force(
+            [&](const Exprs& q, const Exprs& v, const Expr&) { return force(q[0], v[0]); });
+    };
+    CHECK_REFUSED("with_friction", routh::sensitivities(forced_by([](const Expr&, const Expr& v) {
+                                                            return -sign(v);
+                                                        }),
+                                                        single(1, 0), Grid{0, 20, 1}));
+    CHECK_REFUSED(
+        "kink", routh::sensitivities(forced_by([](const Expr& x, const Expr&) { return -abs(x); }),
+                                     single(0, 0), grid));
+    // Quadratic drag has a slope at rest.
+    CHECK(
+        gap(routh::sensitivities(forced_by([](const Expr&, const Expr& v) { return -v * abs(v); }),
+                                 single(0, 0), grid)
+                .by_start(1),
+            found.by_start(1)) < 1e-8);
+    CHECK_REFUSED(
+        "no derivatives",
+        routh::sensitivities(
+            damped().with_numeric_force([](const Vector& q, const Vector&, double) { return q; }),
+            single(1, 0), grid));
+}
+
+} // namespace
+} // namespace test::slopes
