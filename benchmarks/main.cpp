@@ -55,6 +55,10 @@ std::vector<Ratio> ratios() {
         all.push_back({"slopes_pinocchio" + robot, "robot_state_space" + robot, "at least 1"});
         all.push_back({"slopes_pinocchio" + robot, "slopes_recorded" + robot});
     }
+    for (const std::string model :
+         {"/duffing_1", "/duffing_3", "/links_1", "/links_10", "/arm_1", "/rod_1", "/bounces_1"}) {
+        all.push_back({"differences" + model, "sensitivities" + model, "at least 1"});
+    }
     for (const std::string pair : {"/full", "/chain", "/free"}) {
         all.push_back({"dense_modes" + pair, "eigh" + pair, "at most 3"});
     }

@@ -67,6 +67,21 @@ TEST_CASE("a section by a surface, in any unit of time") {
     CHECK(gap(diagram.sections[1].velocities(0, 0), 2) < 1e-9);
 }
 
+TEST_CASE("no kick is lost that comes at the phase of the section") {
+    // Each second the speed is halved and raised by 1, so that it is 2 − 2^(1 − k) after kick k.
+    const routh::Event kick{
+        .when = [](const State& /*state*/, double t) { return std::sin(pi * t); },
+        .reset = [](State& state, double /*t*/) { state.v[0] = state.v[0] / 2 + 1; }};
+    const Nonlinear free = thrown().with_parameter("g", 0);
+    const auto found =
+        routh::poincare_section(free, single(0, 0), 1.0, {.skipped = 0, .events = {kick}});
+    for (Eigen::Index k = 0; k < found.times.size(); ++k) {
+        REQUIRE(gap(found.velocities(k, 0), 2 - std::pow(2.0, -k)) < 1e-12);
+    }
+    CHECK(gap(routh::lyapunov_exponents(free, single(0, 0), 400, {.events = {kick}}).exponents,
+              column({0, -std::log(2.0)})) < 1e-9);
+}
+
 TEST_CASE("the Lyapunov exponents of a driven pendulum" * doctest::skip(is_slow_build)) {
     // Their sum is −2β. On a cycle they are ln |μ|/T, from shooting in long double. The chaotic one
     // is 0.7230 ± 0.0021, from ten runs of 10,000 periods by RK4, each of which scatters by 0.0057.

@@ -221,6 +221,31 @@ TEST_CASE("impacts with friction, on a moving floor and in a linkage" *
     CHECK(gap(found.event_time_by_start(0)[2], difference(leaves, 1e-3)[0]) < 1e-7);
 }
 
+TEST_CASE("a rod falls on one end, rocks onto the other, and slides" *
+          doctest::skip(is_slow_build)) {
+    // (x, y, θ) of its middle, with a foot at each end.
+    Nonlinear rod = routh::lagrangian(3, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+        return (v[0] * v[0] + v[1] * v[1] + parameter("j", 0.6) * v[2] * v[2]) / 2 - 9.81 * q[1];
+    });
+    for (const double side : {-1.0, 1.0}) {
+        const Eigen::Index row = rod.constraint_count();
+        rod =
+            rod.with_one_sided([=](const Exprs& q, const Expr&) { return q[1] + side * sin(q[2]); },
+                               parameter("e", 0.3))
+                .with_friction([=](const Exprs& q, const Exprs& v,
+                                   const Expr&) { return v[0] - side * sin(q[2]) * v[2]; },
+                               [=](const Exprs&, const Exprs&, const Expr&, const Exprs& lambda) {
+                                   return lambda[row];
+                               },
+                               {parameter("mu", 0.2)});
+    }
+    const State start{column({0, 0.9, 0.9}), column({3, 0, 0})};
+    for (const double time : {0.3, 0.55, 0.7, 1.2, 3.0}) {
+        CAPTURE(time);
+        CHECK(gap_from_differences(rod, start, time, {"j", "e", "mu"}, {1, 2, 3}) < 1e-6);
+    }
+}
+
 TEST_CASE("forces that jump with the state or with the time") {
     // x'' = −f sign x from (1, 0): x = −√(2f) s + f s²/2 at s = t − √(2/f) after the crossing.
     const Nonlinear vee = in_potential([](const Expr& x) { return parameter("f", 2) * abs(x); });

@@ -31,9 +31,6 @@ public:
             double& peak = peaks_[equations.coupling.groups[i]];
             peak = std::max(peak, equations.weight(i) * std::abs(x[equations.n + i]));
         }
-        for (std::size_t k = 0; k < floors_.size() && measurements_ > 0; ++k) {
-            floors_[k] = floors_[k] < 1e-290 ? 0 : 0.75 * floors_[k];
-        }
     }
 
     /// The largest error relative to what is allowed. A column that begins at zero may rise as a
@@ -75,25 +72,25 @@ public:
         return worst;
     }
 
-    /// Measures the rounding of y', by its second differences over a very short way ahead. A column
-    /// that is nothing but the rounding of its source could otherwise never pass.
-    void measure_floors(Dop853<None...>& step, double time, double horizon) {
-        const std::size_t size = floors_.size();
-        const double length = std::abs(step.length);
-        const double gap =
-            std::copysign(std::min(1e-9 * (horizon + length), length / 16), step.length) *
-            (1 + static_cast<double>(++measurements_ % 7) / 7);
-        rates_.resize(4 * size);
-        std::copy_n(step.rate(0), size, rates_.data());
-        for (std::size_t k = 1; k < 4; ++k) {
-            const double ahead = gap * static_cast<double>(k);
-            ahead_ = step.start;
-            add_scaled(ahead, step.rate(0), std::ssize(ahead_), ahead_.data());
-            equations_->rates(ahead_.data(), time + ahead, &rates_[k * size]);
-        }
-        for (std::size_t k = 0; k < 2 * size; ++k) {
-            const double bend = rates_[k] - 2 * rates_[k + size] + rates_[k + 2 * size];
-            floors_[k % size] = std::max(floors_[k % size], 16 * std::abs(bend));
+    /// Finds the rounding of ∂a/∂p at a state. The column of a parameter that cancels is nothing
+    /// but that rounding, and could otherwise never pass.
+    void measure_floors(const double* x, double time) {
+        Variations<None...>& equations = *equations_;
+        const std::size_t n = equations.n;
+        Point at = equations.point(x, time);
+        equations.differentiate(at, {});
+        at.a = equations.accelerations.data();
+        at.multipliers = equations.multipliers.data();
+        at.parameters = equations.dynamics->parameters.data();
+        const std::vector<Measured> sources = equations.tapes->sources()(at);
+        std::vector<double> sizes(n);
+        for (std::size_t k = 0; k < equations.parameters.size(); ++k) {
+            for (std::size_t i = 0; i < n; ++i) {
+                const double size = sources[k * n + i].magnitude / std::pow(equations.weight(i), 2);
+                sizes[i] = is_finite(size) ? rounding<double>() * size : 0;
+            }
+            equations.coupling.spread(sizes);
+            std::copy_n(sizes.data(), n, &floors_[2 * n * (1 + equations.first_parameter + k) + n]);
         }
     }
 
@@ -128,11 +125,8 @@ private:
     std::vector<double> peaks_;
     /// For each group, a column's largest δq, and then its largest δv.
     std::vector<double> sizes_;
-    /// The rounding of each entry of y'. It fades, since the columns may.
+    /// The rounding of each entry of y', where it was last measured.
     std::vector<double> floors_;
-    unsigned measurements_ = 0;
-    std::vector<double> ahead_;
-    std::vector<double> rates_;
 };
 
 } // namespace routh::detail

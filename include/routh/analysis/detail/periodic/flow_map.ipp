@@ -46,6 +46,12 @@ FlowResult flow_map(const Lagrangian<>& system, const FlowRequest& request) {
     if (request.directions.cols() > 0 && request.directions.rows() != 2 * system.size()) {
         fail("a direction has ", request.directions.rows(), " entries; give ", 2 * system.size());
     }
+    for (const auto& [index, value] : dynamics_of(system).description().pinned) {
+        if (std::count(request.parameters.begin(), request.parameters.end(), index) > 0) {
+            fail("the symmetry that was removed holds only for ", system.parameter_names()[index],
+                 " = ", value, "; take the derivatives by that in the full system");
+        }
+    }
     const double way = request.duration < 0 ? -1 : 1;
     const double last = request.time + request.duration;
     // The last time may be past the end by the rounding of the sum.

@@ -266,7 +266,7 @@ private:
     Numbers after(ContactChange<None...>& change, const std::vector<Occurrence<double>>& found,
                   const State<double>& state) {
         for (const Occurrence<double>& what : found) {
-            if (what.kind == Happening::impact) {
+            if (what.kind == Happening::impact && equations_.count > 0) {
                 change.add_motion(static_cast<Index>(what.index), approaches_[what.index]);
             }
         }
@@ -280,27 +280,28 @@ private:
     std::vector<Occurrence<double>> resolve_start(State<double>& state, double time) {
         Numbers y = steps_.y;
         std::vector<Occurrence<double>> found;
-        found = rules_.resolve ? rules_.resolve(state, time) : found;
-        if (!found.empty()) {
-            saltation_.jumps.push_back(time);
+        if (rules_.resolve) {
+            found = rules_.resolve(state, time);
         }
-        if (found.empty() || equations_.count == 0) {
+        if (found.empty()) {
             write(state, y.data());
             begin(y.data(), {});
-            for (const Occurrence<double>& what : found) {
-                result_.events.push_back({what});
-            }
-        } else {
-            // The given system chooses the contact state before the impact from the state alone.
-            Numbers rate(y.data() + n_, y.data() + 3 * n_);
-            dynamics_of(*given_).accelerate(y.data(), &y[n_], time, &rate[n_]);
-            begin(y.data(), rate);
-            saltation_.horizon = std::abs(request_->duration) / 64;
-            ContactChange<None...> change(equations_, saltation_, y, rate, time, 0, false);
-            y = after(change, found, state);
-            result_.start = column(y.data());
-            result_.start_rate = column(equations_.flow(y.data(), time).data());
+            go_on(std::move(y), time);
+            return found;
         }
+        // The given system chooses the contact state before the impact from the state alone.
+        Numbers rate = numbers(state);
+        std::copy_n(&y[n_], n_, rate.data());
+        dynamics_of(*given_).accelerate(y.data(), &y[n_], time, &rate[n_]);
+        begin(y.data(), rate);
+        steps_.y = y;
+        send_samples(0, true);
+        saltation_.jumps.push_back(time);
+        saltation_.horizon = std::abs(request_->duration) / 64;
+        ContactChange<None...> change(equations_, saltation_, y, rate, time, 0, false);
+        y = after(change, found, state);
+        result_.start = column(y.data());
+        result_.start_rate = column(equations_.flow(y.data(), time).data());
         go_on(std::move(y), time);
         return found;
     }

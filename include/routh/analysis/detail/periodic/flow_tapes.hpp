@@ -88,6 +88,20 @@ public:
         return gradients_;
     }
 
+    /// Evaluates the `Model::residuals` by each chosen parameter in turn, with their rounding.
+    const Evaluator& sources() {
+        if (sources_.outputs().empty()) {
+            Graph g = recording_.graph;
+            ForwardSweeps sweeps(g, model_.lock()->residuals(g));
+            std::vector<Id> all;
+            for (const std::size_t k : parameters_) {
+                all = concatenated(std::move(all), sweeps.by(Op::parameter, k));
+            }
+            sources_ = Evaluator(g, all);
+        }
+        return sources_;
+    }
+
     /// The switching functions: where one changes its sign, a force may jump or have a kink.
     std::vector<Id> switches;
     /// For each, a coordinate on which it depends, or the number of coordinates if there is none.
@@ -214,6 +228,7 @@ private:
     std::vector<std::size_t> parameters_;
     Recording recording_;
     Evaluator gradients_;
+    Evaluator sources_;
     std::array<std::array<Shared, TangentTape<None...>::widest + 1>, 5> tapes_;
 };
 

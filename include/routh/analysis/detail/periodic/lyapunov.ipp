@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 
 namespace routh::detail {
 
@@ -32,7 +33,8 @@ public:
                   .projects_start = false},
           system_(&system) {
         // A velocity counts as the way that it covers in a few steps.
-        stride_ = 4 * first / static_cast<double>(flow_map(system, request).steps + 1);
+        stride_ =
+            std::numbers::pi * first / static_cast<double>(flow_map(system, request).steps + 1);
         request.projects_start = true;
         const std::vector<double> roots =
             coupling_at(dynamics_of(system), {start.q.data(), start.v.data(), options.time})
@@ -151,7 +153,9 @@ LyapunovExponents exponents_of(const Lagrangian<>& system, const State<double>& 
 
     LyapunovFrame<> frame(system, start, options, duration / records);
     const double began = options.time + transient;
-    frame.advance(began);
+    // An event that comes at round times must not fall between two runs.
+    const double late = 1e-9 * duration;
+    frame.advance(began + late);
     const Index count = std::ssize(frame.sums);
     std::fill(frame.sums.begin(), frame.sums.end(), 0.0);
     LyapunovExponents found{zeros<double>(count),
@@ -163,7 +167,8 @@ LyapunovExponents exponents_of(const Lagrangian<>& system, const State<double>& 
         return duration * static_cast<double>(record + 1) / records;
     };
     for (Index r = 0; r < records; ++r) {
-        frame.advance(found.times[r] = began + elapsed(r));
+        found.times[r] = began + elapsed(r);
+        frame.advance(found.times[r] + late);
         for (Index k = 0; k < count; ++k) {
             found.history(r, k) = frame.sums[static_cast<std::size_t>(k)] / elapsed(r);
         }

@@ -127,8 +127,6 @@ private:
     const Dynamics* dynamics_;
     Scalar period_;
     FlowRequest request_;
-    /// Whether the start is just before a jump.
-    bool is_before_jump_ = false;
 
 public:
     TangentSpace space;
@@ -172,9 +170,9 @@ private:
         const auto first = std::lower_bound(jumps.begin(), jumps.end(), end - near);
         if (first != jumps.end()) {
             const Scalar margin = 100 * tolerance::solved * period_ + rounding<Scalar>() * abs(end);
-            is_before_jump_ = jumps.front() <= request.time + near;
+            const bool is_before = jumps.front() <= request.time + near;
             request_.duration =
-                (is_before_jump_ ? *first - margin : jumps.back() + margin) - request.time;
+                (is_before ? *first - margin : jumps.back() + margin) - request.time;
         }
     }
 
@@ -183,9 +181,7 @@ private:
             TimeGrid<Scalar>{request_.time, request_.time + period_, period_ / 7},
             dynamics_->size());
         for (const FlowPoint& sample : run.samples) {
-            recorder(
-                to_state(is_before_jump_ && &sample == run.samples.data() ? space.x : sample.x),
-                sample.time);
+            recorder(to_state(sample.x), sample.time);
         }
         recorder(to_state(run.end.x), run.end.time);
         return recorder.finish();

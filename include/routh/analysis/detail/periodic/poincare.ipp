@@ -123,14 +123,17 @@ private:
         }
     }
 
-    /// Runs through up to 50 periods.
+    /// Runs through up to 50 periods. An event may come once in each of them, at the section's own
+    /// phase, so each point is taken just after that, and the run ends later still.
     void strobe() {
         const std::size_t last = std::min(passed_ + 50, options_->skipped + options_->count);
         request.times.clear();
         for (std::size_t k = passed_ + 1; k <= last; ++k) {
-            request.times.push_back(options_->time + static_cast<double>(k) * section_.period_);
+            const double time = options_->time + static_cast<double>(k) * section_.period_;
+            const double late = rounding<double>() * (std::abs(time) + std::abs(options_->time));
+            request.times.push_back(time + (request.events.empty() ? 0 : late));
         }
-        request.duration = request.times.back() - request.time;
+        request.duration = request.times.back() - request.time + 1e-7 * section_.period_;
         request.max_step = section_.period_ / 8;
         request.sample_slopes = false;
         const FlowResult run = go_on();

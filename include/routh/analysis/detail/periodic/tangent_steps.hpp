@@ -228,10 +228,10 @@ private:
             return columns_(step_, fifth_.data(), third_.data(),
                             std::max(saltation_->horizon, 4 * length), length < tiny_);
         };
-        if (const double error = of_columns(); error <= 1) {
+        if (const double error = of_columns(); error <= 1 || equations_->parameters.empty()) {
             return std::max(own, error);
         }
-        columns_.measure_floors(step_, start_time_, saltation_->horizon);
+        columns_.measure_floors(step_.start.data(), start_time_);
         return std::max(own, of_columns());
     }
 
