@@ -18,6 +18,10 @@ foreach(name pulley_map pendulum_chart)
 endforeach()
 target_compile_options(pendulum_chart PRIVATE ${unoptimised})
 
+add_executable(pendulum_fit pendulum_fit.cpp)
+target_link_libraries(pendulum_fit PRIVATE plain_program)
+routh_build_quickly(pendulum_fit)
+
 # Emscripten builds this for the page; here it is only checked.
 add_library(simulator_interface OBJECT simulator/interface.cpp)
 target_link_libraries(simulator_interface PRIVATE routh::compiled)

@@ -6,6 +6,7 @@
 
 #include <routh/analysis/continuation.hpp>
 #include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/fit.hpp>
 #include <routh/analysis/floquet.hpp>
 #include <routh/analysis/linearize.hpp>
 #include <routh/analysis/lyapunov.hpp>
@@ -21,6 +22,7 @@
 #include <routh/formats/mechanism_file.hpp>
 #include <routh/formats/urdf.hpp>
 #include <routh/io/csv.hpp>
+#include <routh/io/fit_plots.hpp>
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>
 #include <routh/io/read_matrix.hpp>
