@@ -18,8 +18,10 @@ public:
     /// The stages of a step. The next is f at its end, and three more serve the extension.
     static constexpr std::size_t stage_count = 12;
 
+    /// y has an even number of entries.
     explicit Dop853(std::size_t size)
-        : start(size), end(size), size_(size), rates_(16 * size), terms_(7 * size), trial_(size) {}
+        : start(size), end(size), size_(size), rates_(16 * size), terms_(7 * size), trial_(size),
+          none_(size) {}
 
     /// The part of the step at which a stage is taken.
     static double node(std::size_t stage) { return nodes[stage]; }
@@ -30,23 +32,20 @@ public:
     /// y at a stage, from the rates of the earlier ones. That of `stage_count` is `end`.
     const double* argument(std::size_t stage) {
         double* const y = stage == stage_count ? end.data() : trial_.data();
-        combine(weights[stage], stage, y);
-        for (std::size_t i = 0; i < size_; ++i) {
-            y[i] += start[i];
-        }
+        combine(weights[stage], first_used[stage], stage, start.data(), y);
         return y;
     }
 
     /// The error estimates of the orders 5 and 3. That of the step is e₅²/√(e₅² + e₃²/100).
     void estimate(double* fifth, double* third) const {
-        combine(estimates[0], stage_count, fifth);
-        combine(estimates[1], stage_count, third);
+        combine(estimates[0], 5, stage_count, none_.data(), fifth);
+        combine(estimates[1], 5, stage_count, none_.data(), third);
     }
 
     /// Prepares `read`, once all 16 rates are there.
     void extend() {
         for (std::size_t k = 0; k < 4; ++k) {
-            combine(extension[k], 16, &terms_[(3 + k) * size_]);
+            combine(extension[k], 5, 16, none_.data(), &terms_[(3 + k) * size_]);
         }
         for (std::size_t i = 0; i < size_; ++i) {
             const double change = terms_[i] = end[i] - start[i];
@@ -83,22 +82,38 @@ public:
 private:
     using Row = std::array<double, 16>;
 
-    /// length · Σ row_j f_j over the first stages. Every row begins with a nonzero.
-    void combine(const Row& row, std::size_t count, double* sum) const {
-        const double* f = rates_.data();
-        const double first = length * row[0];
-        for (std::size_t i = 0; i < size_; ++i) {
-            sum[i] = first * f[i];
-        }
-        for (std::size_t j = 1; j < count; ++j) {
-            f += size_;
-            if (const double factor = length * row[j]; row[j] != 0) {
-                for (std::size_t i = 0; i < size_; ++i) {
-                    sum[i] += factor * f[i];
+    /// base + length · Σ row_j f_j, over stage 0 and those from `first` to before `last`.
+    void combine(const Row& row, std::size_t first, std::size_t last, const double* base,
+                 double* result) const {
+        // A block of sums stays in registers.
+        const auto add_up = [&]<std::size_t Width>(std::size_t i, std::array<double, Width> sums) {
+            const double* f = rates_.data() + i;
+            for (std::size_t k = 0; k < Width; ++k) {
+                sums[k] = row[0] * f[k];
+            }
+            f += first * size_;
+            for (std::size_t j = first; j < last; ++j, f += size_) {
+                for (std::size_t k = 0; k < Width; ++k) {
+                    sums[k] += row[j] * f[k];
                 }
             }
+            for (std::size_t k = 0; k < Width; ++k) {
+                sums[k] = base[i + k] + length * sums[k];
+            }
+            std::copy(sums.begin(), sums.end(), result + i);
+        };
+        std::size_t i = 0;
+        for (; i + 8 <= size_; i += 8) {
+            add_up(i, std::array<double, 8>{});
+        }
+        for (; i < size_; i += 2) {
+            add_up(i, std::array<double, 2>{});
         }
     }
+
+    /// For each row of the `weights`, the first stage after stage 0 that it uses.
+    static constexpr std::array<std::size_t, 16> first_used{1, 1, 1, 2, 2, 3, 3, 3,
+                                                            3, 3, 3, 3, 5, 6, 5, 5};
 
     // clang-format off
     static constexpr Row nodes
@@ -167,6 +182,7 @@ private:
     /// The coefficients of the extension.
     std::vector<double> terms_;
     std::vector<double> trial_;
+    std::vector<double> none_;
 };
 
 } // namespace routh::detail

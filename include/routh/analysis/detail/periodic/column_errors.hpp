@@ -22,7 +22,13 @@ class ColumnErrors {
 public:
     ColumnErrors(Variations<None...>& equations, double tolerance)
         : equations_(&equations), tolerance_(4 * tolerance), peaks_(equations.n),
-          sizes_(2 * equations.n), floors_(equations.size()) {}
+          sizes_(equations.n), shares_(equations.count), floors_(equations.size()) {
+        for (std::size_t c = equations.first_parameter;
+             const std::size_t k : equations.parameters) {
+            const double value = std::abs(equations.dynamics->parameters[k]);
+            shares_[c++] = value > 0 ? 1 / (100 * value) : 0;
+        }
+    }
 
     /// Notes the start of a step.
     void note(const double* x) {
@@ -39,35 +45,28 @@ public:
                       double horizon, bool is_tiny) {
         const Variations<None...>& equations = *equations_;
         const std::size_t n = equations.n;
-        const double length = std::abs(step.length);
+        const double pace = 1 / horizon;
         double worst = 0;
         for (std::size_t c = 0; c < equations.count; ++c) {
             const std::size_t first = 2 * n * (1 + c);
-            if (!measure(step, first) && is_tiny) {
+            if (!measure(step, first, pace) && is_tiny) {
                 continue;
             }
-            const std::size_t k = c - equations.first_parameter;
-            const double value =
-                k < equations.parameters.size()
-                    ? std::abs(equations.dynamics->parameters[equations.parameters[k]])
-                    : 0;
             double high = 0;
             double low = 0;
-            for (std::size_t i = 0; i < n; ++i) {
+            for (std::size_t i = 0, k = first; i < n; ++i, ++k) {
                 const std::size_t group = equations.coupling.groups[i];
-                const double speed =
-                    sizes_[n + group] + (value > 0 ? peaks_[group] / (100 * value) : 0);
-                const double scale = tolerance_ / equations.weight(i);
-                const double floor =
-                    length * floors_[first + n + i] + (std::numeric_limits<double>::min)() * 1e20;
-                const double per_speed = 1 / (scale * (speed + sizes_[group] / horizon) + floor);
-                const double per_length = per_speed / horizon;
-                high = std::max({high, std::abs(fifth[first + i]) * per_length,
-                                 std::abs(fifth[first + n + i]) * per_speed});
-                low = std::max({low, std::abs(third[first + i]) * per_length,
-                                std::abs(third[first + n + i]) * per_speed});
+                const double weight = equations.weight(i);
+                const double share =
+                    weight / (tolerance_ * (sizes_[group] + shares_[c] * peaks_[group]) +
+                              weight * (std::abs(step.length) * floors_[k + n] + underflow));
+                high = std::max(
+                    high, share * std::max(pace * std::abs(fifth[k]), std::abs(fifth[k + n])));
+                low = std::max(low,
+                               share * std::max(pace * std::abs(third[k]), std::abs(third[k + n])));
             }
-            worst = std::max(worst, high * eighth_order_share(high, low));
+            // The error is never above `high`.
+            worst = high > worst ? std::max(worst, high * eighth_order_share(high, low)) : worst;
         }
         return worst;
     }
@@ -102,29 +101,32 @@ public:
     }
 
 private:
+    static constexpr double underflow = 1e-288;
+
     /// Sets `sizes_` for the column that begins at an entry. Returns whether it starts off zero.
-    bool measure(const Dop853<None...>& step, std::size_t first) {
+    bool measure(const Dop853<None...>& step, std::size_t first, double pace) {
         const std::size_t n = equations_->n;
-        std::fill(sizes_.begin(), sizes_.end(), 0.0);
-        bool has_begun = false;
-        for (std::size_t half = 0; half < 2 * n; half += n) {
-            for (std::size_t i = 0; i < n; ++i) {
-                const double start = std::abs(step.start[first + half + i]);
-                double& size = sizes_[half + equations_->coupling.groups[i]];
-                size = std::max(size, equations_->weight(i) *
-                                          std::max(start, std::abs(step.end[first + half + i])));
-                has_begun = has_begun || start != 0;
-            }
+        double at_start = 0;
+        for (std::size_t i = 0, k = first; i < n; ++i, ++k) {
+            const double start = pace * std::abs(step.start[k]) + std::abs(step.start[k + n]);
+            const double end = pace * std::abs(step.end[k]) + std::abs(step.end[k + n]);
+            // A group goes by its first coordinate.
+            const std::size_t group = equations_->coupling.groups[i];
+            sizes_[group] = std::max(group == i ? 0 : sizes_[group],
+                                     equations_->weight(i) * std::max(start, end));
+            at_start += start;
         }
-        return has_begun;
+        return at_start > 0;
     }
 
     Variations<None...>* equations_;
     double tolerance_;
     /// For each group, the largest speed of the motion so far.
     std::vector<double> peaks_;
-    /// For each group, a column's largest δq, and then its largest δv.
+    /// For each group, a column's size as a speed.
     std::vector<double> sizes_;
+    /// For each column, the share of the motion's speed that counts toward that.
+    std::vector<double> shares_;
     /// The rounding of each entry of y', where it was last measured.
     std::vector<double> floors_;
 };

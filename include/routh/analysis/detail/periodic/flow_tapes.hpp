@@ -20,6 +20,8 @@ namespace routh::detail {
 enum class Varied {
     /// q'' itself, for a small model or a tree without constraints. It holds if its checks pass.
     solution,
+    /// The same and then its whole Jacobian by q, v and the parameters, without directions.
+    jacobian,
     /// `Model::whole_residuals`.
     residuals,
     /// Each constraint's c, then each one's s, then each one's restitution.
@@ -29,6 +31,8 @@ enum class Varied {
     /// The same without derivatives.
     sides,
 };
+
+inline constexpr std::size_t varied_kinds = static_cast<std::size_t>(Varied::sides) + 1;
 
 /// The tangent tapes of a model for some of its parameters, each compiled on first use.
 template <class... None>
@@ -58,8 +62,9 @@ public:
 
     /// The tape for so many directions.
     Shared get(Varied kind, std::size_t directions) {
-        const std::size_t width =
-            kind == Varied::sides ? 0 : TangentTape<None...>::width_for(directions);
+        const std::size_t width = kind == Varied::sides || kind == Varied::jacobian
+                                      ? 0
+                                      : TangentTape<None...>::width_for(directions);
         Shared& tape = tapes_[static_cast<std::size_t>(kind)][width];
         if (!tape) {
             Recording copy = recording_;
@@ -78,12 +83,7 @@ public:
             const ConstraintModel& constraints = model_.lock()->constraints;
             Graph g = recording_.graph;
             ForwardSweeps sweeps(g, concatenated(constraints.gaps, constraints.speeds));
-            std::vector<Id> all;
-            for (std::size_t j = 0, n = recording_.size; j < 2 * n; ++j) {
-                all = concatenated(std::move(all),
-                                   sweeps.by(j < n ? Op::position : Op::velocity, j % n));
-            }
-            gradients_ = Evaluator(g, all);
+            gradients_ = Evaluator(g, by_state(sweeps));
         }
         return gradients_;
     }
@@ -93,11 +93,7 @@ public:
         if (sources_.outputs().empty()) {
             Graph g = recording_.graph;
             ForwardSweeps sweeps(g, model_.lock()->residuals(g));
-            std::vector<Id> all;
-            for (const std::size_t k : parameters_) {
-                all = concatenated(std::move(all), sweeps.by(Op::parameter, k));
-            }
-            sources_ = Evaluator(g, all);
+            sources_ = Evaluator(g, by_parameters(sweeps));
         }
         return sources_;
     }
@@ -115,6 +111,23 @@ public:
     bool jumps_with_multiplier = false;
 
 private:
+    std::vector<Id> by_state(ForwardSweeps& sweeps) const {
+        std::vector<Id> all;
+        for (std::size_t j = 0, n = recording_.size; j < 2 * n; ++j) {
+            all =
+                concatenated(std::move(all), sweeps.by(j < n ? Op::position : Op::velocity, j % n));
+        }
+        return all;
+    }
+
+    std::vector<Id> by_parameters(ForwardSweeps& sweeps) const {
+        std::vector<Id> all;
+        for (const std::size_t k : parameters_) {
+            all = concatenated(std::move(all), sweeps.by(Op::parameter, k));
+        }
+        return all;
+    }
+
     void find_switches(const Model& model) {
         Graph& g = recording_.graph;
         const std::vector<Id> roots =
@@ -203,13 +216,22 @@ private:
             }
             return all;
         }
+        if (kind == Varied::jacobian) {
+            std::vector<Id> all = derive(model, Varied::solution, copy, checks);
+            ForwardSweeps sweeps(g, all);
+            return concatenated(concatenated(std::move(all), by_state(sweeps)),
+                                by_parameters(sweeps));
+        }
         if (kind != Varied::solution) {
             return switches;
         }
         const auto checked = [&](const auto& found) {
             for (std::size_t k = 0; k < found.pivots.size(); ++k) {
-                checks.push_back(
-                    g.add(found.pivots[k], g.scale(-rounding<double>(), found.diagonal[k])));
+                const Id margin =
+                    g.add(found.pivots[k], g.scale(-rounding<double>(), found.diagonal[k]));
+                if (g[margin].op != Op::constant || !(g[margin].number > 0)) {
+                    checks.push_back(margin);
+                }
             }
             return found.solution;
         };
@@ -229,7 +251,7 @@ private:
     Recording recording_;
     Evaluator gradients_;
     Evaluator sources_;
-    std::array<std::array<Shared, TangentTape<None...>::widest + 1>, 5> tapes_;
+    std::array<std::array<Shared, TangentTape<None...>::widest + 1>, varied_kinds> tapes_;
 };
 
 } // namespace routh::detail

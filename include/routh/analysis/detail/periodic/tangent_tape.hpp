@@ -103,8 +103,19 @@ public:
         std::copy(numbers.begin(), numbers.end(), &slots_[1 + 3 * own_->size()]);
     }
 
+    /// The outputs of a tape without directions, accelerations or multipliers, at x = (q, v).
+    const double* values(const double* x, double time) {
+        double* const slots = slots_.data();
+        slots[0] = time;
+        for (std::size_t i = 0; i < own_->n; ++i) {
+            slots[1 + i] = x[i];
+            slots[1 + own_->n + i] = x[own_->n + i];
+        }
+        return own_->tape.execute(slots);
+    }
+
     /// The outputs, and then their changes in each direction. The caller may overwrite them.
-    double* operator()(const Point& point, const Tangents& along = {}) {
+    double* operator()(const Point& point, const Tangents& along) {
         const TangentTape<None...>& own = *own_;
         double* const q = slots_.data() + 1;
         double* const a = q + 2 * own.size();

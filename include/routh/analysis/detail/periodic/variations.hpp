@@ -55,6 +55,8 @@ public:
     /// Sets `coupling`, with the masses at a state.
     void couple(const double* x, double time) {
         coupling = coupling_at(*dynamics, point(x, time));
+        weights_ = coupling.weights;
+        std::replace(weights_.begin(), weights_.end(), 0.0, 1.0);
         if (!tapes->law_groups.empty()) {
             Partition partition(n);
             for (std::size_t i = 0; i < n; ++i) {
@@ -84,7 +86,7 @@ public:
     BoundTangents<None...>& tape(Varied kind) {
         BoundTangents<None...>& bound = bound_[static_cast<std::size_t>(kind)];
         if (!bound.is_bound()) {
-            bound.bind(tapes->get(kind, std::max<std::size_t>(count, 1)), dynamics->parameters);
+            bind(kind);
         }
         return bound;
     }
@@ -107,17 +109,8 @@ public:
             flow(y, time, rate);
             return;
         }
-        if (is_solved_) {
-            BoundTangents<None...>& solution = tape(Varied::solution);
-            if (spread(y, solution(point(y, time), columns_of(y)), rate) && solution.has_passed()) {
-                return;
-            }
-        }
-        differentiate(point(y, time), columns_of(y));
-        if (!spread(y, accelerations.data(), rate)) {
-            give_up(y, time,
-                    "the derivatives of the motion are no longer finite; shorten the run if it is "
-                    "unstable, or check the roots and powers in the forces at that state");
+        if (!is_solved_ || !rates_by_solution(y, time, rate)) {
+            rates_by_residuals(y, time, rate);
         }
     }
 
@@ -186,7 +179,8 @@ public:
         return largest;
     }
 
-    double weight(std::size_t i) const { return coupling.weights[i] > 0 ? coupling.weights[i] : 1; }
+    /// √M_ii, or 1 for a coordinate without mass.
+    double weight(std::size_t i) const { return weights_[i]; }
 
     /// For each acceleration near x, a difference beyond which it has jumped.
     Numbers least_jumps(const double* x, double time, const double* a) const {
@@ -224,6 +218,62 @@ public:
     Motion terms;
 
 private:
+    [[gnu::noinline]] void bind(Varied kind) {
+        bound_[static_cast<std::size_t>(kind)].bind(
+            tapes->get(kind, std::max<std::size_t>(count, 1)), dynamics->parameters);
+    }
+
+    /// Returns false if M is in doubt, or the result is not finite. For many columns of a small
+    /// system, the whole Jacobian and a product cost less than a tangent for each.
+    bool rates_by_solution(const double* y, double time, double* rate) {
+        if (count < n || n > most_unrolled_coordinates) {
+            BoundTangents<None...>& solution = tape(Varied::solution);
+            return spread(y, solution(point(y, time), columns_of(y)), rate) &&
+                   solution.has_passed();
+        }
+        BoundTangents<None...>& jacobian = tape(Varied::jacobian);
+        const double* const all = jacobian.values(y, time);
+        const double sum = n == 1   ? multiply<1>(all, y, rate)
+                           : n == 2 ? multiply<2>(all, y, rate)
+                                    : multiply<0>(all, y, rate);
+        return is_finite(sum) && jacobian.has_passed();
+    }
+
+    /// Writes y' from `Varied::jacobian`, for N coordinates or, if that is 0, any number. Returns
+    /// the sum of q'' and its changes.
+    template <std::size_t N>
+    double multiply(const double* all, const double* y, double* rate) const {
+        const std::size_t size = N == 0 ? n : N;
+        double total = 0;
+        for (std::size_t i = 0; i < size; ++i) {
+            rate[i] = y[size + i];
+            total += rate[size + i] = all[i];
+        }
+        for (std::size_t c = 0; c < count; ++c) {
+            y += 2 * size;
+            rate += 2 * size;
+            const std::size_t k = c - first_parameter;
+            for (std::size_t i = 0; i < size; ++i) {
+                double sum = k < parameters.size() ? all[(1 + 2 * size + k) * size + i] : 0;
+                for (std::size_t j = 0; j < 2 * size; ++j) {
+                    sum += all[(1 + j) * size + i] * y[j];
+                }
+                rate[i] = y[size + i];
+                total += rate[size + i] = sum;
+            }
+        }
+        return total;
+    }
+
+    [[gnu::noinline]] void rates_by_residuals(const double* y, double time, double* rate) {
+        differentiate(point(y, time), columns_of(y));
+        if (!spread(y, accelerations.data(), rate)) {
+            give_up(y, time,
+                    "the derivatives of the motion are no longer finite; shorten the run if it is "
+                    "unstable, or check the roots and powers in the forces at that state");
+        }
+    }
+
     /// Writes y' from q'' and its changes. Returns whether those are finite.
     bool spread(const double* y, const double* a, double* rate) const {
         double sum = 0;
@@ -288,7 +338,8 @@ private:
 
     /// Whether `Varied::solution` serves.
     bool is_solved_;
-    std::array<BoundTangents<None...>, 5> bound_;
+    Numbers weights_;
+    std::array<BoundTangents<None...>, varied_kinds> bound_;
     /// The callbacks' force, and then its derivatives if there are any.
     Numbers further_;
     MassSolver<double> mass_;
