@@ -26,7 +26,7 @@ add_compile_definitions(SOURCE_ROOT="${PROJECT_SOURCE_DIR}" PYTHON="${python_wit
 
 add_executable(routh_benchmarks main.cpp adaptive_sweeps.cpp pulley.cpp pendulums.cpp sweeps.cpp andrews.cpp
     growth.cpp growth_meter.cpp contacts.cpp modes.cpp robots.cpp generated_robots.cpp
-    sensitivities.cpp)
+    sensitivities.cpp response.cpp)
 routh_generate(generated_links HEADER generated_links.hpp SOURCES generate_links.cpp
     LIBRARIES ${library} benchmark::benchmark)
 target_compile_options(generated_links_generator PRIVATE ${unoptimised})

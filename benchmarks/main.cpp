@@ -22,6 +22,7 @@ std::vector<Ratio> ratios() {
         {"rk4_by_hand", "exact_with_damping", "at least 6"},
         {"scipy/solve_ivp", "exact"},
         {"scipy/lsim", "exact"},
+        {"scipy/shooting", "response_curve", "at least 100"},
         {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
         {"rk4_adaptor", "rk4_plain_odeint"},
         {"rk4_adaptor_eigen_state", "rk4_by_hand"},

@@ -12,7 +12,7 @@ set(ROUTH_COMPILED_OPTIONS "$<IF:$<CONFIG:Release>,-O3,-O2>;-DNDEBUG;-w" CACHE S
 
 # The slowest to compile come first.
 set(routh_sources linear motion outputs analysis recording io text joints)
-list(APPEND routh_sources periodic_slopes)
+list(APPEND routh_sources periodic_slopes periodic_curves)
 list(APPEND routh_sources periodic_fits)
 if(TARGET routh::sparse)
     list(PREPEND routh_sources sparse)

@@ -9,7 +9,7 @@ endforeach()
 
 add_library(plain_program STATIC plain_program.cpp)
 target_link_libraries(plain_program PUBLIC routh::compiled PRIVATE CLI11::CLI11)
-foreach(name arm flipping_body rattleback bicycle kapitza pulley_map pendulum_chart)
+foreach(name arm flipping_body rattleback bicycle kapitza duffing pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE plain_program)
 endforeach()
@@ -50,7 +50,7 @@ add_executable(textbook textbook/main.cpp)
 target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)
 
 routh_build_quickly(plain_program two_masses cart_pendulum tutorial arm flipping_body rattleback bicycle kapitza
-    simulator_interface string_body textbook_problems textbook)
+    duffing simulator_interface string_body textbook_problems textbook)
 # These do heavy work of their own, but not on the tests' small inputs.
 if(ROUTH_BUILD_TESTS)
     routh_build_quickly(stepped_pulley)

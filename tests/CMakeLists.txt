@@ -107,7 +107,7 @@ if(ROUTH_BUILD_EXAMPLES)
     endif()
     # Under the sanitizers these would take minutes.
     set(long_programs textbook string_body bicycle flipping_body kapitza rattleback pulley_map
-        pendulum_chart)
+        pendulum_chart duffing)
     foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)

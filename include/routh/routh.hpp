@@ -11,6 +11,7 @@
 #include <routh/analysis/linearize.hpp>
 #include <routh/analysis/lyapunov.hpp>
 #include <routh/analysis/mode_tracking.hpp>
+#include <routh/analysis/orbit_continuation.hpp>
 #include <routh/analysis/poincare.hpp>
 #include <routh/analysis/sensitivities.hpp>
 #include <routh/analysis/stability.hpp>
@@ -21,6 +22,7 @@
 #include <routh/drawing/drawing.hpp>
 #include <routh/formats/mechanism_file.hpp>
 #include <routh/formats/urdf.hpp>
+#include <routh/io/branch_plots.hpp>
 #include <routh/io/csv.hpp>
 #include <routh/io/fit_plots.hpp>
 #include <routh/io/page.hpp>

@@ -71,6 +71,22 @@ Branch follow_rate(const Lagrangian<N>& system, const Eigen::MatrixBase<Guess>& 
         detail::checked_vector<double, Eigen::Dynamic>("guess", guess, system.size()), range);
 }
 
+/// The other branch through a pitchfork or a transcritical point, one of the `changes` of a branch
+/// along a named parameter. It goes from next to that point until it leaves the range. `side`, 1 or
+/// −1, chooses between its two halves. Throws `Error` if no branch crosses there, the point or that
+/// half is outside the range, or the system has ball or free joints.
+template <int N>
+Branch switch_branch(const Lagrangian<N>& system, const Branch& branch, const Branch::Change& at,
+                     const std::string& parameter, const ParameterRange& range, int side = 1,
+                     const Balance& balance = {}) {
+    const State<double> fork = detail::dynamic_state(system, at.state);
+    const auto family = [&](double value) -> detail::Member {
+        const Lagrangian<N> changed = system.with_parameter(parameter, value);
+        return {detail::NonlinearAccess::shared(changed), fork.v};
+    };
+    return detail::follow_fork(family, balance, branch, at, range, side);
+}
+
 } // namespace routh
 
 #include <routh/detail/epilogue.hpp>

@@ -90,6 +90,7 @@ State<double, N> periodic_state(const Lagrangian<N>& system, const State<Scalar,
 } // namespace routh
 
 #ifndef ROUTH_SEPARATE_COMPILATION
+#include <routh/analysis/detail/orbits/periodic_state.ipp>
 #include <routh/analysis/detail/periodic/floquet.ipp>
 #endif
 

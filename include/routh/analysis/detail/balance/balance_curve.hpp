@@ -4,6 +4,7 @@
 #include <routh/analysis/detail/balance/exact_balance.hpp>
 #include <routh/analysis/detail/balance/family.hpp>
 #include <routh/analysis/detail/balance/unless_refused.hpp>
+#include <routh/analysis/detail/curve_follower.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/error.hpp>
@@ -15,36 +16,44 @@
 #include <routh/nonlinear/detail/symmetry/symmetry_search.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/elimination.hpp>
-#include <routh/numerics/newton.hpp>
 #include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 #include <vector>
 
 namespace routh::detail {
 
-/// The curve of equilibria or steady motions (balances) of a family of systems, by pseudo-arclength
-/// continuation. A point u of it has the unknowns of `BalanceEquations`, and then the parameter.
+/// The equilibria or steady motions (balances) of a family of systems, as a curve for
+/// `CurveFollower`. A point u of it has the unknowns of `BalanceEquations`, and then the parameter.
 template <Real Scalar>
 class BalanceCurve {
 public:
     using Vector = Column<Scalar>;
 
-    /// q is the balance at the range's start.
-    BalanceCurve(Family family, const Balance& balance, const Vector& q,
+    struct Iterate {
+        Vector x;
+        Forces<Scalar> forces;
+    };
+
+    static constexpr const char* noun = "balance";
+    static constexpr Scalar shortest_step = tolerance::rank;
+    static constexpr bool is_square = true;
+    static bool extrapolates() { return false; }
+
+    /// q is the balance at the parameter's first `value`.
+    BalanceCurve(Family family, const Balance& balance, const Vector& q, Scalar value,
                  const ParameterRange& range)
-        : family_(std::move(family)), member_(family_(range.from)),
+        : family_(std::move(family)), member_(family_(value)),
           equations_(*member_.dynamics, without_shifts(balance, range), q, member_.v),
           span_(abs(range.to - range.from)), middle_(range.at(range.steps / 2.0)),
           first_(equations_.size() + 1), weights_(equations_.size()) {
-        first_ << exact_balance(equations_), range.from;
+        first_ << exact_balance(equations_), value;
         const Forces<Scalar> forces = forces_at(first_);
         for (Index k = 0; k < last(); ++k) {
             weights_[k] = 1 / forces.weight(equations_.coordinate(k));
         }
-        milestone_ = range.from;
+        milestone_ = value;
         set_reach(forces, range);
     }
 
@@ -58,9 +67,6 @@ public:
     /// The mass-weighted change of the positions in a step, as a fraction of `reach_`.
     Scalar move(const Vector& step) const { return extent(step) / reach_; }
 
-    /// The arclength norm √(uᵀW u), with the W of `across`.
-    Scalar length(const Vector& step) const { return sqrt(across(step).dot(step)); }
-
     /// W d, the normal of the hyperplanes orthogonal to a direction d. The diagonal metric W
     /// divides the mass-weighted positions by `reach_`, and the parameter by its span.
     Vector across(Vector direction) const {
@@ -69,8 +75,36 @@ public:
         return direction;
     }
 
-    /// The normal of the hyperplanes of constant parameter.
-    Vector across_parameter() const { return Vector::Unit(last() + 1, last()); }
+    /// The point with these positions and this value of the parameter.
+    Vector point(const Vector& q, Scalar value) const {
+        Vector u = first_;
+        u << equations_.with_positions(first_.head(last()), q), value;
+        return u;
+    }
+
+    /// The change of u that the stiffness at u resists least, by inverse iteration. Its largest
+    /// mass-weighted entry is positive.
+    Vector critical_mode(const Vector& u) {
+        const Forces<Scalar> forces = forces_at(u);
+        const Vector weights = forces.reduced_weights();
+        const Elimination<Scalar> springs(equations_.jacobian(forces), weights, weights);
+        Vector shape = weights;
+        for (Index k = 0; k < shape.size(); ++k) {
+            shape[k] *= 2 + sin(Scalar(k * k + 1));
+        }
+        for (int turn = 0; turn < 4; ++turn) {
+            shape = springs.solve(shape.cwiseQuotient(weights.cwiseAbs2()));
+            shape /= shape.cwiseQuotient(weights).norm();
+        }
+        Vector mode = zeros<Scalar>(last() + 1);
+        mode.head(last()) = equations_.expanded(forces, shape);
+        Scalar largest = 0;
+        for (Index k = 0; k < last(); ++k) {
+            largest =
+                abs(mode[k] * weights_[k]) > 1.001 * abs(largest) ? mode[k] * weights_[k] : largest;
+        }
+        return largest < 0 ? Vector(-mode) : mode;
+    }
 
     /// Extends `reach_` to a point of the curve. Throws if the curve runs off to infinity: if it
     /// has grown `runaway` times while the parameter stayed within a hundredth of its span.
@@ -85,75 +119,72 @@ public:
         }
     }
 
-    /// The unit tangent t at u, oriented so that normal · t > 0.
-    Vector tangent(const Vector& u, const Vector& normal) {
-        const Vector direction = solve(u, forces_at(u), normal, 1);
-        if (!(length(direction) > 0) || !all_finite(direction)) {
-            fail("the branch has no single direction here; start away from a fold or a fork");
+    Iterate at(const Vector& u) { return {u, forces_at(u)}; }
+
+    Iterate evaluate(Vector u) {
+        for (Index k = 0; k < last(); ++k) {
+            // A relative test of convergence never passes at a root of zero, so round to zero.
+            u[k] = abs(u[k]) * weights_[k] < rounding<Scalar>() * reach_ ? 0 : u[k];
         }
-        return direction / length(direction);
+        Forces<Scalar> forces = forces_at(u);
+        u.head(last()) = equations_.with_positions(u.head(last()), forces.q);
+        if (!all_finite(forces.values.col(0))) {
+            fail(forces.breach.empty() ? "a force is not finite" : forces.breach);
+        }
+        return {std::move(u), std::move(forces)};
     }
 
-    /// The corrector: the point of the curve in the hyperplane through u with this normal. Throws
-    /// if Newton's method does not converge, or the contact state changes.
-    Vector corrected(const Vector& u, const Vector& normal) {
-        Corrector corrector{this, &normal};
-        auto at = corrector.evaluate(u);
-        if (int steps = 20; !newton(corrector, at, steps)) {
-            fail("no balance was found beyond it");
-        }
-        if (BalanceEquations<Scalar>(equations_).mend(at.x.head(last()))) {
+    bool is_root(const Iterate& iterate) const {
+        return equations_.unbalanced(iterate.forces, rounding<Scalar>()).empty();
+    }
+
+    Vector accepted(const Iterate& root, const Vector& /*normal*/) const {
+        if (BalanceEquations<Scalar>(equations_).mend(root.x.head(last()))) {
             fail("a contact opens, closes or slips");
         }
-        return at.x;
+        return root.x;
+    }
+
+    /// ∂R/∂p is a finite difference, which affects the convergence but not the points found.
+    Vector solve(const Iterate& iterate, const Vector& normal, Scalar advance) {
+        const Forces<Scalar>& forces = iterate.forces;
+        const auto [nudge, there] = nudged(iterate.x, forces);
+        const Index count = forces.basis.cols();
+        // A basis of the changes of u that satisfy the linearised constraints.
+        Dense<Scalar> moves = zeros<Scalar>(last() + 1, count + 1);
+        for (Index l = 0; l < count; ++l) {
+            moves.col(l).head(last()) = equations_.expanded(forces, Vector::Unit(count, l));
+        }
+        moves.col(count) << equations_.with_positions(zeros<Scalar>(last()), there.q - forces.q) /
+                                nudge,
+            1;
+        Dense<Scalar> matrix(count + 1, count + 1);
+        matrix.topLeftCorner(count, count) = equations_.jacobian(forces);
+        matrix.col(count).head(count) = change_of_residual(forces, there) / nudge;
+        matrix.row(count) = normal.transpose().lazyProduct(moves);
+        Vector wanted = advance * Vector::Unit(count + 1, count);
+        if (advance == 0) {
+            wanted.head(count) = -imbalance(forces, forces);
+        }
+        if (!all_finite(matrix)) {
+            fail("a force has no finite derivative");
+        }
+        Vector columns(count + 1);
+        Vector rows(count + 1);
+        for (Index l = 0; l <= count; ++l) {
+            columns[l] = 1 / arclength(*this, Vector(moves.col(l)));
+        }
+        for (Index l = 0; l <= count; ++l) {
+            const Scalar size = matrix.row(l).transpose().cwiseProduct(columns).norm();
+            rows[l] = size > 0 ? 1 / size : 1;
+        }
+        return product<Scalar>(moves, Elimination<Scalar>(matrix, rows, columns).solve(wanted));
     }
 
 private:
     /// The least and the greatest `reach_`, as multiples of the displacement that is foreseen.
     static constexpr Scalar shortest_reach = 0x1p-24;
     static constexpr Scalar runaway = 1e6;
-
-    /// The `NewtonProblem` of the balance within one hyperplane. Each step must be below 0.7 of the
-    /// last, or the guess is too far from the curve to be sure of its branch.
-    struct Corrector {
-        struct Iterate {
-            Vector x;
-            Forces<Scalar> forces;
-        };
-
-        Iterate evaluate(Vector u) const {
-            const Index last = curve->last();
-            for (Index k = 0; k < last; ++k) {
-                // A relative test of convergence never passes at a root of zero, so round to zero.
-                u[k] =
-                    abs(u[k]) * curve->weights_[k] < rounding<Scalar>() * curve->reach_ ? 0 : u[k];
-            }
-            Forces<Scalar> forces = curve->forces_at(u);
-            u.head(last) = curve->equations_.with_positions(u.head(last), forces.q);
-            if (!all_finite(forces.values.col(0))) {
-                fail(forces.breach.empty() ? "a force is not finite" : forces.breach);
-            }
-            return {std::move(u), std::move(forces)};
-        }
-
-        bool is_root(const Iterate& at) const {
-            return curve->equations_.unbalanced(at.forces, rounding<Scalar>()).empty() ||
-                   stride < 4 * epsilon<Scalar>();
-        }
-
-        std::optional<Vector> correction(const Iterate& at) {
-            Vector step = curve->solve(at.x, at.forces, *normal, 0);
-            const Scalar before = std::exchange(stride, curve->length(step));
-            return stride < std::max(0.7 * before, tolerance::solved)
-                       ? std::optional(std::move(step))
-                       : std::nullopt;
-        }
-
-        BalanceCurve* curve;
-        const Vector* normal;
-        /// The length of the last step.
-        Scalar stride = 1;
-    };
 
     /// Holds one coordinate of each translational symmetry, along which the balances would form a
     /// line and the Jacobian be singular.
@@ -171,7 +202,7 @@ private:
     /// stayed as it is, but no farther than it does stay so. Neither depends on the origin, or on a
     /// body that does not move.
     void set_reach(const Forces<Scalar>& forces, const ParameterRange& range) {
-        const Vector slope = tangent(first_, across_parameter());
+        const Vector slope = unit_tangent(*this, first_, across_parameter(first_));
         Vector foreseen = slope.head(last()) / slope[last()] * (range.to - range.from);
         const Vector weights = forces.reduced_weights();
         const Elimination<Scalar> springs(equations_.jacobian(forces), weights, weights);
@@ -218,44 +249,6 @@ private:
         equations_.rebind(*next.dynamics, next.v);
         member_ = std::move(next);
         return equations_.forces(u.head(last()), equations_.time());
-    }
-
-    /// Solves the bordered system [J, ∂R/∂p; normalᵀ] δu = (−R, 0) for Newton's step if `advance`
-    /// is 0, and otherwise = (0, advance) for the tangent. ∂R/∂p is a finite difference, which
-    /// affects the convergence but not the points found.
-    Vector solve(const Vector& u, const Forces<Scalar>& forces, const Vector& normal,
-                 Scalar advance) {
-        const auto [nudge, there] = nudged(u, forces);
-        const Index count = forces.basis.cols();
-        // A basis of the changes of u that satisfy the linearised constraints.
-        Dense<Scalar> moves = zeros<Scalar>(last() + 1, count + 1);
-        for (Index l = 0; l < count; ++l) {
-            moves.col(l).head(last()) = equations_.expanded(forces, Vector::Unit(count, l));
-        }
-        moves.col(count) << equations_.with_positions(zeros<Scalar>(last()), there.q - forces.q) /
-                                nudge,
-            1;
-        Dense<Scalar> matrix(count + 1, count + 1);
-        matrix.topLeftCorner(count, count) = equations_.jacobian(forces);
-        matrix.col(count).head(count) = change_of_residual(forces, there) / nudge;
-        matrix.row(count) = normal.transpose().lazyProduct(moves);
-        Vector wanted = advance * Vector::Unit(count + 1, count);
-        if (advance == 0) {
-            wanted.head(count) = -imbalance(forces, forces);
-        }
-        if (!all_finite(matrix)) {
-            fail("a force has no finite derivative");
-        }
-        Vector columns(count + 1);
-        Vector rows(count + 1);
-        for (Index l = 0; l <= count; ++l) {
-            columns[l] = 1 / length(moves.col(l));
-        }
-        for (Index l = 0; l <= count; ++l) {
-            const Scalar size = matrix.row(l).transpose().cwiseProduct(columns).norm();
-            rows[l] = size > 0 ? 1 / size : 1;
-        }
-        return product<Scalar>(moves, Elimination<Scalar>(matrix, rows, columns).solve(wanted));
     }
 
     /// A small change of the parameter, and the forces after it. It is larger if a force's change

@@ -4,8 +4,8 @@
 #include <routh/analysis/detail/balance/balance_curve.hpp>
 #include <routh/analysis/detail/balance/balance_equations.hpp>
 #include <routh/analysis/detail/balance/balance_judge.hpp>
-#include <routh/analysis/detail/balance/balanced_positions.hpp>
 #include <routh/analysis/detail/balance/unless_refused.hpp>
+#include <routh/analysis/detail/curve_follower.hpp>
 #include <routh/analysis/mode_tracking.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/analysis/stability_changes.hpp>
@@ -23,33 +23,32 @@
 
 namespace routh::detail {
 
-/// Predictor-corrector continuation along a `BalanceCurve`: controls the step size, and locates
-/// folds and changes of stability within each step.
+/// Makes the `Branch` of a `BalanceCurve`: judges each point, and locates folds and changes of
+/// stability within each step.
 template <Real Scalar>
 class BranchFollower {
 public:
     using Vector = Column<Scalar>;
 
-    BranchFollower(const Family& family, const Balance& balance, const Vector& guess,
+    /// q is the balance at the parameter's first `value`.
+    BranchFollower(const Family& family, const Balance& balance, const Vector& q, Scalar value,
                    const ParameterRange& range)
-        : balance_(balance), range_(range),
-          curve_(family, balance, first_positions(family, guess), range) {}
+        : balance_(balance), range_(range), curve_(family, balance, q, value, range) {}
 
-    Branch follow() {
-        Step at{curve_.first(), curve_.across_parameter() * (range_.to > range_.from ? 1 : -1)};
-        at.direction = curve_.tangent(at.u, at.direction);
+    /// The parameter at first `rises` or falls.
+    Branch follow(bool rises) {
+        Step at{curve_.first(), across_parameter<Scalar>(curve_.first(), rises ? 1 : -1)};
+        at.direction = unit_tangent(curve_, at.u, at.direction);
         branch_.points.push_back(point_at(at.u));
-        try {
-            do {
-                if (std::ssize(branch_.points) > 20 * Index{range_.steps} + 2000) {
-                    fail("the branch has wound to and fro without leaving the range");
-                }
-                at = advance(at);
-                curve_.note(at.u);
-            } while (place(at.u) > 0 && place(at.u) < range_.steps);
-        } catch (const Error& error) {
-            branch_.stopped = text("after ", branch_.points.back().value, ": ", error.what());
-        }
+        branch_.stopped = CurveFollower<BalanceCurve<Scalar>, Scalar>(curve_, range_)
+                              .follow(
+                                  at,
+                                  [this](const Step& from, const Step& to) {
+                                      Branch::Point point = point_at(to.u);
+                                      look_between(from, to, point.stability.verdict);
+                                      branch_.points.push_back(std::move(point));
+                                  },
+                                  [this](const Step& end) { curve_.note(end.u); });
         return std::move(branch_);
     }
 
@@ -58,69 +57,7 @@ private:
     /// `stability_changes`, since next to a fork the corrector's points have fewer digits.
     static constexpr double thin_share = 1e-3;
 
-    struct Step {
-        Vector u;
-        Vector direction;
-    };
-
-    Vector first_positions(const Family& family, const Vector& guess) const {
-        const Member member = family(range_.from);
-        return balanced_positions<Scalar>(*member.dynamics, balance_, guess, member.v);
-    }
-
-    /// The parameter, in steps from the range's start.
-    Scalar place(const Vector& u) const {
-        const Scalar steps =
-            (u[curve_.last()] - range_.from) / (range_.to - range_.from) * range_.steps;
-        return range_.at(round(steps)) == u[curve_.last()] ? round(steps) : steps;
-    }
-
-    /// Takes one step, halving its length until it succeeds. Rethrows if it fails at any length.
-    Step advance(const Step& from) {
-        for (bool may_land = true;; may_land = !may_land) {
-            try {
-                Step next = stepped(from, may_land);
-                Branch::Point point = point_at(next.u);
-                look_between(from, next, point.stability.verdict);
-                branch_.points.push_back(std::move(point));
-                length_ = std::min(2 * length_, 2.0);
-                return next;
-            } catch (const Error&) {
-                length_ /= may_land ? 1 : 2;
-                if (length_ < tolerance::rank) {
-                    throw;
-                }
-            }
-        }
-    }
-
-    /// One predictor-corrector step. If `may_land`, it ends exactly on the range's next value when
-    /// that is within reach, which fails at a fold or a bifurcation.
-    Step stepped(const Step& from, bool may_land) {
-        const Index last = curve_.last();
-        const Vector unit = from.direction / curve_.length(from.direction);
-        const Scalar here = place(from.u);
-        const bool rises = (unit[last] > 0) == (range_.to > range_.from);
-        const Scalar target = range_.at(rises ? std::floor(here) + 1 : std::ceil(here) - 1);
-        const Scalar to_target = abs((target - from.u[last]) / unit[last]);
-        const Scalar longest = std::min(length_, 0.1 / curve_.move(unit));
-        const bool lands = may_land && to_target <= longest;
-        // The tangent underestimates the distance to a fold by half, so allow a step past one on
-        // that value.
-        const Scalar stride = lands ? to_target : std::min(longest, 2.7 * to_target);
-        Vector guess = from.u + stride * unit;
-        guess[last] = lands ? target : guess[last];
-        const Vector u =
-            curve_.corrected(guess, lands ? curve_.across_parameter() : curve_.across(unit));
-        const Vector direction = curve_.tangent(u, curve_.across(unit));
-        const bool has_passed = may_land && (u[last] - target) * (target - from.u[last]) > 0;
-        if (curve_.length(u - guess) > 0.2 * stride + tolerance::solved ||
-            curve_.across(unit).dot(direction) < 0.9 || has_passed || place(u) < 0 ||
-            place(u) > range_.steps) {
-            fail("the branch has a corner");
-        }
-        return {u, direction};
-    }
+    using Step = CurveStep<Scalar>;
 
     BalanceJudge<Scalar> judge_at(const Member& member, const State<Scalar>& state) const {
         return {*member.dynamics, balance_, state.q, state.v};
@@ -156,7 +93,7 @@ private:
             }
             const auto& [place, u] = *std::prev(high);
             const Vector guess = u + (share - place) / (high->first - place) * (high->second - u);
-            return known.emplace(share, curve_.corrected(guess, normal)).first->second;
+            return known.emplace(share, corrected(curve_, guess, normal)).first->second;
         };
         const auto step = static_cast<double>(branch_.points.size());
         std::vector<StabilityChange> changes = changes_;
@@ -181,8 +118,9 @@ private:
         const bool rises = from.direction[last] > 0;
         if (rises != (to.direction[last] > 0)) {
             const auto goes_on = [&](double share) {
-                return unless_refused(
-                           [&] { return curve_.tangent(at(share), normal)[last] > 0; }) == rises;
+                return unless_refused([&] {
+                           return unit_tangent(curve_, at(share), normal)[last] > 0;
+                       }) == rises;
             };
             const Vector u = at(last_holding(goes_on, 0, 1));
             branch_.folds.push_back({u[last], curve_.state(u)});
@@ -197,8 +135,6 @@ private:
     Branch branch_;
     /// The branch's changes, each located by a fractional index into the list of points.
     std::vector<StabilityChange> changes_;
-    /// The arclength of the next step.
-    Scalar length_ = 2;
 };
 
 } // namespace routh::detail

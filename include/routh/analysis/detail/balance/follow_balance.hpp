@@ -14,6 +14,11 @@ ROUTH_ENGINE
 Branch follow_balance(const Family& family, const Balance& balance, const Eigen::VectorXd& guess,
                       const ParameterRange& range);
 
+/// The other branch through a fork of one.
+ROUTH_ENGINE
+Branch follow_fork(const Family& family, const Balance& balance, const Branch& branch,
+                   const Branch::Change& fork, const ParameterRange& range, int side);
+
 } // namespace routh::detail
 
 #ifndef ROUTH_SEPARATE_COMPILATION

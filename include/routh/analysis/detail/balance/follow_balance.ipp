@@ -1,8 +1,10 @@
 #pragma once
 
 #include <routh/analysis/detail/balance/attitude_approach.hpp>
+#include <routh/analysis/detail/balance/balanced_positions.hpp>
 #include <routh/analysis/detail/balance/branch_follower.hpp>
 #include <routh/analysis/detail/balance/follow_balance.hpp>
+#include <routh/analysis/detail/balance/fork_curve.hpp>
 #include <routh/analysis/detail/balance/in_chart.hpp>
 
 namespace routh::detail {
@@ -47,10 +49,21 @@ Branch follow_balance(const Family& family, const Balance& balance, const Eigen:
                  const Eigen::VectorXd first =
                      has_own_rates ? starting_positions<double>(*sample.dynamics, chart, own)
                                    : chart.state.q;
-                 branch = BranchFollower<double>(charted, own, first, range).follow();
+                 const Member member = charted(range.from);
+                 const Eigen::VectorXd q =
+                     balanced_positions<double>(*member.dynamics, own, first, member.v);
+                 branch = BranchFollower<double>(charted, own, q, range.from, range)
+                              .follow(range.to > range.from);
                  lift_branch(chart, branch);
              });
     return branch;
+}
+
+ROUTH_ENGINE
+Branch follow_fork(const Family& family, const Balance& balance, const Branch& branch,
+                   const Branch::Change& fork, const ParameterRange& range, int side) {
+    require_start(fork.value, range, side);
+    return other_branch<double>(family, balance, branch, fork, range, side);
 }
 
 } // namespace routh::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <routh/core/scalar.hpp>
+#include <routh/linear/poles.hpp>
+#include <routh/numerics/tolerances.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+
+// Test functions for the bifurcations of periodic orbits.
+
+namespace routh::detail {
+
+/// How many multipliers lie within a distance of a point.
+template <Real Scalar>
+std::size_t count_near(const Poles<Scalar>& multipliers, Scalar point, Scalar distance) {
+    return static_cast<std::size_t>(std::count_if(
+        multipliers.begin(), multipliers.end(),
+        [&](const std::complex<Scalar>& value) { return abs(value - point) <= distance; }));
+}
+
+/// Π (point − μ) over all multipliers but `trivial` ones that are always at the point. It changes
+/// its sign where a real one passes the point. It is a coefficient of the characteristic polynomial
+/// about that point, and so stays accurate where multipliers collide.
+template <Real Scalar>
+Scalar crossing_test(const Poles<Scalar>& multipliers, Scalar point, std::size_t trivial) {
+    Poles<Scalar> coefficients(trivial + 1);
+    coefficients[0] = 1;
+    for (const std::complex<Scalar>& value : multipliers) {
+        for (std::size_t k = trivial; k > 0; --k) {
+            coefficients[k] = coefficients[k] * (point - value) + coefficients[k - 1];
+        }
+        coefficients[0] *= point - value;
+    }
+    return coefficients[trivial].real();
+}
+
+/// The multipliers outside the unit circle by more than their `error`, the largest first. Those
+/// within its square root of ±1 are left out, since they may be a double one that it has split.
+template <Real Scalar>
+Poles<Scalar> growing(Poles<Scalar> multipliers, Scalar error) {
+    std::erase_if(multipliers, [error](const std::complex<Scalar>& value) {
+        return abs(value) <= 1 + error || abs(value * value - Scalar(1)) <= 2 * sqrt(error);
+    });
+    return multipliers;
+}
+
+} // namespace routh::detail

@@ -1,0 +1,392 @@
+#include "orbit_models.hpp"
+#include "support/disguises.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <string>
+
+namespace test::orbits {
+namespace {
+
+/// The branch's points at a value, which is one of its range's.
+std::vector<OrbitBranch::Point> points_at(const OrbitBranch& branch, double value) {
+    std::vector<OrbitBranch::Point> found = branch.points;
+    std::erase_if(found, [value](const OrbitBranch::Point& point) {
+        return gap(point.value, value) > 1e-12 * std::abs(value);
+    });
+    REQUIRE(!found.empty());
+    return found;
+}
+
+bool says(const std::string& message, const std::string& words) {
+    return message.find(words) != std::string::npos;
+}
+
+TEST_CASE("Duffing's response curve has two folds and a peak") {
+    // By harmonic balance to the 41st harmonic.
+    const OrbitBranch curve =
+        routh::response_curve(duffing(), single(0, 0), "omega", {0.5, 2.5, 40});
+    CHECK(curve.stopped == "");
+    CHECK(curve.points.back().value == 2.5);
+    REQUIRE(curve.folds.size() == 2);
+    CHECK(curve.bifurcations.size() == 2);
+    CHECK(gap(curve.folds[0].value, 1.269601956) < 1e-9);
+    CHECK(gap(curve.folds[0].start, single(-0.1404342853, 3.413427246)) < 1e-7);
+    CHECK(gap(curve.folds[0].amplitudes[0], 2.871574832) < 1e-7);
+    CHECK(multiplier_gap(curve.folds[0], 0.780791558) < 1e-7);
+    CHECK(gap(curve.folds[1].value, 1.115700252) < 1e-9);
+    CHECK(gap(curve.folds[1].start, single(-1.020826011, 0.4139164816)) < 1e-7);
+    CHECK(gap(std::abs(curve.folds[1].harmonics(0, 1)), 1.081870323) < 1e-7);
+    REQUIRE(curve.peaks.size() == 1);
+    CHECK(gap(curve.peaks[0].value, 1.268690612) < 1e-8);
+    CHECK(gap(curve.peaks[0].amplitudes[0], 2.877112278) < 1e-8);
+    CHECK(gap(curve.peaks[0].start, single(0.05434104721, 3.419260654)) < 1e-7);
+    CHECK(multiplier_gap(curve.peaks[0], {0.882366656, 0.0456275166}) < 1e-7);
+    const auto three = points_at(curve, 1.25);
+    REQUIRE(three.size() == 3);
+    CHECK(gap(three[0].amplitudes[0], 2.80460066) < 1e-7);
+    CHECK(gap(three[1].start, single(-0.9829229423, 3.005523075)) < 1e-7);
+    CHECK(gap(three[2].amplitudes[0], 0.3225236014) < 1e-8);
+    for (std::size_t i = 0; i < curve.points.size(); ++i) {
+        const bool is_between = i >= curve.folds[0].next && i < curve.folds[1].next;
+        CHECK(curve.points[i].floquet.verdict ==
+              (is_between ? Verdict::unstable : Verdict::asymptotically_stable));
+    }
+    REQUIRE(curve.changes.size() == 2);
+    CHECK(curve.changes[0].after == Verdict::unstable);
+
+    const routh::Plot plot = routh::response_plot(curve, 0, "m");
+    REQUIRE(plot.curves.size() == 3);
+    const routh::Curve& unstable = plot.curves[1];
+    CHECK(unstable.stroke == routh::Stroke::dashed);
+    CHECK(unstable.x[0] == curve.folds[0].value);
+    CHECK(unstable.x[unstable.x.size() - 1] == curve.folds[1].value);
+    CHECK(plot.curves[0].x.hasNaN());
+    CHECK(plot.curves[2].name == "fold");
+    CHECK(plot.curves[2].y[1] == curve.folds[1].amplitudes[0]);
+    CHECK_REFUSED("no coordinate 1", routh::response_plot(curve, 1));
+}
+
+TEST_CASE("folds do not depend on the range's steps or direction, units or a bystander" *
+          doctest::skip(is_slow_build)) {
+    const OrbitBranch coarse =
+        routh::response_curve(duffing(), single(0, 0), "omega", {2.5, 0.5, 1});
+    REQUIRE(coarse.folds.size() == 2);
+    CHECK(gap(coarse.folds[0].value, 1.115700252) < 1e-9);
+    for (const Disguise& disguise : disguises(Bystander::rests)) {
+        CAPTURE(disguise.name);
+        if (disguise.bystander_frequency > 1e3) {
+            continue; // Its disturbances would use up the steps.
+        }
+        // The forcing grows from nothing, at the frequency of the upward jump for F = 0.18.
+        const OrbitBranch curve = routh::follow_orbit(
+            disguise(duffing().with_parameter("omega", 1.115700252)), disguise(single(0, 0)),
+            2 * pi / 1.115700252 * disguise.time, "F", {0, 0.25, 10});
+        CHECK(curve.stopped == "");
+        REQUIRE(curve.bifurcations.size() == 2);
+        CHECK(gap(curve.folds[0].value, 0.18) < 1e-7);
+    }
+}
+
+TEST_CASE("backbones agree with elliptic integrals") {
+    const OrbitBranch swings = routh::backbone(pendulum(), {0}, 0, {0, 1 - std::cos(3.0), 10});
+    CHECK(swings.stopped == "");
+    CHECK(swings.bifurcations.empty());
+    CHECK(gap(2 * pi / swings.points.back().period, 0.3889183247) < 1e-8);
+    for (const OrbitBranch::Point& point : swings.points) {
+        CHECK(gap(point.period, 4 * elliptic_k(point.value / 2)) < 1e-7);
+        CHECK(gap(1 - std::cos(point.amplitudes[0]), point.value) < 1e-8);
+        CHECK(point.floquet.verdict == Verdict::linearly_stable);
+    }
+    const Nonlinear hard =
+        duffing().with_parameter("F", 0).with_parameter("c", 0).with_parameter("k", 1);
+    const OrbitBranch curve = routh::backbone(hard, {0}, 0, {0.75, 2550, 4});
+    CHECK(gap(2 * pi / curve.points.front().period, 1.317776065) < 1e-8);
+    CHECK(gap(2 * pi / curve.points.back().period, 8.533586189) < 1e-8);
+    const OrbitBranch down = routh::backbone(hard, curve.points.back(), {6, 0, 3});
+    CHECK(gap(2 * pi / down.points.front().period, 1.976016364) < 1e-8);
+    CHECK_MESSAGE(says(down.stopped, "equilibrium"), down.stopped);
+
+    const routh::Plot plot = routh::frequency_energy_plot(curve);
+    CHECK(plot.x.is_logarithmic);
+    CHECK(plot.curves.at(0).x[0] == 0.75);
+    CHECK(gap(plot.curves.at(0).y[0], 1.317776065) < 1e-8);
+}
+
+TEST_CASE("a nonlinear normal mode is followed round a tight turn" * doctest::skip(is_slow_build)) {
+    const Nonlinear masses =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 - q.squaredNorm() + q[0] * q[1] - pow(q[0], 4) / 8;
+        });
+    // The trace is 2 + s, with s = λ + 1/λ.
+    const auto check = [](const Orbit& orbit, double frequency, const State& start, double s) {
+        CHECK(gap(2 * pi / orbit.period, frequency) < 1e-8);
+        const double sign = orbit.start.q[0] > 0 ? 1 : -1;
+        CHECK(gap(State{sign * orbit.start.q, orbit.start.v}, start) < 1e-7 * start.q.norm());
+        CHECK(gap(orbit.floquet.monodromy.trace() - 2, s) < 1e-7);
+        CHECK((s == 2 || (orbit.floquet.verdict == Verdict::unstable) == (std::abs(s) > 2)));
+    };
+    const auto ends = [&](int mode, double from, double to) {
+        return routh::backbone(masses, {0, 0}, mode, {from, to, 1}).points;
+    };
+    auto points = ends(0, 0.1, 1);
+    check(points.front(), 1.008974049, planar(0.3117761362, 0.316871436), -0.287045454);
+    check(points.back(), 1.06590677, planar(0.8907520415, 1.016539202), -0.544770035);
+    points = ends(0, 10, 1000);
+    check(points.front(), 1.206905474, planar(1.90339788, 3.327011668), 0.192518248);
+    check(points.back(), 1.376153978, planar(5.546780349, 32.07527811), 4.89769782);
+    points = ends(1, 0.1, 1);
+    check(points.front(), 1.733868549, planar(0.1830333381, -0.1818581771), -1.75055208);
+    check(points.back(), 1.751501176, planar(0.5920349664, -0.5535495797), -1.57584217);
+    points = ends(1, 10, 1000);
+    check(points.front(), 2.029585827, planar(2.113646733, -0.981448151), -1.05668393);
+    check(points.back(), 5.724646385, planar(9.241697597, -0.2890039747), 0.0451308427);
+
+    for (const routh::ParameterRange& range :
+         {routh::ParameterRange{10, 1e4, 1}, {10, 6000, 100}, {0, 1e5, 7}}) {
+        const OrbitBranch branch = routh::backbone(masses, {0, 0}, 0, range);
+        CAPTURE(branch.stopped);
+        REQUIRE(!branch.folds.empty());
+        CHECK(gap(branch.folds[0].value, 4680.546293) < 1e-4);
+        check(branch.folds[0], 1.404020915, planar(8.492027065, 67.30469521), 2);
+        // It then meets the other mode, run three times.
+        const auto meeting = std::find_if(branch.bifurcations.begin(), branch.bifurcations.end(),
+                                          [](const Orbit& orbit) { return orbit.repeats == 3; });
+        REQUIRE(meeting != branch.bifurcations.end());
+        CHECK(gap(meeting->value, 285) < 5);
+        CHECK(gap(2 * pi / meeting->period, 1.4074) < 1e-3);
+    }
+}
+
+TEST_CASE("van der Pol's cycles are followed from a guess, and from and to a Hopf point") {
+    const OrbitBranch cycles =
+        routh::follow_orbit(van_der_pol(), single(2, 0), 6, "mu", {0.1, 2, 19});
+    const routh::Branch rest = routh::follow_equilibrium(van_der_pol(true), {0}, "mu", {-1, 1, 5});
+    REQUIRE(rest.changes.size() == 1);
+    const OrbitBranch born =
+        routh::follow_orbit(van_der_pol(true), rest.changes[0], "mu", {0, 2, 20});
+    for (const auto& [mu, period, amplitude, multiplier] :
+         {std::array{0.1, 6.28711127229, 2.00010397987, 0.5330692592},
+          {1, 6.66328685932, 2.00861986087, 0.0008596950636},
+          {2, 7.62987447967, 2.01989138467, 1.273849304e-08}}) {
+        for (const OrbitBranch* branch : {&cycles, &born}) {
+            const Orbit orbit = points_at(*branch, mu)[0];
+            CHECK(gap(orbit.period, period) < 1e-8);
+            CHECK(gap(orbit.amplitudes[0], amplitude * (branch == &born ? std::sqrt(mu) : 1)) <
+                  1e-8);
+            CHECK(multiplier_gap(orbit, multiplier) < 1e-8);
+            CHECK(orbit.floquet.verdict == Verdict::neutral);
+        }
+    }
+    CHECK(born.bifurcations.empty());
+    CHECK_REFUSED("values above",
+                  routh::follow_orbit(van_der_pol(true), rest.changes[0], "mu", {-1, 0}));
+    const OrbitBranch back =
+        routh::follow_orbit(van_der_pol(true), single(1, 0), 6, "mu", {0.3, -1, 5});
+    CHECK_MESSAGE(says(back.stopped, "Hopf"), back.stopped);
+    CHECK(gap(back.points.back().value, 0) < 1e-5);
+    CHECK(back.bifurcations.empty());
+}
+
+TEST_CASE("Ziegler's pendulum flutters in a cycle" * doctest::skip(is_slow_build)) {
+    const Nonlinear ziegler =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return (3 * v[0] * v[0] + v[1] * v[1] - q[0] * q[0] - pow(q[1] - q[0], 2)) / 2 +
+                   cos(q[0] - q[1]) * v[0] * v[1];
+        }).with_force([](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            Exprs force(2);
+            force << parameter("P", 1.7) * sin(q[0] - q[1]) - v[0] + v[1] / 2, (v[0] - v[1]) / 2;
+            return force;
+        });
+    const routh::Branch rest = routh::follow_equilibrium(ziegler, {0, 0}, "P", {1, 1.7, 5});
+    const OrbitBranch cycles =
+        routh::follow_orbit(ziegler, rest.changes.at(0), "P", {1.5, 1.7, 10});
+    // Routh and Hurwitz give the Hopf point.
+    CHECK(gap(cycles.points.front().value, 41.0 / 28 + 0.125) < 0.02);
+    const Orbit& last = cycles.points.back();
+    CHECK(gap(last.period, 11.51799002) < 1e-7);
+    CHECK(gap(last.highest[0], 0.4541972469) < 1e-8);
+    CHECK(multiplier_gap(last, 0.807956451) < 1e-8);
+    const Orbit held = routh::periodic_orbit(ziegler, planar(0.45, 0.8), 11.5, {.held = {"q0'"}});
+    CHECK(gap(held.start, planar(0.4541972469, 0.7704503333, 0, 0.07299526907)) < 1e-9);
+}
+
+TEST_CASE("the driven pendulum forks, and doubles its period four times" *
+          doctest::skip(is_slow_build)) {
+    const Nonlinear system = driven_pendulum();
+    OrbitBranch branch = routh::follow_orbit(system, single(-1.5, 17), 1, "gamma", {0.9, 1.1, 10});
+    REQUIRE(branch.bifurcations.size() == 1);
+    CHECK(branch.bifurcations[0].kind == Bifurcation::fork);
+    CHECK(gap(branch.bifurcations[0].value, 1.0043194774) < 1e-8);
+    CHECK(gap(branch.bifurcations[0].start, single(-1.071954315, 17.88098783)) < 1e-7);
+    // The two halves are mirror images.
+    const auto half = [&](int side) {
+        return routh::switch_branch(system, branch, branch.bifurcations[0], {1, 1.083, 10}, side);
+    };
+    const OrbitBranch one = half(1);
+    const OrbitBranch other = half(-1);
+    CHECK(gap(one.points.back().lowest[0], -other.points.back().highest[0]) < 1e-8);
+    branch = one;
+    double period = 1;
+    for (const auto& [gamma, angle, rate] : {std::array{1.0663728625, -0.2214748998, 18.46935975},
+                                             {1.0793139059, -0.09881002999, 17.83261632},
+                                             {1.0820843843, -0.08173152522, 17.66919247},
+                                             {1.0826783527, -0.102894265, 17.88539538}}) {
+        CAPTURE(period);
+        if (period > 1) {
+            branch = routh::switch_branch(system, branch, branch.bifurcations[0], {1, 1.083, 10});
+        }
+        CHECK(branch.stopped == "");
+        REQUIRE(branch.bifurcations.size() == 1);
+        const OrbitBranch::Point& doubling = branch.bifurcations[0];
+        CHECK(doubling.kind == Bifurcation::period_doubling);
+        CHECK(gap(doubling.value, gamma) < 1e-9);
+        CHECK(doubling.period == period);
+        CHECK(doubling.repeats == 1);
+        double nearest = infinity;
+        State state = doubling.start;
+        for (int k = 0; k < period; ++k) {
+            // The expected state may be on the mirror image, φ → −φ half a period later.
+            nearest = std::min({nearest, gap(state, single(angle, rate)),
+                                gap(finely(system, state, 0.5), single(-angle, -rate))});
+            state = finely(system, state, 1);
+        }
+        CHECK(nearest < 1e-7);
+        period *= 2;
+    }
+}
+
+TEST_CASE("a torus point is where a second oscillator's mean damping vanishes") {
+    // x'' + 0.2 x' + x = cos 2t has the mean square 1/(2 · 9.16), and y'' + (c − x²) y' + 2.3 y =
+    // 0.
+    const Nonlinear system =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& t) {
+            return (v.squaredNorm() - q[0] * q[0] - 2.3 * q[1] * q[1]) / 2 + q[0] * cos(2 * t);
+        }).with_force([](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            Exprs force(2);
+            force << -0.2 * v[0], (q[0] * q[0] - parameter("c", 0.1)) * v[1];
+            return force;
+        });
+    const OrbitBranch branch = routh::follow_orbit(system, planar(0, 0), pi, "c", {0.1, 0, 4});
+    REQUIRE(branch.bifurcations.size() == 1);
+    CHECK(branch.bifurcations[0].kind == Bifurcation::torus);
+    CHECK(gap(branch.bifurcations[0].value, 1 / 18.32) < 1e-8);
+    CHECK_REFUSED("torus", routh::switch_branch(system, branch, branch.bifurcations[0], {0, 1}));
+}
+
+TEST_CASE("parametric resonance branches off rest") {
+    // Mathieu's equation at q = 1 loses its stability at b₁, from SciPy's mathieu_b.
+    const Nonlinear system = particle([](const Expr& x, const Expr& v, const Expr& t) {
+        return v * v / 2 - (parameter("a", 0) - 2 * cos(2 * t)) * x * x / 2 - pow(x, 4) / 4;
+    });
+    const OrbitBranch rest = routh::follow_orbit(system, single(0, 0), pi, "a", {-0.3, 0.5, 4});
+    REQUIRE(rest.bifurcations.size() == 1);
+    CHECK(rest.bifurcations[0].kind == Bifurcation::period_doubling);
+    CHECK(gap(rest.bifurcations[0].value, -0.11024881699) < 1e-8);
+    const OrbitBranch swings =
+        routh::switch_branch(system, rest, rest.bifurcations[0], {-0.3, 0.5, 8});
+    const Orbit& last = swings.points.back();
+    CHECK(swings.stopped == "");
+    CHECK(last.amplitudes[0] > 0.1);
+    CHECK(gap(finely(system.with_parameter("a", -0.3), last.start, 2 * pi), last.start) < 1e-8);
+}
+
+TEST_CASE("the halo orbits fork off the planar ones" * doctest::skip(is_slow_build)) {
+    const Nonlinear moon = three_bodies(3, 0.01215058560962404);
+    const double datum =
+        routh::energy(moon, State{column({0.836915125772, 0, 0}), column({0, 0, 0})});
+    const routh::ParameterRange range{0, -3.1540218386 / 2 - datum, 4};
+    const OrbitBranch planar_orbits = routh::backbone(moon, {0.84, 0, 0}, 1, range);
+    CHECK(gap(planar_orbits.points.front().period, 2.691579549) < 1e-3);
+    const OrbitBranch halos =
+        routh::switch_branch(moon, planar_orbits, planar_orbits.bifurcations.at(0), range);
+    CHECK(halos.stopped == "");
+    CHECK(gap(halos.points.back().period, 2.7585313528) < 1e-8);
+}
+
+TEST_CASE("a gait doubles its period on a steeper slope" * doctest::skip(is_slow_build)) {
+    const routh::OrbitOptions options{.events_of = [](const Nonlinear& system) {
+        return heel_strike(system.parameter("slope"));
+    }};
+    const Nonlinear system = compass();
+    const routh::ParameterRange range{0.0525, 0.08, 5};
+    const OrbitBranch gaits =
+        routh::follow_orbit(system, planar(-0.22, 0.325, 1.1, 0.4), 0.7, "slope", range, options);
+    CHECK(gaits.stopped == "");
+    REQUIRE(gaits.bifurcations.size() == 1);
+    CHECK(gaits.bifurcations[0].kind == Bifurcation::period_doubling);
+    const OrbitBranch limps =
+        routh::switch_branch(system, gaits, gaits.bifurcations[0], range, 1, options);
+    const Orbit& limp = limps.points.back();
+    CHECK(limps.stopped == "");
+    CHECK(limp.repeats == 1);
+    CHECK(limp.floquet.verdict == Verdict::neutral);
+    const auto path = routh::simulate(system, limp.start, Grid{0, 1.1 * limp.period, 0.1},
+                                      heel_strike(0.08), routh::Adaptive{.tolerance = 1e-12});
+    REQUIRE(path.events().size() == 2);
+    CHECK(gap(path.events()[1].after, limp.start) < 1e-8);
+    CHECK(gap(path.events()[0].after, limp.start) > 1e-3);
+}
+
+TEST_CASE("a branch that stops says why" * doctest::skip(is_slow_build)) {
+    const OrbitBranch swings = routh::backbone(pendulum(), {0}, 0, {1, 3, 3});
+    CHECK_MESSAGE(says(swings.stopped, "homoclinic"), swings.stopped);
+    const Nonlinear undamped = duffing().with_parameter("c", 0).with_parameter("k", 0);
+    const OrbitBranch resonance =
+        routh::response_curve(undamped, single(0, 0), "omega", {0.6, 2, 3});
+    CHECK_MESSAGE(says(resonance.stopped, "without bound"), resonance.stopped);
+    const OrbitBranch told =
+        routh::response_curve(duffing(), single(0, 0), "omega", {0.5, 2},
+                              {.progress = [](double value) { return value < 0.6; }});
+    CHECK(says(told.stopped, "told to stop"));
+}
+
+TEST_CASE("bad requests for a branch are refused") {
+    const State rest = single(0, 0);
+    CHECK_REFUSED("Omega", routh::response_curve(duffing(), rest, "Omega", {0.5, 2}));
+    CHECK_REFUSED("frequency", routh::response_curve(duffing(), rest, "omega", {0, 2}));
+    CHECK_REFUSED("angular frequency", routh::response_curve(duffing(), rest, "k", {0.5, 2}));
+    CHECK_REFUSED("not forced", routh::response_curve(van_der_pol(), single(2, 0), "mu", {1, 2}));
+    CHECK_REFUSED("cycles", routh::response_curve(duffing(), rest, "omega", {1, 2}, {.cycles = 0}));
+    CHECK_REFUSED("coordinate",
+                  routh::response_curve(duffing(), rest, "omega", {1, 2}, {.coordinate = 1}));
+    CHECK_REFUSED("no mode 1", routh::backbone(pendulum(), {0}, 1, {0, 1}));
+    CHECK_REFUSED("damping", routh::backbone(damped(pendulum(), 0.1), {0}, 0, {0, 1}));
+    CHECK_REFUSED("forced", routh::backbone(duffing().with_parameter("c", 0), {0}, 0, {0, 1}));
+}
+
+TEST_CASE("an equilibrium's branch is left at a pitchfork, and at a transcritical point") {
+    // A rod on a spring under a load: θ = P sin θ.
+    const Nonlinear rod =
+        in_potential([](const Expr& x) { return x * x / 2 + parameter("P", 0) * cos(x); });
+    for (const Disguise& disguise : disguises(Bystander::rests)) {
+        CAPTURE(disguise.name);
+        const Nonlinear system = disguise(rod);
+        const routh::Branch upright =
+            routh::follow_equilibrium(system, disguise(single(0, 0)).q, "P", {0.5, 1.6, 4});
+        for (const int side : {1, -1}) {
+            const routh::Branch bent = routh::switch_branch(system, upright, upright.changes.at(0),
+                                                            "P", {0.5, pi / 2, 4}, side);
+            CHECK(bent.stopped == "");
+            CHECK(gap(disguise.plain(bent.points.back().state).q[0], side * pi / 2) < 1e-8);
+        }
+    }
+    // x (x − p) = 0.
+    const Nonlinear crossing =
+        in_potential([](const Expr& x) { return x * x * (x / 3 - parameter("p", 0) / 2); });
+    const routh::Branch zero = routh::follow_equilibrium(crossing, {0}, "p", {-1, 1, 5});
+    for (const int side : {1, -1}) {
+        const routh::Branch other =
+            routh::switch_branch(crossing, zero, zero.changes.at(0), "p", {-1, 1, 5}, side);
+        CHECK(gap(other.points.back().state.q[0], side) < 1e-10);
+    }
+    const Nonlinear arch = in_potential(
+        [](const Expr& x) { return pow(x, 4) / 4 - x * x / 2 - parameter("p", 0) * x; });
+    const routh::Branch snap = routh::follow_equilibrium(arch, {-1}, "p", {-1, 1, 5});
+    CHECK_REFUSED("no other branch",
+                  routh::switch_branch(arch, snap, snap.changes.at(0), "p", {-1, 1, 5}));
+}
+
+} // namespace
+} // namespace test::orbits
