@@ -150,12 +150,10 @@ TEST_CASE("a nonlinear normal mode is followed round a tight turn" * doctest::sk
         REQUIRE(!branch.folds.empty());
         CHECK(gap(branch.folds[0].value, 4680.546293) < 1e-4);
         check(branch.folds[0], 1.404020915, planar(8.492027065, 67.30469521), 2);
-        // It then meets the other mode, run three times.
-        const auto meeting = std::find_if(branch.bifurcations.begin(), branch.bifurcations.end(),
-                                          [](const Orbit& orbit) { return orbit.repeats == 3; });
-        REQUIRE(meeting != branch.bifurcations.end());
-        CHECK(gap(meeting->value, 285) < 5);
-        CHECK(gap(2 * pi / meeting->period, 1.4074) < 1e-3);
+        // It turns again where it meets the other mode, run three times.
+        REQUIRE(branch.folds.size() > 1);
+        CHECK(gap(branch.folds[1].value, 285) < 0.5);
+        CHECK(gap(2 * pi / branch.folds[1].period, 1.4074) < 5e-5);
     }
 }
 

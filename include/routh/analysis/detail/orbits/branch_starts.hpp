@@ -250,6 +250,7 @@ Column<Scalar> nodes_of(OrbitEquations<Scalar>& e, const OrbitBranch::Point& orb
                         Scalar phase) {
     OrbitSearch<Scalar> search(e, to_phase_vector(orbit.start), orbit.period, orbit.value);
     e.step_tolerance = e.options.tolerance / 10;
+    e.most_steps *= 5;
     const Column<Scalar> u = search.along_guess(phase * Scalar(laps));
     const Index count = e.node_count(u);
     Dense<Scalar> nodes(e.width(), e.is_hybrid ? 1 : laps * count);

@@ -15,6 +15,7 @@
 #include <cmath>
 #include <cstddef>
 #include <iterator>
+#include <limits>
 #include <numbers>
 #include <string>
 #include <utility>
@@ -194,6 +195,7 @@ public:
         }
         closure.remove_drift(column_of(next.misses, count - 1));
         shot_tolerance_ = step_tolerance;
+        spent_steps += next.steps;
         return shot_ = std::move(next);
     }
 
@@ -391,6 +393,10 @@ public:
         const Index size = u.size();
         const Index count = node_count(u);
         Vector unit = units(u);
+        // All the steps from one guess keep to the same phase condition.
+        if (advance != 0 || u[0] != next_iterate_ || heading_.size() != size - 3) {
+            heading_ = found.rates;
+        }
         // What is fixed is left out of the solve, and so stays exactly as it is.
         const bool is_fixed = std::count(normal.data(), normal.data() + size - 1, 0) == size - 1;
         unit[size - 1] = is_fixed && advance == 0 ? 0 : span;
@@ -442,7 +448,8 @@ public:
         for (Index j = 0; j < size; ++j) {
             step[j] *= unit[j];
         }
-        is_close_ = advance == 0 && move(step) < 3 * sqrt(100 * step_tolerance);
+        is_close_ = advance == 0 && move(step) < sqrt(10 * step_tolerance);
+        next_iterate_ = advance == 0 ? u[0] + step[0] : std::numeric_limits<Scalar>::quiet_NaN();
         return step;
     }
 
@@ -469,6 +476,8 @@ public:
     Scalar span = 1;
     Scalar step_tolerance = tolerance::given;
     std::size_t most_steps = 50'000;
+    /// Those of all shots so far.
+    std::size_t spent_steps = 0;
     /// Whether a shot that is likely to be a root takes the samples for its `OrbitPath` too.
     bool samples_roots = false;
 
@@ -521,9 +530,9 @@ private:
             row[size - 1] = period(u);
             pass();
         }
-        if (!is_forced && sections.cols() == 0) {
+        if (!is_forced && sections.cols() == 0 && heading_.size() == size - 3) {
             for (Index j = 0; j < size - 3; ++j) {
-                row[j] = shot_.rates(j) / (unit[j] * unit[j]);
+                row[j] = heading_(j) / (unit[j] * unit[j]);
             }
             pass();
         }
@@ -555,6 +564,9 @@ private:
     Scalar shot_tolerance_ = 0;
     /// Whether the last step of Newton's method was so short that the next shot should be a root.
     bool is_close_ = false;
+    /// x' at the nodes, for the phase condition, and the first entry of Newton's next iterate.
+    Matrix heading_;
+    Scalar next_iterate_ = 0;
     Scalar period_scale_ = 1;
     /// The rounding of x, as a share of the `scales`.
     Scalar rounding_ = 0;

@@ -36,7 +36,8 @@ public:
         try {
             const FlowResult half = e_.motion(frame_, guess, 0, 0.5);
             guess_ = half.start;
-            e_.limit_steps(2 * half.steps);
+            e_.limit_steps(2 * half.steps + 200);
+            most_steps_ = e_.most_steps;
             frame_ = e_.point(dense(guess_), 0, period, value);
             moves_ = e_.rescale(frame_, half.lowest, half.highest, 0);
         } catch (const SimulationError& error) {
@@ -111,6 +112,7 @@ public:
         for (const Seed seed : {Seed::both_ways, Seed::forward, Seed::in_place, Seed::settled}) {
             try {
                 e_.scales = first_scales_;
+                e_.most_steps = most_steps_;
                 e_.step_tolerance = tolerance::given;
                 if (Vector u = seeded(seed, may_advance); u.size() > 0) {
                     return solved(u, step_tolerance);
@@ -351,8 +353,9 @@ private:
         }
         Vector x = guess_;
         if (!e_.is_conservative && held_.empty()) {
-            const Vector before = e_.motion(frame_, guess_, 0, 19).end.x;
-            const FlowResult last = e_.motion(frame_, before, 19, 20);
+            const Scalar periods = std::clamp<Scalar>(round(1e6 / Scalar(most_steps_)), 2, 20);
+            const Vector before = e_.motion(frame_, guess_, 0, periods - 1).end.x;
+            const FlowResult last = e_.motion(frame_, before, periods - 1, periods);
             x = last.end.x;
             dies_down_ =
                 !e_.is_forced && e_.relative(moved(last.highest, -1, last.lowest).data()) < 0.5;
@@ -367,7 +370,9 @@ private:
         const Vector fixed = across_parameter(u);
         const Vector first_scales = e_.scales;
         std::vector<Scalar> misses;
-        for (Scalar trust = 1; misses.size() < 40;) {
+        // A motion of very many steps is given fewer trials, so that a wild guess ends soon.
+        const std::size_t budget = e_.spent_steps + 30'000 + 8 * e_.shot(u).steps;
+        for (Scalar trust = 1; misses.empty() || (misses.size() < 40 && e_.spent_steps < budget);) {
             e_.rescale(u, 1);
             require_in_reach(u, first_period, first_scales);
             if (e_.is_root({u})) {
@@ -387,7 +392,7 @@ private:
             };
             for (int halvings = 0; !is_better(); share /= 2) {
                 trust = 1;
-                if (++halvings > 6) {
+                if (++halvings > 6 || e_.spent_steps > budget) {
                     // Narrow features and events may leave a few times the usual noise.
                     if (misses.back() <= 100 * e_.noise(u)) {
                         return u;
@@ -471,6 +476,7 @@ private:
     Vector first_scales_;
     Vector lengths_;
     std::vector<Index> held_;
+    std::size_t most_steps_ = 0;
     bool moves_ = false;
     bool dies_down_ = false;
 };
