@@ -99,6 +99,20 @@ TEST_CASE("the Lyapunov exponents of a driven pendulum" * doctest::skip(is_slow_
     CHECK(routh::lyapunov_plot(chaos).curves[0].y[199] == chaos.exponents[0]);
 }
 
+TEST_CASE("an impact oscillator loses area only at its impacts" * doctest::skip(is_slow_build)) {
+    const Nonlinear system =
+        particle([](const Expr& x, const Expr& v, const Expr& t) {
+            return (v * v - x * x) / 2 + x * cos(2.8 * t);
+        }).with_one_sided([](const Exprs& q, const Expr& /*t*/) { return q[0]; }, 0.8);
+    const auto found = routh::lyapunov_exponents(system, single(0.5, 0), 5000);
+    CHECK(found.exponents[0] > 10 * found.standard_errors[0]);
+    // Each multiplies it by e². Two chaotic runs have about as many impacts.
+    const auto impacts =
+        routh::simulate(system, single(0.5, 0), Grid{0, 5000, 5000}).events().size();
+    CHECK(gap(found.exponents.sum() * 5000 / static_cast<double>(impacts), 2 * std::log(0.8)) <
+          0.02);
+}
+
 TEST_CASE("Lyapunov exponents under constraints, and through resets and sticking" *
           doctest::skip(is_slow_build)) {
     // Small swings of x'' + 7x' + 9.81x = 0 decay at its two poles.

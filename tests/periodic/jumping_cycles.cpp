@@ -6,7 +6,7 @@ namespace {
 TEST_CASE("the multipliers of a ball on a shaken table are those of its impact map") {
     // One bounce in each period T = 1, with g = 2: it leaves at gT/2, where the table rises at
     // (1 − e)/(1 + e) of that. The map has the determinant e² and the trace 1 + e² + (1 + e)² a/g,
-    // for the table's acceleration a there (Guckenheimer and Holmes, section 2.4).
+    // for the table's acceleration a there, by the saltation matrix in closed form.
     const double phase = std::acos(1.0 / 3 / (0.055 * 2 * pi));
     const Nonlinear system = thrown().with_parameter("g", 2).with_one_sided(
         [=](const Exprs& q, const Expr& t) { return q[0] - 0.055 * sin(2 * pi * t + phase); }, 0.5);
@@ -60,7 +60,7 @@ TEST_CASE("a rimless wheel has the multiplier cos² 2α") {
 
 TEST_CASE("the compass gait's multipliers") {
     // Legs of 5 kg and 1 m, and a hip of 10 kg, on a slope of 0.0525. The values are from Newton's
-    // method on the step map in SciPy, which complex-step derivatives confirm to 2e-11.
+    // method on the step map with DOP853, which complex-step derivatives confirm to 2e-11.
     const Nonlinear walker =
         routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
             return (16.25 * v[0] * v[0] + 1.25 * v[1] * v[1]) / 2 -

@@ -207,7 +207,7 @@ TEST_CASE("impacts with friction, on a moving floor and in a linkage" *
         parameter("e", 0.7));
     CHECK(gap_from_differences(knocking, routh::consistent_state(knocking, planar(0.6, -0.8)), 2,
                                {"l", "a", "d", "e"}, {0, 2}) < 1e-7);
-    // A bead leaves a sphere, and a string goes taut.
+    // A bead leaves a sphere.
     const Nonlinear bead = falling_particle().build().with_one_sided(
         [](const Exprs& q, const Expr& /*t*/) { return q.squaredNorm() - 1; });
     const auto found = routh::sensitivities(bead, planar(0, 1, 1, 0), Grid{0, 1, 1});
@@ -219,6 +219,35 @@ TEST_CASE("impacts with friction, on a moving floor and in a linkage" *
                            .time});
     };
     CHECK(gap(found.event_time_by_start(0)[2], difference(leaves, 1e-3)[0]) < 1e-7);
+}
+
+TEST_CASE("rolling, redundant rows, chatter and a breakaway in a plane" *
+          doctest::skip(is_slow_build)) {
+    const State leaning{column({0, 0, 0, 0.2, 0}), column({0, 0, 0.3, 0, 2})};
+    CHECK(gap_from_differences(rolling_disc(), routh::consistent_state(rolling_disc(), leaning), 3,
+                               {}, {3, 5, 9}) < 1e-7);
+    const Nonlinear twice = cartesian_pendulum().with_holonomic(
+        [](const Exprs& q, const Expr& /*t*/) { return 2 * (q.squaredNorm() - 1); });
+    CHECK(gap_from_differences(twice, planar(0.6, -0.8), 2, {}, {0, 3}) < 1e-7);
+    // The ball settles on the table, and is thrown off it again.
+    const Nonlinear table = thrown().with_one_sided(
+        [](const Exprs& q, const Expr& t) { return q[0] - parameter("a", 0.13) * sin(10 * t); },
+        parameter("e", 0.3));
+    CHECK(gap_from_differences(table, single(0.3, 0), 1.5, {"a", "e", "g"}, {0}) < 1e-7);
+    const Nonlinear dragged =
+        routh::lagrangian(2,
+                          [](const Exprs& q, const Exprs& v, const Expr& t) {
+                              return (v.squaredNorm() - pow(q[0] - parameter("u", 0.5) * t, 2)) /
+                                         2 -
+                                     pow(q[1] - 0.3 * sin(t), 2);
+                          })
+            .with_friction([](const Exprs& /*q*/, const Exprs& v, const Expr& /*t*/) { return v; },
+                           1, {parameter("mu", 0.5), parameter("mu_s", 0.9)});
+    CHECK(gap_from_differences(dragged, planar(0, 0), 9, {"u", "mu", "mu_s"}, {1}) < 1e-7);
+    // A reset throws a ball that has settled.
+    const routh::Event kick{.when = [](const State& /*state*/, double t) { return t - 3; },
+                            .reset = [](State& state, double /*t*/) { state.v[0] += 2; }};
+    CHECK(gap_from_differences(ball(0.3), single(1, 0), 3.5, {"g", "e"}, {0}, {kick}) < 1e-7);
 }
 
 TEST_CASE("a rod falls on one end, rocks onto the other, and slides" *
@@ -381,6 +410,9 @@ TEST_CASE("bad requests for sensitivities are refused") {
     CHECK_REFUSED("start.q", routh::sensitivities(damped(), single(not_a_number, 0), grid));
     CHECK_REFUSED("tolerance", routh::sensitivities(damped(), single(1, 0), grid, {},
                                                     routh::Adaptive{.tolerance = 0}));
+    CHECK_REFUSED("overflow",
+                  routh::sensitivities(in_potential([](const Expr& x) { return -x * x; }),
+                                       single(0, 0), Grid{0, 1000, 1000}));
     CHECK_REFUSED("too large", routh::sensitivities(damped(), single(1, 0), Grid{0, 1, 1e-9}));
     const auto found = routh::sensitivities(damped(), single(1, 0), grid, {"m"});
     CHECK_REFUSED("past the end", found.by_parameter(2));

@@ -70,7 +70,7 @@ inline Nonlinear on_belt() {
                        1, {parameter("mu", 0.5), parameter("mu_s", 1)});
 }
 
-/// φ'' + 2βφ' + ω₀² sin φ = γ ω₀² cos 2πt, with ω₀ = 3π and β = ω₀/4 (Taylor, Classical Mechanics).
+/// φ'' + 2βφ' + ω₀² sin φ = γ ω₀² cos 2πt, with ω₀ = 3π and β = ω₀/4.
 inline Nonlinear driven_pendulum(double gamma) {
     return particle([=](const Expr& x, const Expr& v, const Expr& t) {
                return v * v / 2 +

@@ -8,7 +8,9 @@
 #include <routh/core/state.hpp>
 #include <routh/core/verdict.hpp>
 #include <routh/integrate/event.hpp>
+#include <routh/integrate/simulate.hpp>
 #include <routh/linear/poles.hpp>
+#include <routh/nonlinear/acceleration_derivatives.hpp>
 #include <routh/nonlinear/constraints.hpp>
 #include <routh/nonlinear/lagrangian.hpp>
 

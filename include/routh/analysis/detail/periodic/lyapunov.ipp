@@ -7,6 +7,7 @@
 #include <routh/nonlinear/detail/model/model_hints.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/split_mix.hpp>
+#include <routh/numerics/tolerances.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -122,7 +123,9 @@ private:
                 add_scaled(-inner(own, other), other, columns.rows(), own);
             }
             const double length = std::sqrt(inner(own, own));
-            if (length == 0 || (may_vanish && length <= 1e-10 * std::max(before, 1.0))) {
+            // Near grazing a column is stretched so far that little but rounding is left across it.
+            if (length == 0 ||
+                (may_vanish && length <= tolerance::given + rounding<double>() * before)) {
                 continue;
             }
             for (Index i = 0; i < columns.rows(); ++i) {

@@ -266,11 +266,17 @@ private:
     }
 
     [[gnu::noinline]] void rates_by_residuals(const double* y, double time, double* rate) {
+        if (!std::all_of(y + 2 * n, y + size(),
+                         [](double entry) { return std::abs(entry) < 1e280; })) {
+            give_up(y, time,
+                    "the derivatives of the motion overflow, since it is unstable or chaotic; "
+                    "shorten the run");
+        }
         differentiate(point(y, time), columns_of(y));
         if (!spread(y, accelerations.data(), rate)) {
             give_up(y, time,
-                    "the derivatives of the motion are no longer finite; shorten the run if it is "
-                    "unstable, or check the roots and powers in the forces at that state");
+                    "the derivatives of the accelerations are not finite; check the roots and "
+                    "powers in the forces at that state");
         }
     }
 
