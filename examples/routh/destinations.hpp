@@ -59,16 +59,14 @@ inline void require_writable(const fs::path& file) {
 
 /// The options that name files to write, with those files.
 inline std::vector<std::pair<std::string, std::string>> destinations(const Request& request) {
-    std::vector<std::pair<std::string, std::string>> all{{"--csv", request.csv},
-                                                         {"--html", request.html},
-                                                         {"--out", request.out},
-                                                         {"--events", request.events},
-                                                         {"--mat", request.mat}};
+    std::vector<std::pair<std::string, std::string>> all{
+        {"--csv", request.csv},       {"--html", request.html}, {"--out", request.out},
+        {"--events", request.events}, {"--mat", request.mat},   {"--residuals", request.residuals}};
     std::erase_if(all, [](const auto& one) { return one.second.empty(); });
     return all;
 }
 
-/// Refuses, before any work, what would overwrite a model or could not be written.
+/// Refuses, before any work, what would overwrite an input or could not be written.
 inline void check_destinations(const Request& request) {
     const auto all = destinations(request);
     for (const auto& [option, file] : all) {
@@ -89,6 +87,10 @@ inline void check_destinations(const Request& request) {
         if (is_same_file(file, request.file == "-" ? "/dev/stdin" : request.file) ||
             extension == ".routh" || extension == ".urdf") {
             refuse(given + " would overwrite a model, or pass for one; give another name");
+        }
+        if (!request.data.empty() &&
+            is_same_file(file, request.data == "-" ? "/dev/stdin" : request.data)) {
+            refuse(given + " would overwrite the measurements; give another name");
         }
         require_writable(file);
     }

@@ -1,9 +1,12 @@
 // The program routh: the equations, motion, modes and stability of a mechanism in a text file.
 
 #include "commands/equilibria.hpp"
+#include "commands/fit.hpp"
 #include "commands/formulas.hpp"
 #include "commands/linearize.hpp"
 #include "commands/modes.hpp"
+#include "commands/orbit.hpp"
+#include "commands/response.hpp"
 #include "commands/simulate.hpp"
 #include "commands/stability.hpp"
 #include "commands/sweep.hpp"
@@ -29,12 +32,18 @@ namespace program {
 namespace {
 
 Report carry_out(const std::string& command, const Job& job) {
-    constexpr std::array commands{
-        std::pair{"equations", &equations},   std::pair{"simulate", &simulate},
-        std::pair{"equilibria", &equilibria}, std::pair{"modes", &modes},
-        std::pair{"symmetries", &symmetries}, std::pair{"stability", &stability},
-        std::pair{"linearize", &linearize},   std::pair{"sweep", &sweep},
-        std::pair{"generate", &generate}};
+    constexpr std::array commands{std::pair{"equations", &equations},
+                                  std::pair{"simulate", &simulate},
+                                  std::pair{"equilibria", &equilibria},
+                                  std::pair{"modes", &modes},
+                                  std::pair{"symmetries", &symmetries},
+                                  std::pair{"stability", &stability},
+                                  std::pair{"linearize", &linearize},
+                                  std::pair{"sweep", &sweep},
+                                  std::pair{"orbit", &orbit},
+                                  std::pair{"response", &response},
+                                  std::pair{"fit", &fit},
+                                  std::pair{"generate", &generate}};
     return std::find_if(commands.begin(), commands.end(),
                         [&](const auto& one) { return one.first == command; })
         ->second(job);
@@ -52,6 +61,8 @@ std::string with_options(const std::string& message) {
         {"use the adaptive or the stiff method", "use --method adaptive or stiff"},
         {"loosen the tolerance", "loosen --tolerance"},
         {"take smaller steps", "take a smaller --step"},
+        {"give a better guess or bounds, or raise max_iterations",
+         "give a better guess by --set, or bounds"},
         {"freeze it at one instant", "freeze it by --time"},
     });
     return answers::reworded(answers::in_plain_words(message), rewordings);

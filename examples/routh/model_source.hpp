@@ -55,9 +55,9 @@ inline Names state_names(const routh::Lagrangian<>& system) {
     return names;
 }
 
-/// One of some names. As in a file, q[3] is q_3 and x′ is x'; as in the CSV, so is x_rate.
-inline std::string known_name(const std::string& given, const Names& names,
-                              const std::string& option, const std::string& kind) {
+/// A name as a list spells it, or else as it is given. As in a file, q[3] is q_3 and x′ is x'; as
+/// in the CSV, so is x_rate.
+inline std::string spelt_as_in(const std::string& given, const Names& names) {
     std::string name = given;
     std::erase_if(name, [](char letter) { return letter == ']' || letter == ' '; });
     std::replace_if(
@@ -67,7 +67,13 @@ inline std::string known_name(const std::string& given, const Names& names,
             name.replace(name.size() - suffix.size(), suffix.size(), "'");
         }
     }
-    const std::string& known = has(names, name) && !has(names, given) ? name : given;
+    return has(names, name) && !has(names, given) ? name : given;
+}
+
+/// One of some names, in any of those spellings.
+inline std::string known_name(const std::string& given, const Names& names,
+                              const std::string& option, const std::string& kind) {
+    std::string known = spelt_as_in(given, names);
     place_of(known, names, option, kind);
     return known;
 }

@@ -194,6 +194,46 @@ inline void declare_commands(CLI::App& app, Request& request) {
         .list("--output", request.outputs, "NAME", "The columns of a run to measure")
         .run()
         .table_and_page();
+    command("orbit", "Find the periodic motion near the start, and judge it")
+        .number("--period", request.period,
+                "The forcing's, or a guess of a free motion's; by default 2 pi over the parameter "
+                "that is the forcing's angular frequency")
+        .count("--settle", request.settling, "Simulate so many periods before the search")
+        .list("--hold", request.held, "NAME",
+              "A coordinate or rate of a free motion that keeps its start, in place of the energy")
+        .flag("--hold-period", request.holds_period, "Keep --period in place of the energy")
+        .flag("--require-stable", request.requires_stable,
+              "Exit with 5 if the verdict is unstable or not conclusive")
+        .table_and_page();
+    command("response", "Follow the periodic motions over the forcing's frequency")
+        .list(
+            "--vary", request.varied, "NAME[=FROM:TO[:COUNT]]",
+            "The forcing's angular frequency; by default it is found, with its range, in the file")
+        .count("--points", request.points,
+               "The count of even values, to which bends add more; by default 101")
+        .count("--cycles", request.cycles, "The period, in periods of the forcing; by default 1")
+        .number("--period", request.period,
+                "Follow any parameter instead, from the motion of this period")
+        .count("--settle", request.settling, "Simulate so many periods before the first search")
+        .word("--coordinate", request.coordinate, "NAME",
+              "Whose peaks to locate; by default the first")
+        .table_and_page();
+    command("fit", "Fit parameters and starting values to measurements")
+        .file("--data", request.data,
+              "A table with the columns t and coordinates, rates or outputs")
+        .list("--fit", request.unknowns, "NAME[=LOW:HIGH]",
+              "A parameter or a start to fit, perhaps within bounds")
+        .list("--column", request.columns, "NAME[=HEADING]",
+              "What was measured, or t, and its column; by default all that the headings name")
+        .list("--sigma", request.sigmas, "NAME=VALUE",
+              "The standard deviation of the noise in a measured quantity")
+        .number("--start-time", request.time, "When the model was at its start; by default 0", "",
+                [](double /*time*/) { return true; })
+        .flag("!--no-windows", request.grows_windows, "Fit the whole record at once")
+        .number("--tolerance", request.run.tolerance, "The error in a time step (1e-11)",
+                "a number from 1e-14 to 1e-6", [](double x) { return x >= 1e-14 && x <= 1e-6; })
+        .table_and_page()
+        .file("--residuals", request.residuals, "Write the data, the model and their difference");
     command("generate", "Write the equations as a C++ header")
         .word("--class", request.class_name, "NAME", "By default it is named after the file")
         .file("-o,--out", request.out, "Write it to a file");
@@ -202,7 +242,7 @@ inline void declare_commands(CLI::App& app, Request& request) {
                "  routh modes cart.routh --set theta=180deg --html modes.html\n"
                "  routh sweep --help\n\n"
                "Exit codes: 0 success, 1 the computation failed or was refused, 2 bad command "
-               "line,\n3 bad model file, 4 cannot write, 5 not stable, 130 interrupted.");
+               "line,\n3 bad model or data file, 4 cannot write, 5 not stable, 130 interrupted.");
 }
 
 /// Refuses a word that no option of a command took.
@@ -249,7 +289,8 @@ inline void refuse_conflicts(const CLI::App& command, const Request& request) {
     const std::string measure = "--measure " + request.measure;
     forbid(request.run.method != "adaptive" && request.run.method != "stiff", {"--tolerance"},
            "--method " + request.run.method + ", whose error --step sets");
-    forbid(request.period.has_value(), of_point, "--period");
+    forbid(request.period && command.get_name() == "stability", of_point, "--period");
+    forbid(request.period.has_value(), {"--cycles"}, "--period");
     forbid(is_sweep && request.measure == "run", of_point, measure);
     forbid(is_sweep && request.measure != "frequencies", {"--count"}, measure);
     forbid(is_sweep && request.measure != "run",

@@ -78,6 +78,7 @@ inline std::string heading(const std::string& column) {
         {"damping_ratio", "damping ratio"},
         {"kinetic_energy", "kinetic energy"},
         {"potential_energy", "potential energy"},
+        {"standard_error", "standard error"},
         {"end_time", "end (s)"},
     });
     if (column.starts_with("frequency_") && column.ends_with("_hz") && column.size() > 13) {

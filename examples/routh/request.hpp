@@ -64,6 +64,7 @@ struct Request {
     std::string out;
     std::string events;
     std::string mat;
+    std::string residuals;
 
     answers::RunSettings run;
 
@@ -82,6 +83,18 @@ struct Request {
     Names varied;
     std::size_t points = 0;
     std::string measure = "frequencies";
+
+    /// Periods to simulate before an orbit is sought.
+    std::size_t settling = 0;
+    bool holds_period = false;
+    std::size_t cycles = 1;
+    std::string coordinate;
+
+    std::string data;
+    Names unknowns;
+    Names columns;
+    Names sigmas;
+    bool grows_windows = true;
 
     bool is_latex = false;
     std::string class_name;

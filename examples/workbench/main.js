@@ -8,6 +8,7 @@ import { EquationsPanel } from "./panels/equations.js";
 import { ConservedPanel, VerdictPanel } from "./panels/findings.js";
 import { ModesPanel } from "./panels/modes.js";
 import { PicturePanel, PlotsPanel, csvOf, lastTimeOf } from "./panels/motion.js";
+import { ResponsePanel } from "./panels/response.js";
 import { Progress, listRemarks, remarkOf } from "./status.js";
 import { Documents } from "./text/documents.js";
 import { Editor } from "./text/editor.js";
@@ -39,7 +40,7 @@ const modes = new ModesPanel();
 /** @type {Record<Exclude<Question, "model">, import("./panels/panel.js").Panel<any>>} */
 const panels = {
   motion: plots, picture, modes, conserved: new ConservedPanel(), verdict: new VerdictPanel(),
-  equations: new EquationsPanel(() => documents.stem),
+  equations: new EquationsPanel(() => documents.stem), response: new ResponsePanel(),
 };
 
 function run() {

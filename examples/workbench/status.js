@@ -14,6 +14,7 @@ const quietTime = 500;
 const activities = {
   model: "Reading", motion: "Simulating", picture: "Drawing", equations: "Deriving the equations",
   conserved: "Seeking symmetries", verdict: "Judging stability", modes: "Finding the modes",
+  response: "Following the response",
 };
 
 /** One of the reader's warnings, with its place. @param {string} warning @returns {Remark} */

@@ -180,7 +180,6 @@ exits(5 "is unstable" stability hoop.routh --set a=0 --require-stable)
 exits(5 "stable .not conclusive" stability ${cart} --require-stable)
 # Each kick triples the speed, so the damped equilibrium is in truth unstable.
 expect(prints "reset the state are left out.*not conclusive" stability kicked.routh)
-exits(1 "--period cannot follow the events" stability kicked.routh --period 1)
 exits(1 "resets of the event .bounce. pile up" simulate bounce.routh)
 # The block cannot ride the belt for ever. It rests where 4 x = 200.
 expect(prints "equilibrium x = 50\\." stability belt.routh)
@@ -230,6 +229,89 @@ expect(draws "verdict.*unstable" sweep hoop.routh --vary w=2:1:2 --vary a=0:pi:2
 foreach(command equations equilibria symmetries stability linearize)
     expect(draws "${statement}.*<svg" ${command} spring.routh)
 endforeach()
+
+# The orbits of Duffing's oscillator are those of a harmonic balance with 41 harmonics.
+set(duffing ${examples}/models/duffing.routh)
+expect(prints "x = -0.9829229, x' = 3.005523.*Verdict: unstable.* 1.204694.*x +2.694101 "
+    orbit ${duffing} --set omega=1.25 --set x=-1 --set x_rate=3)
+expect(prints "^t,x,x_rate,[^\n]*\n0,-0.32049211[0-9]*,0.04521311.*\n5.02654824[0-9]*,-0.32049211"
+    orbit ${duffing} --set omega=1.25 --csv -)
+exits(5 "verdict is unstable" orbit ${duffing} --set omega=1.25 --set x=-1 --set x_rate=3 --require-stable)
+expect(prints "peak +1.268691 +[0-9.]+ +2.877112 [^\n]*\n +fold +1.269602 +[0-9.]+ +2.871575 +unstable\n +fold +1.1157 "
+    response ${duffing} --vary omega=1:1.4:5 --csv response.csv --html response.html)
+expect_file(response.csv "^omega,period,x_amplitude,x_mean,x_harmonic,x_lag,x,x_rate,largest_multiplier,verdict,point\n1,")
+expect_file(response.csv "\n1.11570025[0-9]*,[0-9.]+,1.0850358[0-9]*,[^,]+,1.0818703[^\n]*,fold\n")
+expect_file(response.html "Duffing.*stroke-dasharray.*Along the curve")
+# 2 x'' + 4 x' + k x = cos 3t has the amplitude 1/√((k − 18)² + 144).
+expect(prints "first +2 +2.094395 +0.05 .*peak +18 +2.094395 +0.08333333"
+    response spring.routh --set F=1 --set c=4 --period 2*pi/3 --vary k=2:23:4)
+exits(2 "no parameter is the angular frequency" response spring.routh --set F=1)
+exits(2 "c is not the angular frequency" response ${duffing} --vary c)
+exits(2 "give positive frequencies" response ${duffing} --vary omega=0:1)
+exits(2 "give --period" orbit spring.routh)
+exits(1 "equilibrium" orbit spring.routh --period 3 --set c=1)
+
+# It lands at 2 m/s, keeps half of that and is given 1 m/s, so each flight takes 2 s and halves an error.
+file(WRITE hopper.routh [[
+parameter e = 0.5
+coordinate y = 1
+particle(1, y)
+force(-2, y)
+event hop when y < 0 then y' = 1 - e*y'
+]])
+expect(prints_and_draws "period of 2 s.*y +0.5 .*\n +2 +0.5 .*Phase portrait" orbit hopper.routh --period 2.2 --set y=1.2)
+expect(prints "neutral.*\n +2 +0.5 " stability hopper.routh --period 2)
+file(WRITE hops.csv "t,y\n0.5,0.75\n1.5,0.75\n2,1\n2.5,0.75\n3.5,0.75\n")
+expect(prints "e +0.5 " fit hopper.routh --data hops.csv --fit e --set e=0.4)
+
+# The fit is that of Gauss-Newton with complex steps through SciPy's DOP853.
+file(WRITE swing.routh [[
+parameter l = 0.9
+parameter c = 0.1
+parameter m = 1
+parameter tilt = 1
+coordinate theta = tilt
+gravity([0, -9.81])
+particle(m, l*[sin(theta), -cos(theta)])
+damper(c*m*l^2, theta)
+output arc = 0.001*theta
+]])
+set(swings "")
+set(saved "A pendulum, time and angle\r\n\r\nTime (ms);=Arc <b> [mm];Note\r\n100;;\"missed; twice\"\r\n")
+set(time 0)
+foreach(angle 0.863 0.026 -0.781 -1.063 -0.668 0.107 0.761 0.911 0.481 -0.235 -0.75 -0.747 -0.28 0.359
+        0.709 0.59 0.078 -0.454 -0.653 -0.407)
+    math(EXPR time "${time} + 250")
+    string(APPEND swings "${time}e-3,${angle}\n")
+    string(REPLACE . , angle ${angle})
+    string(APPEND saved "${time};${angle};\r\n")
+endforeach()
+file(WRITE swings.csv "t,theta\n${swings}")
+file(WRITE saved.csv "${saved}")
+set(fit fit swing.routh --fit l --fit c)
+set(fitted "l +0.8000344 +0.0006565759.*c +0.2497829 +0.002473873.* 1.202229 +0.00413063")
+expect(prints_and_draws "0.0006032739, with 17 degrees.*${fitted}.*Correlations.*theta, measured.*Residuals"
+    ${fit} --fit theta --data swings.csv --residuals residuals.csv)
+expect_file(residuals.csv "^t,theta,theta_fitted,theta_residual\n0.25,0.863,0.8")
+expect(prints "20 values of arc.*1 gap.*not used: .Note.*${fitted}"
+    ${fit} --fit tilt --data saved.csv --column "arc==Arc <b>")
+expect(prints "^unknown,value,standard_error,remark\nl,[^\n]*\nc,0.2,,on its upper bound\nm,1,,undetermined\n"
+    fit swing.routh --fit l --fit c=0:0.2 --fit m --set tilt=1.2 --data swings.csv --csv -)
+file(WRITE remarked.csv "t,theta,<i>\n${swings}")
+expect(draws "not used: [^<]*&[^<]*i" ${fit} --data remarked.csv)
+exits(2 "nearest names are .tilt" ${fit} --fit tlit --data swings.csv)
+exits(2 "no heading among" ${fit} --data saved.csv)
+exits(2 "overwrite the measurements" ${fit} --data swings.csv --csv swings.csv)
+exits(2 "say what to fit" fit swing.routh --data swings.csv)
+function(refuses_data pattern content)
+    file(WRITE faulty.csv "${content}")
+    exits(3 "faulty.csv, line ${pattern}" ${fit} --data faulty.csv)
+endfunction()
+refuses_data("3: .*NaN.*leave the cell empty" "t,theta\n1,0.5\n2,NaN\n")
+refuses_data("3: the time 1 is before" "t,theta\n2,0.5\n1,0.2\n")
+refuses_data("2: this row has 3 cells" "t,theta\n1,0,5\n")
+refuses_data("1: the unit .gon. of" "t,theta (gon)\n1,5\n")
+refuses_data("1: no line has a heading t" "1,0.5\n2,0.2\n")
 
 exits(2 "give a command" spring.routh)
 exits(2 "nearest names are .simulate" simulat spring.routh)

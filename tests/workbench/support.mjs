@@ -26,7 +26,7 @@ export function pageTest(name, ...rest) {
 
 /** Waits until each panel has its answer about the present text. */
 export async function settled(page) {
-  const isSettled = () => document.querySelectorAll('section[aria-busy="false"]').length === 6;
+  const isSettled = () => document.querySelectorAll('section[aria-busy="false"]').length === 7;
   await page.waitForFunction(isSettled, null, { polling: 20, timeout: 120_000 });
   await drawn(page);
 }

@@ -4,5 +4,6 @@
 import "./gallery.mjs";
 import "./editing.mjs";
 import "./running.mjs";
+import "./response.mjs";
 import "./keeping.mjs";
 import "./layout.mjs";

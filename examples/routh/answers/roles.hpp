@@ -24,35 +24,48 @@ enum class Role {
     other,
 };
 
-/// Each coordinate's role, from L, the forces and the constraints at one state beside the start.
-/// Only defaults rest on this: where to search, and which turn to report.
+/// A state near the start at which no term of the equations vanishes by chance.
+inline State state_beside(const routh::Lagrangian<>& system, State state) {
+    const auto& attitudes = routh::detail::dynamics_of(system).description().attitudes;
+    for (Index i = 0; i < state.q.size(); ++i) {
+        if (std::none_of(attitudes.begin(), attitudes.end(),
+                         [i](const auto& one) { return one.has(i); })) {
+            const double offset = 1 / std::sqrt(17.0 + 3 * static_cast<double>(i));
+            state.q[i] += offset;
+            state.v[i] += offset;
+        }
+    }
+    return state;
+}
+
+/// L, the forces and the constraints.
+inline std::vector<double> terms_at(const routh::Lagrangian<>& system, const State& state,
+                                    double time = 0) {
+    std::vector<double> terms{routh::lagrangian_value(system, state, time)};
+    for (const Eigen::VectorXd& more : {routh::applied_forces(system, state, time),
+                                        routh::constraint_residuals(system, state, time)}) {
+        terms.insert(terms.end(), more.data(), more.data() + more.size());
+    }
+    return terms;
+}
+
+inline bool are_alike(const std::vector<double>& terms, const std::vector<double>& others) {
+    return std::equal(terms.begin(), terms.end(), others.begin(),
+                      [](double a, double b) { return std::abs(a - b) <= 1e-11 * std::abs(a); });
+}
+
+/// Each coordinate's role, from the terms at one state beside the start. Only defaults rest on
+/// this: where to search, and which turn to report.
 inline std::vector<Role> roles_of(const routh::Lagrangian<>& system, const State& start) {
     std::vector<Role> roles(system.names().size(), Role::other);
     for (const auto& attitude : routh::detail::dynamics_of(system).description().attitudes) {
         std::fill_n(roles.begin() + attitude.first, 4, Role::quaternion);
     }
-    State beside = start;
-    for (Index i = 0; const Role role : roles) {
-        const double offset =
-            role == Role::quaternion ? 0 : 1 / std::sqrt(17.0 + 3 * static_cast<double>(i));
-        beside.q[i] += offset;
-        beside.v[i++] += offset;
-    }
-    const auto terms_at = [&](Index coordinate, double shift) {
-        State state = beside;
-        state.q[coordinate] += shift;
-        std::vector<double> terms{routh::lagrangian_value(system, state)};
-        for (const Eigen::VectorXd& more :
-             {routh::applied_forces(system, state), routh::constraint_residuals(system, state)}) {
-            terms.insert(terms.end(), more.data(), more.data() + more.size());
-        }
-        return terms;
-    };
+    const State beside = state_beside(system, start);
     const auto repeats = [&](Index coordinate, double shift) {
-        const std::vector<double> here = terms_at(coordinate, 0);
-        return std::equal(
-            here.begin(), here.end(), terms_at(coordinate, shift).begin(),
-            [](double a, double b) { return std::abs(a - b) <= 1e-11 * std::abs(a); });
+        State shifted = beside;
+        shifted.q[coordinate] += shift;
+        return are_alike(terms_at(system, beside), terms_at(system, shifted));
     };
     for (Index i = 0; Role & role : roles) {
         succeeds([&] {

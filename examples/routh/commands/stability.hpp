@@ -2,11 +2,13 @@
 
 // The command stability.
 
+#include "../answers/response.hpp"
 #include "../answers/verdict.hpp"
 #include "formulas.hpp"
 #include "point.hpp"
 
 #include <routh/analysis/floquet.hpp>
+#include <routh/analysis/orbit.hpp>
 
 #include <complex>
 #include <string>
@@ -27,25 +29,10 @@ inline void conclude(Report& report, const Request& request, const answers::Judg
     }
 }
 
-/// Of the motion that repeats after --period. A forced one is sought from the start; any other
-/// must begin there.
-inline Report periodic_stability(const Job& job) {
-    if (answers::has_resets(job.model)) {
-        throw routh::Error("--period cannot follow the events that reset the state; simulate the "
-                           "motion instead");
-    }
-    const routh::Lagrangian<>& system = job.model.system;
-    const double period = *job.request.period;
-    const State start = system.depends_on_time()
-                            ? routh::periodic_state(system, job.model.start, period)
-                            : job.model.start;
-    const routh::Floquet found = routh::floquet(system, start, period);
+inline void conclude_by_multipliers(Report& report, const Request& request,
+                                    const routh::Floquet& found, double period) {
     const double largest = found.multipliers.empty() ? 0 : std::abs(found.multipliers[0]);
-
-    Report report{.method = "Floquet's multipliers, from the variational equations of one period."};
-    report.say({"About the motion with a period of " + shown(period) + " s from " +
-                answers::state_in_words(system, start) + "."});
-    conclude(report, job.request,
+    conclude(report, request,
              {found.verdict, found.verdict != routh::Verdict::linearly_stable,
               "the largest multiplier has the modulus " + shown(largest),
               std::log(largest) / period});
@@ -55,6 +42,29 @@ inline Report periodic_stability(const Job& job) {
                               multiplier.imag(), std::abs(multiplier)});
     }
     report.tables.emplace_back("Floquet's multipliers", table);
+}
+
+/// Of the motion that repeats after --period. A forced one is sought from the start; any other
+/// must begin there.
+inline Report periodic_stability(const Job& job) {
+    const routh::Lagrangian<>& system = job.model.system;
+    const double period = *job.request.period;
+    routh::OrbitOptions options;
+    options.events = answers::resets_of(job.model);
+    State start = job.model.start;
+    routh::Floquet found;
+    if (system.depends_on_time()) {
+        const routh::Orbit forced = routh::periodic_orbit(system, start, period, options);
+        start = forced.start;
+        found = forced.floquet;
+    } else {
+        found = routh::floquet(system, start, period, options.events);
+    }
+
+    Report report{.method = "Floquet's multipliers, from the variational equations of one period."};
+    report.say({"About the motion with a period of " + shown(period) + " s from " +
+                answers::state_in_words(system, start) + "."});
+    conclude_by_multipliers(report, job.request, found, period);
     draw_start(job, report);
     return report;
 }

@@ -68,6 +68,19 @@ export interface Mode {
 
 export interface Modes extends AboutPoint { names: string[]; leaveOutDamping: boolean; modes: Mode[] }
 
+/** The periodic motions over the range of the parameter that is the forcing's angular frequency. */
+export interface Response {
+  parameter: string;
+  summary: string;
+  /** Of the coordinates, the first of which have a chart each, as markup. */
+  names: string[];
+  charts: string[];
+  /** The peaks and the bifurcations, in the curve's order. */
+  points: { kind: string; value: number; amplitudes: number[] }[];
+  /** Why it ends within the range, or "". */
+  stopped: string;
+}
+
 export interface Answers {
   model: Model;
   motion: Motion;
@@ -77,6 +90,8 @@ export interface Answers {
   conserved: Conserved;
   verdict: Verdict;
   modes: Modes;
+  /** There is a curve only if a parameter is such a frequency. */
+  response: { curve: Response | null };
 }
 
 export type Question = keyof Answers;

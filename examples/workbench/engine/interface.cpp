@@ -1,8 +1,10 @@
 // All that the page knows of mechanics: the answers of the program `routh`, as JSON. Their types
-// are in answers.d.ts. A run writes the share that it has done to the standard output.
+// are in answers.d.ts. A run or a response curve writes the share that it has done to the standard
+// output.
 
 #include "../../routh/answers/conserved.hpp"
 #include "../../routh/answers/modes.hpp"
+#include "../../routh/answers/response.hpp"
 #include "../../routh/answers/run.hpp"
 #include "../../routh/answers/verdict.hpp"
 #include "json.hpp"
@@ -28,6 +30,7 @@ namespace {
 constexpr std::size_t most_samples = 200'001;
 constexpr std::size_t most_numbers = 5'000'000;
 constexpr std::size_t most_animated_modes = 12;
+constexpr Eigen::Index most_charts = 4;
 
 Json described(const routh::FileParameter& parameter) {
     const auto same = [](double end) { return end; };
@@ -40,6 +43,13 @@ Json described(const routh::FileParameter& parameter) {
                          {"line", parameter.line},
                          {"column", parameter.column},
                          {"length", parameter.length}});
+}
+
+Json special_point(const answers::MarkedPoint& marked) {
+    const auto same = [](double amplitude) { return amplitude; };
+    return Json::object({{"kind", marked.mark},
+                         {"value", marked.point->value},
+                         {"amplitudes", Json::list(marked.point->amplitudes, same)}});
 }
 
 Json parts_of(answers::Complex number) {
@@ -64,7 +74,8 @@ public:
                                            {"equations", &Bench::equations},
                                            {"conserved", &Bench::conserved},
                                            {"verdict", &Bench::verdict},
-                                           {"modes", &Bench::modes}}) {
+                                           {"modes", &Bench::modes},
+                                           {"response", &Bench::response}}) {
             if (question == name) {
                 return (this->*member)();
             }
@@ -153,6 +164,37 @@ private:
                              {"leaveOutDamping", found.are_undamped && found.has_damping},
                              {"modes", Json::list(found.modes, shown)},
                              {"notes", found.notes}});
+    }
+
+    Json response() {
+        const routh::FileParameter* const frequency = answers::frequency_of(model_);
+        if (frequency == nullptr) {
+            return Json::object({{"curve", Json()}});
+        }
+        const routh::OrbitBranch branch = answers::response(
+            [&](double value) {
+                return routh::read_mechanism(std::istringstream(text_),
+                                             {{{frequency->name, value}}}, "text");
+            },
+            {frequency->name, answers::range_of_frequency(*frequency)},
+            [](double share) {
+                std::printf("%.3f\n", share);
+                return true;
+            });
+        std::vector<answers::MarkedPoint> points = answers::points_in_order(branch);
+        std::erase_if(points, [](const answers::MarkedPoint& one) { return one.mark.empty(); });
+        std::vector<std::string> charts;
+        for (Eigen::Index i = 0; i < std::min(model_.system.size(), most_charts); ++i) {
+            charts.push_back(response_chart(branch, i));
+        }
+        return Json::object(
+            {{"curve", Json::object({{"parameter", branch.parameter},
+                                     {"summary", answers::branch_in_words(branch)},
+                                     {"names", branch.names},
+                                     {"charts", charts},
+                                     {"points", Json::list(points, special_point)},
+                                     {"stopped", answers::with_short_numbers(
+                                                     answers::in_plain_words(branch.stopped))}})}});
     }
 
     /// Null if the mode cannot be drawn; the page then shows its shape as bars.

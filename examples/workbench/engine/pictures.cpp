@@ -4,7 +4,9 @@
 
 #include <routh/drawing/detail/draw.ipp>
 #include <routh/drawing/drawing.hpp>
+#include <routh/io/branch_plots.hpp>
 #include <routh/io/detail/svg/svg_animation.hpp>
+#include <routh/io/detail/svg/svg_plot.hpp>
 
 #include <optional>
 #include <string>
@@ -47,6 +49,12 @@ Json close_up_picture(const routh::Lagrangian<>& system, const routh::Trajectory
 
 Json mode_picture(const routh::Lagrangian<>& system, const answers::Displacement& displaced) {
     return picture_by([&] { return answers::mode_animation(system, displaced); });
+}
+
+std::string response_chart(const routh::OrbitBranch& branch, Eigen::Index coordinate) {
+    routh::Plot plot = routh::response_plot(branch, coordinate);
+    plot.title.clear();
+    return routh::detail::markup_of(plot, routh::detail::Medium::page);
 }
 
 } // namespace workbench

@@ -8,7 +8,7 @@ import { Engine } from "./engine.js";
 /** @type {Question[]} */
 const firstQuestions = ["model", "motion", "picture"];
 /** @type {Question[]} */
-const analyses = ["equations", "conserved", "verdict", "modes"];
+const analyses = ["equations", "conserved", "verdict", "modes", "response"];
 /** In ms: how long a text must last to be analysed, and how long a newer one waits before it interrupts. */
 const restingTime = 100;
 const patience = 250;
