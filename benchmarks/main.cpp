@@ -22,6 +22,7 @@ std::vector<Ratio> ratios() {
         {"rk4_by_hand", "exact_with_damping", "at least 6"},
         {"scipy/solve_ivp", "exact"},
         {"scipy/lsim", "exact"},
+        {"scipy/shooting", "response_curve", "at least 100"},
         {"rk4_adaptor", "rk4_by_hand", "at most 1.2"},
         {"rk4_adaptor", "rk4_plain_odeint"},
         {"rk4_adaptor_eigen_state", "rk4_by_hand"},
@@ -54,6 +55,10 @@ std::vector<Ratio> ratios() {
         all.push_back({"slopes_pinocchio" + robot, "robot_linearize" + robot, "at least 1"});
         all.push_back({"slopes_pinocchio" + robot, "robot_state_space" + robot, "at least 1"});
         all.push_back({"slopes_pinocchio" + robot, "slopes_recorded" + robot});
+    }
+    for (const std::string model :
+         {"/duffing_1", "/duffing_3", "/links_1", "/links_10", "/arm_1", "/rod_1", "/bounces_1"}) {
+        all.push_back({"differences" + model, "sensitivities" + model, "at least 1"});
     }
     for (const std::string pair : {"/full", "/chain", "/free"}) {
         all.push_back({"dense_modes" + pair, "eigh" + pair, "at most 3"});

@@ -54,7 +54,7 @@ function(routh_test_public_data folder)
 endfunction()
 
 foreach(folder linear nonlinear analysis integrate expression io drawing formats models core numerics
-        scalars vibration)
+        scalars vibration periodic)
     routh_test_folder(${folder})
     routh_build_quickly(test_${folder})
 endforeach()
@@ -101,14 +101,13 @@ if(ROUTH_BUILD_EXAMPLES)
     target_link_libraries(test_textbook PRIVATE test_support textbook_problems)
     routh_build_quickly(test_textbook)
     routh_test(textbook test_textbook)
-    set(short_programs stepped_pulley arm)
-    list(APPEND short_programs drive_line tuned_absorber jeffcott_rotor)
+    set(short_programs stepped_pulley arm pendulum_fit drive_line tuned_absorber jeffcott_rotor)
     if(TARGET routh::sparse)
         list(APPEND short_programs linear_mechanism)
     endif()
     # Under the sanitizers these would take minutes.
     set(long_programs textbook string_body bicycle flipping_body kapitza rattleback pulley_map
-        pendulum_chart shear_building quarter_car)
+        pendulum_chart shear_building quarter_car duffing)
     foreach(name IN LISTS short_programs long_programs)
         add_test(NAME ${name}_program COMMAND ${CMAKE_COMMAND}
             -DPROGRAM=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.cmake)

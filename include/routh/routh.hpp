@@ -6,9 +6,14 @@
 
 #include <routh/analysis/continuation.hpp>
 #include <routh/analysis/equilibrium.hpp>
+#include <routh/analysis/fit.hpp>
 #include <routh/analysis/floquet.hpp>
 #include <routh/analysis/linearize.hpp>
+#include <routh/analysis/lyapunov.hpp>
 #include <routh/analysis/mode_tracking.hpp>
+#include <routh/analysis/orbit_continuation.hpp>
+#include <routh/analysis/poincare.hpp>
+#include <routh/analysis/sensitivities.hpp>
 #include <routh/analysis/stability.hpp>
 #include <routh/analysis/stability_changes.hpp>
 #include <routh/analysis/state_space.hpp>
@@ -17,12 +22,15 @@
 #include <routh/drawing/drawing.hpp>
 #include <routh/formats/mechanism_file.hpp>
 #include <routh/formats/urdf.hpp>
+#include <routh/io/branch_plots.hpp>
 #include <routh/io/csv.hpp>
+#include <routh/io/fit_plots.hpp>
 #include <routh/io/page.hpp>
 #include <routh/io/plots.hpp>
 #include <routh/io/read_matrices.hpp>
 #include <routh/io/read_matrix.hpp>
 #include <routh/io/read_record.hpp>
+#include <routh/io/section_plots.hpp>
 #include <routh/io/sweep_plots.hpp>
 #include <routh/io/table.hpp>
 #include <routh/io/write_matrix.hpp>
