@@ -1,6 +1,8 @@
 #include "support/checks.hpp"
 #include "support/rotors.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <functional>
 #include <string>
 #include <vector>

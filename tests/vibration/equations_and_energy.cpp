@@ -1,5 +1,7 @@
 #include "support/checks.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <string>
 
 namespace test::equations_and_energy {

@@ -1,5 +1,7 @@
 #include "support/checks.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <array>
 #include <cmath>
 

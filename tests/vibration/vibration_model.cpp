@@ -1,5 +1,7 @@
 #include "support/beams.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <doctest/doctest.h>
 
 #include <complex>

@@ -5,6 +5,5 @@
 #include <routh/detail/compiled/linear.cpp>
 #include <routh/detail/compiled/motion.cpp>
 #include <routh/detail/compiled/outputs.cpp>
-#include <routh/detail/compiled/periodic_curves.cpp>
-#include <routh/detail/compiled/periodic_slopes.cpp>
+#include <routh/detail/compiled/periodic.cpp>
 #include <routh/detail/compiled/recording.cpp>
