@@ -2,6 +2,8 @@
 #include "support/lattices.hpp"
 #include "support/rotors.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <string>
 #include <type_traits>
 #include <vector>

@@ -1,6 +1,7 @@
 #include "support/checks.hpp"
 
 #include <routh/sparse.hpp>
+#include <routh/vibration.hpp>
 
 #include <cmath>
 #include <string>

@@ -1,6 +1,8 @@
 #include "support/beams.hpp"
 #include "support/lattices.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <doctest/doctest.h>
 
 #include <complex>

@@ -154,8 +154,8 @@ private:
             }
             if ((values[1] < 0) == (values[2] < 0)) {
                 const bool is_beyond = (values[1] < 0) == (first < 0);
-                (is_beyond ? low : high) = {share + (is_beyond ? spacing : -spacing),
-                                            values[is_beyond ? 2 : 1]};
+                (is_beyond ? low : high) = Ordinate<Scalar>{
+                    share + (is_beyond ? spacing : -spacing), values[is_beyond ? 2 : 1]};
                 const Scalar secant =
                     share - spacing * (values[1] + values[2]) / (values[2] - values[1]);
                 share = secant > low.x && secant < high.x ? secant : (low.x + high.x) / 2;
