@@ -10,7 +10,7 @@ foreach(index RANGE 5 ${last})
 endforeach()
 
 set(object "")
-if(command MATCHES "/routh/detail/compiled/([a-z]+\\.cpp)$")
+if(command MATCHES "/routh/detail/compiled/([a-z_]+\\.cpp)$")
     set(source ${CMAKE_MATCH_1})
     string(REPLACE "|" ";" object "${OBJECTS}")
     list(FILTER object INCLUDE REGEX "/${source}[^/]*$")
