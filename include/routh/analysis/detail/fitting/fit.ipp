@@ -47,10 +47,12 @@ template <class Problem, class Descent>
     }
     std::string cause = "give a better guess or bounds, or raise max_iterations";
     if (descent.has_stalled) {
-        cause = descent.refusal.empty()
+        // The remedy after the semicolon is for a simulation.
+        const std::string fault = descent.refusal.substr(0, descent.refusal.find(';'));
+        cause = fault.empty()
                     ? "no step lowers the residuals there, as at a jump of the measured quantity "
                       "or in chaos; give a better guess, or a shorter record"
-                    : "give bounds, since the next values cannot be simulated: " + descent.refusal;
+                    : "give bounds, since the next values cannot be simulated: " + fault;
     }
     fail("the fit did not converge, and ended at ", values, " after ", iterations,
          iterations == 1 ? " iteration; " : " iterations; ", cause);
@@ -106,6 +108,11 @@ Fit solve_fit(const FitProblem<None...>& problem) {
                  "measurement; the values may be ",
                  std::setprecision(2), descent.newton.gain / descent.newton.scatter,
                  " standard errors from the minimum"));
+    }
+    if (descent.point.has_grazed) {
+        result.warnings.emplace_back(
+            "the fitted motion grazes a contact, a friction or an event, where it has no "
+            "derivative; the standard errors may be far off");
     }
     for (std::size_t k = 0; k < problem.factors.size(); ++k) {
         add_fitted_run(problem, k, descent.point.steps, result);

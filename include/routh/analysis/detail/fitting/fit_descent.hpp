@@ -89,11 +89,7 @@ public:
         solver.parameters.ftol = solver.parameters.xtol = 0;
         Vector offsets;
         int count = 0;
-        const auto enough = [&] {
-            return slack > 0 ? slack * newton.scatter + 1e-5 * point.size + point.noise
-                             : 1e-3 * point.noise;
-        };
-        for (; count < most && newton.gain > enough(); ++count) {
+        for (; count < most && newton.gain > negligible_gain(slack); ++count) {
             // The step would lower the sum of squares by less than the error of that sum.
             if (newton.gain * newton.gain <= 2 * point.norm * point.noise) {
                 if (polish()) {
@@ -172,6 +168,12 @@ public:
 
 private:
     static constexpr Index most_trials = 16;
+
+    /// The |J step| below which `descend` ends.
+    double negligible_gain(double slack) const {
+        return slack > 0 ? slack * newton.scatter + 1e-5 * point.size + point.noise
+                         : 1e-3 * point.noise;
+    }
 
     bool try_values(Vector wanted) {
         was_clamped_ = problem_->clamp(wanted);

@@ -28,6 +28,7 @@ struct FitPrediction {
     Dense<double> slopes = {};
     std::size_t steps = 0;
     bool has_events = false;
+    bool has_grazed = false;
 };
 
 /// Simulates the runs of a fit for any values of its unknowns.
@@ -136,6 +137,8 @@ private:
         request.events_of = options->events_of;
         request.tolerance = options->tolerance;
         request.max_steps = most_steps;
+        // A guess or a trial may graze where the minimum does not.
+        request.allow_grazing = true;
         const auto flow = flow_map(model.system, request);
         if (flow.samples.size() < times.size()) {
             fail("an event ends the motion at t = ", flow.end.time, ", before the measurement at ",
@@ -144,6 +147,7 @@ private:
         Prediction found{model.system, to_state(flow.start)};
         found.steps = flow.steps;
         found.has_events = !flow.events.empty() || !flow.jumps.empty();
+        found.has_grazed = flow.has_grazed;
         const Matrix slopes = observe(model, data, request, flow, found.values);
         if (with_slopes) {
             found.slopes = product(slopes, chain);

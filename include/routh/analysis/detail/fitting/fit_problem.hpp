@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/fitting/fit_data.hpp>
+#include <routh/analysis/detail/fitting/fit_point.hpp>
 #include <routh/analysis/detail/fitting/fit_prediction.hpp>
 #include <routh/analysis/detail/fitting/fit_unknowns.hpp>
 #include <routh/core/detail/checks.hpp>
@@ -12,54 +13,10 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numeric>
 #include <string>
 #include <vector>
 
 namespace routh::detail {
-
-/// The weighted residuals of a fit for some values of its unknowns, within a window of time. Rows
-/// beyond the window are zero.
-template <class... None>
-struct FitPoint {
-    using Vector = Deferred<Column<double>, None...>;
-    using Matrix = Deferred<Dense<double>, None...>;
-
-    Vector column_lengths() const {
-        Vector lengths = values;
-        for (Index j = 0; j < values.size(); ++j) {
-            const double* const first = column_of(slopes, j);
-            lengths[j] = std::sqrt(std::inner_product(first, first + slopes.rows(), first, 0.0));
-        }
-        return lengths;
-    }
-
-    /// The Jacobian with each column divided by a length, or zero where that is zero.
-    Matrix unit_columns(const Vector& lengths) const {
-        Matrix unit = zeros<double>(slopes.rows(), slopes.cols());
-        for (Index j = 0; j < unit.cols(); ++j) {
-            if (lengths[j] > 0) {
-                add_scaled(1 / lengths[j], column_of(slopes, j), unit.rows(), column_of(unit, j));
-            }
-        }
-        return unit;
-    }
-
-    Vector values;
-    /// The window's length, from each run's first measurement, and the number of residuals in it.
-    double span = 0;
-    Index count = 0;
-    /// Measured − model, its length, and the model's derivatives by the unknowns.
-    Vector residuals;
-    double norm = 0;
-    Matrix slopes;
-    /// How far the model's record moves from its start, in the same norm, plus `norm`.
-    double size = 0;
-    /// The error of `norm`, from the integration and from rounding.
-    double noise = 0;
-    std::size_t steps = 0;
-    bool has_events = false;
-};
 
 /// A fit as a least-squares problem with bounds. The constructor checks all that the user gave.
 template <class... None>
@@ -136,7 +93,8 @@ public:
                           model.source->parameters.empty() ? 1e-7 : 1e-5, 1e-3);
     }
 
-    /// A trial beside the point `from` is given up if it needs far more steps than that did.
+    /// `from` is the point that the search has come from, or null for the guess. Throws `Error` if
+    /// the values cannot be simulated within `step_limit`.
     Point evaluate(const Vector& values, double span, const Point* from = nullptr,
                    bool with_slopes = true) const {
         Point at;
@@ -144,41 +102,18 @@ public:
         at.span = span;
         at.residuals = zeros<double>(std::ssize(lags));
         at.slopes = zeros<double>(std::ssize(lags), values.size());
-        const std::size_t most_steps =
-            from == nullptr ? default_max_steps : 20 * (from->steps + lags.size() + 1000);
-        double travel = 0;
-        double magnitude = 0;
-        Index row = 0;
+        Sums sums;
         for (std::size_t k = 0; k < factors.size(); ++k) {
-            const auto& data = (*model.runs)[k].data;
-            std::vector<double> times{data.start_time};
-            for (Index i = 0; i < data.times.size() && data.times[i] - data.times[0] <= span; ++i) {
-                times.push_back(data.times[i]);
-            }
-            const auto run = model.predict(values, k, times, with_slopes, most_steps);
-            at.steps = std::max(at.steps, run.steps);
-            at.has_events = at.has_events || run.has_events;
-            for_each_datum(k, [&](Index i, Index j, double factor) {
-                if (i + 1 < std::ssize(times)) {
-                    const double value = run.values(i + 1, j);
-                    at.residuals[row] = factor * (data.values(i, j) - value);
-                    for (Index u = 0; u < values.size() && with_slopes; ++u) {
-                        at.slopes(row, u) = factor * run.slopes((i + 1) * run.values.cols() + j, u);
-                    }
-                    travel = std::hypot(travel, factor * (value - run.values(0, j)));
-                    magnitude = std::hypot(magnitude, factor * value);
-                    ++at.count;
-                }
-                ++row;
-            });
+            add_residuals(k, with_slopes, step_limit(from), at, sums);
         }
+        at.steps_of_guess = from == nullptr ? at.steps : from->steps_of_guess;
         const Vector lengths = at.column_lengths();
         for (Index j = 0; j < values.size(); ++j) {
-            magnitude += std::abs(values[j]) * lengths[j];
+            sums.magnitude += std::abs(values[j]) * lengths[j];
         }
         at.norm = std::sqrt(dot(at.residuals, at.residuals));
-        at.size = travel + at.norm;
-        at.noise = 100 * (model.options->tolerance * at.size + epsilon<double>() * magnitude);
+        at.size = sums.travel + at.norm;
+        at.noise = 100 * (model.options->tolerance * at.size + epsilon<double>() * sums.magnitude);
         if (!std::isfinite(at.noise)) {
             fail("the model's record or its derivatives are not finite; give another guess");
         }
@@ -222,6 +157,51 @@ public:
     double spread = 0;
 
 private:
+    /// Totals over the runs so far.
+    struct Sums {
+        Index rows = 0;
+        /// The weighted lengths of the model's record: less its start, and as it is.
+        double travel = 0;
+        double magnitude = 0;
+    };
+
+    /// The most time steps of a trial. A search that heads for an infinite stiffness or damping
+    /// would otherwise slow down without end, so the limit is tied to the guess too.
+    std::size_t step_limit(const Point* from) const {
+        const std::size_t spare = lags.size() + 1000;
+        return from == nullptr
+                   ? default_max_steps
+                   : std::min(20 * (from->steps + spare), 50 * (from->steps_of_guess + spare));
+    }
+
+    /// Simulates one run up to the end of the window, and fills in its rows.
+    void add_residuals(std::size_t index, bool with_slopes, std::size_t most_steps, Point& at,
+                       Sums& sums) const {
+        const auto& data = (*model.runs)[index].data;
+        std::vector<double> times{data.start_time};
+        for (Index i = 0; i < data.times.size() && data.times[i] - data.times[0] <= at.span; ++i) {
+            times.push_back(data.times[i]);
+        }
+        const auto run = model.predict(at.values, index, times, with_slopes, most_steps);
+        at.steps = std::max(at.steps, run.steps);
+        at.has_events = at.has_events || run.has_events;
+        at.has_grazed = at.has_grazed || run.has_grazed;
+        for_each_datum(index, [&](Index i, Index j, double factor) {
+            const Index row = sums.rows++;
+            if (i + 1 >= std::ssize(times)) {
+                return;
+            }
+            const double value = run.values(i + 1, j);
+            at.residuals[row] = factor * (data.values(i, j) - value);
+            for (Index u = 0; u < at.values.size() && with_slopes; ++u) {
+                at.slopes(row, u) = factor * run.slopes((i + 1) * run.values.cols() + j, u);
+            }
+            sums.travel = std::hypot(sums.travel, factor * (value - run.values(0, j)));
+            sums.magnitude = std::hypot(sums.magnitude, factor * value);
+            ++at.count;
+        });
+    }
+
     void add_run(const typename Runs::value_type& run) {
         const Lagrangian<>& system = *model.system;
         dynamic_state(system, run.start, "start.q", "start.v");

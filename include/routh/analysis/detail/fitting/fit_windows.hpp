@@ -84,7 +84,7 @@ private:
 
     void attempt(double span, double growth) {
         try {
-            Point at = span < whole_ ? problem_->evaluate(guess_.values, span) : guess_;
+            Point at = span < whole_ ? problem_->evaluate(guess_.values, span, &guess_) : guess_;
             while (true) {
                 const bool is_whole = at.span >= whole_;
                 FitDescent<None...> descent(*problem_, at);
@@ -99,7 +99,8 @@ private:
                     }
                     return;
                 }
-                at = problem_->evaluate(descent.point.values, std::min(growth * at.span, whole_));
+                at = problem_->evaluate(descent.point.values, std::min(growth * at.span, whole_),
+                                        &descent.point);
             }
         } catch (const Error&) {
             // These values fit a window, and cannot be simulated beyond it.

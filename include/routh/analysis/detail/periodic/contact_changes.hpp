@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/analysis/detail/periodic/flow_map.hpp>
+#include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/impact_slopes.hpp>
 #include <routh/analysis/detail/periodic/saltation.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>

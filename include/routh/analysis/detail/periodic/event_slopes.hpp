@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/analysis/detail/periodic/flow_map.hpp>
+#include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/tangent_tape.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <routh/analysis/detail/periodic/contact_changes.hpp>
-#include <routh/analysis/detail/periodic/event_slopes.hpp>
-#include <routh/analysis/detail/periodic/flow_map.hpp>
+#include <routh/analysis/detail/periodic/event_change.hpp>
+#include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/saltation.hpp>
 #include <routh/analysis/detail/periodic/tangent_steps.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>
@@ -49,7 +49,7 @@ public:
     FlowRun& operator=(const FlowRun&) = delete;
 
     FlowResult run(const State<double>& start) {
-        write(start, steps_.y.data());
+        equations_.write(start, steps_.y.data());
         std::copy_n(request_->directions.data(), request_->directions.size(),
                     steps_.y.data() + 2 * n_);
         equations_.couple(steps_.y.data(), grid_.first());
@@ -77,13 +77,9 @@ public:
     }
 
 private:
-    void write(const State<double>& state, double* x) const {
-        std::copy_n(state.v.data(), n_, std::copy_n(state.q.data(), n_, x));
-    }
-
     Numbers numbers(const State<double>& state) const {
         Numbers x(2 * n_);
-        write(state, x.data());
+        equations_.write(state, x.data());
         return x;
     }
 
@@ -167,7 +163,7 @@ private:
             std::copy_n(y_.data(), n_, state_.q.data());
             std::copy_n(&y_[n_], n_, state_.v.data());
             rules_.project(state_, time);
-            write(state_, y_.data());
+            equations_.write(state_, y_.data());
         }
         FlowPoint point{time, column(y_.data()), column(y_.data())};
         equations_.flow(y_.data(), time, point.rate.data());
@@ -196,7 +192,7 @@ private:
         send_samples(elapsed, false);
         Numbers y(y_.size());
         steps_.read(elapsed, y.size(), y.data());
-        write(state, y.data());
+        equations_.write(state, y.data());
         widen(y.data());
         return y;
     }
@@ -237,7 +233,7 @@ private:
         std::vector<Occurrence<double>> found;
         if (rules_.guard_count == 0 || equations_.count == 0) {
             found = rules_.resolve ? rules_.resolve(state, time) : found;
-            write(state, y.data());
+            equations_.write(state, y.data());
             for (const Occurrence<double>& what : found) {
                 result_.events.push_back({what});
             }
@@ -284,7 +280,7 @@ private:
             found = rules_.resolve(state, time);
         }
         if (found.empty()) {
-            write(state, y.data());
+            equations_.write(state, y.data());
             begin(y.data(), {});
             go_on(std::move(y), time);
             return found;
@@ -317,85 +313,16 @@ private:
         }
         FlowEvent met{what, zeros<double>(static_cast<Index>(equations_.count))};
         if (equations_.count > 0) {
-            differentiate(met, y);
+            EventChange<None...>(*given_, *request_, equations_, saltation_, event)
+                .apply(met, y, elapsed, approaches_[rules_.guard_count + what.index], peaks_);
         }
         result_.events.push_back(std::move(met));
         result_.stopped = result_.stopped || event.stop;
         is_reset_ = is_reset_ || event.reset;
         if (acts) {
-            write(what.after, y.data());
+            equations_.write(what.after, y.data());
             go_on(std::move(y), what.time);
         }
-    }
-
-    /// Finds the derivatives of an event's time, and takes the columns of y across its reset.
-    void differentiate(FlowEvent& met, Numbers& y) {
-        const Occurrence<double>& what = met.what;
-        const Event& event = events_[what.index];
-        const double elapsed = elapsed_at(grid_, what.time);
-        const Numbers rate = equations_.flow(y.data(), what.time);
-        const auto slopes = [&, at = place_of(y, what.time),
-                             scales = scales_of(y, rate)](bool of_reset) {
-            EventSlopes<None...> found(*given_, *request_, event, what.index, of_reset, at, scales);
-            found.is_smooth = found.is_smooth && !what.is_jump;
-            if (!found.is_smooth && (event.reset || event.stop)) {
-                equations_.give_up(y.data(), what.time,
-                                   text(of_reset ? "the reset" : "the function", " of event ",
-                                        what.index,
-                                        " jumps or has a kink, and so has no derivative; write it "
-                                        "so that it is smooth where the event happens"));
-            }
-            return found;
-        };
-        const EventSlopes<None...> surface = slopes(false);
-        const double pace = surface.along(equations_.along(rate.data()))[0];
-        const Numbers delays =
-            saltation_.delays_of(surface.along(equations_.columns_of(y.data())).data(), 1, pace);
-        std::copy(delays.begin(), delays.end(), met.time_slopes.data());
-        met.grazes = !surface.is_smooth || approaches_[rules_.guard_count + what.index].grazes(
-                                               pace, elapsed, saltation_.level);
-        if (met.grazes && (event.reset || event.stop)) {
-            saltation_.report_grazing(y.data(), what.time, text("event ", what.index));
-        }
-        if (event.reset) {
-            saltation_.slide(y.data(), 1, rate, delays);
-            const Numbers mapped =
-                slopes(true).along(equations_.columns_of(y.data(), delays.data()));
-            std::copy(mapped.begin(), mapped.end(), &y[2 * n_]);
-            write(what.after, y.data());
-            equations_.project(y.data(), what.time, delays.data(), false);
-            saltation_.slide(y.data(), -1, equations_.flow(y.data(), what.time), delays);
-            saltation_.last_time = elapsed;
-            saltation_.last_delays = delays;
-        }
-    }
-
-    /// x, t and the parameters.
-    Numbers place_of(const Numbers& y, double time) const {
-        Numbers place(y.data(), y.data() + 2 * n_);
-        place.push_back(time);
-        for (const std::size_t k : request_->parameters) {
-            place.push_back(equations_.dynamics->parameters[k]);
-        }
-        return place;
-    }
-
-    /// For each of those, a change over which the motion varies, and which its rounding does not
-    /// swallow. Where nothing gives one, 1 is tried, and halved as far as it needs.
-    Numbers scales_of(const Numbers& y, const Numbers& rate) {
-        const double horizon = saltation_.horizon;
-        Numbers speeds(n_);
-        for (std::size_t i = 0; i < n_; ++i) {
-            speeds[i] = peaks_[n_ + i] + horizon * std::abs(rate[n_ + i]);
-        }
-        equations_.coupling.spread(speeds);
-        Numbers scales = place_of(y, horizon);
-        for (std::size_t j = 0; j < scales.size(); ++j) {
-            scales[j] = j < 2 * n_ ? speeds[j % n_] * (j < n_ ? horizon : 1) + 1e-4 * std::abs(y[j])
-                                   : std::abs(scales[j]);
-            scales[j] = scales[j] > 0 ? scales[j] : 1;
-        }
-        return scales;
     }
 
     FlowResult finish() {
@@ -414,6 +341,7 @@ private:
                        column_of(end.slopes, end.slopes.cols() - 1));
         }
         result_.jumps = std::move(saltation_.jumps);
+        result_.has_grazed = saltation_.has_grazed;
         result_.steps = steps_.taken;
         return std::move(result_);
     }

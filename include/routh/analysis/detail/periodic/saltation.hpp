@@ -1,6 +1,6 @@
 #pragma once
 
-#include <routh/analysis/detail/periodic/flow_map.hpp>
+#include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>
 #include <routh/core/error.hpp>
 #include <routh/numerics/tolerances.hpp>
@@ -129,7 +129,8 @@ public:
     }
 
     /// Throws, unless grazing is allowed.
-    void report_grazing(const double* x, double time, const std::string& what) const {
+    void report_grazing(const double* x, double time, const std::string& what) {
+        has_grazed = true;
         if (!allows_grazing_ && equations_->count > 0) {
             equations_->give_up(x, time,
                                 text("the motion grazes ", what,
@@ -153,6 +154,7 @@ public:
     Numbers last_delays;
     /// See `FlowResult::jumps`.
     Numbers jumps;
+    bool has_grazed = false;
 
 private:
     Variations<None...>* equations_;

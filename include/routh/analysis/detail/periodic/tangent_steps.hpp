@@ -1,7 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/periodic/column_errors.hpp>
-#include <routh/analysis/detail/periodic/flow_map.hpp>
+#include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/saltation.hpp>
 #include <routh/analysis/detail/periodic/switches.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>

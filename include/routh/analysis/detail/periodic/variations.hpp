@@ -4,6 +4,7 @@
 #include <routh/analysis/detail/periodic/tangent_tape.hpp>
 #include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
+#include <routh/core/state.hpp>
 #include <routh/nonlinear/detail/attitudes/quaternions.hpp>
 #include <routh/nonlinear/detail/constraints/constrained_motion.hpp>
 #include <routh/nonlinear/detail/model/dynamics.hpp>
@@ -71,6 +72,11 @@ public:
     std::size_t size() const { return 2 * n * (1 + count); }
 
     Point point(const double* x, double time) const { return {x, x + n, time}; }
+
+    /// Copies a state to x.
+    void write(const State<double>& state, double* x) const {
+        std::copy_n(state.v.data(), n, std::copy_n(state.q.data(), n, x));
+    }
 
     /// The columns of y.
     Tangents columns_of(const double* y, const double* delays = nullptr) const {
