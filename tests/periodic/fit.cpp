@@ -1,75 +1,11 @@
 // "SciPy" marks values from its least_squares on the closed form of the motion, with complex-step
 // derivatives.
 
+#include "fit_checks.hpp"
 #include "support/disguises.hpp"
-#include "support/mechanisms.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <string>
-#include <vector>
 
 namespace test::fitting {
 namespace {
-
-using Names = std::vector<std::string>;
-using routh::Measurements;
-
-/// The largest relative error.
-double miss(const Vector& found, std::initializer_list<double> expected) {
-    double worst = found.size() == std::ssize(expected) ? 0 : infinity;
-    for (Eigen::Index i = 0; const double value : expected) {
-        worst = std::max(worst, gap(column({found[i++] / value}), column({1})));
-    }
-    return worst;
-}
-
-Vector table(int count, const std::function<double(int)>& entry) {
-    Vector all(count);
-    for (int i = 0; i < count; ++i) {
-        all[i] = entry(i);
-    }
-    return all;
-}
-
-Vector every(double step, int count) {
-    return table(count, [&](int i) { return step * (i + 1); });
-}
-
-/// It looks random, and is the same everywhere.
-double noise(int index) {
-    return std::sin((index + 1.0) * (index + 1.0));
-}
-
-Nonlinear sprung_mass(double m, double c, double k) {
-    routh::Mechanism<> parts{"x"};
-    const Expr x = parts.coordinate("x");
-    parts.add_inertia(parameter("m", m), x).add_damper(parameter("c", c), x);
-    return parts.add_spring(parameter("k", k), x).build();
-}
-
-/// The position and the rate of 2 x'' + c x' + 50 x = 0.
-Eigen::Vector2d decay(double t, double c = 0.8, double x = 1, double v = 0) {
-    const double s = -c / 4;
-    const double w = std::sqrt(25 - s * s);
-    const double b = (v - s * x) / w;
-    const double cosine = std::exp(s * t) * std::cos(w * t);
-    const double sine = std::exp(s * t) * std::sin(w * t);
-    return {x * cosine + b * sine, v * cosine + (s * b - w * x) * sine};
-}
-
-Measurements decay_record(double noise_size, double c = 0.8) {
-    return {.times = every(0.1, 50),
-            .values = table(
-                50, [&](int i) { return decay(0.1 * (i + 1), c)[0] + noise_size * noise(i); }),
-            .coordinates = {0}};
-}
-
-bool warns(const routh::Fit& best, const std::string& words) {
-    return std::any_of(best.warnings.begin(), best.warnings.end(), [&](const std::string& warning) {
-        return warning.find(words) != std::string::npos;
-    });
-}
 
 /// Of θ'' + c θ' + (9.81/l) sin θ = 0 from rest. The results are those of Gauss-Newton with
 /// complex steps through DOP853.
@@ -283,41 +219,6 @@ TEST_CASE("growing windows lead out of a long record's local minima" *
     CHECK(warns(stuck, "local minimum"));
 }
 
-TEST_CASE("fit follows a ball through its impacts, as a contact and as an event") {
-    const auto height = [](double t) {
-        double last = std::sqrt(2 / 9.81);
-        double speed = 9.81 * last;
-        for (last = -last; t > last + 2 * speed / 9.81; speed *= 0.8) {
-            last += 2 * speed / 9.81;
-        }
-        return speed * (t - last) - 9.81 * (t - last) * (t - last) / 2;
-    };
-    const Measurements data{
-        .times = every(0.05, 40),
-        .values = table(40, [&](int i) { return height(0.05 * (i + 1)) + 0.005 * noise(i); }),
-        .coordinates = {0}};
-    routh::Mechanism<> parts{"y"};
-    const Expr y = parts.coordinate("y");
-    const Expr e = parameter("e", 0.7);
-    const Nonlinear falling =
-        parts.add_inertia(1, y).add_force(0 * e - parameter("g", 9), y).build();
-    routh::FitOptions bouncing;
-    bouncing.events_of = [](const Nonlinear& system) {
-        return std::vector<routh::Event>{
-            {.when = [](const State& state, double /*time*/) { return state.q[0]; },
-             .crossing = routh::Crossing::falling,
-             .reset = [share = system.parameter("e")](State& state,
-                                                      double /*time*/) { state.v[0] *= -share; }}};
-    };
-    for (const auto& best :
-         {routh::fit(parts.add_one_sided(y, e).build(), single(0.9, 0), data, {"g", "e", "y"}),
-          routh::fit(falling, single(0.9, 0), data, {"g", "e", "y"}, bouncing)}) {
-        // SciPy.
-        CHECK(miss(best.values, {9.7894569717, 0.79978029163, 0.99889054337}) < 1e-8);
-        CHECK(miss(best.standard_errors, {0.01366369643, 0.00043930717, 0.00137537117}) < 1e-7);
-    }
-}
-
 TEST_CASE("fit takes an output, and a start that a constraint ties to another") {
     routh::Mechanism<> parts{"x", "y"};
     const Expr x = parts.coordinate("x");
@@ -350,6 +251,13 @@ TEST_CASE("fit finds the gain and the offset of an accelerometer, which only its
         .outputs = {routh::output(guess, reading)}};
     const auto best = routh::fit(guess, single(1, 0), data, {"c", "k", "gain", "offset"});
     CHECK(miss(best.values, {0.8, 50, 1.1, -0.3}) < 1e-8);
+}
+
+TEST_CASE("fit ends a search for a damping that would be infinite" * doctest::skip(is_slow_build)) {
+    Measurements still = decay_record(0);
+    still.values.setOnes();
+    CHECK_REFUSED("give bounds, since the next values cannot be simulated",
+                  routh::fit(sprung_mass(2, 0.5, 45), single(1, 0), still, {"c"}));
 }
 
 TEST_CASE("fit refuses bad input, and a search that has not converged") {

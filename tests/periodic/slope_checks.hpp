@@ -51,6 +51,28 @@ inline double gap_from_differences(const Nonlinear& system, const State& start, 
     return gap(actual, expected) / expected.cwiseAbs().maxCoeff();
 }
 
+/// m x'' + c x' + k x = 0.
+inline Nonlinear damped() {
+    return particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
+               return (parameter("m", 2) * v * v - parameter("k", 8) * x * x) / 2;
+           })
+        .with_dissipation([](const Exprs& /*q*/, const Exprs& v, const Expr& /*t*/) {
+            return parameter("c", 0.4) * v[0] * v[0] / 2;
+        });
+}
+
+/// A unit mass on a rod of length l, whose pivot is shaken.
+inline Nonlinear on_rod() {
+    return routh::lagrangian(2,
+                             [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+                                 return v.squaredNorm() / 2 - parameter("g", 9.81) * q[1];
+                             })
+        .with_holonomic([](const Exprs& q, const Expr& t) {
+            return pow(q[0] - parameter("a", 0.1) * sin(3 * t), 2) + q[1] * q[1] -
+                   pow(parameter("l", 1), 2);
+        });
+}
+
 /// A unit mass at the height x under gravity.
 inline Nonlinear thrown() {
     return in_potential([](const Expr& x) { return parameter("g", 9.81) * x; });
