@@ -2,18 +2,18 @@
 
 // The measurements in a table, as a spreadsheet or a logger saves it.
 
+#include "data_headings.hpp"
 #include "request.hpp"
 
 #include <routh/io/detail/text/cells.hpp>
 #include <routh/io/detail/text/delimited.hpp>
 #include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
+#include <routh/numerics/dense.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,39 +21,6 @@
 #include <vector>
 
 namespace program {
-
-/// The SI units or radians in one of a unit such as "mm", "deg/s" or "(m/s²)", if it is known.
-inline std::optional<double> size_of_unit(std::string_view unit) {
-    constexpr double degree = std::numbers::pi / 180;
-    static constexpr auto sizes =
-        std::to_array<std::pair<std::string_view, double>>({{"", 1},         {"-", 1},
-                                                            {"1", 1},        {"s", 1},
-                                                            {"sec", 1},      {"seconds", 1},
-                                                            {"ms", 1e-3},    {"µs", 1e-6},
-                                                            {"μs", 1e-6},    {"us", 1e-6},
-                                                            {"min", 60},     {"m", 1},
-                                                            {"cm", 1e-2},    {"mm", 1e-3},
-                                                            {"µm", 1e-6},    {"μm", 1e-6},
-                                                            {"um", 1e-6},    {"rad", 1},
-                                                            {"mrad", 1e-3},  {"radians", 1},
-                                                            {"deg", degree}, {"degrees", degree},
-                                                            {"°", degree},   {"N", 1},
-                                                            {"kN", 1e3},     {"N m", 1},
-                                                            {"Nm", 1},       {"J", 1},
-                                                            {"W", 1}});
-    if (unit.starts_with('(') || unit.starts_with('[')) {
-        unit = routh::detail::trimmed(unit.substr(1, unit.size() - 2));
-    }
-    for (const std::string_view rate : {"/s", "/s^2", "/s²", "/s2"}) {
-        unit.remove_suffix(unit.ends_with(rate) ? rate.size() : 0);
-    }
-    for (const auto& [name, size] : sizes) {
-        if (name == unit || name == routh::detail::lower_case(unit)) {
-            return size;
-        }
-    }
-    return std::nullopt;
-}
 
 /// A table with a header, perhaps below a title and above a row of units. Only the columns that are
 /// asked for need hold numbers. Each member throws `routh::Error` with the file and the line.
@@ -97,24 +64,7 @@ public:
         Eigen::MatrixXd table(rows_.size(), columns.size());
         routh::detail::DecimalMarks marks;
         for (Index j = 0; const std::size_t column : columns) {
-            const double unit = unit_of(column);
-            routh::detail::NumberWidths widths;
-            for (Index i = 0; const auto& [cells, line] : rows_) {
-                const std::string_view cell = column < cells.size() ? cells[column] : "";
-                table(i, j) = cell.empty() && j > 0 ? std::numeric_limits<double>::quiet_NaN()
-                                                    : unit * number_at(cell, column, line);
-                if (j == 0 && i > 0 && table(i, 0) < table(i - 1, 0)) {
-                    file_.refuse(line, "the time ", cell,
-                                 " is before that of the row above; sort the rows by the time");
-                }
-                marks.note(cell, line);
-                widths.note(cell);
-                ++i;
-            }
-            if (column + 1 == headings_.size()) {
-                widths.require_whole(file_);
-            }
-            ++j;
+            read_column(column, marks, routh::detail::column_of(table, j++));
         }
         marks.require_clear(file_, delimiter_);
         return table;
@@ -123,38 +73,18 @@ public:
 private:
     using Line = routh::detail::Line;
 
+    /// The header sets the delimiter, since rows with remarks and gaps may not show it.
     void try_as_header(const Line& line, const std::string& time_name) {
-        // NumPy writes its header as a comment.
-        const std::size_t first = line.text.find_first_not_of("#% ");
         for (const char delimiter : {'\t', ';', ',', ' '}) {
-            routh::detail::Cells cells;
-            routh::detail::split(
-                routh::detail::without_comment(line.text.substr(std::min(first, line.text.size()))),
-                delimiter, cells);
-            Names names;
-            Names units;
-            for (const std::string_view cell : cells) {
-                const bool has_unit = cell.ends_with(')') || cell.ends_with(']');
-                std::size_t mark = has_unit ? cell.find_last_of("([") : std::string_view::npos;
-                // The brackets of q[3] hold an index.
-                if (mark == std::string_view::npos || (mark > 0 && cell[mark - 1] != ' ' &&
-                                                       routh::detail::is_digit(cell[mark + 1]))) {
-                    mark = cell.size();
-                }
-                if (mark > 0 || delimiter != ' ' || names.empty()) {
-                    names.push_back(trimmed(routh::detail::name_in(cell.substr(0, mark))));
-                    units.emplace_back();
-                }
-                units.back() = cell.substr(mark);
-            }
+            const Headings found(line.text, delimiter);
+            const Names& names = found.names;
             const auto time = std::find_if(names.begin(), names.end(), [&](const auto& name) {
-                const std::string lower = routh::detail::lower_case(name);
-                return time_name.empty() ? lower == "t" || lower == "time" : name == time_name;
+                return time_name.empty() ? is_time_heading(name) : name == time_name;
             });
             if (time != names.end() && names.size() > 1 && is_above_rows(line, delimiter)) {
                 time_ = static_cast<std::size_t>(time - names.begin());
                 headings_ = names;
-                units_ = units;
+                units_ = found.units;
                 delimiter_ = delimiter;
                 header_line_ = line.number;
                 return;
@@ -162,8 +92,8 @@ private:
         }
     }
 
-    /// Tells a header from a title with the word "time" in it: the next line has the same
-    /// delimiter, and it or the one after it has a number.
+    /// Tells a header from a title with the word "time" in it: one of the next two lines has a
+    /// number under the same delimiter, and no other header comes first.
     bool is_above_rows(const Line& line, char delimiter) const {
         std::string_view rest = file_.text_from(line.text.data() + line.text.size());
         for (int count = 0; count < 2 && !rest.empty();) {
@@ -176,13 +106,40 @@ private:
                 })) {
                 return true;
             }
-            const auto is_time = [](std::string_view cell) {
-                const std::string lower = routh::detail::lower_case(cell);
-                return lower == "t" || lower == "time";
-            };
-            count += cells.empty() ? 0 : std::any_of(cells.begin(), cells.end(), is_time) ? 2 : 1;
+            if (std::any_of(cells.begin(), cells.end(), is_time_heading)) {
+                return false;
+            }
+            count += cells.empty() ? 0 : 1;
         }
         return rest.empty();
+    }
+
+    void read_column(std::size_t column, routh::detail::DecimalMarks& marks, double* values) const {
+        const double unit = unit_of(column);
+        routh::detail::NumberWidths widths;
+        std::optional<double> last;
+        for (const auto& [cells, line] : rows_) {
+            const std::string_view cell = column < cells.size() ? cells[column] : "";
+            if (cell.empty() && column != time_) {
+                *values++ = std::numeric_limits<double>::quiet_NaN();
+                continue;
+            }
+            const double value = unit * number_at(cell, column, line);
+            if (column == time_ && value < last.value_or(value)) {
+                file_.refuse(line, "the time ", cell,
+                             " is before that of the row above; sort the rows by the time");
+            }
+            last = *values++ = value;
+            marks.note(cell, line);
+            widths.note(cell);
+        }
+        if (!last) {
+            file_.refuse(header_line_, "the column ", in_quotes(headings_[column]),
+                         " is empty; fill it in, or list the others by --column");
+        }
+        if (column + 1 == headings_.size()) {
+            widths.require_whole(file_);
+        }
     }
 
     void add_row(const Line& line) {

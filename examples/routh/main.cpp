@@ -49,8 +49,14 @@ Report carry_out(const std::string& command, const Job& job) {
         ->second(job);
 }
 
-/// Advice in the terms of the program's options.
-std::string with_options(const std::string& message) {
+/// Advice in the terms of the program's options. Only some commands have --method.
+std::string with_options(const std::string& message, bool has_methods) {
+    static constexpr auto without_methods = std::to_array<answers::Rewording>({
+        {"shorten the run, loosen the tolerance, or if the system is stiff use the stiff method",
+         "give a start and values at which the model is less stiff, or a shorter time"},
+        {"take the guess and its period from the end of a long simulation",
+         "give another start or --period, or let the motion --settle first"},
+    });
     static constexpr auto rewordings = std::to_array<answers::Rewording>({
         {"try another start, or give what moves a support or a spring",
          "try another start by --set, or --hold a coordinate that nothing holds, or declare it "
@@ -65,7 +71,9 @@ std::string with_options(const std::string& message) {
          "give a better guess by --set, or bounds"},
         {"freeze it at one instant", "freeze it by --time"},
     });
-    return answers::reworded(answers::in_plain_words(message), rewordings);
+    const std::string plain = answers::in_plain_words(message);
+    return answers::reworded(has_methods ? plain : answers::reworded(plain, without_methods),
+                             rewordings);
 }
 
 /// A bare number is in radians, which is rarely meant where the file has degrees.
@@ -143,8 +151,11 @@ void run(const std::string& command, const Request& request) {
     }
 }
 
-int ended_by(Status status, const std::string& message) {
-    std::cerr << "routh: " + (status == Status::failed ? with_options(message) : message) + '\n';
+int ended_by(Status status, const std::string& message, const std::string& command = "") {
+    const bool has_methods = command == "simulate" || command == "sweep";
+    std::cerr << "routh: " +
+                     (status == Status::failed ? with_options(message, has_methods) : message) +
+                     '\n';
     return static_cast<int>(status);
 }
 
@@ -160,10 +171,12 @@ int main(int argc, char** argv) {
     program::Request request;
     CLI::App app{"The equations, motion, modes and stability of a mechanism in a text file.",
                  "routh"};
+    std::string command;
     try {
         program::declare_commands(app, request);
         app.parse(argc, argv);
-        program::run(program::checked_command(app, request), request);
+        command = program::checked_command(app, request);
+        program::run(command, request);
         return 0;
     } catch (const CLI::Success& asked) {
         return app.exit(asked);
@@ -173,10 +186,11 @@ int main(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return program::ended_by(Status::bad_command_line, error.what());
     } catch (const program::Failure& failure) {
-        return program::ended_by(failure.status(), failure.what());
+        return program::ended_by(failure.status(), failure.what(), command);
     } catch (const std::bad_alloc&) {
         return program::ended_by(Status::failed, "out of memory; ask for fewer samples or cases");
     } catch (const std::exception& error) {
-        return program::ended_by(Status::failed, answers::with_short_numbers(error.what()));
+        return program::ended_by(Status::failed, answers::with_short_numbers(error.what()),
+                                 command);
     }
 }

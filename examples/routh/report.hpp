@@ -48,9 +48,11 @@ struct Report {
     std::string listing = {};
     /// What --csv writes, unless the command has written that itself.
     std::optional<routh::Table> csv = {};
-    /// These two are for the page.
+    /// These three are for the page.
     std::string method = {};
     std::vector<routh::Figure> figures = {};
+    /// Whether the model's values were only a guess. The tables, which replace them, then go first.
+    bool is_from_guess = false;
     /// If the work is incomplete or the verdict is refused, all the rest is still written.
     Status status = Status::success;
     std::string complaint = {};
@@ -215,7 +217,7 @@ inline routh::Note as_note(const std::string& title, const routh::Table& table) 
     return note;
 }
 
-inline routh::Note values_of(const Model& model) {
+inline routh::Note values_of(const Model& model, const std::string& title) {
     routh::Table table{{"parameter", "value", "remark"}};
     for (const routh::FileParameter& parameter : model.parameters) {
         table.rows.push_back({parameter.name,
@@ -225,7 +227,7 @@ inline routh::Note values_of(const Model& model) {
                               parameter.remark});
     }
     return table.rows.empty() ? routh::Note{"Values", "The model has no parameters."}
-                              : as_note("Values, in SI units", table);
+                              : as_note(title + ", in SI units", table);
 }
 
 /// Such as "particle × 2 (cart, bob), spring", with the first few labels of each kind.
@@ -271,10 +273,15 @@ inline routh::Page as_page(const Job& job, const Report& report) {
     if (!report.complaint.empty()) {
         page.figures.emplace_back(routh::Note{"Warning", on_one_line(report.complaint)});
     }
-    page.figures.emplace_back(values_of(model));
-    page.figures.insert(page.figures.end(), report.figures.begin(), report.figures.end());
+    std::vector<routh::Figure> tables;
     for (const auto& [title, table] : report.tables) {
-        page.figures.emplace_back(as_note(title, table));
+        tables.emplace_back(as_note(title, table));
+    }
+    const std::vector<routh::Figure> values{
+        values_of(model, report.is_from_guess ? "Values before the fit" : "Values")};
+    for (const auto* const part : {report.is_from_guess ? &tables : &values, &report.figures,
+                                   report.is_from_guess ? &values : &tables}) {
+        page.figures.insert(page.figures.end(), part->begin(), part->end());
     }
     return page;
 }

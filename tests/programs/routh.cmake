@@ -251,6 +251,11 @@ exits(2 "give positive frequencies" response ${duffing} --vary omega=0:1)
 exits(2 "give --period" orbit spring.routh)
 exits(1 "equilibrium" orbit spring.routh --period 3 --set c=1)
 
+# Van der Pol's cycle at μ = 1 has the period 6.6632868593 and the amplitude 2.0086198609.
+file(WRITE cycle.routh "coordinate x = 1.5\nparticle(1, x)\nspring(1, x)\nforce((1 - x^2)*x', x)\n")
+expect(prints "6.663287 s from x = 2.00862.\nVerdict: neutral.*Nearby motions approach" orbit cycle.routh --period 6)
+exits(1 "no periodic motion.*less stiff" orbit cycle.routh --period 6 --set x=1000)
+
 # It lands at 2 m/s, keeps half of that and is given 1 m/s, so each flight takes 2 s and halves an error.
 file(WRITE hopper.routh [[
 parameter e = 0.5
@@ -295,10 +300,17 @@ expect(prints_and_draws "0.0006032739, with 17 degrees.*${fitted}.*Correlations.
 expect_file(residuals.csv "^t,theta,theta_fitted,theta_residual\n0.25,0.863,0.8")
 expect(prints "20 values of arc.*1 gap.*not used: .Note.*${fitted}"
     ${fit} --fit tilt --data saved.csv --column "arc==Arc <b>")
-expect(prints "^unknown,value,standard_error,remark\nl,[^\n]*\nc,0.2,,on its upper bound\nm,1,,undetermined\n"
+expect(prints "^unknown,value,standard_error,remark\nl,[^\n]*\nc,0.2,,\"on its upper bound\"\nm,1,,undetermined\n"
     fit swing.routh --fit l --fit c=0:0.2 --fit m --set tilt=1.2 --data swings.csv --csv -)
 file(WRITE remarked.csv "t,theta,<i>\n${swings}")
 expect(draws "not used: [^<]*&[^<]*i" ${fit} --data remarked.csv)
+expect(prints "c +0.3 +on its lower bound" fit swing.routh --fit l=:2 --fit c=0.3: --set c=0.4 --set tilt=1.2 --data swings.csv)
+expect(draws "Fitted values.*Residuals.*Values before the fit" ${fit} --data swings.csv)
+exits(2 "the guess, 0.9, is outside" fit swing.routh --fit l=1:2 --data swings.csv)
+# From rest at x = 1, 2 x'' + k x = 0 has the rate −2 sin 2t if k = 8.
+file(WRITE clock.csv "Time,X rate\n1700000000.5,-1.682941970\n1700000001,-1.818594854\n")
+exits(2 "1700000000.5, long after the start at 0" fit spring.routh --fit k --data clock.csv)
+expect(prints "k +8 " fit spring.routh --fit k --set k=7 --data clock.csv --start-time 1.7e9)
 exits(2 "nearest names are .tilt" ${fit} --fit tlit --data swings.csv)
 exits(2 "no heading among" ${fit} --data saved.csv)
 exits(2 "overwrite the measurements" ${fit} --data swings.csv --csv swings.csv)
@@ -311,6 +323,7 @@ refuses_data("3: .*NaN.*leave the cell empty" "t,theta\n1,0.5\n2,NaN\n")
 refuses_data("3: the time 1 is before" "t,theta\n2,0.5\n1,0.2\n")
 refuses_data("2: this row has 3 cells" "t,theta\n1,0,5\n")
 refuses_data("1: the unit .gon. of" "t,theta (gon)\n1,5\n")
+refuses_data("1: the column .theta. is empty" "t,theta\n1,\n2,\n")
 refuses_data("1: no line has a heading t" "1,0.5\n2,0.2\n")
 
 exits(2 "give a command" spring.routh)

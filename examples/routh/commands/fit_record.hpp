@@ -62,8 +62,12 @@ inline Names headings_asked(const Job& job) {
     return headings;
 }
 
-/// The place of the name that a heading spells, if need be in another case.
-inline std::optional<std::size_t> place_spelt(const std::string& heading, const Names& names) {
+/// The place of the name that a heading spells, if need be in another case, or with spaces for
+/// its underscores.
+inline std::optional<std::size_t> place_spelt(std::string heading, const Names& names) {
+    if (!has(names, heading)) {
+        std::replace(heading.begin(), heading.end(), ' ', '_');
+    }
     Names lower;
     for (const std::string& name : names) {
         lower.push_back(routh::detail::lower_case(name));
@@ -131,6 +135,31 @@ inline std::vector<double> sigmas_of(const Request& request, const Names& measur
     return sigmas;
 }
 
+inline Names ignored_headings(const DataFile& file, const std::vector<std::size_t>& read) {
+    Names ignored;
+    for (std::size_t column = 0; const std::string& heading : file.headings()) {
+        if (column != file.time_column() && !heading.empty() &&
+            std::count(read.begin(), read.end(), column) == 0) {
+            ignored.push_back(in_quotes(heading));
+        }
+        ++column;
+    }
+    return ignored;
+}
+
+/// That of --start-time, or 0 unless the times seem to be a clock's, such as seconds since 1970.
+inline double start_time_of(const Request& request, const Eigen::VectorXd& times) {
+    const double start = request.time.value_or(0);
+    const double length = times[times.size() - 1] - times[0];
+    const bool is_far = !request.time && length > 0 && times[0] > 100 * length;
+    if (times[0] < start || is_far) {
+        refuse(text("--data begins at t = ", shown(times[0], 15),
+                    is_far ? ", long after" : ", before", " the start at ", shown(start, 15),
+                    "; give --start-time"));
+    }
+    return start;
+}
+
 inline Record record_in(const DataFile& file, const Job& job, const Names& asked) {
     const Names names = measurable_names(job.model);
     const Index size = job.model.system.size();
@@ -149,13 +178,7 @@ inline Record record_in(const DataFile& file, const Job& job, const Names& asked
         }
         ++k;
     }
-    for (std::size_t column = 0; const std::string& heading : file.headings()) {
-        if (column != file.time_column() && !heading.empty() &&
-            std::count(read.begin(), read.end(), column) == 0) {
-            record.ignored.push_back(in_quotes(heading));
-        }
-        ++column;
-    }
+    record.ignored = ignored_headings(file, read);
     const Eigen::MatrixXd table = file.numbers(read);
     routh::Measurements& data = record.data;
     data.times = std::vector<double>(table.data(), table.data() + table.rows());
@@ -165,11 +188,7 @@ inline Record record_in(const DataFile& file, const Job& job, const Names& asked
                    [](double value) { return std::isnan(value) ? 0.0 : 1.0; });
     data.sigma = sigmas_of(job.request, measured);
     data.sigma.resize(1, data.sigma.size());
-    data.start_time = job.request.time.value_or(0);
-    if (data.times[0] < data.start_time) {
-        refuse("--data begins at t = " + shown(data.times[0]) + ", before the start at " +
-               shown(data.start_time) + "; give --start-time");
-    }
+    data.start_time = start_time_of(job.request, data.times);
     if (measured.size() > 1 && job.request.sigmas.empty()) {
         warn("an error of one SI unit counts alike in " + joined(measured) +
              "; weigh them by --sigma");

@@ -12,16 +12,31 @@
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <numbers>
 #include <string>
 
 namespace program {
+
+inline double unless_negligible(double value, double scale) {
+    return std::abs(value) < 1e-10 * scale ? 0 : value;
+}
+
+/// The orbit's start, with 0 for each entry that is negligible beside the coordinate's amplitude.
+inline State clean_start(const routh::Orbit& found) {
+    State start = found.start;
+    for (Index i = 0; i < start.q.size(); ++i) {
+        start.q[i] = unless_negligible(start.q[i], found.amplitudes[i]);
+        start.v[i] = unless_negligible(start.v[i], found.amplitudes[i] / found.period);
+    }
+    return start;
+}
 
 inline routh::Table table_of_extents(const Names& names, const routh::Orbit& found) {
     routh::Table table{{"coordinate", "amplitude", "lowest", "highest", "gain in a period", "mean",
                         "harmonic 1", "harmonic 2", "harmonic 3"}};
     for (Index i = 0; const std::string& name : names) {
         const auto cleaned = [&](double value) {
-            return std::abs(value) < 1e-10 * found.amplitudes[i] ? 0 : value;
+            return unless_negligible(value, found.amplitudes[i]);
         };
         Cells& row = table.rows.emplace_back(
             Cells{name, found.amplitudes[i], cleaned(found.lowest[i]), cleaned(found.highest[i]),
@@ -64,7 +79,7 @@ inline Report orbit(const Job& job) {
     const routh::FileParameter* const frequency =
         request.period ? nullptr : answers::frequency_of(model);
     if (!request.period && (frequency == nullptr || frequency->value <= 0)) {
-        refuse("orbit: give --period, which for a model without forcing is a guess");
+        refuse("orbit: give --period: that of the forcing, or a guess if the model has none");
     }
     const double period =
         request.period ? *request.period : 2 * std::numbers::pi / frequency->value;
@@ -85,7 +100,7 @@ inline Report orbit(const Job& job) {
                            : ", after " + counted(request.settling, "period") + " of its motion") +
                       ", and Floquet's multipliers from the variational equations."};
     report.say({"A motion with a period of " + shown(found.period) + " s from " +
-                answers::state_in_words(model.system, found.start) + "."});
+                answers::state_in_words(model.system, clean_start(found)) + "."});
     if (found.is_equilibrium) {
         report.say({"It is a state of rest."});
     } else if (found.repeats > 1) {

@@ -36,6 +36,9 @@ inline void conclude_by_multipliers(Report& report, const Request& request,
              {found.verdict, found.verdict != routh::Verdict::linearly_stable,
               "the largest multiplier has the modulus " + shown(largest),
               std::log(largest) / period});
+    if (found.verdict == routh::Verdict::neutral) {
+        report.say({"Nearby motions approach this one, but a shift along it in time remains."});
+    }
     routh::Table table{{"multiplier", "real part", "imaginary part", "modulus"}};
     for (const std::complex<double>& multiplier : found.multipliers) {
         table.rows.push_back({static_cast<double>(table.rows.size() + 1), multiplier.real(),
