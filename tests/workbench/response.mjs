@@ -26,7 +26,11 @@ pageTest("the response curve has Duffing's folds, follows a slider, and fits a p
   const { width, font } = await page.evaluate(() => ({
     width: document.documentElement.scrollWidth,
     font: Math.min(...[...document.querySelectorAll("#response text")]
-      .map((label) => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a)),
+      .map((label) => {
+        // The vertical axis's name is turned.
+        const { a, b } = label.getScreenCTM();
+        return parseFloat(getComputedStyle(label).fontSize) * Math.hypot(a, b);
+      })),
   }));
   assert.ok(width === 390 && font >= 12 && font < 20, `${width} px, with letters of ${font} px`);
 
