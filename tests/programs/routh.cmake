@@ -245,6 +245,7 @@ expect_file(response.html "Duffing.*stroke-dasharray.*Along the curve")
 # 2 x'' + 4 x' + k x = cos 3t has the amplitude 1/√((k − 18)² + 144).
 expect(prints "first +2 +2.094395 +0.05 .*peak +18 +2.094395 +0.08333333"
     response spring.routh --set F=1 --set c=4 --period 2*pi/3 --vary k=2:23:4)
+expect(prints "a shorter motion repeats" response ${duffing} --cycles 3 --vary omega=3.2:4:3)
 exits(2 "no parameter is the angular frequency" response spring.routh --set F=1)
 exits(2 "c is not the angular frequency" response ${duffing} --vary c)
 exits(2 "give positive frequencies" response ${duffing} --vary omega=0:1)

@@ -155,6 +155,14 @@ inline Report response(const Job& job) {
                       "Multiple shooting with pseudo-arclength continuation, which goes round "
                       "folds. An amplitude is half the range of a coordinate over a period."};
     report.say({answers::branch_in_words(branch) + "."});
+    const auto repeated =
+        std::count_if(branch.points.begin(), branch.points.end(),
+                      [](const auto& point) { return point.repeats > 1 && !point.is_equilibrium; });
+    if (repeated > 0) {
+        report.say({text("At ", repeated,
+                         " of them a shorter motion repeats within the period. For a "
+                         "subharmonic, give a start near it by --set.")});
+    }
     if (!branch.stopped.empty()) {
         report.status = is_interrupted ? Status::interrupted : Status::failed;
         report.complaint =
