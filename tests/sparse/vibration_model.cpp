@@ -131,8 +131,8 @@ TEST_CASE("a sparse model converges on the dense one in time") {
     CHECK(error({"q0''", record}, all, 0.01) < 2e-3);
     CHECK(error({"q0", record}, {"q1", "q3"}, 0.01) < 2e-3);
     CHECK(error({"q0", kerb}, {"q1", "q3"}, 0.01) < 2e-2);
-    CHECK_REFUSED("second derivative", error({"q0", record}, all, 0.1));
-    CHECK_REFUSED("max_step", error({"q0", record}, all, 0));
+    CHECK_REFUSED("second derivative", routh::simulate(sparse, {{"q0", record}}, all, grid));
+    CHECK_REFUSED("max_step", routh::simulate(sparse, {{"q0", wave}}, all, grid, {.max_step = 0}));
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <routh/sparse/detail/response.ipp>
 #include <routh/sparse/detail/sparse_cholesky.ipp>
 #include <routh/sparse/detail/sparse_lagrangian.ipp>
+#include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/detail/stability.ipp>
 #include <routh/sparse/detail/supernodal_tree.ipp>
 #include <routh/sparse/detail/symmetric_checks.ipp>
@@ -14,6 +15,8 @@
 
 namespace routh::detail {
 
+template class SparseLdlt<double>;
+template class SparseLdlt<std::complex<double>>;
 template struct Simulation<SparseLagrangian, GeneralizedAlpha>;
 template Projection<double> projected(const SparseLagrangian&, const Dense<double>&,
                                       const std::vector<std::string>&, std::optional<Index>);

@@ -3,13 +3,14 @@
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
 #include <routh/numerics/compensated.hpp>
+#include <routh/numerics/dense.hpp>
+#include <routh/sparse/detail/principal_axes.hpp>
 #include <routh/sparse/detail/shift_search.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
 #include <routh/sparse/detail/sparse_ldlt.hpp>
 #include <routh/sparse/sparse_lagrangian.hpp>
 
 #include <Eigen/Core>
-#include <Eigen/Eigenvalues>
 #include <Spectra/SymEigsSolver.h>
 
 #include <algorithm>
@@ -205,11 +206,10 @@ private:
             for (Index j = 0; j < rows(); ++j) {
                 perform_op(whole.col(j).data(), whole.col(j).data());
             }
-            const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(whole);
-            if (solver.info() != Eigen::Success) {
+            if (!all_finite(whole)) {
                 return {{}, false};
             }
-            return {solver.eigenvectors().rightCols(count).rowwise().reverse()};
+            return {columns_as<Eigen::MatrixXd>(principal_axes(whole), 0, count)};
         }
         Spectra::SymEigsSolver<SparseModeSearch> solver(*this, count, steps);
         solver.init(start.data());

@@ -65,7 +65,9 @@ struct OrderedSchur {
             triangle.diagonal().real() = size * sandwich(turn, even, turn).diagonal();
             return;
         }
-        const Eigen::ComplexSchur<Matrix> schur(scaled);
+        const Eigen::HessenbergDecomposition<Matrix> form(scaled);
+        Eigen::ComplexSchur<Matrix> schur;
+        schur.computeFromHessenberg(Matrix(form.matrixH()), unitary_of(form));
         if (schur.info() != Eigen::Success) {
             fail("the poles did not converge; ask for another number of modes");
         }
@@ -90,6 +92,22 @@ struct OrderedSchur {
     Matrix triangle;
 
 private:
+    /// `matrixQ`, which would compile all of Eigen's blocked products.
+    static Matrix unitary_of(const Eigen::HessenbergDecomposition<Matrix>& form) {
+        Matrix normals = form.packedMatrix();
+        const Index size = normals.rows();
+        Matrix unitary = Matrix::Identity(size, size);
+        Eigen::VectorX<Complex> workspace(size);
+        for (Index k = size - 1; k-- > 0;) {
+            const Index rest = size - k - 1;
+            unitary.bottomRightCorner(rest, rest)
+                .applyHouseholderOnTheLeft(normals.col(k).tail(rest - 1),
+                                           std::conj(form.householderCoefficients()[k]),
+                                           workspace.data());
+        }
+        return unitary;
+    }
+
     /// A plane rotation turns the second eigenvector of the 2 × 2 block into its first axis.
     void swap_with_next(Index k) {
         const Complex first = triangle(k, k);

@@ -2,6 +2,7 @@
 
 #include <routh/numerics/compensated.hpp>
 #include <routh/numerics/tolerances.hpp>
+#include <routh/sparse/detail/principal_axes.hpp>
 #include <routh/sparse/detail/refined_solve.hpp>
 #include <routh/sparse/detail/shifted_stiffness.hpp>
 #include <routh/sparse/detail/sparse_modes.hpp>
@@ -93,9 +94,7 @@ Eigen::MatrixXd Structure<SparseLagrangian>::free_shapes(const SparseLagrangian&
     const Eigen::VectorXd weights = springs.cwiseSqrt().cwiseInverse();
     const Eigen::MatrixXd forces =
         weights.asDiagonal() * Eigen::MatrixXd(system.circulatory() * rigid);
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> principal(
-        Eigen::MatrixXd(forces.transpose() * forces));
-    const Eigen::MatrixXd shapes = rigid * principal.eigenvectors();
+    const Eigen::MatrixXd shapes = rigid * principal_axes(product(transposed(forces), forces));
     std::vector<Index> kept;
     for (Index j = 0; j < shapes.cols(); ++j) {
         const Eigen::VectorXd shape = shapes.col(j);

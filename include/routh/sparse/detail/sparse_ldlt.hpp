@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -30,28 +31,7 @@ public:
     /// entry of `floors` is replaced by that. Without `keeps_factor` there are only the pivots.
     SparseLdlt(std::shared_ptr<const EliminationTree> tree,
                const Eigen::SparseMatrix<Scalar>& matrix, const Eigen::VectorXd& floors,
-               bool keeps_factor = true, bool is_symmetric = true)
-        : pivots(tree->size()), tree_(std::move(tree)),
-          values_(keeps_factor ? tree_->value_count : 0, is_symmetric ? 1 : 2) {
-        Eigen::SparseMatrix<Scalar> mirror;
-        std::vector<Side> sides;
-        sides.push_back({&matrix, Vector(tree_->largest_front * tree_->largest_front)});
-        if (!is_symmetric) {
-            mirror = matrix.transpose();
-            sides.push_back({&mirror, Vector(sides[0].room.size())});
-        }
-        Eigen::VectorXi local(tree_->size());
-        for (const Front& front : tree_->fronts) {
-            for (Side& side : sides) {
-                assemble(front, side, local);
-            }
-            eliminate(front, floors, sides);
-            for (Index k = 0; k < values_.cols(); ++k) {
-                store(front, sides[static_cast<std::size_t>(k)],
-                      keeps_factor ? values_.col(k).data() + front.first_value : nullptr);
-            }
-        }
-    }
+               bool keeps_factor = true, bool is_symmetric = true);
 
     /// L⁻¹P b.
     Vector forward(const Vector& b) const {
@@ -265,5 +245,36 @@ private:
     /// A column for L, and one for Uᵀ if that differs.
     Eigen::MatrixX<Scalar> values_;
 };
+
+template <class Scalar>
+SparseLdlt<Scalar>::SparseLdlt(std::shared_ptr<const EliminationTree> tree,
+                               const Eigen::SparseMatrix<Scalar>& matrix,
+                               const Eigen::VectorXd& floors, bool keeps_factor, bool is_symmetric)
+    : pivots(tree->size()), tree_(std::move(tree)),
+      values_(keeps_factor ? tree_->value_count : 0, is_symmetric ? 1 : 2) {
+    Eigen::SparseMatrix<Scalar> mirror;
+    std::vector<Side> sides;
+    sides.push_back({&matrix, Vector(tree_->largest_front * tree_->largest_front)});
+    if (!is_symmetric) {
+        mirror = matrix.transpose();
+        sides.push_back({&mirror, Vector(sides[0].room.size())});
+    }
+    Eigen::VectorXi local(tree_->size());
+    for (const Front& front : tree_->fronts) {
+        for (Side& side : sides) {
+            assemble(front, side, local);
+        }
+        eliminate(front, floors, sides);
+        for (Index k = 0; k < values_.cols(); ++k) {
+            store(front, sides[static_cast<std::size_t>(k)],
+                  keeps_factor ? values_.col(k).data() + front.first_value : nullptr);
+        }
+    }
+}
+
+#ifdef ROUTH_SEPARATE_COMPILATION
+extern template class SparseLdlt<double>;
+extern template class SparseLdlt<std::complex<double>>;
+#endif
 
 } // namespace routh::detail
