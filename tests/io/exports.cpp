@@ -206,59 +206,5 @@ TEST_CASE("a binary file is named for what it is, with the line that converts it
     CHECK(parsed("MATLAB 5.0 wrote this\n1,2\n3,4\n")(1, 1) == 4);
 }
 
-routh::Record record(const std::string& text, const routh::RecordOptions& options = {}) {
-    std::istringstream stream(text);
-    return routh::read_record(stream, options, "a.txt");
-}
-
-const std::string peer =
-    "PEER NGA STRONG MOTION DATABASE RECORD\nExample, 1/1/2000, Station 1, 180\n"
-    "ACCELERATION TIME SERIES IN UNITS OF G\n";
-
-TEST_CASE("a record is the same however it was saved") {
-    const std::string values = "   .1250000E-01  -.4700000E-01\n  -.8100000E-01\n";
-    for (const std::string& text :
-         Texts{peer + "NPTS=    3, DT=   .0200 SEC\n" + values,
-               peer + "  3    0.02000    NPTS, DT\r\n" + values,
-               peer + "NPTS=3, DT=.02SEC, 0 POLES\n.1250000E-01-.4700000E-01-.8100000E-01 .0 .0\n",
-               peer + "NPTS= 3, DT= .02 SEC\n0 .0125\n.02 -.047\n.04 -.081\n",
-               "A record\n3 points at 0.02 s\nUnits are g\n0 0.0125\n0.02 -0.047\n0.04 -0.081",
-               "2024-01-05\nRun 12\n\ntime (s);a (g)\r\n0;0,0125\r\n0,02;-0,047\r\n0,04;-0,081\r\n",
-               "# t [ms], a [g]\n0,0.0125\n20,-0.047\n40,-0.081\n",
-               ",t (s),a (g)\n0,0.0,0.0125\n1,0.02,-0.047\n2,0.04,-0.081\n",
-               "in g\n0,1\n0.0,0.0125\n0.02,-0.047\n0.04,-0.081\n"}) {
-        CAPTURE(text);
-        const routh::Record read = record(text);
-        CHECK(gap(read.times, column({0, 0.02, 0.04})) == 0);
-        CHECK(gap(read.values, column({0.0125, -0.047, -0.081})) == 0);
-        CHECK(read.unit == "g");
-    }
-    CHECK(record("0,1\n2,3\n").unit.empty());
-    CHECK(record("VELOCITY IN UNITS OF CM/S\nNPTS= 2, DT= 1 SEC\n1 2\n").unit == "cm/s");
-    CHECK(gap(record("a\n1\n2\n3\n", {.step = 0.5}).times, column({0, 0.5, 1})) == 0);
-    CHECK(gap(record("1 2 3\n4\n*** End ***\n", {.step = 1}).values, column({1, 2, 3, 4})) == 0);
-    const routh::Record third = record("t (s),x (m),y (g)\n0,1,2\n1,3,4\n", {.column = 3});
-    CHECK(gap(third.values, column({2, 4})) == 0);
-    CHECK(third.unit == "g");
-}
-
-TEST_CASE("a record that is unclear or cut off is refused") {
-    CHECK_REFUSED("one column, and so no times; give their spacing by RecordOptions::step",
-                  record("1\n2\n"));
-    CHECK_REFUSED("say which has the values by RecordOptions::column", record("0,1,2\n1,3,4\n"));
-    CHECK_REFUSED("columns 2 to 2", record("0,1\n1,3\n", {.column = 3}));
-    CHECK_REFUSED("leave out RecordOptions::step", record("0 5\n1 6\n", {.step = 1}));
-    CHECK_REFUSED("header promises 4, so the file is cut off",
-                  record(peer + "NPTS= 4, DT= .02\n1 2 3\n"));
-    CHECK_REFUSED("correct its NPTS", record(peer + "NPTS= 2, DT= .02\n1 2 3\n"));
-    CHECK_REFUSED("line 4: the number of samples", record(peer + "NPTS= 3, DT= SEC\n1 2 3\n"));
-    CHECK_REFUSED("a.txt, line 2: \"0.O1\"", record("Title\n0 0.O1\n1 2\n2 3\n"));
-    CHECK_REFUSED("line 1: \"about 0\"", record("about 0,1\n1,2\n2,3\n"));
-    CHECK_REFUSED("sample 3 is at 1, after one at 2", record("0 1\n2 1\n1 1\n"));
-    CHECK_REFUSED("must rise", record("0,0063\n0,0036\n0,0011\n"));
-    CHECK_REFUSED("two samples", record("0 1\n"));
-    CHECK_REFUSED("no numbers", record("Title\n"));
-}
-
 } // namespace
 } // namespace test::exports

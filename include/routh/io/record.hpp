@@ -10,13 +10,16 @@ namespace routh {
 
 /// A quantity that was sampled in time, such as the ground's acceleration or a measured load.
 struct Record {
-    /// In s. They never fall.
+    /// In s, whatever unit the file states for them. They never fall.
     Eigen::VectorXd times;
     /// As the file has them.
     Eigen::VectorXd values;
     /// That of the values, in lower case, if the file states it. A PEER accelerogram has "g", so
     /// multiply its values by 9.80665 for m/s².
     std::string unit;
+    /// "hz", "khz", "rad/s" or "rpm" if the file is a spectrum whose header gives the first column
+    /// that unit. `times` then has that column as it is written.
+    std::string frequency_unit = {};
 };
 
 /// What `read_record` must be told of some files.

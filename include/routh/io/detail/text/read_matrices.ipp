@@ -2,6 +2,7 @@
 
 #include <routh/core/error.hpp>
 #include <routh/detail/deferred.hpp>
+#include <routh/io/detail/fixed_marker.hpp>
 #include <routh/io/detail/text/any_matrix.hpp>
 #include <routh/io/detail/text/common_numbering.hpp>
 #include <routh/io/detail/text/line_reader.hpp>
@@ -32,8 +33,7 @@ MatrixSet<Matrix> matrix_set_of(Numbering& files) {
         }
     }
     for (Eigen::Index i = 0; i < set.stiffness.rows() && files.reading(1).is_list(); ++i) {
-        // 1e36 has no exact binary form, and Abaqus may print its neighbour.
-        if (const double own = set.stiffness.coeff(i, i); own > 0.999999e36 && own < 1.000001e36) {
+        if (is_fixed_marker(set.stiffness.coeff(i, i))) {
             set.held.push_back(i);
         }
     }

@@ -8,6 +8,7 @@
 #include <routh/io/detail/text/entry_list.hpp>
 #include <routh/io/detail/text/line_reader.hpp>
 #include <routh/io/detail/text/number_text.hpp>
+#include <routh/io/detail/text/numbered_titles.hpp>
 #include <routh/io/detail/text/record_titles.hpp>
 #include <routh/io/detail/text/titles.hpp>
 #include <routh/io/record.hpp>
@@ -28,7 +29,8 @@ template <class... None>
 class RecordReader {
 public:
     RecordReader(TextFile file, const RecordOptions& options)
-        : file_(std::move(file)), options_(options), titles_(skip_titles<None...>(file_)),
+        : file_(std::move(file)), options_(options),
+          titles_(skip_record_titles<None...>(file_, options.step == 0)),
           stated_(file_, titles_.lines) {}
 
     Record read() {
@@ -63,9 +65,9 @@ private:
             const Cells words = words_in<None...>(line ? line->text : "");
             return words.empty() ? 0 : to_number(words[0]).value_or(0);
         };
-        const double rise = first_number(file_.next()) - first_number(titles_.first);
-        file_.rewind();
-        titles_ = skip_titles<None...>(file_);
+        const double rise =
+            stated_.time_unit.in_seconds(first_number(file_.next()) - first_number(titles_.first));
+        titles_ = titles_of_length(file_, titles_.lines.size());
         return rise > 0.99 * step && rise < 1.01 * step;
     }
 
@@ -175,7 +177,7 @@ private:
         }
         times_ = column_of(table, first);
         for (double& time : times_) {
-            time /= stated_.times_in_a_second();
+            time = stated_.time_unit.in_seconds(time);
         }
         // pandas heads columns that have no names with their numbers.
         if (titles_.first->text.starts_with("0,1") && values_[0] == static_cast<double>(column) &&
@@ -193,13 +195,16 @@ private:
                               count < stated_.count ? ", so the file is cut off; fetch it again"
                                                     : "; correct its NPTS");
         }
-        Record record{Eigen::VectorXd(count), Eigen::VectorXd(count), unit_};
+        Record record{Eigen::VectorXd(count), Eigen::VectorXd(count), unit_,
+                      stated_.frequency_unit()};
         for (std::size_t k = 1; k < times_.size(); ++k) {
             if (times_[k] < times_[k - 1] || (k > 1 && times_[k] == times_[k - 2])) {
                 fail(file_.name(), ": sample ", k + 1, " is at ", times_[k], ", after one at ",
                      times_[k - 1],
                      "; the first column must rise, with enough digits to tell its "
-                     "rows apart. If the file has only values, give RecordOptions::step");
+                     "rows apart. ",
+                     k == 1 ? "If the first row is a title, begin it with #. " : "",
+                     "If the file has only values, give RecordOptions::step");
             }
         }
         if (count < 2 || times_.back() == times_[0] || !is_finite(times_.back())) {
