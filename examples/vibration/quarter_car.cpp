@@ -39,8 +39,9 @@ int main(int argc, char** argv) {
     }
 
     if (argc == 3 && std::string(argv[1]) == "--html") {
-        routh::write_html(argv[2], {"A quarter car",
-                                    {routh::density_plot(height, "m²/Hz"),
-                                     routh::density_plot(ride), routh::correlation_map(white)}});
+        routh::write_html(argv[2],
+                          {"A quarter car",
+                           {routh::density_plot(height, "m²/Hz"), routh::density_plot(ride),
+                            routh::correlation_map(white, outputs)}});
     }
 }

@@ -4,8 +4,11 @@
 
 #include <routh/detail/prologue.hpp>
 
+#include <routh/io/page.hpp>
+#include <routh/io/plots.hpp>
 #include <routh/io/read_matrices.hpp>
 #include <routh/io/read_record.hpp>
+#include <routh/io/svg.hpp>
 #include <routh/linear.hpp>
 #include <routh/linear/selected_modes.hpp>
 #include <routh/vibration/campbell.hpp>
@@ -16,6 +19,7 @@
 #include <routh/vibration/joining.hpp>
 #include <routh/vibration/modal_peaks.hpp>
 #include <routh/vibration/mode_plots.hpp>
+#include <routh/vibration/model_poles.hpp>
 #include <routh/vibration/random_response.hpp>
 #include <routh/vibration/response.hpp>
 #include <routh/vibration/response_spectrum.hpp>

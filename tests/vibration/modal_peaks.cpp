@@ -44,6 +44,7 @@ TEST_CASE("each output is combined from its own modal peaks, with unequal dampin
               peaks.effective_masses.cwiseProduct(peaks.pseudo_accelerations)) < 1e-12);
     CHECK(gap(peaks.mass_share, 1) < 1e-14);
     CHECK(gap(routh::modal_peaks_plot(peaks).curves.at(0).y, peaks.cqc) == 0);
+    CHECK(routh::modal_peaks_plot(peaks).x.name == "output 1: drift, 2: shear, 3: mast''");
 
     const Model damped = frame.with_modal_damping(column({0.02, 0.07, 0.04}));
     CHECK(gap(modal_peaks(damped, "ground", plateau(), outputs).cqc, cqc) < 1e-9);
@@ -62,6 +63,15 @@ TEST_CASE("the peak of one mode under a record is that of its time history") {
     const auto peaks = modal_peaks(model, "ground''", pulse, {"x''", "x.relative'", "x.relative"});
     CHECK(gap(peaks.cqc.cwiseProduct(column({1, rate, rate * rate})),
               Vector::Constant(3, 1.504856)) < 5e-7);
+    CHECK_REFUSED("is a displacement", modal_peaks(model, "ground", pulse, {"x"}));
+    CHECK_REFUSED("is a velocity", modal_peaks(model, "ground'", pulse, {"x"}));
+    CHECK_REFUSED("rate of an acceleration", modal_peaks(model, "ground''", pulse, {"x'''"}));
+    CHECK_REFUSED(
+        "relative acceleration",
+        modal_peaks(model.with_output("sum", {{"x.relative'", 2}}), "ground''", pulse, {"sum'"}));
+    CHECK_REFUSED("set missing_mass", modal_peaks(model, "ground''", pulse, {"ground''"}));
+    CHECK(modal_peaks(model, "ground''", pulse, {"ground''"}, {.missing_mass = true}).cqc[0] == 1);
+    CHECK_REFUSED("0.05 for 5 %", modal_peaks(model, "ground''", pulse, {"x"}, {0, {5}}));
 }
 
 TEST_CASE("a repeated frequency gives the same peaks in any axes") {

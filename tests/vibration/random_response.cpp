@@ -1,5 +1,6 @@
 #include "support/checks.hpp"
 
+#include <routh/io/detail/svg/svg_map.hpp>
 #include <routh/vibration.hpp>
 
 #include <cmath>
@@ -211,6 +212,18 @@ TEST_CASE("random vibration refuses what has no answer") {
     CHECK_REFUSED("frequencies[0] is -1",
                   random_response(model, {{"x", white_noise(1)}}, {"x"}, {-1}));
     CHECK(covariance(model, {{"x", 0}}, {"x''"})(0, 0) == 0);
+}
+
+TEST_CASE("a map of correlations has whole cells, and colours from −1 to 1") {
+    const auto map =
+        routh::correlation_map(Matrix{{4, 3, 0}, {3, 9, 0}, {0, 0, 0}}, {"a", "b", "c"});
+    CHECK(map.values(0, 1) == 0.5);
+    CHECK(std::isnan(map.values(2, 0)));
+    CHECK(map.x.name == "output 1: a, 2: b, 3: c");
+    CHECK(routh::to_svg(map).find(">−1<") != std::string::npos);
+    const auto scale = routh::detail::scale_of_centres(map.x, map.xs, 3);
+    CHECK(gap(scale.share(1), 1.0 / 6) < 1e-15);
+    CHECK_REFUSED("a name for each row", routh::correlation_map(unit_matrix(2), {"a"}));
 }
 
 } // namespace

@@ -47,8 +47,8 @@ TEST_CASE("a response spectrum is right at any damping, in any unit of time") {
          {2, 8, 0.00496469562099, 0.0536936603498, 2.69164418801}}};
     for (const auto& [period, ratio, x, v, a] : cases) {
         for (const double unit : {1.0, 1e-6}) {
-            const auto spectrum =
-                routh::response_spectrum(uneven_record(unit, -7 * unit), {period * unit}, ratio);
+            const auto spectrum = routh::detail::spectrum_of_record(uneven_record(unit, -7 * unit),
+                                                                    {period * unit}, ratio);
             CHECK(gap(spectrum.displacement[0] / (x * unit * unit), 1) < 1e-10);
             CHECK(gap(spectrum.relative_velocity[0] / (v * unit), 1) < 1e-10);
             CHECK(gap(spectrum.absolute_acceleration[0] / a, 1) < 1e-10);
@@ -71,6 +71,7 @@ TEST_CASE("a response spectrum refuses what is no period or ratio, and is drawn"
     CHECK_REFUSED("periods[0] is inf", routh::response_spectrum(record, {infinity}, 0.05));
     CHECK_REFUSED("give 0 for a rigid body", routh::response_spectrum(record, {1e-200}, 0.05));
     CHECK_REFUSED("damping_ratio is -0.1", routh::response_spectrum(record, {1}, -0.1));
+    CHECK_REFUSED("0.05 for 5 %", routh::response_spectrum(record, {1}, 5));
 
     const auto spectrum = routh::response_spectrum(record, column({0.1, 0.3, 1}), 0.05);
     const routh::Plot plot = routh::response_spectrum_plot(spectrum);

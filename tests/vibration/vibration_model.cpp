@@ -1,72 +1,13 @@
+#include "small_models.hpp"
 #include "support/beams.hpp"
-
-#include <routh/vibration.hpp>
 
 #include <doctest/doctest.h>
 
-#include <complex>
+#include <cmath>
 #include <sstream>
 
 namespace test::ports {
 namespace {
-
-using Complex = std::complex<double>;
-using Model = routh::VibrationModel;
-using Parts = routh::Assembly<>;
-using Names = std::vector<std::string>;
-using Wave = routh::Harmonic<>;
-using Samples = routh::SampledSignal<>;
-using Function = std::function<double(double)>;
-
-Complex gain(const Model& model, const std::string& input, const std::string& output, double rate) {
-    return routh::frequency_response(model, input, output, column({rate}))[0];
-}
-
-double miss(const Complex& value, const Complex& expected) {
-    return std::abs(value - expected) / std::abs(expected);
-}
-
-/// C (s − A)⁻¹B + D at s = iω, in real arithmetic.
-Complex plant_gain(const routh::Plant& plant, Eigen::Index input, Eigen::Index output,
-                   double rate) {
-    const Eigen::Index n = plant.a.rows();
-    const Matrix square = plant.a * plant.a + rate * rate * unit_matrix(n);
-    const Vector x = Matrix(square.inverse()) * plant.b.col(input);
-    const Vector row = plant.c.row(output);
-    return {plant.d(output, input) - row.dot(Vector(plant.a * x)), -rate * row.dot(x)};
-}
-
-/// The largest error of an output against a function of time.
-double run_gap(const routh::Response& run, const std::string& name, const Function& expected) {
-    Vector values = run.times;
-    for (double& value : values) {
-        value = expected(value);
-    }
-    return gap(run[name], values);
-}
-
-/// A mass of 2 on a mount of 50 and 3, on a floor.
-Model isolator(double damping = 3) {
-    Parts parts(Names{"x", "floor"});
-    const Vector stretch = column({1, -1});
-    parts.add_mass(2, parts.coordinate(0)).add_spring("mount", 50, stretch);
-    parts.add_damper("mount", damping, stretch).add_spring("none", 0, stretch);
-    return Model(parts).with_support("floor").with_output("travel", stretch);
-}
-
-/// A bar in one element with consistent mass: ρAL = 6 and EA/L = 8.
-Model bar() {
-    return Model(Matrix{{2, 1}, {1, 2}}, Matrix{{8, -8}, {-8, 8}}, {.names = {"root", "tip"}})
-        .with_support("root");
-}
-
-/// A mass of 1 on a spring of 4, beside a spring of 6 in series with a damper of 2 (Zener's solid).
-Model zener() {
-    Parts parts(Names{"x", "joint", "floor"});
-    parts.add_mass(1, column({1, 0, 0})).add_spring(4, column({1, 0, -1}));
-    parts.add_spring("series", 6, column({1, -1, 0})).add_damper("dashpot", 2, column({0, 1, -1}));
-    return Model(parts).with_support("floor");
-}
 
 TEST_CASE("an isolator has the textbook's transmissibility, receptance, mobility and accelerance") {
     const Model model = isolator();
@@ -217,131 +158,12 @@ TEST_CASE("two supports move differently, and one may hold several coordinates")
     CHECK(gap(Matrix(run.values.row(2)), Matrix{{0.5, 0, -36}}) < 1e-10);
 }
 
-TEST_CASE("a truncated model keeps its names, and is statically exact") {
-    // A cantilever of unit length, mass and EI, propped at its tip.
-    const Beam beam(8, Beam::free);
-    Vector root = Vector::Zero(18);
-    root[0] = 1;
-    const Model model = Model(beam.mass, beam.stiffness)
-                            .with_support("root", root)
-                            .with_support("q1")
-                            .with_support("q16")
-                            .with_rayleigh_damping(0.5, 1e-3);
-    const Model few = routh::truncate_modes(model, 2);
-    CHECK(few.system().size() == 8);
-    CHECK(miss(gain(few, "q16", "q16.reaction", 0), 3) < 1e-10);
-    CHECK(miss(gain(few, "q16", "q1.reaction", 0), -3) < 1e-10);
-    CHECK(miss(gain(few, "root''", "q8.relative", 0) + gain(few, "q16''", "q8.relative", 0),
-               -1.0 / 192) < 1e-10);
-    for (const char* output : {"q8", "q8.relative", "root.reaction"}) {
-        CHECK(miss(gain(few, "q16", output, 15), gain(model, "q16", output, 15)) < 1e-4);
-    }
-    const auto run = [](const Model& either, const char* input) {
-        return routh::simulate(either, {{input, Wave{1, 3, -pi / 2}}}, {"q8"},
-                               {0.0, 0.5, 0.25})["q8"];
-    };
-    CHECK(gap(run(few, "q16"), run(model, "q16")) < 1e-4);
-    CHECK(gap(run(few, "q16''"), run(model, "q16''")) < 1e-7);
-    CHECK_REFUSED("before truncate_modes", few.with_support("q2"));
-}
-
-TEST_CASE("a truncated model keeps the deflection of a loaded massless coordinate") {
-    // floor, 3, joint, 6, x: the mass of 2 is held by 2, and gets 2/3 of a force on the joint,
-    // which by itself yields 1/9.
-    Parts parts(Names{"x", "joint", "floor"});
-    parts.add_mass(2, column({1, 0, 0})).add_spring("link", 6, column({1, -1, 0}));
-    parts.add_spring(3, column({0, 1, -1}));
-    const Model model = Model(parts).with_support("floor").with_load("push", column({0, 1, 0}));
-    const Model few = routh::truncate_modes(model, 1);
-    const auto joint = [](Complex modulus) {
-        return 1.0 / 9 / modulus + 4.0 / 9 / (2.0 * modulus - 8.0);
-    };
-    for (const char* input : {"push", "joint"}) {
-        CHECK(miss(gain(few, input, "joint", 2), joint(1)) < 1e-14);
-        CHECK(miss(gain(routh::truncate_modes(few, 1), input, "joint", 0), 1.0 / 3) < 1e-14);
-        CHECK(miss(gain(few, input, "floor.reaction", 0), -1) < 1e-14);
-        CHECK(std::abs(gain(few, input, "link", 0)) < 1e-14);
-        CHECK(miss(gain(few.with_structural_damping(0.2), input, "joint", 2), joint({1, 0.2})) <
-              1e-14);
-        const Model damped = few.with_rayleigh_damping(0, 0.1);
-        CHECK(miss(gain(damped, input, "joint", 2), joint({1, 0.2})) < 1e-14);
-        CHECK(miss(plant_gain(routh::state_space(damped, {input}, {"joint"}), 0, 0, 2),
-                   joint({1, 0.2})) < 1e-13);
-        const auto run =
-            routh::simulate(few, {{input, Wave{9}}, {"floor", Wave{1}}}, {}, {0.0, 3.0, 0.5});
-        CHECK(run_gap(run, "joint", [](double t) { return 4 - 8 * std::cos(t) / 3; }) < 1e-13);
-    }
-    CHECK(few.system().size() == 1);
-    const auto plant = routh::state_space(few, {"push", "joint", "floor"}, {"joint"});
-    CHECK(gap(plant.d, Matrix{{1.0 / 9, 1.0 / 9, 1.0 / 3}}) < 1e-15);
-    const auto variance = [](const Model& either) {
-        return routh::covariance(either.with_rayleigh_damping(0, 0.1), {{"joint", 1.0}}, {"joint"});
-    };
-    CHECK(gap(variance(few), variance(model)) < 1e-12);
-
-    // The system's own forces, and a start at their equilibrium.
-    parts.add_force(9, column({0, 1, 0}));
-    const Model loaded =
-        routh::truncate_modes(Model(parts).with_support("floor"), 1).with_rayleigh_damping(0, 0.1);
-    CHECK(gap(routh::equilibrium(loaded), column({3, 3, 0})) < 1e-14);
-    const auto rest =
-        routh::simulate(loaded, {}, {}, {0.0, 1.0, 0.1}, {.start = {column({3, 3, 0}), {}}});
-    CHECK(run_gap(rest, "joint", [](double) { return 3.0; }) < 1e-13);
-
-    // Two free masses of 1, each on a spring of 2 to the loaded joint, keep their rigid mode.
-    const Model train = routh::truncate_modes(
-        Model(diagonal({1, 0, 1}), Matrix{{2, -2, 0}, {-2, 4, -2}, {0, -2, 2}}), 2);
-    CHECK(miss(gain(train, "q1", "q1", 1e-5), 0.25 - 0.5e10) < 1e-14);
-    CHECK(miss(gain(train, "q1", "q1", 1), -0.25) < 1e-14);
-}
-
 TEST_CASE("a stiff link costs a slow motion no digits") {
     // Two masses of 1/2 on a spring of 1 move as one, but for 1e-12.
     const double link = 0x1p40;
     const Model model(diagonal({0.5, 0.5}), Matrix{{1 + link, -link}, {-link, link}});
     const auto run = routh::simulate(model, {{"q1", Wave{}}}, {"q0"}, {0.0, 10.0, 0.7});
     CHECK(run_gap(run, "q0", [](double t) { return 1 - std::cos(t); }) < 1e-11);
-}
-
-TEST_CASE("a motion without mass may be of first order, or a combination of coordinates") {
-    // Dampers of 3 and 6 in series make 2.
-    const Model dragged(diagonal({1, 0}), diagonal({0, 0}), {.damping = Matrix{{3, -3}, {-3, 9}}});
-    const auto slide = routh::simulate(dragged, {{"q0", Wave{2}}}, {"q1'"}, {0.0, 1.0, 0.25});
-    CHECK(run_gap(slide, "q1'", [](double t) { return (1 - std::exp(-2 * t)) / 3; }) < 1e-14);
-
-    // Kelvin's solid creeps.
-    const Model kelvin(diagonal({0}), diagonal({4}), {.damping = diagonal({2})});
-    const auto creep = routh::simulate(kelvin, {{"q0", Wave{4}}}, {}, {0.0, 1.0, 0.25},
-                                       {.start = {column({3}), {}}});
-    CHECK(run_gap(creep, "q0", [](double t) { return 1 + 2 * std::exp(-2 * t); }) < 1e-14);
-
-    // A mass of 1 at the middle of a light bar, on springs of 1 and 3, is held by 3.
-    Parts parts(Names{"left", "right"});
-    parts.add_mass(1, column({0.5, 0.5}))
-        .add_spring("a", 1, column({1, 0}))
-        .add_spring(3, column({0, 1}));
-    const auto swing =
-        routh::simulate(Model(parts), {}, {"a"}, {0.0, 2.0, 0.25}, {.start = {column({1, 1}), {}}});
-    CHECK(run_gap(swing, "a", [](double t) { return 1.5 * std::cos(std::sqrt(3.0) * t); }) < 1e-14);
-    CHECK(routh::state_space(Model(parts), {}, {}).state_names ==
-          Names{"left + right", "(left + right)'"});
-}
-
-TEST_CASE("a damper on a massless junction adds a state of first order") {
-    const routh::Plant plant =
-        routh::state_space(zener(), {"x", "floor'"}, {"x", "dashpot", "series"});
-    CHECK(plant.state_names == Names{"x", "x'", "joint", "floor"});
-    const Complex s(0, 1.7);
-    const Complex maxwell = 12.0 * s / (6.0 + 2.0 * s);
-    const Complex receptance = 1.0 / (s * s + 4.0 + maxwell);
-    CHECK(miss(gain(zener(), "x", "dashpot", 1.7), maxwell * receptance) < 1e-14);
-    CHECK(miss(plant_gain(plant, 0, 0, 1.7), receptance) < 1e-13);
-    CHECK(miss(plant_gain(plant, 0, 1, 1.7), maxwell * receptance) < 1e-13);
-    CHECK(miss(plant_gain(plant, 1, 2, 1.7), -s * maxwell * receptance) < 1e-13);
-    const auto run =
-        routh::simulate(zener(), {{"x", Wave{1, 1.7}}}, {"series"}, {0.0, 100.0, 50.0});
-    CHECK(gap(run["series"][2], (maxwell * receptance * std::exp(100.0 * s)).real()) < 1e-12);
-    CHECK_REFUSED("a damper acts", zener().system());
 }
 
 TEST_CASE("every plant has the model's frequency response") {
@@ -559,35 +381,10 @@ TEST_CASE("an assembly has negative, gyroscopic and circulatory parts") {
     CHECK(gap(parts.build().stiffness(), diagonal({-1, -1})) == 0);
 }
 
-TEST_CASE("a force that varies in time deflects a massless junction at once") {
-    // Springs of 3 and 6 in series make 2. A force on their junction reaches the mass by 2/3.
-    Parts parts(Names{"joint", "x"});
-    parts.add_mass(0.5, column({0, 1}))
-        .add_spring(3, column({1, 0}))
-        .add_spring(6, column({-1, 1}));
-    const Function push = [](double t) { return 9 * std::sin(t); };
-    const Function mass = [](double t) { return 4 * std::sin(t) - 2 * std::sin(2 * t); };
-    const Function joint = [&](double t) { return std::sin(t) + 2 * mass(t) / 3; };
-    const Function rate = [](double t) { return (11 * std::cos(t) - 8 * std::cos(2 * t)) / 3; };
-    const auto small = routh::condense(parts).with_forcing(column({1, 0}), push);
-    const Grid grid{0.0, 3.0, 0.5};
-    const Path few = routh::simulate(small.system(), at_rest(1), grid);
-    const Path all = small.lift(few);
-    CHECK(gap_from(all, joint) < 1e-13);
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        CHECK(gap(all.state(i).v[0], rate(all.time(i))) < 1e-11);
-    }
-    CHECK(gap(small.lift(few.back(), 3), all.back()) < 1e-10);
-    CHECK_REFUSED("the time too", small.lift(few.back()));
-    const auto run = routh::simulate(Model(parts), {{"joint", push}}, {"joint", "joint'"}, grid);
-    CHECK(run_gap(run, "joint", joint) < 1e-13);
-    CHECK(run_gap(run, "joint'", rate) < 1e-11);
-
-    const Matrix stiffness{{9, -6}, {-6, 6}};
-    CHECK_REFUSED("lags", routh::condense(diagonal({0, 1}), stiffness, {.damping = 0.1 * stiffness})
-                              .with_forcing(column({1, 0}), push));
-    CHECK_REFUSED("circulatory",
-                  routh::condense(parts.add_circulatory(1, column({1, 0}), column({0, 1}))));
+TEST_CASE("a model lists each name once, and takes no percentage for a ratio") {
+    CHECK_THROWS_WITH(gain(isolator(), "y", "x", 1),
+                      "there is no input \"y\"; use one of: floor x");
+    CHECK_REFUSED("0.05 for 5 %", isolator().with_modal_damping(5));
 }
 
 } // namespace

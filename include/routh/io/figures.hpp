@@ -87,6 +87,8 @@ struct ColourMap {
     Eigen::MatrixXd values = {};
     /// If there are any, each value is an index into these.
     std::vector<std::string> categories = {};
+    /// Values that the colour bar reaches, whether a cell has them or not.
+    std::vector<double> bar_limits = {};
 };
 
 /// Something that joins, or sits on, the points of an `Animation`, by their indices.

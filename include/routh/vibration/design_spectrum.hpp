@@ -47,8 +47,10 @@ public:
     template <std::same_as<double> Scalar>
     DesignSpectrum(const SampledSignal<Scalar>& record)
         : function_([record](double period, double damping_ratio) {
-              return response_spectrum(record, {period}, damping_ratio).pseudo_acceleration[0];
-          }) {}
+              return detail::spectrum_of_record(record, {period}, damping_ratio)
+                  .pseudo_acceleration[0];
+          }),
+          is_record_(true) {}
 
     /// Throws `Error` if an argument or the value is negative or not finite, or if the period is
     /// outside a table.
@@ -65,10 +67,13 @@ public:
 
     /// Whether it is a table, and so does not depend on the damping.
     bool is_table() const { return is_table_; }
+    /// Whether it is that of a record.
+    bool is_record() const { return is_record_; }
 
 private:
     std::function<double(double, double)> function_;
     bool is_table_ = false;
+    bool is_record_ = false;
 };
 
 } // namespace routh

@@ -16,7 +16,7 @@ struct ModalPeakOptions {
     /// How many of the lowest modes are combined; 0 means all. It is raised to take in the whole of
     /// a repeated frequency. A sparse model of over 400 coordinates needs it.
     Eigen::Index mode_count = 0;
-    /// ζ in place of the model's own: one for all modes, or one for each.
+    /// ζ in place of the model's own, as fractions up to 1: one for all modes, or one for each.
     std::vector<double> damping_ratios = {};
     /// Whether the modes that are left out add their static response to the spectrum's value at a
     /// period of 0.
@@ -57,10 +57,11 @@ ModalPeaks combined_peaks(const VibrationModel& model, const std::string& suppor
 /// The response-spectrum method, for a base or a support whose acceleration has this spectrum, or
 /// is this record. Mode j gives an output the peak r_j = (its value in the shape) Γ_j Sd(T_j, ζ_j),
 /// and each output is combined from its own r. Displacements and velocities are relative to the
-/// support, and accelerations are absolute.
+/// support, and accelerations are absolute. With a record, name the acceleration, as "ground''".
 ///
-/// Throws `Error` if a name is unknown, the support moves a rigid mode, the model has no real modes
-/// or an unstable one, a period is outside a table, or a table is given without any damping.
+/// Throws `Error` if a name is unknown, a spectrum does not tell an output's peak, the support
+/// moves a rigid mode, the model has no real modes or an unstable one, a period is outside a table,
+/// or a table is given without any damping.
 template <class...>
 ModalPeaks modal_peaks(const VibrationModel& model, const std::string& support,
                        const DesignSpectrum& spectrum, const std::vector<std::string>& outputs,

@@ -3,6 +3,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/linear/signals.hpp>
+#include <routh/vibration/detail/damping_ratio.hpp>
 #include <routh/vibration/detail/number_list.hpp>
 
 #include <Eigen/Core>
@@ -32,6 +33,7 @@ struct ResponseSpectrum {
 
 namespace detail {
 
+/// `response_spectrum` for any ζ ≥ 0, since a model's own modes may be overdamped.
 ROUTH_ENGINE
 ResponseSpectrum spectrum_of_record(const SampledSignal<double>& record,
                                     const std::vector<double>& periods, double damping_ratio);
@@ -40,12 +42,13 @@ ResponseSpectrum spectrum_of_record(const SampledSignal<double>& record,
 
 /// The response spectrum of a ground acceleration. It is exact for a record that is straight
 /// between its samples, and includes the peaks between them and after the last. A period of 0 is a
-/// rigid body, whose acceleration is the ground's. ζ may be 1 or more.
+/// rigid body, whose acceleration is the ground's. ζ is a fraction, as 0.05 is for 5 %.
 ///
-/// Throws `Error` if a period (s) or the ratio is negative or not finite.
+/// Throws `Error` if a period (s) is negative or not finite, or ζ is not from 0 to 1.
 template <detail::NumberList Periods = detail::Braced>
 ResponseSpectrum response_spectrum(const SampledSignal<double>& record, const Periods& periods,
                                    double damping_ratio) {
+    detail::require_damping_ratio("damping_ratio", damping_ratio);
     return detail::spectrum_of_record(record, detail::numbers_of("periods", periods),
                                       damping_ratio);
 }

@@ -26,7 +26,8 @@ ROUTH_DECL Plot response_spectrum_plot(const ResponseSpectrum& spectrum,
                                        SpectrumQuantity quantity = SpectrumQuantity::acceleration,
                                        const std::string& unit = "");
 
-/// The three combinations against the outputs, which are numbered from 1, as storeys are.
+/// The three combinations against the outputs, which are numbered from 1, as storeys are. The
+/// axis's title has their names.
 ROUTH_DECL Plot modal_peaks_plot(const ModalPeaks& peaks, const std::string& unit = "");
 
 /// Each output's density against the frequency, on logarithmic axes.
@@ -40,8 +41,10 @@ ROUTH_DECL Plot density_plot(const DensityEstimate& estimate, const std::string&
 ROUTH_DECL Plot density_plot(const SpectralDensity& density, const std::string& unit = "");
 
 /// The correlation coefficients of a `covariance`, from −1 to 1, with the outputs numbered from 1.
-/// An output without variance stays blank. Throws `Error` unless the matrix is square.
-ROUTH_DECL ColourMap correlation_map(const Eigen::MatrixXd& covariance);
+/// An output without variance stays blank. Throws `Error` unless the matrix is square, and any
+/// `names` are one for each row.
+ROUTH_DECL ColourMap correlation_map(const Eigen::MatrixXd& covariance,
+                                     const std::vector<std::string>& names = {});
 
 } // namespace routh
 

@@ -47,6 +47,8 @@ struct OutputTerm {
 ///
 /// Each prime after the name of an output or a support is a time derivative, as in "x''".
 ///
+/// A coordinate with Abaqus's marker 1e36 on the diagonal of K is held, and moves with any base.
+///
 /// It is an immutable value of `double`, cheap to copy and safe to share between threads. M may be
 /// singular. Each vector has an entry for each of `names()`. A `with_…` throws `Error` if a size is
 /// wrong, a number is not finite, or a new name is empty or taken.
@@ -155,7 +157,8 @@ public:
     [[nodiscard]] VibrationModel with_rayleigh_damping(double alpha, double beta) const;
 
     /// A copy with damping, beside C, that gives each mode of the held system its own ratio ζ, from
-    /// the lowest up. Further modes take the last. Throws `Error` for a sparse model.
+    /// the lowest up. Further modes take the last. Each is a fraction from 0 to 1, as 0.05 is for 5
+    /// %. Throws `Error` if one is not, or for a sparse model.
     ROUTH_ENGINE
     [[nodiscard]] VibrationModel with_modal_damping(const Eigen::VectorXd& ratios) const;
 
@@ -214,6 +217,12 @@ struct ModelAccess {
         return VibrationModel(std::move(data));
     }
 };
+
+/// A truncated model with the local shapes of some inputs, and if `with_own`, of the system's own
+/// forces. Any other model has them already.
+ROUTH_ENGINE
+VibrationModel with_local_shapes(const VibrationModel& model,
+                                 const std::vector<std::string>& inputs, bool with_own = false);
 
 } // namespace detail
 

@@ -6,6 +6,7 @@
 #include <routh/vibration/detail/joining/connecting.ipp>
 #include <routh/vibration/detail/listed_system.ipp>
 #include <routh/vibration/detail/model/hooks.ipp>
+#include <routh/vibration/detail/model/model_poles.ipp>
 #include <routh/vibration/detail/model/response.ipp>
 #include <routh/vibration/detail/model/transfer.ipp>
 #include <routh/vibration/detail/model/vibration_model.ipp>

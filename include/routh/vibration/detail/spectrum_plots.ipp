@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <iomanip>
 #include <iterator>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,20 @@ inline Eigen::VectorXd ordinals(Index count) {
         numbers[i] = static_cast<double>(i + 1);
     }
     return numbers;
+}
+
+/// An axis that numbers some outputs from 1, and whose title says which is which.
+inline PlotAxis output_axis(const std::vector<std::string>& names) {
+    constexpr std::size_t most_named = 12;
+    PlotAxis axis{.name = "output", .is_whole = true};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names.size() <= most_named || i < 2 || i + 1 == names.size()) {
+            axis.name += text(i == 0 ? " " : ", ", i + 1, ": ", names[i]);
+        } else if (i == 2) {
+            axis.name += ", ...";
+        }
+    }
+    return axis;
 }
 
 inline Plot density_axes(const std::string& unit) {
@@ -53,7 +69,7 @@ ROUTH_DECL Plot response_spectrum_plot(const ResponseSpectrum& spectrum, Spectru
 ROUTH_DECL Plot modal_peaks_plot(const ModalPeaks& peaks, const std::string& unit) {
     const Eigen::VectorXd places = detail::ordinals(peaks.cqc.size());
     return {"Peaks by modal combination",
-            {.name = "output", .is_whole = true},
+            detail::output_axis(peaks.names),
             {"peak", unit},
             {{"CQC", places, peaks.cqc, Stroke::line_and_points},
              {"SRSS", places, peaks.srss, Stroke::points},
@@ -103,17 +119,33 @@ ROUTH_DECL Plot density_plot(const SpectralDensity& density, const std::string& 
     return plot;
 }
 
-ROUTH_DECL ColourMap correlation_map(const Eigen::MatrixXd& covariance) {
+ROUTH_DECL ColourMap correlation_map(const Eigen::MatrixXd& covariance,
+                                     const std::vector<std::string>& names) {
     if (covariance.rows() != covariance.cols()) {
         detail::fail("the covariance is ", covariance.rows(), " x ", covariance.cols(),
                      "; give a square matrix");
     }
-    const PlotAxis axis{.name = "output", .is_whole = true};
+    if (!names.empty() && std::ssize(names) != covariance.rows()) {
+        detail::fail("the covariance has ", covariance.rows(), " rows and ", names.size(),
+                     " names; give a name for each row");
+    }
     const Eigen::VectorXd places = detail::ordinals(covariance.rows());
-    ColourMap map{"Correlation", axis, axis, {"coefficient"}, places, places, covariance};
+    ColourMap map{"Correlation",
+                  detail::output_axis(names),
+                  detail::output_axis({}),
+                  {"coefficient"},
+                  places,
+                  places,
+                  covariance,
+                  {},
+                  {-1, 1}};
     for (Eigen::Index j = 0; j < covariance.cols(); ++j) {
         for (Eigen::Index i = 0; i < covariance.rows(); ++i) {
-            map.values(i, j) /= detail::geometric_mean(covariance(i, i), covariance(j, j));
+            const bool is_defined = covariance(i, i) > 0 && covariance(j, j) > 0;
+            const double size = detail::geometric_mean(covariance(i, i), covariance(j, j));
+            // Rounding may take a coefficient just past ±1.
+            map.values(i, j) = is_defined ? std::clamp(covariance(i, j) / size, -1.0, 1.0)
+                                          : std::numeric_limits<double>::quiet_NaN();
         }
     }
     return map;

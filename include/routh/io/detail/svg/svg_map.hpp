@@ -42,7 +42,7 @@ inline std::string category_colour(int category) {
     return colours[static_cast<std::size_t>(category) % colours.size()];
 }
 
-/// The borders of cells: halfway between their centres, and at the first and the last centre.
+/// The borders of cells: halfway between their centres, and at the ends of the axis.
 inline std::vector<double> borders_of(const Eigen::VectorXd& centres, const Scale& scale) {
     std::vector<double> borders{scale.start};
     for (Eigen::Index i = 1; i < centres.size(); ++i) {
@@ -112,7 +112,10 @@ inline Scale scale_of_centres(const PlotAxis& axis, const Eigen::VectorXd& given
              " finite numbers, ascending, and positive if it is logarithmic");
     }
     for (const double centre : centres) {
-        scale.include(centre);
+        // Cells at whole numbers are all of one size.
+        const double half = axis.is_whole && !axis.is_logarithmic ? 0.5 : 0;
+        scale.include(centre - half);
+        scale.include(centre + half);
     }
     scale.settle(0);
     return scale;
@@ -125,6 +128,9 @@ inline std::string markup_of(const ColourMap& map, Medium medium) {
     const std::vector<double> values(map.values.data(), map.values.data() + map.values.size());
     for (const double value : values) {
         scale.include(value);
+    }
+    for (const double limit : map.bar_limits) {
+        scale.include(limit);
     }
     scale.settle(0);
     const bool has_bar = map.categories.empty();

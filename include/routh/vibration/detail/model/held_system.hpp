@@ -3,6 +3,7 @@
 #include <routh/core/detail/checks.hpp>
 #include <routh/core/detail/names.hpp>
 #include <routh/core/error.hpp>
+#include <routh/io/detail/fixed_marker.hpp>
 #include <routh/linear/detail/reduction/static_condensation.hpp>
 #include <routh/linear/linear_lagrangian.hpp>
 #include <routh/linear/linear_system.hpp>
@@ -12,6 +13,7 @@
 #include <routh/numerics/elimination.hpp>
 #include <routh/numerics/matrix_symmetry.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
+#include <routh/vibration/detail/model/penalty_springs.hpp>
 
 #include <Eigen/Core>
 
@@ -26,10 +28,6 @@
 // A model with its supports held: its matrices and modes in working coordinates.
 
 namespace routh::detail {
-
-inline Index place_of(const HeldSystem& held, Index coordinate) {
-    return held.places[static_cast<std::size_t>(coordinate)];
-}
 
 /// Tᵀ forces.
 template <class...>
@@ -134,7 +132,20 @@ MassiveSystem massive_system(const HeldSystem& held, Unconstrained<double> terms
             identity<double>(held.size)};
 }
 
-/// The same for M and K alone.
+/// The same for a user, to whom a refusal names what the model has in place of a system.
+template <class...>
+MassiveSystem second_order_system(const HeldSystem& held, Unconstrained<double> terms) {
+    try {
+        return massive_system(held, std::move(terms));
+    } catch (const Error& error) {
+        const std::string message = error.what();
+        fail(message.substr(0, message.rfind(';')),
+             "; give it a small mass, or use the whole model in poles, state_space and the "
+             "responses");
+    }
+}
+
+/// `massive_system` for M and K alone.
 template <class...>
 MassiveSystem undamped_system(const HeldSystem& held) {
     Unconstrained<double> terms = held.terms;
@@ -163,7 +174,9 @@ HeldModes held_modes(const HeldSystem& held, Index count) {
     count = count < 0 ? bare.system.size() : count;
     require_mode_count(count, bare.system.size());
     return {selected_entries(modes.angular_frequencies(), indices(count)),
-            product(bare.basis, columns_as<Eigen::MatrixXd>(modes.shapes(), 0, count))};
+            with_stiff_rows_solved(
+                held, modes.squared_angular_frequencies(),
+                product(bare.basis, columns_as<Eigen::MatrixXd>(modes.shapes(), 0, count)))};
 }
 
 /// The Rayleigh and modal damping of a dense model.
@@ -226,8 +239,10 @@ void set_dense_terms(const WholeSystem& whole, HeldSystem& held) {
 template <class...>
 HeldSystem untruncated_system(const ModelData& model) {
     HeldSystem held;
+    const Eigen::VectorXd springs = diagonal_of(model.whole->stiffness, model.size());
     for (Index i = 0; i < model.size(); ++i) {
         const bool is_held =
+            is_fixed_marker(springs[i]) ||
             std::any_of(model.supports.begin(), model.supports.end(),
                         [i](const ModelSupport& one) { return !one.is_base && one.shape[i] != 0; });
         held.places.push_back(is_held ? -1 : held.size++);

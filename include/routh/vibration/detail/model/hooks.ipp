@@ -7,7 +7,6 @@
 #include <routh/vibration/detail/model/first_order.hpp>
 #include <routh/vibration/detail/model/harmonic_transfer.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
-#include <routh/vibration/detail/model/local_shapes.hpp>
 
 #include <Eigen/Core>
 

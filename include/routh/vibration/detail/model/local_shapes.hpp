@@ -5,7 +5,6 @@
 #include <routh/vibration/detail/model/channels.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
-#include <routh/vibration/vibration_model.hpp>
 
 #include <Eigen/Core>
 
@@ -25,10 +24,7 @@ namespace routh::detail {
 /// The free coordinates whose own mass is zero.
 template <class...>
 std::vector<Index> massless_coordinates(const WholeSystem& whole, const HeldSystem& held) {
-    Eigen::VectorXd masses = zeros<double>(std::ssize(whole.names));
-    if (whole.mass) {
-        whole.mass([&masses](Index i, Index j, double value) { masses[i] += i == j ? value : 0; });
-    }
+    const Eigen::VectorXd masses = diagonal_of(whole.mass, std::ssize(whole.names));
     std::vector<Index> massless = held.free;
     std::erase_if(massless, [&masses](Index i) { return masses[i] != 0; });
     return massless;
@@ -125,14 +121,13 @@ void add_local_shape(const WholeSystem& whole, Eigen::VectorXd shape, HeldSystem
     held.is_massive = false;
 }
 
-/// A truncated model with the local shapes of some inputs, and if `with_own`, of the system's own
-/// forces. Any other model has them already.
+/// The truncation of a model with the local shapes of some inputs, and if `with_own`, of the
+/// system's own forces. It is null if the model has them already.
 template <class...>
-VibrationModel with_local_shapes(const VibrationModel& model,
-                                 const std::vector<std::string>& inputs, bool with_own = false) {
-    const ModelData& data = ModelAccess::data(model);
+std::shared_ptr<const TruncatedSystem>
+widened_truncation(const ModelData& data, const std::vector<std::string>& inputs, bool with_own) {
     if (!data.truncation || !data.truncation->local) {
-        return model;
+        return nullptr;
     }
     auto wider = std::make_shared<TruncatedSystem>(*data.truncation);
     for (const InputChannel& input : channels_of(data, inputs, {}, with_own).inputs) {
@@ -142,16 +137,13 @@ VibrationModel with_local_shapes(const VibrationModel& model,
         }
     }
     if (wider->held.size == data.truncation->held.size) {
-        return model;
+        return nullptr;
     }
     for (SupportMotion& motion : wider->motions) {
         motion.influence = copy_as<Eigen::VectorXd>(
             with_corner(zeros<double>(wider->held.size, 1), dense(motion.influence)));
     }
-    auto copy = std::make_shared<ModelData>(data);
-    copy->truncation = std::move(wider);
-    copy->cache = std::make_shared<ModelCache>();
-    return ModelAccess::adopt(std::move(copy));
+    return wider;
 }
 
 } // namespace routh::detail

@@ -95,6 +95,10 @@ struct HeldSystem {
     bool is_massive = false;
 };
 
+inline Index place_of(const HeldSystem& held, Index coordinate) {
+    return held.places[static_cast<std::size_t>(coordinate)];
+}
+
 /// What each column of loads deflects the massless motions while the masses stand still, in all
 /// coordinates.
 using LocalSolve = std::function<Eigen::MatrixXd(const Eigen::MatrixXd& loads)>;
@@ -139,6 +143,16 @@ Weights nonzeros_of(const Eigen::VectorXd& vector) {
         }
     }
     return weights;
+}
+
+/// The diagonal of a matrix of some size.
+template <class...>
+Eigen::VectorXd diagonal_of(const MatrixView& matrix, Index size) {
+    Eigen::VectorXd diagonal = zeros<double>(size);
+    if (matrix) {
+        matrix([&diagonal](Index i, Index j, double value) { diagonal[i] += i == j ? value : 0; });
+    }
+    return diagonal;
 }
 
 /// The item of a list that has a name, or null.

@@ -41,7 +41,8 @@ std::optional<NormalBasis> normal_basis(const HeldSystem& held) {
     }
     const MassiveSystem bare = undamped_system(held);
     const NormalModes<double> modes(bare.system);
-    const Eigen::MatrixXd shapes = product(bare.basis, modes.shapes());
+    const Eigen::MatrixXd shapes = with_stiff_rows_solved(held, modes.squared_angular_frequencies(),
+                                                          product(bare.basis, modes.shapes()));
     const Eigen::MatrixXd momenta = product(held.terms.mass, shapes);
     const Eigen::MatrixXd rest =
         moved(identity<double>(held.size), -1.0, product(momenta, transposed(shapes)));

@@ -4,6 +4,7 @@
 #include <routh/core/scalar.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -33,9 +34,15 @@ template <class...>
 std::string choice_text(const std::vector<std::string>& names, const ModelData& model) {
     constexpr std::size_t most_shown = 20;
     std::string list;
+    std::vector<std::string> shown;
     for (const std::vector<std::string>* group : {&names, &model.whole->names}) {
         for (std::size_t i = 0; i < group->size() && i <= most_shown; ++i) {
-            list += " " + (i < most_shown ? (*group)[i] : "...");
+            const std::string& name = (*group)[i];
+            if (i == most_shown) {
+                list += " ...";
+            } else if (std::find(shown.begin(), shown.end(), name) == shown.end()) {
+                list += " " + shown.emplace_back(name);
+            }
         }
     }
     return list;

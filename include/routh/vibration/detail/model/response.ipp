@@ -9,7 +9,7 @@
 #include <routh/numerics/dense.hpp>
 #include <routh/vibration/detail/model/channels.hpp>
 #include <routh/vibration/detail/model/dense_run.hpp>
-#include <routh/vibration/detail/model/local_shapes.hpp>
+#include <routh/vibration/detail/model/penalty_springs.hpp>
 #include <routh/vibration/detail/model/sparse_run.hpp>
 #include <routh/vibration/detail/model/time_run.hpp>
 #include <routh/vibration/response.hpp>
@@ -218,6 +218,7 @@ Response simulate(const VibrationModel& model, const std::vector<Excitation>& ex
     if (model.is_sparse()) {
         detail::run_sparse(data, run, options.max_step);
     } else {
+        detail::require_moderate_penalties(*data.whole, detail::held_system(data), "the motion");
         detail::run_dense(detail::held_system(data), std::move(run), options.exact);
     }
     return response;

@@ -9,7 +9,6 @@
 #include <routh/vibration/detail/model/first_order.hpp>
 #include <routh/vibration/detail/model/harmonic_transfer.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
-#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/transfer.hpp>
 
 #include <Eigen/Core>

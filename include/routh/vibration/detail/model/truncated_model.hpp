@@ -10,6 +10,7 @@
 #include <routh/vibration/detail/model/held_system.hpp>
 #include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
+#include <routh/vibration/detail/model/penalty_springs.hpp>
 #include <routh/vibration/detail/model/support_motion.hpp>
 
 #include <Eigen/Core>
@@ -30,14 +31,17 @@ Eigen::MatrixXd correcting_loads(const ModelData& model) {
     append_names(model.supports, names);
     append_names(model.loads, names);
     std::vector<LoadTerm> terms;
+    std::vector<LoadTerm> pulls;
     for (const InputChannel& input : channels_of(model, names, {}, true).inputs) {
         for (const LoadTerm& term : input.absolute) {
             if (input.support == nullptr || term.by == TimeOperator{0}) {
-                terms.push_back(term);
+                (input.support == nullptr ? terms : pulls).push_back(term);
             }
         }
         terms.insert(terms.end(), input.relative.begin(), input.relative.end());
     }
+    // A pull may strain a penalty spring, whose stiffness would swamp every shape after its own.
+    terms.insert(terms.end(), pulls.begin(), pulls.end());
     Eigen::MatrixXd loads = zeros<double>(held_system(model).size, std::ssize(terms));
     Index column = 0;
     for (const LoadTerm& term : terms) {
@@ -84,8 +88,7 @@ void require_balanced(const ModelData& model, const HeldSystem& few, Index count
         x = product(statics, product(eliminated(springs).inverse(), product(rows, rest)));
         rest = moved(std::move(rest), -1.0, view_times(whole.stiffness, x, 0));
     }
-    Eigen::VectorXd roots = zeros<double>(given.rows());
-    whole.stiffness([&roots](Index i, Index j, double value) { roots[i] += i == j ? value : 0; });
+    Eigen::VectorXd roots = diagonal_of(whole.stiffness, given.rows());
     for (double& root : roots) {
         root = sqrt(abs(root));
     }
@@ -120,6 +123,7 @@ std::shared_ptr<const TruncatedSystem> truncation_of(ModelData model, Index coun
     model.ratios.resize(0);
     model.cache = std::make_shared<ModelCache>();
     const HeldSystem& held = held_system(model);
+    require_moderate_penalties(*model.whole, held, "a truncated model");
     Eigen::MatrixXd loads = correcting_loads(model);
 
     auto result = std::make_shared<TruncatedSystem>();
@@ -137,7 +141,7 @@ std::shared_ptr<const TruncatedSystem> truncation_of(ModelData model, Index coun
         few.terms = terms_of(projection.system());
         few.basis = whole_shapes(held, projection.basis());
     } else {
-        const MassiveSystem massive = massive_system(held, held.terms);
+        const MassiveSystem massive = second_order_system(held, held.terms);
         const Projection<double> projection =
             truncated(massive.system, count, product(transposed(massive.basis), loads));
         few.terms = terms_of(projection.system());

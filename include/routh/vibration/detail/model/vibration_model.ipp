@@ -5,6 +5,7 @@
 #include <routh/core/error.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/tolerances.hpp>
+#include <routh/vibration/detail/damping_ratio.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
 #include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/model/model_data.hpp>
@@ -103,7 +104,7 @@ LinearLagrangian<double> held_dense_system(const ModelData& model) {
     terms.force = std::move(loads.force);
     terms.forcings = std::move(loads.forcings);
     terms.breakpoints = std::move(loads.breakpoints);
-    return massive_system(held, std::move(terms)).system;
+    return second_order_system(held, std::move(terms)).system;
 }
 
 ROUTH_ENGINE
@@ -122,6 +123,18 @@ std::shared_ptr<ModelData> renewed(const ModelData& model) {
     auto copy = std::make_shared<ModelData>(model);
     copy->cache = std::make_shared<ModelCache>();
     return copy;
+}
+
+ROUTH_ENGINE
+VibrationModel with_local_shapes(const VibrationModel& model,
+                                 const std::vector<std::string>& inputs, bool with_own) {
+    auto wider = widened_truncation(ModelAccess::data(model), inputs, with_own);
+    if (!wider) {
+        return model;
+    }
+    auto copy = renewed(ModelAccess::data(model));
+    copy->truncation = std::move(wider);
+    return ModelAccess::adopt(std::move(copy));
 }
 
 template <class...>
@@ -305,7 +318,7 @@ VibrationModel VibrationModel::with_modal_damping(const Eigen::VectorXd& ratios)
         detail::fail("ratios has ", ratios.size(), " entries; give 1 to ", size());
     }
     for (const double ratio : ratios) {
-        detail::require_non_negative("a damping ratio", ratio);
+        detail::require_damping_ratio("a damping ratio", ratio);
     }
     auto copy = detail::renewed(*data_);
     copy->ratios = ratios;

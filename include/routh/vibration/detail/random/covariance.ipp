@@ -8,7 +8,6 @@
 #include <routh/numerics/lyapunov.hpp>
 #include <routh/vibration/covariance.hpp>
 #include <routh/vibration/detail/hooks.hpp>
-#include <routh/vibration/detail/model/local_shapes.hpp>
 #include <routh/vibration/detail/random/normal_states.hpp>
 
 #include <complex>

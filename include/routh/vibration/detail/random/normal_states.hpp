@@ -1,18 +1,23 @@
 #pragma once
 
 #include <routh/core/error.hpp>
+#include <routh/detail/deferred.hpp>
 #include <routh/linear/detail/modes/modal_matrices.hpp>
 #include <routh/linear/detail/modes/normal_form.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/lyapunov.hpp>
+#include <routh/numerics/triangular_form.hpp>
 #include <routh/vibration/detail/hooks.hpp>
 #include <routh/vibration/detail/model/held_system.hpp>
 #include <routh/vibration/detail/model/massless_split.hpp>
+#include <routh/vibration/detail/random/fast_modes.hpp>
 
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <complex>
 #include <optional>
+#include <vector>
 
 namespace routh::detail {
 
@@ -43,7 +48,8 @@ NoisySystem<double> in_normal_coordinates(const VibrationModel& model,
         return {given.a, given.b, given.c, absolute(given.b), absolute(given.c)};
     }
     const NormalForm<double> form = normal_form(terms_of(massive->system));
-    const Eigen::MatrixXd shapes = product(massive->basis, form.shapes);
+    const Eigen::MatrixXd shapes =
+        with_stiff_rows_solved(held, form.eigenvalues, product(massive->basis, form.shapes));
     const Eigen::MatrixXd mass = sandwich(split.massive, held.terms.mass, split.massive);
     const Eigen::MatrixXd to_states = product(split.to_massive, shapes);
     const Index count = shapes.cols();
@@ -74,7 +80,23 @@ NoisySystem<double> in_normal_coordinates(const VibrationModel& model,
             }
         }
     }
+    if (is_condensable) {
+        separate_fast_modes(count, system);
+    }
     return system;
+}
+
+/// The poles of a dense model without structural damping, in no order. One that rounding could move
+/// to the imaginary axis lies on it.
+template <class... None>
+std::vector<std::complex<double>> first_order_poles(const VibrationModel& model) {
+    const TriangularForm<Deferred<double, None...>> form(
+        in_normal_coordinates(model, first_order_of(model, {}, {})).a);
+    std::vector<std::complex<double>> found;
+    for (Index i = 0; i < form.triangle().rows(); ++i) {
+        found.push_back(form.eigenvalue(i));
+    }
+    return found;
 }
 
 } // namespace routh::detail

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <routh/core/error.hpp>
-#include <routh/detail/deferred.hpp>
-#include <routh/numerics/triangular_form.hpp>
 #include <routh/vibration/detail/hooks.hpp>
 #include <routh/vibration/detail/mode_count.hpp>
 #include <routh/vibration/detail/random/normal_states.hpp>
@@ -24,15 +22,12 @@ template <class...>
 }
 
 /// The exact poles, without the structural damping. Throws if one is unstable.
-template <class... None>
+template <class...>
 std::vector<Resonance> dense_resonances(const VibrationModel& model) {
     const VibrationModel viscous =
         has_structural_damping(model) ? model.with_structural_damping(0) : model;
-    const TriangularForm<Deferred<double, None...>> form(
-        in_normal_coordinates(viscous, first_order_of(viscous, {}, {})).a);
     std::vector<Resonance> resonances;
-    for (Index i = 0; i < form.triangle().rows(); ++i) {
-        const std::complex<double> pole = form.eigenvalue(i);
+    for (const std::complex<double> pole : first_order_poles(viscous)) {
         if (pole.real() > 0) {
             refuse_unstable(pole.real());
         }

@@ -4,6 +4,7 @@
 #include <routh/core/error.hpp>
 #include <routh/numerics/dense.hpp>
 #include <routh/numerics/tolerances.hpp>
+#include <routh/vibration/detail/damping_ratio.hpp>
 #include <routh/vibration/detail/hooks.hpp>
 #include <routh/vibration/detail/number_list.hpp>
 #include <routh/vibration/detail/seismic/shaken_modes.hpp>
@@ -31,7 +32,9 @@ inline double modal_correlation(double s, double zeta_i, double zeta_j) {
 template <class Modes>
 Eigen::VectorXd chosen_ratios(const Modes& modes, const ModalPeakOptions& options) {
     const std::vector<double>& given = options.damping_ratios;
-    require_non_negative_entries("damping_ratios", given);
+    for (const double ratio : given) {
+        require_damping_ratio("an entry of damping_ratios", ratio);
+    }
     const Index wanted = options.mode_count == 0 ? modes.rates.size() : options.mode_count;
     if (given.size() > 1 && std::ssize(given) < wanted) {
         fail("damping_ratios has ", given.size(), " entries; give one for all modes, or one for ",
@@ -136,15 +139,22 @@ ROUTH_ENGINE
 ModalPeaks combined_peaks(const VibrationModel& model, const std::string& support,
                           const DesignSpectrum& spectrum, const std::vector<std::string>& outputs,
                           const ModalPeakOptions& options) {
-    if (support_order(model, support) < 0) {
+    const int primes = support_order(model, support);
+    if (primes < 0) {
         fail(support, " is a force, and no support; name one of with_support or with_base");
+    }
+    // To `simulate`, a record under the plain name is a displacement.
+    if (primes == 1 || (primes == 0 && spectrum.is_record())) {
+        fail("the input ", support, " is a ", primes == 0 ? "displacement" : "velocity",
+             ", and a response spectrum is that of an acceleration; give the acceleration, as ",
+             support, primes == 0 ? "''" : "'");
     }
     if (options.mode_count < 0) {
         fail("mode_count is ", options.mode_count, "; give a number of modes, or 0 for all");
     }
     const ModelData& data = ModelAccess::data(model);
     const Channels channels = channels_of(data, {support}, outputs);
-    require_spectral_outputs(data, channels);
+    require_spectral_outputs(data, channels, options.missing_mass);
     const ShakenModes<> modes(model, support, outputs, options.mode_count);
     const double fastest = modes.rates[modes.rates.size() - 1];
     const double total_mass = total_effective_mass(data, support, fastest > 0 ? fastest : 1);

@@ -41,8 +41,8 @@ ResponseSpectrum spectrum_of_record(const SampledSignal<double>& record,
                                     const std::vector<double>& periods, double damping_ratio) {
     require_non_negative_entries("periods", periods);
     require_non_negative("damping_ratio", damping_ratio);
-    if (damping_ratio > 1e12) {
-        fail("damping_ratio is ", damping_ratio, "; give a fraction of critical, such as 0.05");
+    if (damping_ratio > 1e30) {
+        fail("a mode has the damping ratio ", damping_ratio, "; leave it out by mode_count");
     }
     const Eigen::VectorXd none = zeros<double>(std::ssize(periods));
     ResponseSpectrum spectrum{none, damping_ratio, none, none, none, none, none};

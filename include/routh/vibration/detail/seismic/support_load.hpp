@@ -9,6 +9,8 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <vector>
@@ -74,21 +76,48 @@ Eigen::VectorXd steady_outputs(const ModelData& model, const Channels& channels)
     return values;
 }
 
+/// The coordinates, weights, parts and reactions that an output is a sum of, each with all the
+/// primes that act on it.
+template <class...>
+std::vector<OutputName> summands_of(const ModelData& model, const std::string& output) {
+    std::vector<OutputName> summands{parse_output(model, output)};
+    for (std::size_t k = 0; k < summands.size(); ++k) {
+        if (const OutputName sum = summands[k]; sum.output != nullptr) {
+            for (const auto& term : sum.output->terms) {
+                summands.push_back(parse_output(model, term.first, sum.is_relative));
+                summands.back().order += sum.order;
+            }
+        }
+    }
+    return summands;
+}
+
 /// Throws for an output whose peak a spectrum of pseudo-accelerations does not tell.
 template <class...>
-void require_spectral_outputs(const ModelData& model, const Channels& channels) {
+void require_spectral_outputs(const ModelData& model, const Channels& channels,
+                              bool has_missing_mass) {
     for (const OutputChannel& output : channels.outputs) {
-        const OutputName name = parse_output(model, output.name);
-        if (name.is_relative && name.order >= 2) {
-            fail(output.name, " is a relative acceleration, which a response spectrum does not ",
-                 "give; ask for the absolute one, or use simulate");
+        for (const OutputName& name : summands_of(model, output.name)) {
+            if (name.order > 2 || (name.is_relative && name.order == 2)) {
+                fail(output.name, " has ",
+                     name.order > 2 ? "the rate of an acceleration" : "a relative acceleration",
+                     ", which a response spectrum does not give; ask for the absolute "
+                     "acceleration, or use simulate");
+            }
         }
+        const OutputName name = parse_output(model, output.name);
+        const bool is_modal = std::any_of(output.rows.begin(), output.rows.end(),
+                                          [](const RowTerm& row) { return !row.weights.empty(); });
         for (const DirectTerm& term : output.directs) {
             if ((name.part != nullptr || name.is_reaction) && term.by == TimeOperator{0} &&
                 term.relative != 0) {
                 fail(output.name, " depends on how far the support moves against the others, ",
                      "which a response spectrum does not tell; make the supports one by ",
                      "with_support(name, shape), or use simulate");
+            }
+            if (!is_modal && !has_missing_mass && term.by == TimeOperator{2}) {
+                fail(output.name, " is the support's own acceleration, which no mode has; set ",
+                     "missing_mass, which adds the spectrum's value at a period of 0");
             }
         }
     }
