@@ -15,7 +15,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdio>
 #include <string>
 #include <utility>
@@ -59,14 +59,33 @@ void require_purpose(const Options& options) {
                                  : "--stiffness is required");
     require(options.band.empty() || (options.band[0] >= 0 && options.band[0] <= options.band[1]),
             "--band takes the lower frequency first, and none below 0");
-    if (std::any_of(options.modal_ratios.begin(), options.modal_ratios.end(),
-                    [](double ratio) { return ratio >= 1; })) {
-        note("Warning: a damping ratio of 1 is critical; for 5 %, give --modal-damping 0.05.");
-    }
     if ((options.loss_factor > 0 || !options.structural.empty()) && !is_response &&
         options.reduce.empty()) {
         note("The modes leave out the structural damping, which acts in --sweep, --psd and "
              "--peaks.");
+    }
+}
+
+/// A ratio of 1 or more is nearly always meant as a percentage.
+void require_fractions(const Options& options) {
+    const auto check = [](const char* flag, double ratio) {
+        if (ratio > 1) {
+            throw routh::Error(flag + (" takes a fraction up to 1, and not " + cell_text(ratio)) +
+                               "; for 5 %, give 0.05");
+        }
+        if (ratio == 1) {
+            note("Warning: " + std::string(flag) + " 1 is 100 %; for 1 %, give 0.01.");
+        }
+    };
+    for (const double ratio : options.modal_ratios) {
+        check("--modal-damping", ratio);
+    }
+    for (std::size_t k = 1; k < options.rayleigh_ratios.size(); k += 2) {
+        check("--rayleigh-ratios", options.rayleigh_ratios[k]);
+    }
+    check("--response-spectrum", options.spectrum_ratio.value_or(0));
+    if (options.loss_factor > 1) {
+        note("Warning: --loss-factor is a fraction; for 5 %, give 0.05.");
     }
 }
 
@@ -133,6 +152,7 @@ void finish(const Options& options, const Job* job, Findings& found) {
 
 void run(const Options& options) {
     require_purpose(options);
+    require_fractions(options);
     require_free_destinations(options);
     Findings found;
     if (options.mass.empty() && options.reduced.empty()) {
@@ -154,6 +174,9 @@ std::string with_our_options(std::string message) {
     for (const auto& [theirs, ours] : std::vector<std::pair<const char*, const char*>>{
              {"give damping_ratios, such as {0.05}", "give --modal-damping, such as 0.05"},
              {"use modal_damping", "use --modal-damping"},
+             {"use the whole model in poles, state_space and the responses",
+              "leave out --truncate"},
+             {"set missing_mass", "give --missing-mass"},
              {"truncate_modes", "--truncate"},
              {"with_rigid_modes", "--rigid"},
              {"with_names", "--names or a header"},

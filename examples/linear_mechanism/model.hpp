@@ -6,6 +6,7 @@
 #include "structure.hpp"
 
 #include <routh/sparse.hpp>
+#include <routh/vibration.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -87,6 +88,18 @@ public:
     }
 
     Eigen::Index massive_count() const { return (matrices.mass.diagonal().array() > 0).count(); }
+
+    /// Whether nothing else keeps it from the dense form.
+    bool has_massless_damper() const {
+        return !dense && matrices.is_symmetric && matrices.size() <= most_dense;
+    }
+
+    /// A small symmetric mechanism with its massless coordinates, and without modal damping.
+    routh::VibrationModel whole() const {
+        return {Eigen::MatrixXd(matrices.mass),
+                Eigen::MatrixXd(matrices.stiffness),
+                {Eigen::MatrixXd(matrices.damping)}};
+    }
 
     /// As many as are wanted and exist.
     Eigen::Index mode_count() const {

@@ -4,6 +4,8 @@
 
 #include "model.hpp"
 
+#include <routh/vibration.hpp>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -185,7 +187,11 @@ inline void print_sparse(const Model& model, const Options& options) {
     const routh::SparseLagrangian& system = *model.sparse;
     std::printf("%td coordinates, sparse\n", system.size());
     const routh::NormalModes<double>& modes = model.modes();
-    if (model.matrices.is_symmetric) {
+    if (model.has_massless_damper() && !model.is_declared) {
+        print_poles(
+            routh::poles(model.whole().with_modal_damping(modal_ratios(options, system.size()))),
+            options.mode_count());
+    } else if (model.matrices.is_symmetric) {
         print_modes(system, modes, modal_ratios(options, modes.shapes().cols()));
         if (couples_modes(system, modes.shapes())) {
             std::printf(
@@ -230,7 +236,7 @@ inline void print_sparse(const Model& model, const Options& options) {
 inline void warn_without_report(const Model& model) {
     try {
         const Progress progress("judging the stability");
-        if (!model.dense && model.matrices.is_symmetric &&
+        if (!model.dense && !model.has_massless_damper() && model.matrices.is_symmetric &&
             couples_modes(*model.sparse, model.modes().shapes())) {
             note("Warning: the damping couples the modes, so the undamped ones only estimate its "
                  "ratios; --damped has them.");

@@ -73,6 +73,14 @@ expect(warns "mechanism is unstable" --mass named.csv --stiffness follower.csv -
 expect(warns "damping couples the modes" --mass chain_mass.mtx --stiffness chain_stiffness.mtx
     --damping dashpot.mtx --modes 2 --sweep 1 2 --points 2 --input q0 --output q0 --csv -)
 
+# A spring and a damper in series: (s² + 4)(s + 3) + 6 s = 0, by numpy.roots.
+file(WRITE zener_mass.csv "1,0\n0,0\n")
+file(WRITE zener_stiffness.csv "10,-6\n-6,6\n")
+file(WRITE zener_damping.csv "0,0\n0,2\n")
+set(zener --mass zener_mass.csv --stiffness zener_stiffness.csv --damping zener_damping.csv)
+expect(prints "1 +1.5479282[0-9]* .* real\n +2 +2.7842947" ${zener})
+expect(prints "\n1,-1.547928[^\n]*\n2,-0.726035" ${zener} --damped --csv -)
+
 # Exports. A bar that is fixed at one end has ω = √(100/4).
 file(WRITE bar_stiffness.mtx "1,1, 1,1,  1.000000000000000e+36\n2,1, 1,1, -1.000000000000000e+02\n"
     "2,1, 2,1,  1.000000000000000e+02\n")
@@ -129,6 +137,11 @@ file(WRITE design.csv "T (s),Sa (g)\n0,0.5\n2,0.5\n")
 set(peaks ${building} --peaks --design-spectrum design.csv --output drift=roof-first --csv -)
 expect(prints "\ndrift,0.06898483[0-9]*,0.06934348[0-9]*,0.08492808" ${peaks} --modal-damping 0.05)
 expect(refuses "give --modal-damping" ${peaks})
+file(WRITE by_rate.csv "Frequency (rad/s),level\n1,1\n100,1\n")
+expect(refuses "give them in Hz" ${building} --modal-damping 0.05 --psd roof by_rate.csv)
+expect(refuses "give periods in s" ${building} --modal-damping 0.05 --peaks --design-spectrum by_rate.csv)
+expect(refuses "--modal-damping takes a fraction" ${peaks} --modal-damping 5)
+expect(refuses "--rayleigh-ratios takes a fraction" ${peaks} --rayleigh-ratios 1 2 5 2)
 
 # A rotor whirls in step with its spin at the frequencies of a disc of the inertia Jd ∓ Jp.
 set(rotor --mass ${samples}/rotor_mass.csv --stiffness ${samples}/rotor_stiffness.csv

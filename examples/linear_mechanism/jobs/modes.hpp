@@ -7,6 +7,7 @@
 #include <routh/io/plots.hpp>
 #include <routh/vibration.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -22,14 +23,29 @@ inline Eigen::MatrixXd given_shapes(const Job& job, const Eigen::MatrixXd& shape
     return job.structure.lift * (job.model.placing * shapes);
 }
 
+/// As many as are wanted and exist. Dampers on massless coordinates add real poles.
+inline Eigen::Index damped_mode_count(const Model& model, const Options& options) {
+    if (!model.has_massless_damper()) {
+        return model.mode_count();
+    }
+    const std::vector<std::complex<double>> poles = routh::poles(model.whole());
+    const auto zeros = std::count(poles.begin(), poles.end(), 0.0);
+    const auto upper =
+        std::count_if(poles.begin(), poles.end(), [](auto s) { return s.imag() >= 0; });
+    return std::min<Eigen::Index>(options.mode_count(), upper - zeros + (zeros + 1) / 2);
+}
+
 inline void damped_modes(const Job& job, Findings& found) {
     const Options& options = job.options;
     const Model& model = job.model;
+    const Eigen::Index count = damped_mode_count(model, options);
+    if (!model.dense && !options.modal_ratios.empty()) {
+        note("The damped modes of a sparse system leave out the modal damping.");
+    }
     const auto chosen = [&](const auto& system) {
         const Progress progress("finding the damped modes");
-        return options.near
-                   ? routh::complex_modes(system, model.mode_count(), two_pi * *options.near)
-                   : routh::complex_modes(system, model.mode_count());
+        return options.near ? routh::complex_modes(system, count, two_pi * *options.near)
+                            : routh::complex_modes(system, count);
     };
     const std::vector<routh::ComplexMode<double>> modes =
         model.dense ? chosen(*model.dense) : chosen(*model.sparse);

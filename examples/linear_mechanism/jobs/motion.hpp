@@ -194,6 +194,8 @@ private:
                 system, model.condensed ? model.condensed->project(start) : start, grid);
             record(path, routh::energy_balance(system, path));
         } else {
+            note("The work is summed over the samples, so the balance's error falls as the square "
+                 "of --step.");
             const auto system = driven(*model.sparse, model.placing);
             const auto path = routh::simulate(system, start, grid,
                                               routh::GeneralizedAlpha{.max_step = longest_step()});

@@ -13,6 +13,10 @@ inline std::vector<routh::RandomExcitation> random_inputs(const Options& options
     std::vector<routh::RandomExcitation> inputs;
     for (const Names& use : options.densities) {
         routh::Record table = columns_in(use[1]);
+        if (!table.frequency_unit.empty() && table.frequency_unit != "hz") {
+            throw routh::Error(use[1] + " has its frequencies in " + table.frequency_unit +
+                               "; give them in Hz, and the density one-sided and per Hz");
+        }
         if (table.unit == "g^2/hz" || table.unit == "g2/hz" || table.unit == "g²/hz") {
             table.values *= options.gravity * options.gravity;
             note(use[1] + " is in g^2/Hz, and is multiplied by the square of " +
@@ -72,7 +76,7 @@ inline void random_vibration(const Job& job, Findings& found) {
         const Eigen::MatrixXd covariance = routh::covariance(model, noises, ports.outputs);
         found.files.emplace_back(options.covariance,
                                  table_of("output", ports.labels, ports.labels, covariance));
-        found.figures.emplace_back(routh::correlation_map(covariance));
+        found.figures.emplace_back(routh::correlation_map(covariance, ports.labels));
     }
     found.start =
         "The stationary response to random inputs, whose densities are one-sided and per Hz.";

@@ -46,6 +46,10 @@ inline routh::DesignSpectrum design_spectrum(const Options& options) {
     }
     const routh::Record table =
         scaled(columns_in(options.design_spectrum), options.design_spectrum, options);
+    if (!table.frequency_unit.empty()) {
+        throw routh::Error(options.design_spectrum +
+                           " has frequencies in its first column; give periods in s, ascending");
+    }
     return {table.times, table.values};
 }
 
