@@ -1,5 +1,4 @@
 #include "orbit_models.hpp"
-#include "support/disguises.hpp"
 
 #include <doctest/doctest.h>
 
@@ -8,86 +7,6 @@
 
 namespace test::orbits {
 namespace {
-
-/// The branch's points at a value, which is one of its range's.
-std::vector<OrbitBranch::Point> points_at(const OrbitBranch& branch, double value) {
-    std::vector<OrbitBranch::Point> found = branch.points;
-    std::erase_if(found, [value](const OrbitBranch::Point& point) {
-        return gap(point.value, value) > 1e-12 * std::abs(value);
-    });
-    REQUIRE(!found.empty());
-    return found;
-}
-
-bool says(const std::string& message, const std::string& words) {
-    return message.find(words) != std::string::npos;
-}
-
-TEST_CASE("Duffing's response curve has two folds and a peak") {
-    // By harmonic balance to the 41st harmonic.
-    const OrbitBranch curve =
-        routh::response_curve(duffing(), single(0, 0), "omega", {0.5, 2.5, 40});
-    CHECK(curve.stopped == "");
-    CHECK(curve.points.back().value == 2.5);
-    REQUIRE(curve.folds.size() == 2);
-    CHECK(curve.bifurcations.size() == 2);
-    CHECK(gap(curve.folds[0].value, 1.269601956) < 1e-9);
-    CHECK(gap(curve.folds[0].start, single(-0.1404342853, 3.413427246)) < 1e-7);
-    CHECK(gap(curve.folds[0].amplitudes[0], 2.871574832) < 1e-7);
-    CHECK(multiplier_gap(curve.folds[0], 0.780791558) < 1e-7);
-    CHECK(gap(curve.folds[1].value, 1.115700252) < 1e-9);
-    CHECK(gap(curve.folds[1].start, single(-1.020826011, 0.4139164816)) < 1e-7);
-    CHECK(gap(std::abs(curve.folds[1].harmonics(0, 1)), 1.081870323) < 1e-7);
-    REQUIRE(curve.peaks.size() == 1);
-    CHECK(gap(curve.peaks[0].value, 1.268690612) < 1e-8);
-    CHECK(gap(curve.peaks[0].amplitudes[0], 2.877112278) < 1e-8);
-    CHECK(gap(curve.peaks[0].start, single(0.05434104721, 3.419260654)) < 1e-7);
-    CHECK(multiplier_gap(curve.peaks[0], {0.882366656, 0.0456275166}) < 1e-7);
-    const auto three = points_at(curve, 1.25);
-    REQUIRE(three.size() == 3);
-    CHECK(gap(three[0].amplitudes[0], 2.80460066) < 1e-7);
-    CHECK(gap(three[1].start, single(-0.9829229423, 3.005523075)) < 1e-7);
-    CHECK(gap(three[2].amplitudes[0], 0.3225236014) < 1e-8);
-    for (std::size_t i = 0; i < curve.points.size(); ++i) {
-        const bool is_between = i >= curve.folds[0].next && i < curve.folds[1].next;
-        CHECK(curve.points[i].floquet.verdict ==
-              (is_between ? Verdict::unstable : Verdict::asymptotically_stable));
-    }
-    REQUIRE(curve.changes.size() == 2);
-    CHECK(curve.changes[0].after == Verdict::unstable);
-
-    const routh::Plot plot = routh::response_plot(curve, 0, "m");
-    REQUIRE(plot.curves.size() == 3);
-    const routh::Curve& unstable = plot.curves[1];
-    CHECK(unstable.stroke == routh::Stroke::dashed);
-    CHECK(unstable.x[0] == curve.folds[0].value);
-    CHECK(unstable.x[unstable.x.size() - 1] == curve.folds[1].value);
-    CHECK(plot.curves[0].x.hasNaN());
-    CHECK(plot.curves[2].name == "fold");
-    CHECK(plot.curves[2].y[1] == curve.folds[1].amplitudes[0]);
-    CHECK_REFUSED("no coordinate 1", routh::response_plot(curve, 1));
-}
-
-TEST_CASE("folds do not depend on the range's steps or direction, units or a bystander" *
-          doctest::skip(is_slow_build)) {
-    const OrbitBranch coarse =
-        routh::response_curve(duffing(), single(0, 0), "omega", {2.5, 0.5, 1});
-    REQUIRE(coarse.folds.size() == 2);
-    CHECK(gap(coarse.folds[0].value, 1.115700252) < 1e-9);
-    for (const Disguise& disguise : disguises(Bystander::rests)) {
-        CAPTURE(disguise.name);
-        if (disguise.bystander_frequency > 1e3) {
-            continue; // Its disturbances would use up the steps.
-        }
-        // The forcing grows from nothing, at the frequency of the upward jump for F = 0.18.
-        const OrbitBranch curve = routh::follow_orbit(
-            disguise(duffing().with_parameter("omega", 1.115700252)), disguise(single(0, 0)),
-            2 * pi / 1.115700252 * disguise.time, "F", {0, 0.25, 10});
-        CHECK(curve.stopped == "");
-        REQUIRE(curve.bifurcations.size() == 2);
-        CHECK(gap(curve.folds[0].value, 0.18) < 1e-7);
-    }
-}
 
 TEST_CASE("backbones agree with elliptic integrals") {
     const OrbitBranch swings = routh::backbone(pendulum(), {0}, 0, {0, 1 - std::cos(3.0), 10});
@@ -98,6 +17,13 @@ TEST_CASE("backbones agree with elliptic integrals") {
         CHECK(gap(point.period, 4 * elliptic_k(point.value / 2)) < 1e-7);
         CHECK(gap(1 - std::cos(point.amplitudes[0]), point.value) < 1e-8);
         CHECK(point.floquet.verdict == Verdict::linearly_stable);
+    }
+    for (const auto& [amplitude, frequency] :
+         {std::pair(0.5, 0.98439485), {1.0, 0.9377922581}, {2.0, 0.7524995485}}) {
+        const Orbit swing =
+            routh::backbone(pendulum(), {0}, 0, {0, 1 - std::cos(amplitude), 1}).points.back();
+        CHECK(gap(2 * pi / swing.period, frequency) < 1e-8);
+        CHECK(gap(swing.start, single(amplitude, 0)) < 1e-8);
     }
     const Nonlinear hard =
         duffing().with_parameter("F", 0).with_parameter("c", 0).with_parameter("k", 1);
@@ -122,8 +48,7 @@ TEST_CASE("a nonlinear normal mode is followed round a tight turn" * doctest::sk
     // The trace is 2 + s, with s = λ + 1/λ.
     const auto check = [](const Orbit& orbit, double frequency, const State& start, double s) {
         CHECK(gap(2 * pi / orbit.period, frequency) < 1e-8);
-        const double sign = orbit.start.q[0] > 0 ? 1 : -1;
-        CHECK(gap(State{sign * orbit.start.q, orbit.start.v}, start) < 1e-7 * start.q.norm());
+        CHECK(gap(orbit.start, start) < 1e-7 * start.q.norm());
         CHECK(gap(orbit.floquet.monodromy.trace() - 2, s) < 1e-7);
         CHECK((s == 2 || (orbit.floquet.verdict == Verdict::unstable) == (std::abs(s) > 2)));
     };
@@ -173,7 +98,7 @@ TEST_CASE("van der Pol's cycles are followed from a guess, and from and to a Hop
             CHECK(gap(orbit.period, period) < 1e-8);
             CHECK(gap(orbit.amplitudes[0], amplitude * (branch == &born ? std::sqrt(mu) : 1)) <
                   1e-8);
-            CHECK(multiplier_gap(orbit, multiplier) < 1e-8);
+            CHECK(multiplier_gap(orbit, multiplier) < std::min(1e-8, multiplier / 100));
             CHECK(orbit.floquet.verdict == Verdict::neutral);
         }
     }
@@ -201,9 +126,16 @@ TEST_CASE("Ziegler's pendulum flutters in a cycle" * doctest::skip(is_slow_build
     const OrbitBranch cycles =
         routh::follow_orbit(ziegler, rest.changes.at(0), "P", {1.5, 1.7, 10});
     // Routh and Hurwitz give the Hopf point.
+    CHECK(gap(rest.changes[0].value, 41.0 / 28 + 0.125) < 1e-7);
+    const auto flutter = routh::complex_modes(
+        routh::linearize(ziegler.with_parameter("P", rest.changes[0].value), column({0, 0})));
+    CHECK(std::any_of(flutter.begin(), flutter.end(), [](const auto& mode) {
+        return std::abs(mode.pole - Complex(0, std::sqrt(2.0 / 7))) < 1e-7;
+    }));
     CHECK(gap(cycles.points.front().value, 41.0 / 28 + 0.125) < 0.02);
     const Orbit& last = cycles.points.back();
     CHECK(gap(last.period, 11.51799002) < 1e-7);
+    CHECK(gap(last.start, planar(0.4541972469, 0.7704503333, 0, 0.07299526907)) < 1e-8);
     CHECK(gap(last.highest[0], 0.4541972469) < 1e-8);
     CHECK(multiplier_gap(last, 0.807956451) < 1e-8);
     const Orbit held = routh::periodic_orbit(ziegler, planar(0.45, 0.8), 11.5, {.held = {"q0'"}});
@@ -242,13 +174,15 @@ TEST_CASE("the driven pendulum forks, and doubles its period four times" *
         CHECK(gap(doubling.value, gamma) < 1e-9);
         CHECK(doubling.period == period);
         CHECK(doubling.repeats == 1);
+        CHECK(multiplier_gap(doubling, -1) < 1e-7);
+        const Nonlinear there = system.with_parameter("gamma", doubling.value);
         double nearest = infinity;
         State state = doubling.start;
         for (int k = 0; k < period; ++k) {
             // The expected state may be on the mirror image, φ → −φ half a period later.
             nearest = std::min({nearest, gap(state, single(angle, rate)),
-                                gap(finely(system, state, 0.5), single(-angle, -rate))});
-            state = finely(system, state, 1);
+                                gap(finely(there, state, 0.5), single(-angle, -rate))});
+            state = finely(there, state, 1);
         }
         CHECK(nearest < 1e-7);
         period *= 2;
@@ -273,21 +207,78 @@ TEST_CASE("a torus point is where a second oscillator's mean damping vanishes") 
     CHECK_REFUSED("torus", routh::switch_branch(system, branch, branch.bifurcations[0], {0, 1}));
 }
 
-TEST_CASE("parametric resonance branches off rest") {
-    // Mathieu's equation at q = 1 loses its stability at b₁, from SciPy's mathieu_b.
-    const Nonlinear system = particle([](const Expr& x, const Expr& v, const Expr& t) {
-        return v * v / 2 - (parameter("a", 0) - 2 * cos(2 * t)) * x * x / 2 - pow(x, 4) / 4;
+/// Mathieu's equation with a cubic spring: x'' + (a − 2q cos 2t) x + x³ = 0.
+Nonlinear mathieu(double q) {
+    return particle([q](const Expr& x, const Expr& v, const Expr& t) {
+        return v * v / 2 - (parameter("a", 0) - 2 * q * cos(2 * t)) * x * x / 2 - pow(x, 4) / 4;
     });
-    const OrbitBranch rest = routh::follow_orbit(system, single(0, 0), pi, "a", {-0.3, 0.5, 4});
-    REQUIRE(rest.bifurcations.size() == 1);
-    CHECK(rest.bifurcations[0].kind == Bifurcation::period_doubling);
-    CHECK(gap(rest.bifurcations[0].value, -0.11024881699) < 1e-8);
+}
+
+TEST_CASE("parametric resonance branches off rest, in any units" * doctest::skip(is_slow_build)) {
+    for (const Disguise& disguise : slow_disguises()) {
+        CAPTURE(disguise.name);
+        const Nonlinear system = disguise(mathieu(1));
+        const OrbitBranch rest = routh::follow_orbit(system, disguise(single(0, 0)),
+                                                     pi * disguise.time, "a", {-0.3, 0.5, 4});
+        REQUIRE(rest.bifurcations.size() == 1);
+        CHECK(rest.bifurcations[0].kind == Bifurcation::period_doubling);
+        // b₁, from SciPy's mathieu_b.
+        CHECK(gap(rest.bifurcations[0].value, -0.11024881699) < 1e-8);
+        const OrbitBranch swings =
+            routh::switch_branch(system, rest, rest.bifurcations[0], {-0.3, 0.5, 2});
+        CHECK(swings.stopped == "");
+        CHECK(gap(swings.points.front().value, -0.11024881699) < 1e-3);
+        const State last = disguise.plain(swings.points.back().start);
+        CHECK(last.v.norm() > 0.1);
+        CHECK(gap(finely(mathieu(1).with_parameter("a", -0.3), last, 2 * pi), last) < 1e-8);
+    }
+}
+
+TEST_CASE("a tongue of instability is found although it is far narrower than a step") {
+    // b₁ and a₁, from SciPy's mathieu_b and mathieu_a.
+    const OrbitBranch rest =
+        routh::follow_orbit(mathieu(1e-3), single(0, 0), pi, "a", {0.3, 2.65, 5});
+    REQUIRE(rest.changes.size() == 2);
+    CHECK(gap(rest.changes[0].value, 0.9989998750156) < 1e-8);
+    CHECK(gap(rest.changes[1].value, 1.0009998749844) < 1e-8);
+}
+
+TEST_CASE("the cycles of a subcritical Hopf point turn back at a fold") {
+    const Nonlinear system = pushed(unit_spring(), [](const Expr& x, const Expr& v, const Expr&) {
+        return (parameter("mu", 0) + x * x - pow(x, 4)) * v;
+    });
+    const routh::Branch rest = routh::follow_equilibrium(system, {0}, "mu", {-0.5, 0.5, 7});
+    const OrbitBranch cycles =
+        routh::follow_orbit(system, rest.changes.at(0), "mu", {-0.5, 0.5, 2});
+    // By shooting with SciPy's DOP853 for a multiplier of 1.
+    REQUIRE(cycles.bifurcations.size() == 1);
+    CHECK(gap(cycles.folds.at(0).value, -0.1249932169) < 1e-8);
+    CHECK(gap(cycles.folds[0].start, single(1.0000461296, 0)) < 1e-7);
+    CHECK(cycles.points.front().floquet.verdict == Verdict::unstable);
+    CHECK(cycles.points.back().floquet.verdict == Verdict::neutral);
+}
+
+TEST_CASE("a backbone keeps to a constraint, and a level amplitude has no peak" *
+          doctest::skip(is_slow_build)) {
+    // Beyond a right angle, x swings between −1 and 1.
     const OrbitBranch swings =
-        routh::switch_branch(system, rest, rest.bifurcations[0], {-0.3, 0.5, 8});
-    const Orbit& last = swings.points.back();
-    CHECK(swings.stopped == "");
-    CHECK(last.amplitudes[0] > 0.1);
-    CHECK(gap(finely(system.with_parameter("a", -0.3), last.start, 2 * pi), last.start) < 1e-8);
+        routh::backbone(cartesian_pendulum(), {0, -1}, 0, {0, 9.81 * (1 - std::cos(2.0)), 2});
+    CHECK(gap(swings.points.back().period, 8.3497529269 / std::sqrt(9.81)) < 1e-8);
+    CHECK(swings.bifurcations.empty());
+    CHECK(swings.peaks.empty());
+}
+
+TEST_CASE("the multipliers of a symmetry are no bifurcations" * doctest::skip(is_slow_build)) {
+    routh::Mechanism<> parts;
+    parts.set_gravity({0, 0, -1});
+    parts.add_body(1, {0.1, 0.2, 0.3}, parts.ball_joint("top", {}).translated({0, 0, -1}));
+    const Nonlinear body = parts.build();
+    const OrbitBranch swings =
+        routh::backbone(body, routh::neutral_state(body).q, 0, {0, 1 - std::cos(2.0), 2});
+    CHECK(gap(swings.points.back().period, 8.3497529269 * std::sqrt(1.2)) < 1e-8);
+    // From the trace of the Euler-Poisson equations' monodromy matrix, by SciPy's DOP853.
+    REQUIRE(swings.bifurcations.size() == 1);
+    CHECK(gap(swings.bifurcations[0].value, 1.3003081995) < 1e-7);
 }
 
 TEST_CASE("the halo orbits fork off the planar ones" * doctest::skip(is_slow_build)) {
@@ -296,7 +287,9 @@ TEST_CASE("the halo orbits fork off the planar ones" * doctest::skip(is_slow_bui
         routh::energy(moon, State{column({0.836915125772, 0, 0}), column({0, 0, 0})});
     const routh::ParameterRange range{0, -3.1540218386 / 2 - datum, 4};
     const OrbitBranch planar_orbits = routh::backbone(moon, {0.84, 0, 0}, 1, range);
-    CHECK(gap(planar_orbits.points.front().period, 2.691579549) < 1e-3);
+    const Orbit smallest = routh::backbone(moon, {0.84, 0, 0}, 1, {1e-9, 2e-9, 1}).points.front();
+    CHECK(gap(smallest.period, 2.691579549) < 1e-7);
+    CHECK(gap(smallest.harmonics(0, 0).real(), 0.836915125772) < 1e-7);
     const OrbitBranch halos =
         routh::switch_branch(moon, planar_orbits, planar_orbits.bifurcations.at(0), range);
     CHECK(halos.stopped == "");
@@ -349,6 +342,10 @@ TEST_CASE("bad requests for a branch are refused") {
     CHECK_REFUSED("cycles", routh::response_curve(duffing(), rest, "omega", {1, 2}, {.cycles = 0}));
     CHECK_REFUSED("coordinate",
                   routh::response_curve(duffing(), rest, "omega", {1, 2}, {.coordinate = 1}));
+    CHECK_REFUSED("use response_curve",
+                  routh::follow_orbit(duffing(), rest, 2 * pi / 1.25, "omega", {1.25, 2}));
+    CHECK_REFUSED("keeps its energy at mu = 0",
+                  routh::follow_orbit(van_der_pol(), single(2, 0), 6, "mu", {0, 1}));
     CHECK_REFUSED("no mode 1", routh::backbone(pendulum(), {0}, 1, {0, 1}));
     CHECK_REFUSED("damping", routh::backbone(damped(pendulum(), 0.1), {0}, 0, {0, 1}));
     CHECK_REFUSED("forced", routh::backbone(duffing().with_parameter("c", 0), {0}, 0, {0, 1}));

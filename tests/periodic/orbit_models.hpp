@@ -1,9 +1,13 @@
 #pragma once
 
 #include "support/checks.hpp"
+#include "support/disguises.hpp"
 #include "support/mechanisms.hpp"
 
 #include <complex>
+#include <functional>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 // The models of the tests of orbits and their branches. Unless a comment says otherwise, expected
@@ -25,6 +29,18 @@ inline Nonlinear damped(const Nonlinear& system, const Expr& damping) {
     });
 }
 
+/// A system of one coordinate with a further force f(x, v, t).
+inline Nonlinear pushed(const Nonlinear& system,
+                        const std::function<Expr(const Expr&, const Expr&, const Expr&)>& force) {
+    return system.with_force([&](const Exprs& q, const Exprs& v, const Expr& t) {
+        return Exprs::Constant(1, force(q[0], v[0], t)).eval();
+    });
+}
+
+inline Nonlinear unit_spring() {
+    return in_potential([](const Expr& x) { return x * x / 2; });
+}
+
 /// x'' + c x' + x + k x³ = F cos ωt.
 inline Nonlinear duffing() {
     return damped(particle([](const Expr& x, const Expr& v, const Expr& t) {
@@ -40,11 +56,10 @@ inline Nonlinear pendulum() {
 
 /// x'' − μ(1 − x²)x' + x = 0, or with y = √μ x the form that has a Hopf point.
 inline Nonlinear van_der_pol(bool has_hopf_point = false) {
-    return in_potential([](const Expr& x) { return x * x / 2; })
-        .with_force([&](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
-            const Expr mu = parameter("mu", 1);
-            return Exprs::Constant(1, (mu - (has_hopf_point ? 1 : mu) * q[0] * q[0]) * v[0]).eval();
-        });
+    return pushed(unit_spring(), [&](const Expr& x, const Expr& v, const Expr& /*t*/) {
+        const Expr mu = parameter("mu", 1);
+        return (mu - (has_hopf_point ? 1 : mu) * x * x) * v;
+    });
 }
 
 /// φ'' + 2βφ' + ω₀² sin φ = γ ω₀² cos 2πt, with ω₀ = 3π and β = ω₀/4.
@@ -92,6 +107,29 @@ inline std::vector<routh::Event> heel_strike(double slope) {
                      x.v[0] = (1.25 * stance + 2.5 * c * swing) / determinant;
                      x.v[1] = (2.5 * c * stance + 16.25 * swing) / determinant;
                  }}};
+}
+
+/// The disguises but for the fast bystander, whose disturbances would use up the time steps.
+inline std::vector<Disguise> slow_disguises() {
+    std::vector<Disguise> all = disguises(Bystander::rests);
+    std::erase_if(all, [](const Disguise& disguise) { return disguise.bystander_frequency > 1e3; });
+    return all;
+}
+
+/// The branch's points at a value, which is one of its range's. Throws if there are none.
+inline std::vector<OrbitBranch::Point> points_at(const OrbitBranch& branch, double value) {
+    std::vector<OrbitBranch::Point> found = branch.points;
+    std::erase_if(found, [value](const OrbitBranch::Point& point) {
+        return gap(point.value, value) > 1e-12 * std::abs(value);
+    });
+    if (found.empty()) {
+        throw std::out_of_range("the branch has no point at " + std::to_string(value));
+    }
+    return found;
+}
+
+inline bool says(const std::string& message, const std::string& words) {
+    return message.find(words) != std::string::npos;
 }
 
 /// The distance from a value to the nearest of an orbit's multipliers.

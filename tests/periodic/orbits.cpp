@@ -1,5 +1,4 @@
 #include "orbit_models.hpp"
-#include "support/disguises.hpp"
 
 #include <doctest/doctest.h>
 
@@ -108,6 +107,38 @@ TEST_CASE("van der Pol's cycle is found from rough guesses") {
     CHECK(repelling.floquet.verdict == Verdict::unstable);
 }
 
+TEST_CASE("a guess may be far off in its size or its period" * doctest::skip(is_slow_build)) {
+    CHECK(gap(periodic_orbit(van_der_pol(), single(1e-6, 0), 1).period, 6.66328685932313) < 1e-10);
+    CHECK(gap(periodic_orbit(van_der_pol(), single(30, 0), 6).period, 6.66328685932313) < 1e-10);
+    CHECK(gap(periodic_orbit(duffing(), single(100, 0), 2 * pi / 1.25).amplitudes[0],
+              0.3225236014) < 1e-8);
+    CHECK(gap(periodic_orbit(pendulum(), single(1, 0), 1).period, 6.6999756644) < 1e-9);
+    CHECK(gap(periodic_orbit(pendulum(), single(3.14, 0), 6).period,
+              4 * elliptic_k(std::pow(std::sin(1.57), 2))) < 1e-7);
+}
+
+TEST_CASE("a cycle's guess may lie on a jump of the forces") {
+    // A clock: each half swing about ±0.2 shrinks by r.
+    const Nonlinear clock = pushed(
+        unit_spring(), [](const Expr&, const Expr& v, const Expr&) { return 0.2 * (sign(v) - v); });
+    const double r = std::exp(-0.1 * pi / std::sqrt(0.99));
+    const Orbit cycle = periodic_orbit(clock, single(1, 0), 6);
+    CHECK(gap(cycle.amplitudes[0], 0.2 * (1 + r) / (1 - r)) < 1e-8);
+    CHECK(multiplier_gap(cycle, r * r) < 1e-8);
+    CHECK(gap(cycle.floquet.monodromy.trace(), 1 + r * r) < 1e-7);
+}
+
+TEST_CASE("a block sticks and slips on a belt") {
+    // It sticks from x = 0 to 1, and slips for the rest of a circle about x = 0.5.
+    routh::Mechanism<> parts{"x"};
+    const Expr x = parts.coordinates()[0];
+    parts.add_particle(1, {x}).add_spring(1, x).add_friction(rate(x) - 0.2, 1, {0.5, Expr(1)});
+    const Orbit cycle = periodic_orbit(parts.build(), single(0, 0), 6);
+    CHECK(gap(cycle.period, 5 + 2 * pi - 2 * std::atan(2.5)) < 1e-9);
+    CHECK(gap(cycle.amplitudes[0], std::hypot(0.5, 0.2)) < 1e-9);
+    CHECK(multiplier_gap(cycle, 0) < 1e-9);
+}
+
 TEST_CASE("orbits of three bodies converge although they are very unstable" *
           doctest::skip(is_slow_build)) {
     const Nonlinear moon = three_bodies(3, 0.01215058560962404);
@@ -128,6 +159,8 @@ TEST_CASE("orbits of three bodies converge although they are very unstable" *
     CHECK(gap(halo.period, 2.7585313528) < 1e-9);
     CHECK(gap(halo.floquet.multipliers[0].real(), 1646.52044) < 1e-5);
     CHECK(multiplier_gap(halo, {0.916711485, 0.399549813}) < 1e-8);
+    CHECK(multiplier_gap(halo, 0.000607341381) < 1e-9);
+    CHECK(gap(-2 * halo.energy, 3.1540218386) < 1e-9);
 
     // Arenstorf's orbit, from Hairer, Nørsett and Wanner.
     const Orbit arenstorf = periodic_orbit(three_bodies(2, 0.012277471),
@@ -135,6 +168,8 @@ TEST_CASE("orbits of three bodies converge although they are very unstable" *
     CHECK(gap(arenstorf.start, planar(0.994, 0, 0, -2.00158510637908252)) < 1e-8);
     CHECK(gap(arenstorf.period, 17.0652165601579626) < 1e-8);
     CHECK(gap(arenstorf.lowest[0], -1.244822052) < 1e-8);
+    CHECK(gap(finely(three_bodies(2, 0.012277471), arenstorf.start, arenstorf.period / 2),
+              planar(-1.244822052, 0, 0, 0.5539903081)) < 1e-7);
     CHECK(gap(arenstorf.floquet.multipliers[0].real(), 285.4037) < 1e-4);
 }
 
@@ -176,6 +211,9 @@ TEST_CASE("a search without an orbit ends with the cause") {
     CHECK_REFUSED(
         "no periodic motion",
         periodic_orbit(in_potential([](const Expr& x) { return -pow(x, 4); }), single(5, 0), 6));
+    // This walker falls, and would swing below its foot.
+    CHECK_REFUSED("no periodic motion", periodic_orbit(compass(), planar(-0.2, 0.3, 0.2, 0), 0.8,
+                                                       {.events = heel_strike(0.0525)}));
     const Nonlinear resonant =
         duffing().with_parameter("c", 0).with_parameter("k", 0).with_parameter("omega", 1);
     CHECK_REFUSED("no motion of period", periodic_orbit(resonant, single(0, 0), 2 * pi));
@@ -189,11 +227,8 @@ TEST_CASE("a search without an orbit ends with the cause") {
 
 TEST_CASE("an orbit does not depend on units, the origin or a bystander" *
           doctest::skip(is_slow_build)) {
-    for (const Disguise& disguise : disguises(Bystander::rests)) {
+    for (const Disguise& disguise : slow_disguises()) {
         CAPTURE(disguise.name);
-        if (disguise.bystander_frequency > 1e3) {
-            continue; // Its disturbances would use up the steps.
-        }
         const double unit = disguise.time;
         const Orbit cycle =
             periodic_orbit(disguise(van_der_pol()), disguise(single(2, 0)), 6 * unit);

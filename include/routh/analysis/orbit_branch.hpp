@@ -3,7 +3,7 @@
 #include <routh/detail/prologue.hpp>
 
 #include <routh/analysis/branch.hpp>
-#include <routh/analysis/orbit.hpp>
+#include <routh/analysis/orbit_result.hpp>
 
 #include <cstddef>
 #include <ostream>

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-// The first point of a branch of orbits that begins at an equilibrium, or on another branch.
+// The first point of a branch of orbits that begins at an equilibrium, and of a backbone.
 
 namespace routh::detail {
 
@@ -31,47 +31,34 @@ void require_branch_options(const OrbitEquations<Scalar>& e, const ParameterRang
     }
 }
 
-/// The multiple of a change of x = (q, v) at which the accelerations about a state of rest depart
-/// from linear by a hundredth, for a motion of angular frequency ω. It is huge if they never do.
+/// A conservative system's orbits are followed at a fixed energy. Throws if the system is
+/// conservative only at the range's start, where nothing tells which of its orbits goes on.
 template <Real Scalar>
-Scalar nonlinear_size(const OrbitEquations<Scalar>& e, const Column<Scalar>& rest,
-                      const Column<Scalar>& change, Scalar frequency) {
-    using Vector = Column<Scalar>;
-    const Index n = e.width() / 2;
-    const auto accelerations = [&](Scalar size) {
-        const Vector x = moved(rest, size, change);
-        Vector a(n);
-        e.dynamics().accelerate(x.data(), x.data() + n, e.options.time, a.data());
-        return a;
-    };
-    const Vector first = accelerations(0);
-    const Point point{rest.data(), rest.data() + n, e.options.time, first.data()};
-    const std::vector<Scalar> weights = coupling_at(e.dynamics(), point).weights;
-    const auto norm = [&](const Scalar* values) {
-        Scalar sum = 0;
-        for (const Scalar weight : weights) {
-            sum += weight * abs(*values++);
-        }
-        return sum;
-    };
-    const Scalar linear = frequency * (frequency * norm(change.data()) + norm(change.data() + n));
-    Vector noise = zeros<Scalar>(n);
-    add_rounding_at(e.dynamics(), point, noise.data());
-    for (Index i = 0; i < n; ++i) {
-        noise[i] = change[i] == 0 && change[n + i] == 0
-                       ? 0
-                       : noise[i] + frequency * frequency * epsilon<Scalar>() * abs(rest[i]);
+void require_lasting_conservation(OrbitEquations<Scalar> e, const Orbit& first,
+                                  const ParameterRange& range) {
+    if (e.is_conservative &&
+        !OrbitGuess<Scalar>(e, to_phase_vector(first.start), first.period, just_inside(range))
+             .keeps_energy()) {
+        fail("the system keeps its energy at ", e.parameter, " = ", range.from,
+             " but not beyond, so the orbits there form a family of their own; begin the range "
+             "away from that value, or use backbone");
     }
-    Scalar size = std::max(1e-60, 1e5 * norm(noise.data()) / linear);
-    const auto is_linear = [&] {
-        const Vector bend =
-            moved(moved(first, -2, accelerations(size)), 1, accelerations(2 * size));
-        return norm(bend.data()) < 0.01 * size * linear;
-    };
-    while (size < 1e60 && unless_refused(is_linear).value_or(false)) {
-        size *= 2;
+}
+
+/// A forced system's orbits are followed at a fixed period. Throws if that is the forcing's only at
+/// the range's start, which is u's value.
+template <Real Scalar>
+void require_lasting_period(OrbitEquations<Scalar>& e, const Column<Scalar>& u,
+                            const ParameterRange& range) {
+    if (!e.is_forced || e.cycles > 0) {
+        return;
     }
-    return size;
+    e.bind(range.at(odd_share));
+    if (unrepeated_coordinate(e, u)) {
+        fail("the forces do not repeat after ", e.period(u), " s once ", e.parameter, " has left ",
+             range.from, "; give the true period, or use response_curve to follow the frequency");
+    }
+    e.bind(range.from);
 }
 
 /// The modes of an equilibrium that oscillate, by rising frequency, in all coordinates.
@@ -99,23 +86,48 @@ std::vector<ComplexMode<Scalar>> oscillations(const OrbitEquations<Scalar>& e,
     return modes;
 }
 
-/// An equilibrium as an orbit with the period of a mode, and the direction of that mode's motion.
+/// The coordinate by which a mode's phase is fixed: `OrbitOptions::coordinate` if that has at least
+/// a tenth of the largest motion in the metric of the masses, and otherwise the one with that.
 template <Real Scalar>
-CurveStep<Scalar> mode_step(const OrbitEquations<Scalar>& e, const Column<Scalar>& q,
+Index leading_coordinate(const OrbitEquations<Scalar>& e, const Column<Scalar>& q,
+                         const ComplexMode<Scalar>& mode) {
+    const Column<Scalar> still = zeros<Scalar>(q.size());
+    const std::vector<Scalar> weights =
+        coupling_at(e.dynamics(), {q.data(), still.data(), e.options.time, still.data()}).weights;
+    const auto motion = [&](Index i) {
+        return abs(mode.shape[i]) * weights[static_cast<std::size_t>(i)] *
+               (i == e.options.coordinate ? 10 : 1);
+    };
+    Index leader = 0;
+    for (Index i = 1; i < q.size(); ++i) {
+        leader = motion(i) > motion(leader) ? i : leader;
+    }
+    return leader;
+}
+
+/// An equilibrium as an orbit with the period of a mode, and the direction of that mode's motion.
+/// This starts at the top of its leading coordinate, which becomes the phase condition.
+template <Real Scalar>
+CurveStep<Scalar> mode_step(OrbitEquations<Scalar>& e, const Column<Scalar>& q,
                             const ComplexMode<Scalar>& mode, Scalar value) {
     const Index n = q.size();
-    Dense<Scalar> nodes = zeros<Scalar>(2 * n, e.is_hybrid ? 1 : 8);
+    const Index leader = leading_coordinate(e, q, mode);
+    if (!e.is_hybrid && !e.has_switches) {
+        e.start_at_turning_point(leader);
+    }
+    Dense<Scalar> nodes = zeros<Scalar>(2 * n, e.is_hybrid ? 1 : first_node_count);
     Dense<Scalar> changes = nodes;
     for (Index k = 0; k < nodes.cols(); ++k) {
+        const Scalar phase = e.first_phase() + Scalar(k) / first_node_count;
+        const std::complex<Scalar> turn = std::conj(mode.shape[leader]) / abs(mode.shape[leader]) *
+                                          std::polar<Scalar>(1, 2 * std::numbers::pi * phase);
         for (Index i = 0; i < n; ++i) {
-            const std::complex<Scalar> turned =
-                mode.shape[i] * std::polar<Scalar>(1, std::numbers::pi / 4 * Scalar(k));
             nodes(i, k) = q[i];
-            changes(i, k) = turned.real();
-            changes(n + i, k) = -mode.pole.imag() * turned.imag();
+            changes(i, k) = (mode.shape[i] * turn).real();
+            changes(n + i, k) = -mode.pole.imag() * (mode.shape[i] * turn).imag();
         }
     }
-    return {e.point(nodes, 0, 2 * std::numbers::pi / mode.pole.imag(), value),
+    return {e.point(nodes, e.first_phase(), 2 * std::numbers::pi / mode.pole.imag(), value),
             e.point(changes, 0, 0, 0)};
 }
 
@@ -123,8 +135,8 @@ CurveStep<Scalar> mode_step(const OrbitEquations<Scalar>& e, const Column<Scalar
 template <Real Scalar>
 Scalar nonlinear_size(const OrbitEquations<Scalar>& e, const CurveStep<Scalar>& rest) {
     const Index k = std::min<Index>(1, e.node_count(rest.u) - 1);
-    return nonlinear_size(e, e.node(rest.u, k), e.node(rest.direction, k),
-                          2 * std::numbers::pi / e.period(rest.u));
+    return nonlinear_size(e.dynamics(), e.options.time, e.node(rest.u, k),
+                          e.node(rest.direction, k), 2 * std::numbers::pi / e.period(rest.u));
 }
 
 /// The solution in the hyperplane at a distance along a step, and the tangent that leads on.
@@ -133,7 +145,7 @@ CurveStep<Scalar> stepped_off(OrbitEquations<Scalar>& e, const CurveStep<Scalar>
                               Scalar distance) {
     Column<Scalar> guess = moved(origin.u, distance, origin.direction);
     if (e.is_backbone) {
-        guess[guess.size() - 1] = e.energy(e.node(guess, 0)) - e.datum;
+        guess[guess.size() - 1] = energy_at(e, e.node(guess, 0)) - e.datum;
     }
     e.rescale(guess, 0);
     const Column<Scalar> normal = e.across(origin.direction);
@@ -142,17 +154,26 @@ CurveStep<Scalar> stepped_off(OrbitEquations<Scalar>& e, const CurveStep<Scalar>
 }
 
 /// The branch that leaves a bifurcation along a step. Its first point is so near that the parameter
-/// has moved by less than a step of the range, and the critical multiplier is still close to 1.
+/// has moved by less than a step of the range, and the multipliers that were 1 are still close to
+/// it.
 template <Real Scalar>
 OrbitBranch branch_off(OrbitEquations<Scalar>& e, const CurveStep<Scalar>& origin, Scalar distance,
                        const ParameterRange& range, const OrbitBranch::Point* point) {
+    constexpr int most_turns = 8;
+    // A conservative orbit's multipliers leave 1 as the square root of the distance.
+    const Scalar close = e.is_conservative ? 0.3 : 0.1;
     OrbitFollower<Scalar> follower(e, range);
     const Scalar value = e.value(origin.u);
-    for (int turn = 0; turn < 8; ++turn, distance /= 3) {
+    const auto stays_critical = [&](const Column<Scalar>& u) {
+        const std::size_t critical =
+            count_near<Scalar>(floquet_at(e, origin.u).multipliers, 1, close / 100);
+        return count_near<Scalar>(floquet_at(e, u).multipliers, 1, close) >=
+               std::max(critical, trivial_count(e) + 1);
+    };
+    for (int turn = 0; turn < most_turns; ++turn, distance /= 3) {
         const auto first = unless_refused([&] { return stepped_off(e, origin, distance); });
         if (first && abs(e.value(first->u) - value) < e.span / range.steps &&
-            count_near<Scalar>(floquet_at(e, first->u).multipliers, 1,
-                               e.is_conservative ? 0.3 : 0.1) > trivial_count(e)) {
+            stays_critical(first->u)) {
             require_inside(value, e.value(first->u), range);
             return follower.follow(*first, arclength(e, moved(first->u, -1, origin.u)), point);
         }
@@ -181,7 +202,7 @@ OrbitBranch hopf_branch(OrbitEquations<Scalar>& e, const State<Scalar>& rest, Sc
         });
     const CurveStep<Scalar> origin = mode_step<Scalar>(e, rest.q, *mode, value);
     const Scalar size = nonlinear_size(e, origin);
-    if (size >= 1e60) {
+    if (size >= greatest_nonlinear_size) {
         fail("the system is linear at the Hopf point, so its cycles there have any size and no "
              "branch; add the terms that limit the motion");
     }
@@ -202,8 +223,8 @@ OrbitBranch backbone_through(OrbitEquations<Scalar>& e, Column<Scalar> u,
 
 /// Throws unless the system is conservative near an orbit, and sets the equations for a backbone.
 template <Real Scalar>
-void set_backbone(OrbitEquations<Scalar>& e, OrbitSearch<Scalar>& search, Scalar datum) {
-    search.classify(search.is_forced_at(0));
+void set_backbone(OrbitEquations<Scalar>& e, const OrbitGuess<Scalar>& guess, Scalar datum) {
+    guess.classify(guess.is_forced_at(0));
     if (!e.is_conservative) {
         fail("the system is ", e.is_forced ? "forced" : "not conservative",
              ", so it has no backbone; set its forcing and damping to zero");
@@ -225,11 +246,11 @@ OrbitBranch mode_backbone(OrbitEquations<Scalar>& e, const Column<Scalar>& guess
     const ComplexMode<Scalar>& mode = modes[static_cast<std::size_t>(index)];
     const CurveStep<Scalar> origin = mode_step<Scalar>(e, q, mode, 0);
     // A mode of unit mass and of this size has the energy (ω size)²/2.
-    const Scalar least = range.from != 0 ? abs(range.from) : abs(range.at(0.01));
+    const Scalar least = range.from != 0 ? abs(range.from) : abs(just_inside(range));
     const Scalar size = std::min(nonlinear_size(e, origin), sqrt(least) / mode.pole.imag());
-    OrbitSearch<Scalar> search(e, e.node(moved(origin.u, size, origin.direction), 0),
-                               e.period(origin.u), 0);
-    set_backbone(e, search, e.energy(e.node(origin.u, 0)));
+    const OrbitGuess<Scalar> swing(e, e.node(moved(origin.u, size, origin.direction), 0),
+                                   e.period(origin.u), 0);
+    set_backbone(e, swing, energy_at(e, e.node(origin.u, 0)));
     e.span = size * size * std::norm(mode.pole);
     const Column<Scalar> u = stepped_off(e, origin, size).u;
     if (e.value(u) * (range.from != 0 ? range.from : range.to) < 0) {
@@ -243,66 +264,19 @@ OrbitBranch mode_backbone(OrbitEquations<Scalar>& e, const Column<Scalar>& guess
     return follower.follow(follower.onward(u));
 }
 
-/// The nodes of an orbit that is known, run `laps` times. With events its node is at a given phase,
-/// if that is positive.
+/// The backbone through the orbit near a state, along the energy itself.
 template <Real Scalar>
-Column<Scalar> nodes_of(OrbitEquations<Scalar>& e, const OrbitBranch::Point& orbit, Index laps,
-                        Scalar phase) {
-    OrbitSearch<Scalar> search(e, to_phase_vector(orbit.start), orbit.period, orbit.value);
-    e.step_tolerance = e.options.tolerance / 10;
-    e.most_steps *= 5;
-    const Column<Scalar> u = search.along_guess(phase * Scalar(laps));
-    const Index count = e.node_count(u);
-    Dense<Scalar> nodes(e.width(), e.is_hybrid ? 1 : laps * count);
-    Column<Scalar> drift = moved(zeros<Scalar>(e.width()), -1, e.closure.turns);
-    add_scaled<Scalar>(1, orbit.advance.data(), orbit.advance.size(), drift.data());
-    for (Index k = 0; k < nodes.cols(); ++k) {
-        const Column<Scalar> x = e.node(u, k % count);
-        std::copy_n((k < count ? x : moved(e.closure.image(x), 1, drift)).data(), x.size(),
-                    column_of(nodes, k));
-    }
-    if (laps == 2) {
-        e.closure.turns *= 2;
-        e.closure.signs.setOnes();
-    }
-    e.step_tolerance = e.options.tolerance;
-    return e.point(nodes, e.phase(u, 0) / Scalar(laps), orbit.period * Scalar(laps), orbit.value);
-}
-
-/// Branch switching. At the bifurcation the Jacobian has a plane of null vectors, and the new
-/// branch is sought along the one that is orthogonal to the old branch.
-template <Real Scalar>
-OrbitBranch crossing_branch(OrbitEquations<Scalar>& e, const OrbitBranch& branch,
-                            const OrbitBranch::Point& at, const ParameterRange& range, int side) {
-    using Vector = Column<Scalar>;
-    const Index laps = at.kind == Bifurcation::period_doubling ? 2 : 1;
-    OrbitSearch<Scalar> search(e, to_phase_vector(at.start), at.period, at.value);
-    e.cycles = branch.cycles * static_cast<int>(laps);
-    if (branch.parameter.empty()) {
-        set_backbone(e, search, branch.datum);
-    } else {
-        search.classify(e.cycles > 0 || at.is_equilibrium || search.is_forced_at(at.value));
-    }
-    e.span = abs(range.to - range.from);
-    const Vector u = nodes_of<Scalar>(e, at, laps, 0);
-    const Vector before = nodes_of(e, branch.points[at.next - 1], laps, e.phase(u, 0));
-    const Vector after = nodes_of(e, branch.points[at.next], laps, e.phase(u, 0));
-    e.rescale(u, 0);
-    const Vector old = e.across(moved(after, -1, before));
-    // The probe is on the velocities only, so that it does not pick a shift along a symmetry.
-    Vector probe = zeros<Scalar>(u.size());
-    for (Index j = 0; j < u.size() - 3; ++j) {
-        const Index i = j % e.width();
-        probe[j] = 2 * i < e.width() ? 0 : sin(Scalar(j * j + 1)) / e.scales[i];
-    }
-    const Vector along = e.solve({u}, old, 1);
-    Vector direction = e.solve({u}, probe, 1);
-    direction = moved(direction, -dot(old, direction) / dot(old, along), along);
-    direction *= side / arclength(e, direction);
-    const CurveStep<Scalar> origin{u, direction};
-    return branch_off(e, origin,
-                      at.is_equilibrium ? std::min(nonlinear_size(e, origin), 1e30) : 0.01, range,
-                      &at);
+OrbitBranch orbit_backbone(OrbitEquations<Scalar>& e, const Column<Scalar>& state, Scalar period,
+                           const ParameterRange& range) {
+    const OrbitGuess<Scalar> guess(e, state, period, 0);
+    // With the value 0, this datum holds the first orbit at the state's energy.
+    set_backbone(e, guess, energy_at(e, state));
+    Column<Scalar> u = OrbitSearch<Scalar>(e, guess).find(e.options.tolerance);
+    u[u.size() - 1] = energy_at(e, e.node(u, 0));
+    e.datum = 0;
+    e.holds_energy = true;
+    e.holds_period = false;
+    return backbone_through(e, u, range);
 }
 
 } // namespace routh::detail

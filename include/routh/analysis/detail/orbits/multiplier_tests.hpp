@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <limits>
 
 // Test functions for the bifurcations of periodic orbits.
 
@@ -19,6 +20,19 @@ std::size_t count_near(const Poles<Scalar>& multipliers, Scalar point, Scalar di
         multipliers.begin(), multipliers.end(),
         [&](const std::complex<Scalar>& value) { return abs(value - point) <= distance; }));
 }
+
+/// How many multipliers have been at 1, and at −1, all along a branch, as symmetries make them.
+/// They come in double pairs, which an error splits by a few times its square root.
+template <Real Scalar>
+struct LastingMultipliers {
+    void see(const Poles<Scalar>& multipliers, Scalar error) {
+        ones = std::min(ones, count_near<Scalar>(multipliers, 1, 10 * sqrt(error)));
+        minus_ones = std::min(minus_ones, count_near<Scalar>(multipliers, -1, 10 * sqrt(error)));
+    }
+
+    std::size_t ones = (std::numeric_limits<std::size_t>::max)();
+    std::size_t minus_ones = (std::numeric_limits<std::size_t>::max)();
+};
 
 /// Π (point − μ) over all multipliers but `trivial` ones that are always at the point. It changes
 /// its sign where a real one passes the point. It is a coefficient of the characteristic polynomial

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/orbits/branch_starts.hpp>
+#include <routh/analysis/detail/orbits/branch_switching.hpp>
 #include <routh/analysis/orbit_continuation.hpp>
 
 #include <algorithm>
@@ -27,6 +28,8 @@ OrbitBranch branch_from_guess(const Lagrangian<>& system, const State<double>& g
     Orbit first;
     const Column<double> u = least_orbit<double>(equations, to_phase_vector(guess), period, range,
                                                  options.tolerance, first);
+    require_lasting_conservation(equations, first, range);
+    require_lasting_period(equations, u, range);
     // What was held chose the first orbit. Its energy, or else its period, is kept from there on.
     equations.holds_energy = equations.is_conservative && !equations.holds_period;
     equations.datum = first.energy;
@@ -57,17 +60,8 @@ OrbitBranch backbone_from_orbit(const Lagrangian<>& system, const Orbit& orbit,
                                 const ParameterRange& energies, const OrbitOptions& options) {
     OrbitEquations<double> equations(system, options, "");
     require_branch_options(equations, energies);
-    OrbitSearch<double> search(equations, to_phase_vector(dynamic_state(system, orbit.start)),
-                               orbit.period, 0);
-    set_backbone<double>(equations, search, 0);
-    equations.is_backbone = false;
-    equations.datum = equations.energy(to_phase_vector(orbit.start));
-    Column<double> u = search.find(options.tolerance);
-    u[u.size() - 1] = equations.energy(equations.node(u, 0));
-    equations.is_backbone = equations.holds_energy = true;
-    equations.holds_period = false;
-    equations.datum = 0;
-    return backbone_through(equations, u, energies);
+    return orbit_backbone<double>(equations, to_phase_vector(dynamic_state(system, orbit.start)),
+                                  orbit.period, energies);
 }
 
 ROUTH_ENGINE

@@ -13,9 +13,9 @@ State<double> find_periodic_state(const Lagrangian<>& system, const State<double
         fail("the system is not forced, so it has a period of its own; use periodic_orbit");
     }
     OrbitEquations<double> equations(system, {.time = time}, "");
-    OrbitSearch<double> search(equations, to_phase_vector(guess), period, 0);
-    search.classify(true);
-    const Column<double> u = search.find(orbit_step_tolerance, false);
+    const OrbitGuess<double> near(equations, to_phase_vector(guess), period, 0);
+    near.classify(true);
+    const Column<double> u = OrbitSearch<double>(equations, near, false).find(orbit_step_tolerance);
     const double phase = equations.phase(u, 0);
     return to_state(equations.motion(u, equations.node(u, 0), phase, std::ceil(phase)).end.x);
 }
