@@ -82,6 +82,22 @@ TEST_CASE("a nonlinear normal mode is followed round a tight turn" * doctest::sk
     }
 }
 
+TEST_CASE("stability changes at a fold whose multipliers barely leave 1" *
+          doctest::skip(is_slow_build)) {
+    // Weakly coupled masses, whose second fold is at the tip of the 3:1 resonance.
+    const Nonlinear masses =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return (v.squaredNorm() - q.squaredNorm() - 0.3 * pow(q[0] - q[1], 2)) / 2 -
+                   pow(q[0], 4) / 8;
+        });
+    const OrbitBranch branch = routh::backbone(masses, {0, 0}, 0, {0, 1e5, 5});
+    REQUIRE(branch.changes.size() == branch.bifurcations.size());
+    for (std::size_t k = 0; k < branch.changes.size(); ++k) {
+        CHECK((branch.changes[k].after == Verdict::unstable) == (k % 2 == 0));
+    }
+    CHECK(branch.changes.at(3).value == branch.folds.at(1).value);
+}
+
 TEST_CASE("van der Pol's cycles are followed from a guess, and from and to a Hopf point") {
     const OrbitBranch cycles =
         routh::follow_orbit(van_der_pol(), single(2, 0), 6, "mu", {0.1, 2, 19});

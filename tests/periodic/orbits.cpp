@@ -128,6 +128,28 @@ TEST_CASE("a cycle's guess may lie on a jump of the forces") {
     CHECK(gap(cycle.floquet.monodromy.trace(), 1 + r * r) < 1e-7);
 }
 
+TEST_CASE("a body that coasts beside an orbit takes none of its energy") {
+    for (const Disguise& disguise : disguises(Bystander::coasts)) {
+        if (disguise.bystander_mass > 0) {
+            CAPTURE(disguise.name);
+            const Orbit swing = periodic_orbit(disguise(pendulum()), disguise(single(1, 0)), 6);
+            CHECK(gap(swing.period, 6.6999756644) < 1e-9);
+            const OrbitBranch cycles = routh::follow_orbit(
+                disguise(van_der_pol()), disguise(single(2, 0)), 6, "mu", {1, 2, 1});
+            CHECK(gap(cycles.points.back().period, 7.62987447967) < 1e-8);
+        }
+    }
+}
+
+TEST_CASE("a spring that is given as a force has its orbit through the guess, but no branch") {
+    const Nonlinear hard = pushed(unit_spring(), [](const Expr& x, const Expr&, const Expr&) {
+        return -parameter("k", 1) * pow(x, 3);
+    });
+    CHECK(gap(2 * pi / periodic_orbit(hard, single(1, 0), 5).period, 1.317776065) < 1e-8);
+    CHECK_REFUSED("as a potential", routh::follow_orbit(hard, single(1, 0), 5, "k", {1, 2}));
+    CHECK_REFUSED("as a potential", routh::backbone(hard, {0}, 0, {0, 1}));
+}
+
 TEST_CASE("a block sticks and slips on a belt") {
     // It sticks from x = 0 to 1, and slips for the rest of a circle about x = 0.5.
     routh::Mechanism<> parts{"x"};

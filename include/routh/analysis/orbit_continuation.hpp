@@ -61,7 +61,8 @@ OrbitBranch response_curve(const Lagrangian<N>& system, const State<Scalar, M>& 
 }
 
 /// The orbits as a named parameter goes through a range, from the one near a guess at `range.from`.
-/// A forced system's keep their period (s), and a conservative one's their energy.
+/// A forced system's keep their period (s), and a conservative one's their energy. Throws `Error`
+/// if the parameter changes the forcing's period, or ends the conservation.
 template <int N, std::same_as<double> Scalar, int M>
 OrbitBranch follow_orbit(const Lagrangian<N>& system, const State<Scalar, M>& guess, double period,
                          const std::string& parameter, const ParameterRange& range,

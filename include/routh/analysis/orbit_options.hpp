@@ -31,7 +31,8 @@ struct OrbitOptions {
     int harmonics = 9;
     /// For `response_curve`: the period in periods of the forcing, such as 3 for a subharmonic.
     int cycles = 1;
-    /// For a branch: the coordinate whose amplitude's peaks are located.
+    /// For a branch: the coordinate whose amplitude's peaks are located, and at whose turning point
+    /// an orbit that grows from a mode starts.
     Eigen::Index coordinate = 0;
     /// For a branch: the tolerance of each time step, as in `Adaptive`. A single orbit has 1e-13.
     double tolerance = 1e-11;

@@ -88,8 +88,8 @@ Column<Scalar> unit_tangent(Curve& curve, const Column<Scalar>& u, const Column<
     return direction / length;
 }
 
-/// The `NewtonProblem` of a curve within one hyperplane. Each step must be below 0.7 of the last,
-/// or the guess is too far from the curve to be sure of its branch.
+/// The `NewtonProblem` of a curve within one hyperplane. Each step must be clearly shorter than the
+/// last, or the guess is too far from the curve to be sure of its branch.
 template <class Curve, Real Scalar>
 struct Corrector {
     using Iterate = typename Curve::Iterate;
@@ -103,9 +103,12 @@ struct Corrector {
     std::optional<Column<Scalar>> correction(const Iterate& at) {
         Column<Scalar> step = curve->solve(at, *normal, 0);
         const Scalar before = std::exchange(stride, arclength(*curve, step));
-        return stride < std::max(0.7 * before, tolerance::solved) ? std::optional(std::move(step))
-                                                                  : std::nullopt;
+        return stride < std::max(most_contraction * before, tolerance::solved)
+                   ? std::optional(std::move(step))
+                   : std::nullopt;
     }
+
+    static constexpr Scalar most_contraction = 0.7;
 
     Curve* curve;
     const Column<Scalar>* normal;
@@ -132,7 +135,10 @@ public:
     using Vector = Column<Scalar>;
     using Step = CurveStep<Scalar>;
 
-    CurveFollower(Curve& curve, const ParameterRange& range, Scalar first_length = 2)
+    /// In the curve's metric.
+    static constexpr Scalar longest_step = 2;
+
+    CurveFollower(Curve& curve, const ParameterRange& range, Scalar first_length = longest_step)
         : curve_(&curve), range_(range), length_(first_length) {}
 
     /// Steps on from `at` until the curve leaves the range, and otherwise returns why it did not.
@@ -161,6 +167,13 @@ public:
     }
 
 private:
+    /// The most that a step moves the solution, without the parameter.
+    static constexpr Scalar longest_move = 0.1;
+    /// The farthest that the corrector may go from the tangent, as a share of the step.
+    static constexpr Scalar most_correction = 0.2;
+    /// The cosine of the most that the tangent may turn in a step, which is 26°.
+    static constexpr Scalar least_cosine = 0.9;
+
     /// The parameter, in steps from the range's start.
     Scalar place(const Vector& u) const {
         const Scalar value = u[u.size() - 1];
@@ -218,7 +231,7 @@ private:
             u = point_at(at);
         }
         u[last] = lands ? guess[last] : u[last];
-        return arclength(*curve_, moved(u, -1, guess)) < 0.2 * stride ? u : guess;
+        return arclength(*curve_, moved(u, -1, guess)) < most_correction * stride ? u : guess;
     }
 
     /// Takes one step, halving its length until it succeeds. Rethrows if it fails at any length.
@@ -228,7 +241,7 @@ private:
             try {
                 Step next = stepped(from, may_land);
                 look(from, next);
-                length_ = std::min(2 * length_, 2.0);
+                length_ = std::min(2 * length_, longest_step);
                 return next;
             } catch (const Error&) {
                 length_ /= may_land ? 1 : 2;
@@ -250,7 +263,7 @@ private:
         const bool rises = (unit[last] > 0) == (range_.to > range_.from);
         const Scalar target = range_.at(rises ? std::floor(here) + 1 : std::ceil(here) - 1);
         const Scalar to_target = abs((target - from.u[last]) / unit[last]);
-        const Scalar longest = std::min(length_, 0.1 / curve.move(unit));
+        const Scalar longest = std::min(length_, longest_move / curve.move(unit));
         const bool lands = may_land && to_target <= longest;
         // The tangent underestimates the distance to a fold by half, so allow a step past one on
         // that value.
@@ -263,8 +276,9 @@ private:
         const Vector u = corrected(curve, start, lands ? across_parameter(guess) : normal);
         const Vector direction = unit_tangent(curve, u, normal);
         const bool has_passed = may_land && (u[last] - target) * (target - from.u[last]) > 0;
-        if (arclength(curve, moved(u, -1, guess)) > 0.2 * stride + tolerance::solved ||
-            dot(normal, direction) < 0.9 || has_passed || place(u) < 0 || place(u) > range_.steps) {
+        if (arclength(curve, moved(u, -1, guess)) > most_correction * stride + tolerance::solved ||
+            dot(normal, direction) < least_cosine || has_passed || place(u) < 0 ||
+            place(u) > range_.steps) {
             fail("the branch has a corner");
         }
         return {u, direction};

@@ -89,7 +89,7 @@ private:
     Poles<Scalar> multipliers(const Vector& u) const { return floquet_at(e_, u).multipliers; }
 
     Index growing_count(const Poles<Scalar>& values) const {
-        return std::ssize(growing(values, error_));
+        return std::ssize(growing(values, lasting_ones_, error_));
     }
 
     /// Multipliers may also stay at 1 or −1 along a part of a branch only, where the system is
@@ -149,7 +149,8 @@ private:
         };
         Scalar share = arc_.zero_of(has_changed, {-1, 1});
         const Scalar outward = leaves ? 1e-3 : -1e-3;
-        const Poles<Scalar> outside = growing(multipliers(arc_.at(share + outward)), error_);
+        const Poles<Scalar> outside =
+            growing(multipliers(arc_.at(share + outward)), lasting_ones_, error_);
         const std::complex<Scalar> value =
             outside.empty() ? std::complex<Scalar>(0, 1) : outside.back();
         // The count changes where the modulus is 1 + error, and the secant leads back to 1.

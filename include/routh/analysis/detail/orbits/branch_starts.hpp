@@ -31,6 +31,15 @@ void require_branch_options(const OrbitEquations<Scalar>& e, const ParameterRang
     }
 }
 
+/// Throws if a free orbit is one of a family that no energy tells apart.
+template <Real Scalar>
+void require_isolated(OrbitEquations<Scalar>& e, const Column<Scalar>& u, const Orbit& orbit) {
+    if (has_hidden_family(e, u, orbit)) {
+        fail("the first orbit has a second multiplier of 1, and so no single branch; write each "
+             "spring as a potential, not as a force, or begin the range away from a bifurcation");
+    }
+}
+
 /// A conservative system's orbits are followed at a fixed energy. Throws if the system is
 /// conservative only at the range's start, where nothing tells which of its orbits goes on.
 template <Real Scalar>
@@ -145,7 +154,7 @@ CurveStep<Scalar> stepped_off(OrbitEquations<Scalar>& e, const CurveStep<Scalar>
                               Scalar distance) {
     Column<Scalar> guess = moved(origin.u, distance, origin.direction);
     if (e.is_backbone) {
-        guess[guess.size() - 1] = energy_at(e, e.node(guess, 0)) - e.datum;
+        guess[guess.size() - 1] = energy_at(e, e.node(guess, 0)) - e.datum();
     }
     e.rescale(guess, 0);
     const Column<Scalar> normal = e.across(origin.direction);
@@ -227,10 +236,11 @@ void set_backbone(OrbitEquations<Scalar>& e, const OrbitGuess<Scalar>& guess, Sc
     guess.classify(guess.is_forced_at(0));
     if (!e.is_conservative) {
         fail("the system is ", e.is_forced ? "forced" : "not conservative",
-             ", so it has no backbone; set its forcing and damping to zero");
+             ", so it has no backbone; set its forcing and damping to zero, and write each spring "
+             "as a potential, not as a force");
     }
     e.is_backbone = true;
-    e.datum = datum;
+    e.energies = {{.datum = datum}};
     e.step_tolerance = e.options.tolerance;
 }
 
@@ -273,7 +283,7 @@ OrbitBranch orbit_backbone(OrbitEquations<Scalar>& e, const Column<Scalar>& stat
     set_backbone(e, guess, energy_at(e, state));
     Column<Scalar> u = OrbitSearch<Scalar>(e, guess).find(e.options.tolerance);
     u[u.size() - 1] = energy_at(e, e.node(u, 0));
-    e.datum = 0;
+    e.energies = {{.datum = 0}};
     e.holds_energy = true;
     e.holds_period = false;
     return backbone_through(e, u, range);

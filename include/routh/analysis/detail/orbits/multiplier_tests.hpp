@@ -50,10 +50,16 @@ Scalar crossing_test(const Poles<Scalar>& multipliers, Scalar point, std::size_t
     return coefficients[trivial].real();
 }
 
-/// The multipliers outside the unit circle by more than their `error`, the largest first. Those
-/// within its square root of ±1 are left out, since they may be a double one that it has split.
+/// The multipliers outside the unit circle by more than their `error`, in the same order. The
+/// `trivial` ones nearest to 1 are left out. So are any within the error's square root of ±1, which
+/// may be a double one that it has split.
 template <Real Scalar>
-Poles<Scalar> growing(Poles<Scalar> multipliers, Scalar error) {
+Poles<Scalar> growing(Poles<Scalar> multipliers, std::size_t trivial, Scalar error) {
+    for (; trivial > 0 && !multipliers.empty(); --trivial) {
+        multipliers.erase(std::min_element(
+            multipliers.begin(), multipliers.end(),
+            [](const auto& a, const auto& b) { return abs(a - Scalar(1)) < abs(b - Scalar(1)); }));
+    }
     std::erase_if(multipliers, [error](const std::complex<Scalar>& value) {
         return abs(value) <= 1 + error || abs(value * value - Scalar(1)) <= 2 * sqrt(error);
     });

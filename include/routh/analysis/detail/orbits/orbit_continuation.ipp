@@ -28,11 +28,12 @@ OrbitBranch branch_from_guess(const Lagrangian<>& system, const State<double>& g
     Orbit first;
     const Column<double> u = least_orbit<double>(equations, to_phase_vector(guess), period, range,
                                                  options.tolerance, first);
+    require_isolated(equations, u, first);
     require_lasting_conservation(equations, first, range);
     require_lasting_period(equations, u, range);
     // What was held chose the first orbit. Its energy, or else its period, is kept from there on.
     equations.holds_energy = equations.is_conservative && !equations.holds_period;
-    equations.datum = first.energy;
+    equations.take_energies(equations.node(u, 0));
     return follower.follow(follower.onward(u));
 }
 

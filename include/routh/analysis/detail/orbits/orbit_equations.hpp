@@ -14,6 +14,7 @@
 #include <numbers>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace routh::detail {
 
@@ -80,19 +81,30 @@ public:
         return std::max<Scalar>(100, 10 * growth(u)) * (step_tolerance + scales.rounding);
     }
 
-    typename EnergyGradient<Scalar>::Terms energy_terms(const Scalar* x) {
-        return energy_gradient_(*this, x);
+    typename EnergyGradient<Scalar>::Terms energy_terms(const Scalar* x,
+                                                        const EnergyPart<Scalar>& part) {
+        return energy_gradient_(*this, x, part);
     }
 
     /// The most that the energy at x changes when one entry changes by its scale.
-    Scalar energy_scale(const Scalar* x) {
-        const Vector by_state = energy_terms(x).by_state;
+    Scalar energy_scale(const Scalar* x, const EnergyPart<Scalar>& part = {}) {
+        const Vector by_state = energy_terms(x, part).by_state;
         Scalar largest = 0;
         for (Index i = 0; i < width(); ++i) {
             largest = std::max(largest, abs(by_state[i]) * scales[i]);
         }
         return largest;
     }
+
+    /// Takes the `energies` that are to be held from a state.
+    void take_energies(const Vector& x) {
+        for (EnergyPart<Scalar>& part : energies) {
+            part.datum = energy_terms(x.data(), part).energy.value;
+        }
+    }
+
+    /// The whole energy along a backbone is this plus the parameter.
+    Scalar datum() const { return energies.at(0).datum; }
 
     /// Fixes the phase by putting the first node where a coordinate turns back.
     void start_at_turning_point(Index coordinate) {
@@ -189,10 +201,10 @@ public:
     bool is_forced = false;
     bool is_conservative = false;
     bool holds_period = false;
-    /// Whether the energy is `datum`, or along a backbone `datum` + p.
     bool holds_energy = false;
     bool is_backbone = false;
-    Scalar datum = 0;
+    /// What is held then: the whole energy, or that of each uncoupled part that moves.
+    std::vector<EnergyPart<Scalar>> energies;
     /// The conditions c·(x − anchor) = 0 on the first node, as columns c. Without any, a free
     /// orbit's steps are orthogonal to its motion, summed over the nodes.
     Matrix sections;
@@ -286,9 +298,9 @@ private:
             }
             pass();
         }
-        if (holds_energy) {
-            const auto [energy, by_state, by_parameter] = energy_terms(u.data());
-            const Scalar excess = energy.value - datum - (is_backbone ? value(u) : 0);
+        for (std::size_t k = 0; holds_energy && k < energies.size(); ++k) {
+            const auto [energy, by_state, by_parameter] = energy_terms(u.data(), energies[k]);
+            const Scalar excess = energy.value - energies[k].datum - (is_backbone ? value(u) : 0);
             std::copy_n(by_state.data(), width(), row.data());
             row[size - 1] = is_backbone ? -1 : by_parameter;
             row[size] = abs(excess) > 2 * epsilon<Scalar>() * energy.magnitude ? excess : 0;

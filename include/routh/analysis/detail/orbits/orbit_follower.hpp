@@ -23,6 +23,7 @@ public:
     using Vector = Column<Scalar>;
     using Step = CurveStep<Scalar>;
     using Found = OrbitBranch::Point;
+    using Follower = CurveFollower<OrbitEquations<Scalar>, Scalar>;
 
     OrbitFollower(OrbitEquations<Scalar>& equations, const ParameterRange& range)
         : e_(equations), range_(range), adaptation_(equations, range.steps), limits_(equations),
@@ -53,12 +54,13 @@ public:
 
     /// The branch from a solution on, with a first step of a given length. It ends if it comes back
     /// to an `origin`.
-    OrbitBranch follow(Step at, Scalar length = 2, const Found* origin = nullptr) {
+    OrbitBranch follow(Step at, Scalar length = Follower::longest_step,
+                       const Found* origin = nullptr) {
         origin_ = origin;
         branch_.parameter = e_.parameter;
         branch_.names = e_.dynamics().names;
         branch_.cycles = e_.cycles;
-        branch_.datum = e_.is_backbone ? e_.datum : 0;
+        branch_.datum = e_.is_backbone ? e_.datum() : 0;
         branch_.points.push_back(branch_point(e_, at.u));
         lasting_.see(branch_.points[0].floquet.multipliers, multiplier_error(e_, at.u));
         adaptation_.adapt(at);
@@ -88,7 +90,6 @@ public:
     }
 
 private:
-    using Follower = CurveFollower<OrbitEquations<Scalar>, Scalar>;
     using Arc = OrbitArc<Scalar>;
     using Bifurcations = ArcBifurcations<Scalar>;
 
@@ -117,9 +118,9 @@ private:
                 return;
             }
         }
-        add_change(found, end.floquet.verdict);
         add_bifurcations(found);
         points.push_back(std::move(end));
+        add_change(found.size());
         if (last_arc_) {
             peaks_.look(branch_, *last_arc_, arc);
         }
@@ -136,13 +137,22 @@ private:
         }
     }
 
-    /// Stability is lost at the first of a step's bifurcations, and gained at the last.
-    void add_change(const std::vector<Found>& found, Verdict after) {
-        const Verdict before = branch_.points.back().floquet.verdict;
-        if (!found.empty() && (before == Verdict::unstable) != (after == Verdict::unstable)) {
-            const Found& at = after == Verdict::unstable ? found.front() : found.back();
-            branch_.changes.push_back({at.value, at.start, before, after});
+    /// Notes a change of stability, once a step with `count` bifurcations has been added. It is
+    /// lost at the first of them, and gained at the last. A multiplier within its error of the unit
+    /// circle counts as on it, so a loss may show some steps late, and a gain early.
+    void add_change(std::size_t count) {
+        const std::vector<Found>& all = branch_.bifurcations;
+        const Verdict before = branch_.changes.empty() ? branch_.points.front().floquet.verdict
+                                                       : branch_.changes.back().after;
+        const Verdict after = branch_.points.back().floquet.verdict;
+        const bool is_lost = after == Verdict::unstable;
+        if (is_lost == (before == Verdict::unstable) ||
+            (is_lost ? all.size() == bifurcations_at_change_ : count == 0)) {
+            return;
         }
+        const Found& at = all[all.size() - (is_lost && count > 0 ? count : 1)];
+        branch_.changes.push_back({at.value, at.start, before, after});
+        bifurcations_at_change_ = all.size();
     }
 
     /// Whether the branch would only retrace itself beyond a fork. If so, it sets `ending_`.
@@ -186,6 +196,8 @@ private:
     LastingMultipliers<Scalar> lasting_;
     OrbitBranch branch_;
     const Found* origin_ = nullptr;
+    /// How many bifurcations the branch had at its last change of stability.
+    std::size_t bifurcations_at_change_ = 0;
     /// The step that led to the last point.
     std::optional<Arc> last_arc_;
     /// Why the branch ends at its last point, if that is known.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 // What the motion from a guess tells of the kind of system.
 
@@ -41,6 +42,11 @@ public:
         }
         sizes_ = e_.scales.sizes;
         most_steps_ = e_.most_steps;
+        // An event or a contact may pass energy between groups that nothing else couples.
+        for (std::size_t k = 0; !e_.is_hybrid && k < e_.scales.moving.size(); ++k) {
+            parts_.push_back(part_of(e_.scales.groups, e_.scales.moving[k], x));
+        }
+        parts_.resize(std::max<std::size_t>(parts_.size(), 1));
     }
 
     /// Sets the scales, the step limit and the tolerance back to those of the guess.
@@ -74,8 +80,8 @@ public:
         return differs(nudged());
     }
 
-    /// Whether a motion beside the guess keeps its energy. That of the guess itself would not tell,
-    /// since a gait has the same energy after each step.
+    /// Whether each part keeps its energy in a motion beside the guess. That of the guess itself
+    /// would not tell, since a gait has the same energy after each step.
     bool keeps_energy() const {
         constexpr Index samples = 8;
         // With events, the motion must be long enough to meet each of them.
@@ -83,15 +89,18 @@ public:
         FlowRequest wanted = e_.request(u, nudged(), 0, periods, samples);
         wanted.tolerance = tolerance::solved;
         const FlowResult run = flow_map(e_.system(), wanted);
-        const Scalar first = energy_at<Scalar>(e_, run.start);
-        Scalar change = 0;
-        Scalar size = 0;
-        for (const FlowPoint& sample : run.samples) {
-            const Measured now = e_.energy_terms(sample.x.data()).energy;
-            change = std::max(change, abs(now.value - first) - rounding<Scalar>() * now.magnitude);
-            size = std::max(size, e_.energy_scale(sample.x.data()));
-        }
-        return change <= tolerance::rank * size;
+        return std::all_of(parts_.begin(), parts_.end(), [&](const EnergyPart<Scalar>& part) {
+            const Scalar first = e_.energy_terms(run.start.data(), part).energy.value;
+            Scalar change = 0;
+            Scalar size = 0;
+            for (const FlowPoint& sample : run.samples) {
+                const Measured now = e_.energy_terms(sample.x.data(), part).energy;
+                change =
+                    std::max(change, abs(now.value - first) - rounding<Scalar>() * now.magnitude);
+                size = std::max(size, e_.energy_scale(sample.x.data(), part));
+            }
+            return change <= tolerance::rank * size;
+        });
     }
 
     /// Sets the conditions of a forced, a conservative or a self-excited system's orbit.
@@ -100,7 +109,8 @@ public:
         e_.holds_period = is_forced && e_.cycles == 0;
         if (!is_forced) {
             e_.is_conservative = e_.holds_energy = keeps_energy();
-            e_.datum = energy_at(e_, x);
+            e_.energies = parts_;
+            e_.take_energies(x);
         }
     }
 
@@ -124,6 +134,8 @@ private:
     OrbitEquations<Scalar>& e_;
     Vector sizes_;
     std::size_t most_steps_ = 0;
+    /// The uncoupled parts that move, or the whole.
+    std::vector<EnergyPart<Scalar>> parts_;
 };
 
 /// A coordinate whose equation of motion after the period of u is not that of its start, if any.

@@ -87,7 +87,7 @@ Scalar settle_trivial(const OrbitEquations<Scalar>& e, Poles<Scalar>& values, Sc
     std::complex<Scalar>& last = values[trivial - 1];
     const bool is_double = trivial == 2 || !e.closure.drifts.own.empty();
     const Scalar blur = std::max(1.01 * gap(last), is_double ? sqrt(error) : error);
-    if (abs(first + last - Scalar(2)) < 10 * tolerance::negligible) {
+    if (trivial == 2 && abs(first + last - Scalar(2)) < 10 * tolerance::negligible) {
         first = last = (first.real() + last.real()) / 2;
     }
     return blur;

@@ -24,8 +24,8 @@ class OrbitPath {
 public:
     using Vector = Column<Scalar>;
 
-    /// Takes the samples of the last shot if `is_shot` says that it was from u, and it has some.
-    /// Then it takes twice as many until they agree with each other.
+    /// If `is_shot`, the last shot was from u, and any samples that it has are tried first. Their
+    /// number is doubled until the polynomials resolve the path.
     OrbitPath(OrbitEquations<Scalar>& e, const Vector& u, bool is_shot)
         : n_(e.width() / 2), period_(e.period(u)) {
         const Index nodes = e.node_count(u);
@@ -34,7 +34,8 @@ public:
             take(e, e.shot(u).runs);
             per_node *= 2;
         }
-        for (; phases_.empty() || (per_node * nodes < 20'000 && !is_resolved(e)); per_node *= 2) {
+        for (; phases_.empty() || (per_node * nodes < most_samples && !is_resolved(e));
+             per_node *= 2) {
             std::vector<FlowResult> runs;
             for (Index k = 0; k < nodes; ++k) {
                 runs.push_back(
@@ -98,6 +99,7 @@ public:
                 add(at(k), width, [&](Index i) { return entry(k, i); });
                 continue;
             }
+            // Gauss's three points are at 1/2 and 1/2 ± √0.15, with the weights 8/18 and 5/18.
             for (const Scalar side : {-1.0, 0.0, 1.0}) {
                 const Scalar s = 0.5 + side * sqrt(0.15);
                 add(at(k) + s * width, width * (side == 0 ? 8 : 5) / 18,
@@ -111,6 +113,8 @@ public:
 
 private:
     using Polynomial = std::array<Scalar, 6>;
+
+    static constexpr Index most_samples = 20'000;
 
     Index size() const { return std::ssize(phases_); }
     Scalar at(Index k) const { return phases_[static_cast<std::size_t>(k)]; }

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <complex>
 
 // The `Orbit` that a solution of the `OrbitEquations` stands for.
 
@@ -119,16 +119,38 @@ void describe(OrbitEquations<Scalar>& e, const Column<Scalar>& u, Orbit& orbit) 
     orbit.repeats = repeats_of(e, path, first, advance);
 }
 
+/// Whether an orbit of a system that does not keep its energy has a double multiplier of 1 all the
+/// same. That is so if a spring is given as a force, whose potential the energy leaves out.
+template <Real Scalar>
+bool has_hidden_family(OrbitEquations<Scalar>& e, const Column<Scalar>& u, const Orbit& orbit) {
+    if (e.is_forced || e.is_conservative || !e.closure.drifts.own.empty()) {
+        return false;
+    }
+    // The sum of a double multiplier's two halves is as accurate as a simple one.
+    const Scalar error = multiplier_error(e, u);
+    std::complex<Scalar> excess = 0;
+    int count = 0;
+    for (const std::complex<Scalar>& value : orbit.floquet.multipliers) {
+        if (abs(value - Scalar(1)) < 10 * sqrt(error)) {
+            excess += value - Scalar(1);
+            ++count;
+        }
+    }
+    return count == 2 && abs(excess) < 100 * error;
+}
+
 /// A value just inside a range. At its very start a forcing or a damping may be 0.
 inline double just_inside(const ParameterRange& range) {
     return range.at(0.01);
 }
 
 /// Finds and describes the orbit near a state, at `range.from`. A free one that turns out to be run
-/// several times is found again with its least period.
+/// several times is found again with its least period. If it `is_family`, the system counts as
+/// conservative whatever its energy does.
 template <Real Scalar>
 Column<Scalar> least_orbit(OrbitEquations<Scalar>& e, const Column<Scalar>& state, Scalar period,
-                           const ParameterRange& range, Scalar step_tolerance, Orbit& orbit) {
+                           const ParameterRange& range, Scalar step_tolerance, Orbit& orbit,
+                           bool is_family = false) {
     const OrbitGuess<Scalar> guess(e, state, period, range.from);
     const bool is_forced = guess.is_forced_at(range.from) ||
                            (range.to != range.from && guess.is_forced_at(just_inside(range)));
@@ -136,6 +158,7 @@ Column<Scalar> least_orbit(OrbitEquations<Scalar>& e, const Column<Scalar>& stat
         fail("the system is not forced, so it has no response curve; use follow_orbit or backbone");
     }
     guess.classify(is_forced);
+    e.is_conservative = e.is_conservative || is_family;
     const Column<Scalar> u = OrbitSearch<Scalar>(e, guess).find(step_tolerance);
     describe(e, u, orbit);
     if (orbit.repeats == 1 || e.is_forced || e.holds_period) {
@@ -143,7 +166,7 @@ Column<Scalar> least_orbit(OrbitEquations<Scalar>& e, const Column<Scalar>& stat
     }
     e.closure = Closure<Scalar>(e.width() / 2);
     return least_orbit<Scalar>(e, to_phase_vector(orbit.start), orbit.period / orbit.repeats, range,
-                               step_tolerance, orbit);
+                               step_tolerance, orbit, is_family);
 }
 
 /// Checks the options that all functions read.

@@ -63,7 +63,8 @@ public:
         coupling.spread(lengths);
         coupling.spread(speeds);
         coupling.spread(noise);
-        bool moves = false;
+        groups = coupling.groups;
+        moving.clear();
         rounding = 0;
         for (std::size_t k = 0; k < noise.size(); ++k) {
             const auto i = static_cast<Index>(k);
@@ -76,9 +77,12 @@ public:
             sizes[i] = length > 0 ? length : rest_lengths_[i];
             sizes[n + i] = length > 0 && speed > 0 ? speed : sizes[i] / radian;
             rounding = std::max(rounding, noise[k] / sizes[i]);
-            moves = moves || lengths[k] > above_rounding * noise[k];
+            if (lengths[k] > above_rounding * noise[k] &&
+                std::count(moving.begin(), moving.end(), groups[k]) == 0) {
+                moving.push_back(groups[k]);
+            }
         }
-        return moves;
+        return !moving.empty();
     }
 
     /// Of each entry of x.
@@ -86,6 +90,10 @@ public:
     Scalar period = 1;
     /// The rounding of x, as a share of the sizes.
     Scalar rounding = 0;
+    /// For each coordinate its group of coupled ones, and the groups that move by more than
+    /// rounding.
+    std::vector<std::size_t> groups;
+    std::vector<std::size_t> moving;
 
 private:
     /// A group of coupled coordinates that rests exactly at zero has no motion to take a length

@@ -171,18 +171,18 @@ private:
     /// The time, in guessed periods, after which the motion from x comes back near to it. It looks
     /// ten times as far if that does not happen within four.
     Scalar return_time(const Vector& x) {
-        constexpr Scalar near = 0.1;
+        constexpr Scalar close = 0.1;
         const std::size_t before = e_.spent_steps;
-        const Ordinate<Scalar> soon = nearest_return(x, 4, near);
-        if (soon.y < near || 10 * (e_.spent_steps - before) > step_budget) {
+        const Ordinate<Scalar> soon = nearest_return(x, 4, close);
+        if (soon.y < close || 10 * (e_.spent_steps - before) > step_budget) {
             return soon.x;
         }
-        const auto late = unless_refused([&] { return nearest_return(x, 40, near); });
-        return late && late->y < near ? late->x : soon.x;
+        const auto late = unless_refused([&] { return nearest_return(x, 40, close); });
+        return late && late->y < close ? late->x : soon.x;
     }
 
     /// The first return to x within some periods that is about as near as any, and its distance.
-    Ordinate<Scalar> nearest_return(const Vector& x, Index periods, Scalar near) {
+    Ordinate<Scalar> nearest_return(const Vector& x, Index periods, Scalar close) {
         constexpr Index per_period = 100;
         const FlowResult run = e_.motion(guess_.u, x, 0, Scalar(periods), periods * per_period);
         e_.scales.measure(e_, e_.point(dense(x), 0, period(), e_.value(guess_.u)), run.lowest,
@@ -199,7 +199,8 @@ private:
         guess_.reset_equations();
         Ordinate<Scalar> nearest{1, std::numeric_limits<Scalar>::infinity()};
         for (std::size_t k = 2; k + 1 < gaps.size(); ++k) {
-            if (gaps[k] < gaps[k - 1] && gaps[k] <= gaps[k + 1] && 2 * gaps[k] + near < nearest.y) {
+            if (gaps[k] < gaps[k - 1] && gaps[k] <= gaps[k + 1] &&
+                2 * gaps[k] + close < nearest.y) {
                 nearest = {Scalar(k) / per_period, gaps[k]};
             }
         }

@@ -13,9 +13,10 @@ State<double> find_periodic_state(const Lagrangian<>& system, const State<double
         fail("the system is not forced, so it has a period of its own; use periodic_orbit");
     }
     OrbitEquations<double> equations(system, {.time = time}, "");
-    const OrbitGuess<double> near(equations, to_phase_vector(guess), period, 0);
-    near.classify(true);
-    const Column<double> u = OrbitSearch<double>(equations, near, false).find(orbit_step_tolerance);
+    const OrbitGuess<double> rough(equations, to_phase_vector(guess), period, 0);
+    rough.classify(true);
+    const Column<double> u =
+        OrbitSearch<double>(equations, rough, false).find(orbit_step_tolerance);
     const double phase = equations.phase(u, 0);
     return to_state(equations.motion(u, equations.node(u, 0), phase, std::ceil(phase)).end.x);
 }
