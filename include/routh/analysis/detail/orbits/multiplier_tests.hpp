@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <limits>
 
 // Test functions for the bifurcations of periodic orbits.
 
@@ -19,6 +20,19 @@ std::size_t count_near(const Poles<Scalar>& multipliers, Scalar point, Scalar di
         multipliers.begin(), multipliers.end(),
         [&](const std::complex<Scalar>& value) { return abs(value - point) <= distance; }));
 }
+
+/// How many multipliers have been at 1, and at −1, all along a branch, as symmetries make them.
+/// They come in double pairs, which an error splits by a few times its square root.
+template <Real Scalar>
+struct LastingMultipliers {
+    void see(const Poles<Scalar>& multipliers, Scalar error) {
+        ones = std::min(ones, count_near<Scalar>(multipliers, 1, 10 * sqrt(error)));
+        minus_ones = std::min(minus_ones, count_near<Scalar>(multipliers, -1, 10 * sqrt(error)));
+    }
+
+    std::size_t ones = (std::numeric_limits<std::size_t>::max)();
+    std::size_t minus_ones = (std::numeric_limits<std::size_t>::max)();
+};
 
 /// Π (point − μ) over all multipliers but `trivial` ones that are always at the point. It changes
 /// its sign where a real one passes the point. It is a coefficient of the characteristic polynomial
@@ -36,10 +50,16 @@ Scalar crossing_test(const Poles<Scalar>& multipliers, Scalar point, std::size_t
     return coefficients[trivial].real();
 }
 
-/// The multipliers outside the unit circle by more than their `error`, the largest first. Those
-/// within its square root of ±1 are left out, since they may be a double one that it has split.
+/// The multipliers outside the unit circle by more than their `error`, in the same order. The
+/// `trivial` ones nearest to 1 are left out. So are any within the error's square root of ±1, which
+/// may be a double one that it has split.
 template <Real Scalar>
-Poles<Scalar> growing(Poles<Scalar> multipliers, Scalar error) {
+Poles<Scalar> growing(Poles<Scalar> multipliers, std::size_t trivial, Scalar error) {
+    for (; trivial > 0 && !multipliers.empty(); --trivial) {
+        multipliers.erase(std::min_element(
+            multipliers.begin(), multipliers.end(),
+            [](const auto& a, const auto& b) { return abs(a - Scalar(1)) < abs(b - Scalar(1)); }));
+    }
     std::erase_if(multipliers, [error](const std::complex<Scalar>& value) {
         return abs(value) <= 1 + error || abs(value * value - Scalar(1)) <= 2 * sqrt(error);
     });
