@@ -71,6 +71,8 @@ void shooting(benchmark::State& timer) {
 
 bool register_all() {
     benchmark::RegisterBenchmark("response_curve", own_curve)
+        ->MinTime(0.1)
+        ->Repetitions(9)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
     if (!std::string(PYTHON).empty()) {

@@ -24,6 +24,9 @@
 #include <vector>
 
 namespace routh {
+namespace detail {
+struct OutputAccess;
+} // namespace detail
 
 /// Expressions y(q, v, t) of a system, with their exact derivatives. Made by `output`.
 ///
@@ -122,7 +125,7 @@ public:
     }
 
 private:
-    friend const detail::OutputModel<>& model_of(const Output& output) { return *output.model_; }
+    friend struct detail::OutputAccess;
 
     template <class Given>
     Eigen::VectorXd at(detail::OutputKind what, const Given& given) const {
@@ -141,6 +144,10 @@ private:
 };
 
 namespace detail {
+
+struct OutputAccess {
+    static const OutputModel<>& model(const Output& output) { return *output.model_; }
+};
 
 template <class Subject>
 Output make_output(const Subject& subject, const ExprList& quantity, const OutputNames& labels) {

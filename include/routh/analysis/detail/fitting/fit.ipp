@@ -22,7 +22,7 @@ template <class System, class Runs>
 System with_parameters_of_outputs(System system, const Runs& runs) {
     for (const auto& run : runs) {
         for (const auto& output : run.data.outputs) {
-            const auto nodes = nodes_of(model_of(output));
+            const auto nodes = nodes_of(OutputAccess::model(output));
             for (std::size_t k = 0; k < nodes.parameters->size(); ++k) {
                 const std::string& name = nodes.recording->parameter_names[k];
                 const std::vector<std::string>& known = system.parameter_names();

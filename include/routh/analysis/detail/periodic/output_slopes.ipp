@@ -17,7 +17,7 @@ template <class... None>
 BoundTangents<None...> output_tangents(const Variations<None...>& equations, const Output& output,
                                        std::size_t& height) {
     const Dynamics& dynamics = *equations.dynamics;
-    const auto [recording, entries, own] = nodes_of(model_of(output));
+    const auto [recording, entries, own] = nodes_of(OutputAccess::model(output));
     const unsigned inputs = recording->graph.inputs_of(*entries);
     const bool has_multipliers = (inputs & input_bit(Op::multiplier)) != 0;
     if (recording->size != equations.n ||
