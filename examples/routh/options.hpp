@@ -197,7 +197,7 @@ inline void declare_commands(CLI::App& app, Request& request) {
     command("orbit", "Find the periodic motion near the start, and judge it")
         .number("--period", request.period,
                 "The forcing's, or a guess of a free motion's; by default 2 pi over the parameter "
-                "that is the forcing's angular frequency")
+                "that is the forcing's frequency")
         .count("--settle", request.settling, "Simulate so many periods before the search")
         .list("--hold", request.held, "NAME",
               "A coordinate or rate of a free motion that keeps its start, in place of the energy")
@@ -206,9 +206,9 @@ inline void declare_commands(CLI::App& app, Request& request) {
               "Exit with 5 if the verdict is unstable or not conclusive")
         .table_and_page();
     command("response", "Follow the periodic motions over the forcing's frequency")
-        .list(
-            "--vary", request.varied, "NAME[=FROM:TO[:COUNT]]",
-            "The forcing's angular frequency; by default it is found, with its range, in the file")
+        .list("--vary", request.varied, "NAME[=FROM:TO[:COUNT]]",
+              "The forcing's frequency, in rad/s or Hz; by default it is found, with its range, in "
+              "the file")
         .count("--points", request.points,
                "The count of even values, to which bends add more; by default 101")
         .count("--cycles", request.cycles, "The period, in periods of the forcing; by default 1")

@@ -223,6 +223,47 @@ TEST_CASE("a torus point is where a second oscillator's mean damping vanishes") 
     CHECK_REFUSED("torus", routh::switch_branch(system, branch, branch.bifurcations[0], {0, 1}));
 }
 
+TEST_CASE("two torus points are found within one step") {
+    // The second oscillator's damping is negative between c = 0.36 and 0.38.
+    const Nonlinear system =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& t) {
+            return (v.squaredNorm() - q[0] * q[0] - 2.3 * q[1] * q[1]) / 2 + q[0] * cos(2 * t);
+        }).with_dissipation([](const Exprs& /*q*/, const Exprs& v, const Expr& /*t*/) {
+            return 0.1 * v[0] * v[0] + (pow(parameter("c", 0) - 0.37, 2) - 1e-4) * v[1] * v[1] / 2;
+        });
+    const OrbitBranch branch = routh::follow_orbit(system, planar(0, 0), pi, "c", {0, 1, 4});
+    REQUIRE(branch.bifurcations.size() == 2);
+    CHECK(branch.bifurcations[0].kind == Bifurcation::torus);
+    CHECK(gap(branch.bifurcations[0].value, 0.36) < 1e-7);
+    CHECK(gap(branch.bifurcations[1].value, 0.38) < 1e-7);
+}
+
+TEST_CASE("a nonlinear normal mode starts at rest all through a weak internal resonance" *
+          doctest::skip(is_slow_build)) {
+    const Nonlinear masses =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 - q.squaredNorm() + q[0] * q[1] - pow(q[0], 4) / 8;
+        });
+    // The tongue of 5:1 reaches from the energy 1.07e5 back to 2346.
+    const OrbitBranch branch = routh::backbone(masses, {0, 0}, 0, {0.1, 2e5, 10});
+    CHECK(branch.stopped == "");
+    CHECK(branch.points.back().value == 2e5);
+    for (const Orbit& orbit : branch.points) {
+        CHECK(orbit.start.v.norm() < 1e-7 * orbit.amplitudes.norm());
+    }
+}
+
+TEST_CASE("a backbone that winds through ever higher resonances ends, and says so" *
+          doctest::skip(is_slow_build)) {
+    const Nonlinear soft =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 - q.squaredNorm() + q[0] * q[1] + pow(q[0], 4) / 8 +
+                   pow(q[1], 4) / 40;
+        });
+    const OrbitBranch branch = routh::backbone(soft, {0, 0}, 0, {0.01, 10, 5});
+    CHECK_MESSAGE(says(branch.stopped, "turned back"), branch.stopped);
+}
+
 /// Mathieu's equation with a cubic spring: x'' + (a − 2q cos 2t) x + x³ = 0.
 Nonlinear mathieu(double q) {
     return particle([q](const Expr& x, const Expr& v, const Expr& t) {

@@ -260,6 +260,26 @@ TEST_CASE("fit ends a search for a damping that would be infinite" * doctest::sk
                   routh::fit(sprung_mass(2, 0.5, 45), single(1, 0), still, {"c"}));
 }
 
+TEST_CASE("fit takes a record of zeros for rest, which tells no parameter") {
+    const Nonlinear system =
+        particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
+            return (v * v - routh::parameter("k", 4) * x * x) / 2;
+        })
+            .with_dissipation([](const Exprs& /*q*/, const Exprs& v, const Expr& /*t*/) {
+                return routh::parameter("c", 0.3) * v[0] * v[0] / 2;
+            })
+            .with_names({"x"});
+    std::vector<double> times;
+    for (int i = 0; i < 30; ++i) {
+        times.push_back(0.1 + 0.17 * i);
+    }
+    const auto best = routh::fit(
+        system, single(1, 0),
+        {.times = times, .values = std::vector<double>(30), .coordinates = {0}}, {"c", "k", "x"});
+    CHECK(std::abs(best.values[2]) < 1e-9);
+    CHECK(best.undetermined.cols() == 2);
+}
+
 TEST_CASE("fit refuses bad input, and a search that has not converged") {
     const Nonlinear guess = sprung_mass(2, 0.5, 45);
     const auto with = [&](const std::function<void(Measurements&)>& change) {

@@ -195,6 +195,33 @@ TEST_CASE("orbits of three bodies converge although they are very unstable" *
     CHECK(gap(arenstorf.floquet.multipliers[0].real(), 285.4037) < 1e-4);
 }
 
+TEST_CASE("Kepler's ellipse is the one through the guess, although all near it close too") {
+    const Nonlinear planet =
+        routh::lagrangian(2, [](const Exprs& q, const Exprs& v, const Expr& /*t*/) {
+            return v.squaredNorm() / 2 + 1 / sqrt(q.squaredNorm());
+        });
+    // The semi-major axis is 1, and the eccentricity 0.5.
+    const State far{Eigen::Vector2d(1.5, 0), Eigen::Vector2d(0, std::sqrt(1.0 / 3))};
+    for (const double period : {6.0, 6.3}) {
+        const Orbit orbit = routh::periodic_orbit(planet, far, period);
+        CHECK(gap(orbit.period, 2 * pi) < 1e-9);
+        CHECK(gap(orbit.start, far) < 1e-8);
+    }
+}
+
+TEST_CASE("an orbit with a close encounter is found from a rough period" *
+          doctest::skip(is_slow_build)) {
+    // A near-rectilinear halo orbit.
+    const Nonlinear craft = three_bodies(3, 0.01215058560962404);
+    const State guess{Eigen::Vector3d(1.022, 0, -0.182), Eigen::Vector3d(0, -0.103, 0)};
+    const Orbit orbit = routh::periodic_orbit(craft, guess, 1.5);
+    CHECK(gap(orbit.start, guess) < 1e-3);
+    const auto path =
+        routh::simulate(craft, orbit.start, routh::TimeGrid{0.0, orbit.period, orbit.period});
+    CHECK(gap(orbit.period, 1.5) < 0.02);
+    CHECK(gap(path.back(), orbit.start) < 1e-7);
+}
+
 TEST_CASE("the compass gait walks") {
     // By Newton's method on the step map with DOP853, checked by RK4 with complex steps.
     const Orbit gait = periodic_orbit(compass(), planar(-0.22, 0.325, 1.1, 0.4), 0.7,

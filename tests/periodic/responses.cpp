@@ -131,6 +131,69 @@ TEST_CASE("a forcing may jump at the start of the period" * doctest::skip(is_slo
     CHECK(gap(curve.folds[0].start, single(-2.1633595427, -0.4757694761)) < 1e-7);
 }
 
+/// Duffing's oscillator under a force of x, the parameter "omega" and t.
+Nonlinear duffing_under(const std::function<Expr(const Expr&, const Expr&, const Expr&)>& force) {
+    return pushed(unit_spring(), [&](const Expr& x, const Expr& v, const Expr& t) {
+        return force(x, parameter("omega", 1), t) - 0.05 * v - 0.1 * pow(x, 3);
+    });
+}
+
+TEST_CASE("a response curve's states may be at any time") {
+    for (const double pivot : {0.0, 1000.0}) {
+        const Nonlinear system =
+            duffing_under([=](const Expr& /*x*/, const Expr& omega, const Expr& t) {
+                return 0.18 * cos(omega * (t - pivot));
+            });
+        for (const double time : {1000.0, pivot > 0 ? 1001 : -77.7}) {
+            CAPTURE(time);
+            const OrbitBranch curve =
+                routh::response_curve(system, single(0, 0), "omega", {0.5, 2.5, 8}, {.time = time});
+            CHECK(curve.points.size() < 150);
+            REQUIRE(curve.folds.size() == 2);
+            CHECK(gap(curve.folds[0].value, 1.269601956) < 1e-9);
+            // The upper orbit's state at the phase 0, by harmonic balance, carried on to that time.
+            const double lag = std::fmod(time - pivot + 200 * pi / 1.25, 2 * pi / 1.25);
+            const State expected =
+                lag < 1e-9 ? single(0.7355169164, 3.206308246)
+                           : routh::simulate(duffing(), single(0.7355169164, 3.206308246),
+                                             routh::TimeGrid{0.0, lag, lag})
+                                 .back();
+            CHECK(gap(points_at(curve, 1.25)[0].start, expected) < 1e-7);
+        }
+    }
+}
+
+TEST_CASE("a forcing's frequency may be in Hz") {
+    const Nonlinear direct = duffing_under(
+        [](const Expr& /*x*/, const Expr& f, const Expr& t) { return 0.18 * cos(2 * pi * f * t); });
+    const OrbitBranch curve = response_from_rest(direct, {0.1, 0.4, 6});
+    REQUIRE(curve.folds.size() == 2);
+    CHECK(gap(2 * pi * curve.folds[0].value, 1.269601956) < 1e-9);
+    CHECK(gap(curve.points.back().period, 2.5) < 1e-12);
+    CHECK(curve.is_in_hertz);
+
+    // A parametric forcing does not show at rest. Its resonance has twice the period.
+    const Nonlinear pumped = duffing_under(
+        [](const Expr& x, const Expr& f, const Expr& t) { return 0.3 * x * cos(2 * pi * f * t); });
+    const routh::ParameterRange range{0.25, 0.4, 6};
+    const OrbitBranch rest =
+        routh::response_curve(pumped, single(0, 0), "omega", range, {.time = 1001});
+    const Orbit last =
+        routh::switch_branch(pumped, rest, rest.bifurcations.at(0), range, 1, {.time = 1001})
+            .points.back();
+    CHECK(gap(last.period, 5) < 1e-12);
+    CHECK(last.amplitudes[0] > 1);
+    CHECK(gap(routh::simulate(pumped.with_parameter("omega", 0.4), last.start,
+                              routh::TimeGrid{1001.0, 1006.0, 5.0})
+                  .back(),
+              last.start) < 1e-7);
+}
+
+TEST_CASE("a range that begins far below the natural frequency is refused") {
+    CHECK_REFUSED("higher frequencies", response_from_rest(duffing(), {1e-5, 2.5}));
+    CHECK_REFUSED("higher frequencies", response_from_rest(duffing(), {1e-9, 2.5}));
+}
+
 TEST_CASE("an impact oscillator doubles its period, and a curve stops where it grazes" *
           doctest::skip(is_slow_build)) {
     const auto with_stop = [](double force, double clearance) {
@@ -147,6 +210,8 @@ TEST_CASE("an impact oscillator doubles its period, and a curve stops where it g
     // The linear amplitude 0.3/|1 − ω² + 0.1iω| reaches the stop.
     const OrbitBranch clear = response_from_rest(with_stop(0.3, 1), {0.8, 2, 4});
     CHECK_MESSAGE(says(clear.stopped, "grazes"), clear.stopped);
+    CHECK(clear.stopped.find("graz") == clear.stopped.rfind("graz"));
+    CHECK_FALSE(says(clear.stopped, "end the run"));
     CHECK(gap(std::pow(clear.points.back().value, 2), 0.995 - std::sqrt(0.080025)) < 1e-5);
 }
 

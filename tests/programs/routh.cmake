@@ -246,6 +246,12 @@ expect_file(response.html "Duffing.*stroke-dasharray.*Along the curve")
 expect(prints "first +2 +2.094395 +0.05 .*peak +18 +2.094395 +0.08333333"
     response spring.routh --set F=1 --set c=4 --period 2*pi/3 --vary k=2:23:4)
 expect(prints "a shorter motion repeats" response ${duffing} --cycles 3 --vary omega=3.2:4:3)
+# The same oscillator with its frequency in Hz has the fold at 1.269602/2π.
+file(READ ${duffing} angular)
+string(REPLACE "cos(omega*t)" "cos(2*pi*omega*t)" hertz "${angular}")
+file(WRITE hertz.routh "${hertz}")
+expect(prints "fold +0.2020634 " response hertz.routh --vary omega=0.16:0.22:5)
+expect(prints "period of 4 s" orbit hertz.routh --set omega=0.25)
 exits(2 "no parameter is the angular frequency" response spring.routh --set F=1)
 exits(2 "c is not the angular frequency" response ${duffing} --vary c)
 exits(2 "give positive frequencies" response ${duffing} --vary omega=0:1)

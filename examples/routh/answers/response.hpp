@@ -21,13 +21,14 @@
 
 namespace answers {
 
-/// Whether the equations change with time, and repeat after 2π/ω for each of two values ω of a
+/// Whether the equations change with time, and repeat after `turn`/ω for each of two values ω of a
 /// parameter.
-inline bool is_frequency(const routh::MechanismFile& model, const routh::FileParameter& parameter) {
+inline bool repeats_with(const routh::MechanismFile& model, const routh::FileParameter& parameter,
+                         double turn) {
     const State beside = state_beside(model.system, model.start);
     const auto repeats = [&](double omega, double share) {
         const routh::Lagrangian<> system = model.system.with_parameter(parameter.name, omega);
-        const double period = 2 * std::numbers::pi / omega;
+        const double period = turn / omega;
         return are_alike(terms_at(system, beside, 0.37 * period),
                          terms_at(system, beside, (0.37 + share) * period));
     };
@@ -40,7 +41,22 @@ inline bool is_frequency(const routh::MechanismFile& model, const routh::FilePar
     return is_found;
 }
 
-/// The parameter that is the angular frequency of the forcing, or null.
+/// Whether a parameter is the forcing's frequency, in rad/s or in Hz.
+inline bool is_frequency(const routh::MechanismFile& model, const routh::FileParameter& parameter) {
+    return repeats_with(model, parameter, 2 * std::numbers::pi) ||
+           repeats_with(model, parameter, 1);
+}
+
+/// The forcing's period, at the value that its frequency has in the model.
+inline double forcing_period(const routh::MechanismFile& model, const std::string& frequency) {
+    const auto parameter = std::find_if(model.parameters.begin(), model.parameters.end(),
+                                        [&](const auto& one) { return one.name == frequency; });
+    const bool is_in_hertz =
+        parameter != model.parameters.end() && repeats_with(model, *parameter, 1);
+    return (is_in_hertz ? 1 : 2 * std::numbers::pi) / model.system.parameter(frequency);
+}
+
+/// The parameter that is the frequency of the forcing, or null.
 inline const routh::FileParameter* frequency_of(const routh::MechanismFile& model) {
     const auto found =
         std::find_if(model.parameters.begin(), model.parameters.end(), [&](const auto& parameter) {
@@ -79,7 +95,7 @@ inline State settled(const routh::MechanismFile& model, double period, std::size
 struct ResponseSettings {
     std::string parameter;
     routh::ParameterRange range;
-    /// Without one, the parameter is the forcing's angular frequency.
+    /// Without one, the parameter is the forcing's frequency.
     std::optional<double> period = {};
     /// The periods to simulate before the first orbit is sought. By default none, and 50 if the
     /// start does not lead to one.
@@ -107,7 +123,8 @@ inline routh::OrbitBranch response(const std::function<routh::MechanismFile(doub
     };
     const auto follow = [&](std::size_t count) {
         const double period =
-            settings.period.value_or(2 * std::numbers::pi * settings.options.cycles / range.from);
+            settings.period ? *settings.period
+                            : settings.options.cycles * forcing_period(first, settings.parameter);
         const State guess = settled(first, period, count);
         return settings.period ? routh::follow_orbit(first.system, guess, period,
                                                      settings.parameter, range, settings.options)

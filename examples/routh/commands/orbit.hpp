@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <complex>
 #include <cstddef>
-#include <numbers>
 #include <string>
 
 namespace program {
@@ -82,7 +81,7 @@ inline Report orbit(const Job& job) {
         refuse("orbit: give --period: that of the forcing, or a guess if the model has none");
     }
     const double period =
-        request.period ? *request.period : 2 * std::numbers::pi / frequency->value;
+        request.period ? *request.period : answers::forcing_period(model, frequency->name);
     routh::OrbitOptions options;
     options.events = answers::resets_of(model);
     options.holds_period = request.holds_period;

@@ -22,8 +22,9 @@ inline const routh::FileParameter& followed_parameter(const Job& job) {
     if (request.varied.size() > 1 || (request.varied.empty() && request.period)) {
         refuse("response: give one parameter to follow, as in --vary NAME=1:2");
     }
-    const char* const remedy = "make that a parameter, as omega is in cos(omega*t), or give "
-                               "--period and --vary to follow any other";
+    const char* const remedy =
+        "make that a parameter, as in cos(omega*t) or cos(2*pi*f*t), or give "
+        "--period and --vary to follow any other";
     if (request.varied.empty()) {
         const routh::FileParameter* const frequency = answers::frequency_of(job.model);
         if (frequency == nullptr) {

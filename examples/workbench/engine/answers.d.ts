@@ -68,9 +68,11 @@ export interface Mode {
 
 export interface Modes extends AboutPoint { names: string[]; leaveOutDamping: boolean; modes: Mode[] }
 
-/** The periodic motions over the range of the parameter that is the forcing's angular frequency. */
+/** The periodic motions over the range of the parameter that is the forcing's frequency. */
 export interface Response {
   parameter: string;
+  /** "rad/s" or "Hz". */
+  unit: string;
   summary: string;
   /** Of the coordinates, the first of which have a chart each, as markup. */
   names: string[];

@@ -189,6 +189,7 @@ private:
         }
         return Json::object(
             {{"curve", Json::object({{"parameter", branch.parameter},
+                                     {"unit", std::string(branch.is_in_hertz ? "Hz" : "rad/s")},
                                      {"summary", answers::branch_in_words(branch)},
                                      {"names", branch.names},
                                      {"charts", charts},

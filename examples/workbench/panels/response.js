@@ -24,13 +24,14 @@ export class ResponsePanel extends Panel {
     if (!curve) {
       this.body.replaceChildren(...notes([
         "This needs a forcing whose angular frequency is a parameter, as omega is in cos(omega*t).",
+        "A frequency in Hz serves too, as f does in cos(2*pi*f*t).",
       ]));
       return;
     }
-    const { parameter, summary, names, charts, points, stopped } = curve;
+    const { parameter, unit, summary, names, charts, points, stopped } = curve;
     const table = element("table", { class: "numbers" });
     const headings = names.slice(0, charts.length).map((name) => `${name} amplitude`);
-    fillTable(table, ["point", `${parameter} (rad/s)`, ...headings],
+    fillTable(table, ["point", `${parameter} (${unit})`, ...headings],
       points.map(({ kind, value, amplitudes }) =>
         [kind, ...[value, ...amplitudes.slice(0, charts.length)].map((number) => formatNumber(number))]));
     this.body.replaceChildren(

@@ -70,6 +70,8 @@ struct OrbitBranch {
     std::vector<std::string> names;
     /// For a response curve, the period in periods of the forcing. Otherwise 0.
     int cycles = 0;
+    /// For a response curve, whether the parameter is a frequency in Hz, and not in rad/s.
+    bool is_in_hertz = false;
     /// For a backbone, the energy from which the values count, in J.
     double datum = 0;
 };

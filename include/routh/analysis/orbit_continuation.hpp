@@ -23,7 +23,7 @@
 namespace routh {
 namespace detail {
 
-/// A period of 0 stands for that of the forcing, whose angular frequency the parameter is.
+/// A period of 0 stands for that of the forcing, whose frequency the parameter is.
 ROUTH_ENGINE
 OrbitBranch branch_from_guess(const Lagrangian<>& system, const State<double>& guess, double period,
                               const std::string& parameter, const ParameterRange& range,
@@ -50,7 +50,8 @@ OrbitBranch branch_from_bifurcation(const Lagrangian<>& system, const OrbitBranc
 } // namespace detail
 
 /// The forced response as the parameter `frequency`, the forcing's ω in rad/s, goes through a
-/// range. The period is `options.cycles` · 2π/ω, and the guess is for `range.from`.
+/// range. The period is `options.cycles` · 2π/ω, and the guess is for `range.from`. If the forcing
+/// repeats after 1/f, as cos 2πft does, the parameter f is taken in Hz.
 template <int N, std::same_as<double> Scalar, int M>
 OrbitBranch response_curve(const Lagrangian<N>& system, const State<Scalar, M>& guess,
                            const std::string& frequency, const ParameterRange& range,

@@ -94,8 +94,10 @@ Plot response_plot(const Orbits& branch, Eigen::Index coordinate = 0,
         {is_backbone         ? "Backbone"
          : branch.cycles > 0 ? "Response curve"
                              : "Branch of orbits",
-         {is_backbone ? "angular frequency" : branch.parameter,
-          is_backbone || branch.cycles > 0 ? "rad/s" : ""},
+         {is_backbone ? "angular frequency" : branch.parameter, branch.is_in_hertz ? "Hz"
+                                                                : is_backbone || branch.cycles > 0
+                                                                    ? "rad/s"
+                                                                    : ""},
          {"amplitude of " + branch.names[static_cast<std::size_t>(coordinate)], unit}},
         branch,
         [&](const auto& point) {

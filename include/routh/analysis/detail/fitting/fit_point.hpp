@@ -47,6 +47,8 @@ struct FitPoint {
     Matrix slopes;
     /// How far the model's record moves from its start, in the same norm, plus `norm`.
     double size = 0;
+    /// The least `size`. Data that are all zero have no scale, and so take that of the guess.
+    double least_size = 0;
     /// The error of `norm`, from the integration and from rounding.
     double noise = 0;
     /// The most time steps of any run, here and at the guess.

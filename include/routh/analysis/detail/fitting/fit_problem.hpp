@@ -112,7 +112,8 @@ public:
             sums.magnitude += std::abs(values[j]) * lengths[j];
         }
         at.norm = std::sqrt(dot(at.residuals, at.residuals));
-        at.size = sums.travel + at.norm;
+        at.least_size = from != nullptr ? from->least_size : is_all_zero_ ? at.norm : 0;
+        at.size = std::max(sums.travel + at.norm, at.least_size);
         at.noise = 100 * (model.options->tolerance * at.size + epsilon<double>() * sums.magnitude);
         if (!std::isfinite(at.noise)) {
             fail("the model's record or its derivatives are not finite; give another guess");
@@ -217,6 +218,7 @@ private:
         Vector means = weights;
         for_each_datum(factors.size() - 1, [&](Index i, Index j, double factor) {
             lags.push_back(data.times[i] - data.times[0]);
+            is_all_zero_ = is_all_zero_ && data.values(i, j) == 0;
             weights[j] += factor * factor;
             means[j] += (data.values(i, j) - means[j]) * factor * factor / weights[j];
         });
@@ -273,6 +275,9 @@ private:
             return false;
         }
     }
+
+    /// Whether every measured value is 0.
+    bool is_all_zero_ = true;
 };
 
 } // namespace routh::detail

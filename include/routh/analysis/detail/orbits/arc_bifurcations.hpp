@@ -10,6 +10,7 @@
 #include <array>
 #include <complex>
 #include <cstddef>
+#include <functional>
 #include <iterator>
 #include <optional>
 #include <utility>
@@ -67,20 +68,33 @@ public:
         return found;
     }
 
-    /// Throws if a multiplier passes 1 or −1 within the arc and comes back, as in a narrow tongue
-    /// of parametric resonance or between two folds near a cusp.
+    /// Throws if a multiplier passes the unit circle within the arc and comes back, as in a narrow
+    /// tongue of parametric resonance or between two folds near a cusp.
     void require_no_hidden_band(const std::optional<Earlier>& earlier) const {
-        for (const Scalar point : {1.0, -1.0}) {
-            if (!changes_sign(ends_at(point)) && can_be_shortened() &&
-                unless_refused([&] { return hides_band(point, earlier); }).value_or(false)) {
+        const auto require_none = [&](const MultiplierTest& test) {
+            const Ends ends{test(before_), test(after_)};
+            if (!changes_sign(ends) && can_be_shortened() &&
+                unless_refused([&] { return hides_band(test, ends, earlier); }).value_or(false)) {
                 fail("two bifurcations are too close to tell apart");
             }
+        };
+        for (const Scalar point : {1.0, -1.0}) {
+            require_none(
+                [this, point](const Poles<Scalar>& values) { return test_of(values, point); });
+        }
+        // The product of only two multipliers follows the mean damping, which has no narrow dips.
+        const auto torus = [this](const Poles<Scalar>& values) {
+            return torus_test(values, error_);
+        };
+        if (after_.size() > 2 && torus(before_) != 0 && torus(after_) != 0) {
+            require_none(torus);
         }
     }
 
 private:
     using Test = typename Arc::Test;
     using Ends = typename Arc::Ends;
+    using MultiplierTest = std::function<Scalar(const Poles<Scalar>&)>;
 
     static bool changes_sign(const Ends& ends) { return (ends[0] < 0) != (ends[1] < 0); }
 
@@ -93,9 +107,11 @@ private:
     }
 
     /// Multipliers may also stay at 1 or −1 along a part of a branch only, where the system is
-    /// linear.
+    /// linear. In a weak internal resonance they are nearer to 1 than the error splits them.
     std::size_t count_at_both_ends(Scalar point) const {
-        const Scalar blur = e_.is_conservative || e_.is_forced ? sqrt(error_) / 10 : error_;
+        const Scalar blur = e_.is_conservative ? sqrt(error_) / 2
+                            : e_.is_forced     ? sqrt(error_) / 10
+                                               : error_;
         return std::min(count_near(before_, point, blur), count_near(after_, point, blur));
     }
 
@@ -163,16 +179,15 @@ private:
 
     /// Seeks the least size of a test function by successive parabolas, for as long as they come
     /// close to zero. Returns whether that comes to a point where a multiplier has crossed.
-    bool hides_band(Scalar point, const std::optional<Earlier>& earlier) const {
+    bool hides_band(const MultiplierTest& test, const Ends& ends,
+                    const std::optional<Earlier>& earlier) const {
         constexpr int most_probes = 8;
-        const Ends ends = ends_at(point);
         const Scalar sign = ends[0] < 0 ? -1 : 1;
         std::array<Ordinate<Scalar>, 3> known{{{0, sign * ends[0]}, {1, sign * ends[1]}, {0, 0}}};
         Ordinate<Scalar>* replaced = &known[2];
         std::optional<Scalar> share = 0.5;
         if (earlier) {
-            known[2] = {-earlier->distance / arc_.length(),
-                        sign * test_of(earlier->multipliers, point)};
+            known[2] = {-earlier->distance / arc_.length(), sign * test(earlier->multipliers)};
             share = dip_of(known);
         }
         for (int probe = 0; share && probe < most_probes; ++probe) {
@@ -181,7 +196,7 @@ private:
                 replaced = is_farther && (earlier || probe > 0) ? &own : replaced;
             }
             const Poles<Scalar> values = multipliers(arc_.at(*share));
-            *replaced = {*share, sign * test_of(values, point)};
+            *replaced = {*share, sign * test(values)};
             if (replaced->y <= 0) {
                 return growing_count(values) != growing_count(before_);
             }

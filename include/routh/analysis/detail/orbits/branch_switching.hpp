@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/orbits/branch_starts.hpp>
+#include <routh/analysis/detail/orbits/forcing_frequency.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -14,7 +15,7 @@ namespace routh::detail {
 template <Real Scalar>
 Column<Scalar> nodes_of(OrbitEquations<Scalar>& e, const OrbitBranch::Point& orbit, Index laps,
                         Scalar phase) {
-    const OrbitGuess<Scalar> guess(e, to_phase_vector(orbit.start), orbit.period, orbit.value);
+    const OrbitGuess<Scalar> guess(e, state_at_origin(e, orbit), orbit.period, orbit.value);
     // The nodes are not corrected, so they take finer steps, and more of them.
     e.step_tolerance = e.options.tolerance / 10;
     e.most_steps *= 5;
@@ -73,8 +74,12 @@ OrbitBranch crossing_branch(OrbitEquations<Scalar>& e, const OrbitBranch& branch
     // The first distance from the bifurcation, as a share of the orbit's size.
     constexpr Scalar first_distance = 0.01;
     const Index laps = at.kind == Bifurcation::period_doubling ? 2 : 1;
-    const OrbitGuess<Scalar> guess(e, to_phase_vector(at.start), at.period, at.value);
     e.cycles = branch.cycles * static_cast<int>(laps);
+    e.is_in_hertz = branch.is_in_hertz;
+    if (e.cycles > 0) {
+        choose_time_origin<Scalar>(e, to_phase_vector(at.start), at.period, at.value);
+    }
+    const OrbitGuess<Scalar> guess(e, state_at_origin(e, at), at.period, at.value);
     if (branch.parameter.empty()) {
         set_backbone(e, guess, branch.datum);
     } else {

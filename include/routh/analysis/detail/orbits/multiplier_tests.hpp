@@ -50,6 +50,20 @@ Scalar crossing_test(const Poles<Scalar>& multipliers, Scalar point, std::size_t
     return coefficients[trivial].real();
 }
 
+/// Π (1 − μᵢ μⱼ) over all pairs of multipliers, which changes its sign where a complex pair passes
+/// the unit circle. It is 0 if a factor is within `error` of that, as without damping.
+template <Real Scalar>
+Scalar torus_test(const Poles<Scalar>& multipliers, Scalar error) {
+    std::complex<Scalar> product = 1;
+    for (std::size_t i = 0; i < multipliers.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const std::complex<Scalar> factor = Scalar(1) - multipliers[i] * multipliers[j];
+            product *= abs(factor) > error ? factor : 0;
+        }
+    }
+    return product.real();
+}
+
 /// The multipliers outside the unit circle by more than their `error`, in the same order. The
 /// `trivial` ones nearest to 1 are left out. So are any within the error's square root of ±1, which
 /// may be a double one that it has split.

@@ -31,7 +31,7 @@ public:
             return;
         }
         suit_node_count(at);
-        if (!e_.is_forced && !e_.has_switches) {
+        if (!e_.is_forced && !e_.has_switches && !keep_to_rest(at)) {
             keep_to_turning_point(at);
         }
     }
@@ -106,14 +106,53 @@ private:
         return found;
     }
 
+    /// Whether the first node is at rest, and the accelerations there are even in the velocities.
+    /// The orbit then retraces its path (a brake orbit), and so do the next ones of its family.
+    bool is_brake_orbit(const Vector& u) const {
+        const Index n = e_.width() / 2;
+        Vector forth(n);
+        Vector back(n);
+        for (Index i = 0; i < n; ++i) {
+            if (abs(u[n + i]) > 10 * tolerance::negligible * e_.scales[n + i]) {
+                return false;
+            }
+            forth[i] = (2 + sin(Scalar(i * i))) / 3 * e_.scales[n + i];
+            back[i] = -forth[i];
+        }
+        Vector ahead(n);
+        Vector behind(n);
+        e_.dynamics().accelerate(u.data(), forth.data(), e_.time(u, 0), ahead.data());
+        e_.dynamics().accelerate(u.data(), back.data(), e_.time(u, 0), behind.data());
+        for (Index i = 0; i < n; ++i) {
+            if (!(abs(ahead[i] - behind[i]) <= tolerance::solved * abs(ahead[i]))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Keeps a backbone's start at rest, if it is so, and returns whether it is. In a weak internal
+    /// resonance the equations hardly fix the phase between the two modes, and this does.
+    bool keep_to_rest(Step& at) {
+        if (!e_.is_backbone || e_.width() == 2 || !is_brake_orbit(at.u)) {
+            return false;
+        }
+        if (e_.sections.cols() < e_.width() / 2) {
+            e_.start_at_rest();
+            at.direction = unit_tangent(e_, at.u, e_.across(at.direction));
+        }
+        return true;
+    }
+
     /// A free orbit that starts at a turning point goes on starting there. The integral phase
     /// condition, which serves otherwise, only ties each orbit to the last, and lets the start
     /// drift.
     void keep_to_turning_point(Step& at) {
         const std::optional<Index> coordinate = turning_coordinate(at.u);
         const bool was_kept = e_.sections.cols() > 0;
-        if (coordinate ? was_kept && e_.sections(e_.width() / 2 + *coordinate, 0) != 0
-                       : !was_kept) {
+        if (coordinate
+                ? e_.sections.cols() == 1 && e_.sections(e_.width() / 2 + *coordinate, 0) != 0
+                : !was_kept) {
             return;
         }
         if (coordinate) {

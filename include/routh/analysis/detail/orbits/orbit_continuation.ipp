@@ -2,10 +2,10 @@
 
 #include <routh/analysis/detail/orbits/branch_starts.hpp>
 #include <routh/analysis/detail/orbits/branch_switching.hpp>
+#include <routh/analysis/detail/orbits/forcing_frequency.hpp>
 #include <routh/analysis/orbit_continuation.hpp>
 
 #include <algorithm>
-#include <numbers>
 
 namespace routh::detail {
 
@@ -16,18 +16,25 @@ OrbitBranch branch_from_guess(const Lagrangian<>& system, const State<double>& g
     system.parameter_index(parameter);
     OrbitEquations<double> equations(system, options, parameter);
     require_branch_options(equations, range);
+    Column<double> state = to_phase_vector(guess);
     if (period == 0) {
         require_positive("the lowest frequency", std::min(range.from, range.to));
         if (options.cycles < 1 || options.cycles > 1000) {
             fail("options.cycles is ", options.cycles, "; give 1 to 1000");
         }
         equations.cycles = options.cycles;
-        period = 2 * std::numbers::pi * options.cycles / range.from;
+        equations.is_in_hertz = unless_refused([&] {
+                                    return is_in_hertz(equations, state, range.from);
+                                }).value_or(false);
+        period = equations.period_at(range.from);
+        require_affordable_start(equations, state, range);
+        choose_time_origin(equations, state, period, range.from);
+        state = carried_to_origin(equations, state, period, range.from);
     }
     OrbitFollower<double> follower(equations, range);
     Orbit first;
-    const Column<double> u = least_orbit<double>(equations, to_phase_vector(guess), period, range,
-                                                 options.tolerance, first);
+    const Column<double> u =
+        least_orbit<double>(equations, state, period, range, options.tolerance, first);
     require_isolated(equations, u, first);
     require_lasting_conservation(equations, first, range);
     require_lasting_period(equations, u, range);

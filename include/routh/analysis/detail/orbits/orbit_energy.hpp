@@ -16,7 +16,7 @@ template <Real Scalar>
 Scalar energy_at(const Shooting<Scalar>& shooting, const Column<Scalar>& x) {
     const Index n = x.size() / 2;
     const Scalar* const terms =
-        shooting.dynamics().run(Outputs::energies, {x.data(), x.data() + n, shooting.options.time});
+        shooting.dynamics().run(Outputs::energies, {x.data(), x.data() + n, shooting.start_time});
     Scalar sum = -terms[0];
     for (Index i = 0; i < n; ++i) {
         sum += terms[2 + i] * x[n + i];

@@ -11,7 +11,6 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <string>
 #include <utility>
 #include <vector>
@@ -113,6 +112,16 @@ public:
         sections(width() / 2 + coordinate, 0) = 1;
     }
 
+    /// Fixes the phase by putting the first node where all coordinates are at rest.
+    void start_at_rest() {
+        const Index n = width() / 2;
+        anchor = zeros<Scalar>(width());
+        sections = zeros<Scalar>(width(), n);
+        for (Index i = 0; i < n; ++i) {
+            sections(n + i, i) = 1;
+        }
+    }
+
     // The next members are those that `CurveFollower` asks for.
 
     /// Extrapolation would magnify the rounding of a free orbit's phase.
@@ -122,7 +131,7 @@ public:
 
     Iterate evaluate(Vector u) const {
         if (cycles > 0) {
-            u[u.size() - 2] = 2 * std::numbers::pi * cycles / value(u);
+            u[u.size() - 2] = this->period_at(value(u));
         }
         return {std::move(u)};
     }
@@ -158,7 +167,8 @@ public:
         return sqrt(dot(across(step), step));
     }
 
-    Vector solve(const Iterate& iterate, const Vector& normal, Scalar advance) {
+    Vector solve(const Iterate& iterate, const Vector& normal, Scalar advance,
+                 Scalar damping = tolerance::negligible) {
         const Vector& u = iterate.x;
         const Index size = u.size();
         const bool is_newton = advance == 0;
@@ -173,7 +183,7 @@ public:
         unit[size - 1] = holds_value && is_newton ? 0 : span;
         unit[size - 2] = holds_period ? 0 : unit[size - 2];
 
-        DampedLeastSquares<Scalar> problem(size, tolerance::negligible);
+        DampedLeastSquares<Scalar> problem(size, damping);
         Vector scaled(size + 1);
         const auto add = [&](const Vector& row, Scalar right) {
             for (Index j = 0; j < size; ++j) {

@@ -26,8 +26,8 @@ public:
     using Follower = CurveFollower<OrbitEquations<Scalar>, Scalar>;
 
     OrbitFollower(OrbitEquations<Scalar>& equations, const ParameterRange& range)
-        : e_(equations), range_(range), adaptation_(equations, range.steps), limits_(equations),
-          peaks_(equations) {
+        : e_(equations), range_(range), adaptation_(equations, range.steps),
+          limits_(equations, range), peaks_(equations) {
         e_.span = abs(range.to - range.from);
     }
 
@@ -60,6 +60,7 @@ public:
         branch_.parameter = e_.parameter;
         branch_.names = e_.dynamics().names;
         branch_.cycles = e_.cycles;
+        branch_.is_in_hertz = e_.is_in_hertz;
         branch_.datum = e_.is_backbone ? e_.datum() : 0;
         branch_.points.push_back(branch_point(e_, at.u));
         lasting_.see(branch_.points[0].floquet.multipliers, multiplier_error(e_, at.u));
@@ -79,12 +80,8 @@ public:
                                       look({e_, from, to});
                                   },
                                   report);
-        const bool is_explained = branch_.stopped.empty() || !ending_.empty() ||
-                                  branch_.stopped.find("grazes") != std::string::npos;
-        if (e_.is_hybrid && !is_explained) {
-            branch_.stopped +=
-                ", as where an impact grazes, or an event appears or vanishes; begin "
-                "another branch from a guess on the other side";
+        if (!branch_.stopped.empty() && ending_.empty()) {
+            explain_failure();
         }
         return std::move(branch_);
     }
@@ -92,6 +89,27 @@ public:
 private:
     using Arc = OrbitArc<Scalar>;
     using Bifurcations = ArcBifurcations<Scalar>;
+
+    /// Puts the failure of the last step, which `stopped` tells, in the terms of a branch.
+    void explain_failure() {
+        const char* const remedy = "; begin another branch from a guess on the other side";
+        std::string& stopped = branch_.stopped;
+        // What follows these words is about a single run.
+        const std::size_t end =
+            std::min(stopped.find(": it only touches"), stopped.find("; end the run"));
+        const std::size_t ones =
+            count_near<Scalar>(branch_.points.back().floquet.multipliers, 1, 1e-3);
+        if (end != std::string::npos) {
+            stopped = stopped.substr(0, end) + remedy;
+        } else if (e_.is_hybrid) {
+            stopped += text(", as where an impact grazes, or an event appears or vanishes", remedy);
+        } else if (ones > std::max(trivial_count(e_), lasting_.ones)) {
+            stopped = text("after ", branch_.points.back().value,
+                           ": a further multiplier is so near 1 that the branch cannot be told "
+                           "from its neighbours, as in a weak internal resonance",
+                           remedy);
+        }
+    }
 
     /// Adds a step to the branch. If it throws, the branch is as it was.
     void look(const Arc& arc) {

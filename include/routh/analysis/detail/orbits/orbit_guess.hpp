@@ -114,13 +114,6 @@ public:
         }
     }
 
-    /// The state, projected onto the constraints, and the point that has it as its only node.
-    Vector x;
-    Vector u;
-    /// Whether its motion is more than rounding.
-    bool moves = false;
-
-private:
     /// The state with its velocities changed by 0.1% to 0.3% of their scales. The positions stay,
     /// so that it keeps to its side of an event.
     Vector nudged() const {
@@ -131,6 +124,13 @@ private:
         return beside;
     }
 
+    /// The state, projected onto the constraints, and the point that has it as its only node.
+    Vector x;
+    Vector u;
+    /// Whether its motion is more than rounding.
+    bool moves = false;
+
+private:
     OrbitEquations<Scalar>& e_;
     Vector sizes_;
     std::size_t most_steps_ = 0;
@@ -176,7 +176,8 @@ void require_repeating(const OrbitEquations<Scalar>& e, const Column<Scalar>& u)
     if (const std::optional<Index> i = unrepeated_coordinate(e, u)) {
         fail("the motion is not periodic: after ", e.period(u), " s the equation of ",
              name_of(e.dynamics().names, *i), " is not what it was; give ",
-             e.cycles > 0 ? "the parameter that is the forcing's angular frequency"
+             e.cycles > 0 ? "the parameter that is the forcing's angular frequency, or its "
+                            "frequency in Hz"
                           : "the true period");
     }
 }

@@ -74,7 +74,9 @@ private:
                 if (misses.back() <= most_noise * e_.noise(u)) {
                     return u;
                 }
-                break;
+                if (!take_damped_step(u, misses.back())) {
+                    break;
+                }
             }
         } while (misses.size() < most_iterations && e_.spent_steps < budget_);
         fail("Newton's method stalls where the motion misses its start by ", misses.back(),
@@ -103,6 +105,17 @@ private:
             }
         }
         return false;
+    }
+
+    /// Next to a family of orbits the Jacobian has singular values as small as the miss, and they
+    /// spoil Newton's step. Levenberg and Marquardt's, with that much damping, still converges.
+    bool take_damped_step(Vector& u, Scalar miss) {
+        const Vector trial = moved(u, 1, e_.solve({u}, across_parameter(u), 0, miss));
+        if (!(unless_refused([&] { return e_.miss(trial); }).value_or(miss) < miss / 2)) {
+            return false;
+        }
+        u = trial;
+        return true;
     }
 
     void require_in_reach(const Vector& u, Scalar first_period, const Vector& first_sizes) {

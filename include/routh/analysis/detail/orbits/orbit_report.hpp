@@ -50,14 +50,14 @@ struct OrbitStart {
     Column<Scalar> x;
 };
 
-/// With events or switches the first node is not the start. That is at a whole number of periods,
-/// or for a free orbit just after the reset nearest to one. The monodromy matrix is moved there
-/// too.
+/// With events, switches or a moved origin of time, the first node is not the start. That is a
+/// whole number of periods from `start_time`, or for a free orbit just after the reset nearest to
+/// one. The monodromy matrix is moved there too.
 template <Real Scalar>
 OrbitStart<Scalar> start_off_node(OrbitEquations<Scalar>& e, const Column<Scalar>& u,
                                   const OrbitPath<Scalar>& path, Floquet& floquet) {
     const Scalar first = e.phase(u, 0);
-    Scalar start = std::ceil(first);
+    Scalar start = e.start_phase(u) + std::ceil(first - e.start_phase(u));
     const Occurrence<Scalar>* reset = nullptr;
     for (const Occurrence<Scalar>& what : path.resets) {
         const Scalar phase = (what.time - e.options.time) / e.period(u);
@@ -94,11 +94,11 @@ void describe(OrbitEquations<Scalar>& e, const Column<Scalar>& u, Orbit& orbit) 
     const Vector advance =
         e.closure.advance(e.node(u, 0), columns_as<Vector>(ends, ends.cols() - 1, 1));
     const OrbitPath<Scalar> path(e, u, true);
-    const OrbitStart<Scalar> start = first != 0 || e.is_hybrid
+    const OrbitStart<Scalar> start = first != 0 || e.is_hybrid || e.start_phase(u) != 0
                                          ? start_off_node(e, u, path, orbit.floquet)
                                          : OrbitStart<Scalar>{first, e.node(u, 0)};
     // What has been gained in whole periods before the start is taken off.
-    const Scalar laps = round(start.phase);
+    const Scalar laps = round(start.phase - e.start_phase(u));
     const Vector x = moved(start.x, -laps, advance);
     orbit.start = to_state(x);
     orbit.energy = energy_at(e, x);

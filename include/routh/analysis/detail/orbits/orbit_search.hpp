@@ -40,11 +40,11 @@ public:
         // No further seed is tried after so many time steps, so that a wild guess ends soon.
         const std::size_t budget = e_.spent_steps + 150'000;
         std::string cause;
-        for (const Seed seed :
-             {Seed::both_ways, Seed::forward, Seed::in_place, Seed::settled, Seed::settled_long}) {
+        for (const Seed seed : {Seed::closed, Seed::both_ways, Seed::forward, Seed::in_place,
+                                Seed::settled, Seed::settled_long}) {
             try {
                 guess_.reset_equations();
-                if (const std::optional<Vector> u = seeded(seed)) {
+                if (const std::optional<Vector> u = seeded(seed, step_tolerance)) {
                     return solved(e_.off_switches(*u), step_tolerance);
                 }
             } catch (const Error& error) {
@@ -64,13 +64,14 @@ public:
     }
 
 private:
-    enum class Seed { both_ways, forward, in_place, settled, settled_long };
+    enum class Seed { closed, both_ways, forward, in_place, settled, settled_long };
 
-    std::optional<Vector> seeded(Seed seed) {
+    std::optional<Vector> seeded(Seed seed, Scalar step_tolerance) {
         constexpr Scalar few_periods = 20;
         constexpr Scalar many_periods = 300;
         const bool may_settle = !e_.is_conservative && held_.empty();
         switch (seed) {
+        case Seed::closed: return seeds_.closed(step_tolerance);
         case Seed::both_ways: return seeds_.both_ways();
         case Seed::forward: return seeds_.forward();
         case Seed::in_place: return seeds_.in_place();

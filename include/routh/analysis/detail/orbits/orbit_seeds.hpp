@@ -32,6 +32,21 @@ public:
         : e_(equations), guess_(guess), may_advance_(may_advance),
           turn_lengths_(turn_lengths(e_.dynamics(), guess.x, e_.options.time)), settled_(guess.x) {}
 
+    /// The guess's own motion, if that is a conservative one which closes after about the guessed
+    /// period. Where all nearby motions close, as Kepler's do, Newton's method could end on any.
+    Seed closed(Scalar step_tolerance) {
+        if (!e_.is_conservative || e_.holds_period || e_.is_hybrid) {
+            return {};
+        }
+        const auto found = unless_refused([&] { return passage(guess_.x, 1); });
+        if (!found || found->y > tolerance::distinct / 10) {
+            return {};
+        }
+        // Even the error of coarse steps would move the search along such a family.
+        e_.step_tolerance = step_tolerance;
+        return along(guess_.x, period() * passage(guess_.x, found->x).x, Advance::none);
+    }
+
     /// Half a period forward and half backward, which magnifies the guess's error by only the
     /// square root of the largest multiplier. It does not apply if the forward motion closes much
     /// better.
@@ -97,8 +112,13 @@ public:
             decay_ = e_.is_forced ? 1 : e_.scales.relative(moved(last.highest, -1, last.lowest));
         }
         const bool is_fixed = e_.is_forced || e_.holds_period;
-        return along(settled_, period() * (is_fixed ? 1 : return_time(settled_)),
-                     Advance::anywhere);
+        Scalar periods = is_fixed ? 1 : return_time(settled_);
+        // A node in a close encounter needs the period better than the samples give it.
+        if (!is_fixed && e_.is_conservative && !e_.is_hybrid) {
+            const auto found = unless_refused([&] { return passage(settled_, periods); });
+            periods = found && abs(found->x - periods) < 0.02 ? found->x : periods;
+        }
+        return along(settled_, period() * periods, Advance::anywhere);
     }
 
     /// Whether a free motion has lost most of its size while it settled.
@@ -166,6 +186,34 @@ private:
         }
         set_closure(run, run.start, run.end.x, way);
         return e_.point(nodes, e_.is_hybrid ? phase : 0, duration, e_.value(u));
+    }
+
+    /// The time, in guessed periods, at which the motion from x passes nearest to x again, and its
+    /// distance there. It is sought by the Gauss-Newton method, within a quarter of an estimate.
+    Ordinate<Scalar> passage(const Vector& x, Scalar estimate) {
+        constexpr int most_steps = 8;
+        Ordinate<Scalar> nearest{estimate, std::numeric_limits<Scalar>::infinity()};
+        FlowPoint end = e_.motion(guess_.u, x, 0, estimate).end;
+        Scalar time = estimate;
+        for (int step = 0; step < most_steps; ++step) {
+            const Vector gap = moved(end.x, -1, x);
+            nearest = {time, e_.scales.relative(gap)};
+            Scalar lead = 0;
+            Scalar pace = 0;
+            for (Index i = 0; i < gap.size(); ++i) {
+                const Scalar rate = end.rate[i] / e_.scales[i];
+                lead += rate * gap[i] / e_.scales[i];
+                pace += rate * rate;
+            }
+            const Scalar shift = std::clamp(-lead / (pace * period()), -estimate / 8, estimate / 8);
+            if (!(abs(shift) > e_.step_tolerance / 10 &&
+                  abs(time + shift - estimate) <= estimate / 4)) {
+                break;
+            }
+            end = e_.motion(guess_.u, end.x, time, time + shift).end;
+            time += shift;
+        }
+        return nearest;
     }
 
     /// The time, in guessed periods, after which the motion from x comes back near to it. It looks

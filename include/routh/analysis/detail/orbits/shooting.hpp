@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 #include <string>
 #include <utility>
 #include <vector>
@@ -52,7 +53,7 @@ public:
     /// The parameter is empty for a single orbit, and for a backbone.
     Shooting(const Lagrangian<>& given, OrbitOptions settings, std::string name)
         : options(std::move(settings)), parameter(std::move(name)), closure(given.size()),
-          system_(given) {
+          start_time(options.time), system_(given) {
         if (!parameter.empty()) {
             followed_.push_back(given.parameter_index(parameter));
         }
@@ -82,6 +83,18 @@ public:
 
     /// The time of node k, in s.
     Scalar time(const Vector& u, Index k) const { return options.time + phase(u, k) * period(u); }
+
+    /// The phase of `start_time`, from 0 to below 1.
+    Scalar start_phase(const Vector& u) const {
+        const Scalar laps = (start_time - options.time) / period(u);
+        const bool is_whole = abs(laps - round(laps)) <= rounding<Scalar>() * abs(laps);
+        return is_whole ? 0 : laps - std::floor(laps);
+    }
+
+    /// The period of a response at a value of its frequency.
+    Scalar period_at(Scalar frequency) const {
+        return (is_in_hertz ? 1 : 2 * std::numbers::pi) * cycles / frequency;
+    }
 
     /// The point with these nodes, as columns.
     static Vector point(const Matrix& nodes, Scalar phase, Scalar period, Scalar value) {
@@ -202,9 +215,13 @@ public:
     bool is_hybrid = false;
     /// Whether there are none of those, but forces that may jump, such as `sign(v)`.
     bool has_switches = false;
-    /// If it is positive, T = 2π cycles / p.
+    /// If it is positive, T = 2π cycles / p, or cycles / p for a frequency in Hz.
     int cycles = 0;
+    bool is_in_hertz = false;
     Closure<Scalar> closure;
+    /// The time of the states that are given and reported. `choose_time_origin` may move
+    /// `options.time` away from it.
+    Scalar start_time;
     Scalar step_tolerance = tolerance::given;
     /// The limit on the time steps of a period.
     std::size_t most_steps = 50'000;
