@@ -17,7 +17,7 @@ namespace routh::detail {
 template <Real Scalar>
 std::string too_slow_forcing(const OrbitEquations<Scalar>& e, const ParameterRange& range,
                              Scalar value, std::size_t steps) {
-    constexpr std::size_t most_steps = 20'000;
+    constexpr std::size_t most_steps = 100'000;
     if (e.cycles == 0 || steps <= most_steps || 1000 * value > std::max(range.from, range.to)) {
         return {};
     }
@@ -46,7 +46,8 @@ void require_affordable_start(OrbitEquations<Scalar>& e, const Column<Scalar>& s
                     ? e.most_steps
                     : 0;
     }
-    const std::string cause = too_slow_forcing<Scalar>(e, range, range.from, parts * steps);
+    // The branch's own steps are finer, and follow the disturbances too.
+    const std::string cause = too_slow_forcing<Scalar>(e, range, range.from, 5 * parts * steps);
     if (!cause.empty()) {
         fail(cause);
     }
