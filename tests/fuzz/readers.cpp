@@ -65,7 +65,7 @@ bool gives_sound_matrices(const std::string& bytes) {
 bool gives_sound_record(const std::string& bytes) {
     std::istringstream stream(bytes);
     try {
-        const auto [times, values, unit] = routh::read_record(
+        const auto [times, values, unit, frequency_unit] = routh::read_record(
             stream, {bytes.size() % 3 == 0 ? 0.01 : 0, static_cast<int>(bytes.size() % 8) / 3});
         return times.size() > 1 && times.size() == values.size() && times.allFinite() &&
                values.allFinite() && std::is_sorted(times.begin(), times.end());
