@@ -49,7 +49,8 @@ void write_file(const std::filesystem::path& file,
         write_through(file, std::ios::app, file, [](std::ostream& /*stream*/) {});
     }
     fs::path draft = file;
-    draft += text(".", fs::file_time_type::clock::now().time_since_epoch().count(), ".part");
+    const auto ticks = fs::file_time_type::clock::now().time_since_epoch().count();
+    draft += text(".", static_cast<unsigned long long>(ticks), ".part");
     try {
         write_through(draft, std::ios::trunc, file, write);
         if (fs::exists(earlier)) {
