@@ -10,7 +10,7 @@ endforeach()
 
 add_library(plain_program STATIC plain_program.cpp)
 target_link_libraries(plain_program PUBLIC routh::compiled PRIVATE CLI11::CLI11)
-foreach(name arm flipping_body rattleback bicycle kapitza duffing pulley_map pendulum_chart)
+foreach(name arm flipping_body rattleback bicycle kapitza duffing pendulum_fit pulley_map pendulum_chart)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE plain_program)
 endforeach()
@@ -21,13 +21,9 @@ target_compile_options(pendulum_chart PRIVATE ${unoptimised})
 
 foreach(name shear_building quarter_car drive_line tuned_absorber jeffcott_rotor)
     add_executable(${name} vibration/${name}.cpp)
-    target_link_libraries(${name} PRIVATE routh::compiled)
+    target_link_libraries(${name} PRIVATE plain_program)
     routh_build_quickly(${name})
 endforeach()
-
-add_executable(pendulum_fit pendulum_fit.cpp)
-target_link_libraries(pendulum_fit PRIVATE plain_program)
-routh_build_quickly(pendulum_fit)
 
 # Emscripten builds this for the page; here it is only checked.
 add_library(simulator_interface OBJECT simulator/interface.cpp)
@@ -58,7 +54,7 @@ add_executable(textbook textbook/main.cpp)
 target_link_libraries(textbook PRIVATE textbook_problems CLI11::CLI11)
 
 routh_build_quickly(plain_program two_masses cart_pendulum tutorial arm flipping_body rattleback bicycle kapitza
-    duffing simulator_interface string_body textbook_problems textbook)
+    duffing pendulum_fit simulator_interface string_body textbook_problems textbook)
 # These do heavy work of their own, but not on the tests' small inputs.
 if(ROUTH_BUILD_TESTS)
     routh_build_quickly(stepped_pulley)

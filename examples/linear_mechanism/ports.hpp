@@ -139,9 +139,9 @@ private:
         if (options.rigid && !options.supports.empty()) {
             note("With --support, --rigid acts on the report alone.");
         }
-        const std::optional<Eigen::Index> rigid =
-            options.supports.empty() ? options.rigid : std::nullopt;
-        if (may_be_dense && is_small && all.is_symmetric && !rigid) {
+        const bool has_rigid = options.rigid && options.supports.empty();
+        const Eigen::Index rigid = options.rigid.value_or(0);
+        if (may_be_dense && is_small && all.is_symmetric && !has_rigid) {
             return {Eigen::MatrixXd(all.mass),
                     Eigen::MatrixXd(all.stiffness),
                     {Eigen::MatrixXd(all.damping), all.force, all.names.all()}};
@@ -157,10 +157,10 @@ private:
                                 (all.mass.diagonal().array() > 0).all();
         if (may_be_dense && is_small && is_massive) {
             const routh::LinearLagrangian<double> dense = all.dense_system();
-            return routh::VibrationModel(rigid ? routh::with_rigid_modes(dense, *rigid) : dense);
+            return routh::VibrationModel(has_rigid ? routh::with_rigid_modes(dense, rigid) : dense);
         }
-        return routh::VibrationModel(rigid ? routh::with_rigid_modes(all.system(), *rigid)
-                                           : all.system());
+        return routh::VibrationModel(has_rigid ? routh::with_rigid_modes(all.system(), rigid)
+                                               : all.system());
     }
 
     void add_base() {

@@ -274,6 +274,7 @@ inline routh::Page as_page(const Job& job, const Report& report) {
         page.figures.emplace_back(routh::Note{"Warning", on_one_line(report.complaint)});
     }
     std::vector<routh::Figure> tables;
+    tables.reserve(report.tables.size());
     for (const auto& [title, table] : report.tables) {
         tables.emplace_back(as_note(title, table));
     }

@@ -1,12 +1,16 @@
 // A motor drives a load through two shafts and a gear pair. The gears are light beside the rotors,
-// so their nodes have no mass. Give a file's name to get a page with the curves.
+// so their nodes have no mass. --html FILE draws the curves.
+
+#include "../plain_program.hpp"
 
 #include <routh/routh.hpp>
 #include <routh/vibration.hpp>
 
 #include <iostream>
 
-int main(int argc, char** argv) {
+namespace {
+
+routh::Page study() {
     routh::Assembly parts{"motor", "pinion", "wheel", "load"}; // angles, in rad
     const auto [motor, pinion, wheel, load] = parts.coordinates();
     parts.add_inertia(0.5, motor).add_inertia(18.0, load);
@@ -42,14 +46,17 @@ int main(int argc, char** argv) {
                                                   modes.angular_frequencies().tail(1));
     std::cout << "ripple: magnified " << std::abs(ripple[0]) << " times at resonance\n";
 
-    if (argc > 1) {
-        const Eigen::VectorXd rates = Eigen::VectorXd::LinSpaced(400, 10, 400);
-        const std::vector<std::string> shafts{"input shaft", "output shaft"};
-        routh::write_html(
-            argv[1],
-            {"Geared drive line",
-             {routh::time_history(start, shafts, "N m"),
-              routh::amplitude_plot(rates, routh::frequency_response(lossy, "motor", shafts, rates),
-                                    shafts)}});
-    }
+    const Eigen::VectorXd rates = Eigen::VectorXd::LinSpaced(400, 10, 400);
+    const std::vector<std::string> shafts{"input shaft", "output shaft"};
+    return {"Geared drive line",
+            {routh::time_history(start, shafts, "N m"),
+             routh::amplitude_plot(rates, routh::frequency_response(lossy, "motor", shafts, rates),
+                                   shafts)}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("drive_line", "Starts, brakes and shakes a geared drive line.",
+                                   argc, argv, study);
 }

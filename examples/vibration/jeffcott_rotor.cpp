@@ -1,6 +1,8 @@
 // A Jeffcott rotor whose disc is off the middle of its shaft, and so tilts: its critical speeds,
 // and its response to unbalance. --html FILE draws the Campbell diagram.
 
+#include "../plain_program.hpp"
+
 #include <routh/routh.hpp>
 #include <routh/vibration.hpp>
 
@@ -10,7 +12,9 @@
 #include <iostream>
 #include <string>
 
-int main(int argc, char** argv) {
+namespace {
+
+routh::Page study() {
     const double mass = 12;        // kg
     const double diametral = 0.06; // kg m²
     const double polar = 0.1;      // kg m²
@@ -47,7 +51,12 @@ int main(int argc, char** argv) {
                   << " mm at " << critical.speed << " rad/s\n";
     }
 
-    if (argc == 3 && std::string(argv[1]) == "--html") {
-        routh::write_html(argv[2], {"A Jeffcott rotor", {routh::campbell_plot(diagram)}});
-    }
+    return {"A Jeffcott rotor", {routh::campbell_plot(diagram)}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("jeffcott_rotor", "Finds a rotor's critical speeds.", argc, argv,
+                                   study);
 }

@@ -1,6 +1,8 @@
 // A quarter car on a random road: the RMS of its body's acceleration, its suspension's travel and
 // its tyre's force. --html FILE draws them.
 
+#include "../plain_program.hpp"
+
 #include <routh/routh.hpp>
 #include <routh/vibration.hpp>
 
@@ -11,7 +13,9 @@
 #include <string>
 #include <vector>
 
-int main(int argc, char** argv) {
+namespace {
+
+routh::Page study() {
     routh::Assembly parts{"body", "wheel", "road"};
     const auto [body, wheel, road] = parts.coordinates();
     parts.add_mass(300, body).add_spring(2e4, body - wheel).add_damper(1500, body - wheel);
@@ -38,10 +42,14 @@ int main(int argc, char** argv) {
         ++i;
     }
 
-    if (argc == 3 && std::string(argv[1]) == "--html") {
-        routh::write_html(argv[2],
-                          {"A quarter car",
-                           {routh::density_plot(height, "m²/Hz"), routh::density_plot(ride),
-                            routh::correlation_map(white, outputs)}});
-    }
+    return {"A quarter car",
+            {routh::density_plot(height, "m²/Hz"), routh::density_plot(ride),
+             routh::correlation_map(white, outputs)}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("quarter_car", "Drives a quarter car over a random road.", argc,
+                                   argv, study);
 }

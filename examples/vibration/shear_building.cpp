@@ -1,6 +1,8 @@
 // A shear building of five storeys under a ground record: the peaks of its storey drifts and base
 // shear, from the time history and by modal combination. --html FILE draws them.
 
+#include "../plain_program.hpp"
+
 #include <routh/routh.hpp>
 #include <routh/vibration.hpp>
 
@@ -28,9 +30,7 @@ routh::SampledSignal<> ground_record() {
     return {times, values};
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+routh::Page study() {
     routh::Assembly parts{"ground", "floor1", "floor2", "floor3", "floor4", "roof"};
     const auto level = parts.coordinates();
     for (std::size_t i = 1; i < level.size(); ++i) {
@@ -60,15 +60,18 @@ int main(int argc, char** argv) {
         ++i;
     }
 
-    if (argc == 3 && std::string(argv[1]) == "--html") {
-        const auto spectrum =
-            routh::response_spectrum(record, Eigen::VectorXd::LinSpaced(151, 0, 3), 0.05);
-        routh::write_html(
-            argv[2], {"A shear building",
-                      {routh::response_spectrum_plot(spectrum,
-                                                     routh::SpectrumQuantity::acceleration, "m/s²"),
-                       routh::time_history(history, drifts, "m"),
-                       routh::modal_peaks_plot(
-                           routh::modal_peaks(building, "ground''", record, drifts), "m")}});
-    }
+    const auto spectrum =
+        routh::response_spectrum(record, Eigen::VectorXd::LinSpaced(151, 0, 3), 0.05);
+    return {
+        "A shear building",
+        {routh::response_spectrum_plot(spectrum, routh::SpectrumQuantity::acceleration, "m/s²"),
+         routh::time_history(history, drifts, "m"),
+         routh::modal_peaks_plot(routh::modal_peaks(building, "ground''", record, drifts), "m")}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("shear_building", "Shakes a building of five storeys.", argc,
+                                   argv, study);
 }

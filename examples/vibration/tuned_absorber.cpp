@@ -1,5 +1,7 @@
 // Den Hartog's vibration absorber. A search for the tuning and the damping with the lowest peak is
-// set beside his closed form. Give a file's name to get a page with the curves.
+// set beside his closed form. --html FILE draws the curves.
+
+#include "../plain_program.hpp"
 
 #include <routh/routh.hpp>
 #include <routh/vibration.hpp>
@@ -46,9 +48,7 @@ double lowest(const auto& function, double low, double high) {
     return best;
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+routh::Page study() {
     const double tuning = 1 / (1 + mass_ratio);
     const double zeta = std::sqrt(3 * mass_ratio / (8 * (1 + mass_ratio)));
     std::cout << "Den Hartog: tuning " << tuning << ", damping ratio " << zeta << ", peak "
@@ -74,13 +74,17 @@ int main(int argc, char** argv) {
     std::cout << "search: tuning " << best_tuning << ", damping ratio " << best_zeta << ", peak "
               << peak(best_tuning, best_zeta) << '\n';
 
-    if (argc > 1) {
-        const Eigen::VectorXd rates = Eigen::VectorXd::LinSpaced(400, 0.6 * rate, 1.4 * rate);
-        Eigen::MatrixXcd curves(rates.size(), 3);
-        curves << magnification(tuning, 0.02, rates), magnification(tuning, zeta, rates),
-            magnification(tuning, 0.5, rates);
-        routh::write_html(argv[1],
-                          {"Tuned absorber",
-                           {routh::amplitude_plot(rates, curves, {"light", "optimum", "heavy"})}});
-    }
+    const Eigen::VectorXd rates = Eigen::VectorXd::LinSpaced(400, 0.6 * rate, 1.4 * rate);
+    Eigen::MatrixXcd curves(rates.size(), 3);
+    curves << magnification(tuning, 0.02, rates), magnification(tuning, zeta, rates),
+        magnification(tuning, 0.5, rates);
+    return {"Tuned absorber",
+            {routh::amplitude_plot(rates, curves, {"light", "optimum", "heavy"})}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return command_line::run_plain("tuned_absorber", "Tunes a vibration absorber.", argc, argv,
+                                   study);
 }

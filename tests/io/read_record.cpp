@@ -22,16 +22,17 @@ const std::string peer =
 
 TEST_CASE("a record is the same however it was saved") {
     const std::string values = "   .1250000E-01  -.4700000E-01\n  -.8100000E-01\n";
-    for (const std::string& text :
-         Texts{peer + "NPTS=    3, DT=   .0200 SEC\n" + values,
-               peer + "  3    0.02000    NPTS, DT\r\n" + values,
-               peer + "NPTS=3, DT=.02SEC, 0 POLES\n.1250000E-01-.4700000E-01-.8100000E-01 .0 .0\n",
-               peer + "NPTS= 3, DT= .02 SEC\n0 .0125\n.02 -.047\n.04 -.081\n",
-               "A record\n3 points at 0.02 s\nUnits are g\n0 0.0125\n0.02 -0.047\n0.04 -0.081",
-               "2024-01-05\nRun 12\n\ntime (s);a (g)\r\n0;0,0125\r\n0,02;-0,047\r\n0,04;-0,081\r\n",
-               "# t [ms], a [g]\n0,0.0125\n20,-0.047\n40,-0.081\n",
-               ",t (s),a (g)\n0,0.0,0.0125\n1,0.02,-0.047\n2,0.04,-0.081\n",
-               "in g\n0,1\n0.0,0.0125\n0.02,-0.047\n0.04,-0.081\n"}) {
+    const Texts saved{
+        peer + "NPTS=    3, DT=   .0200 SEC\n" + values,
+        peer + "  3    0.02000    NPTS, DT\r\n" + values,
+        peer + "NPTS=3, DT=.02SEC, 0 POLES\n.1250000E-01-.4700000E-01-.8100000E-01 .0 .0\n",
+        peer + "NPTS= 3, DT= .02 SEC\n0 .0125\n.02 -.047\n.04 -.081\n",
+        "A record\n3 points at 0.02 s\nUnits are g\n0 0.0125\n0.02 -0.047\n0.04 -0.081",
+        "2024-01-05\nRun 12\n\ntime (s);a (g)\r\n0;0,0125\r\n0,02;-0,047\r\n0,04;-0,081\r\n",
+        "# t [ms], a [g]\n0,0.0125\n20,-0.047\n40,-0.081\n",
+        ",t (s),a (g)\n0,0.0,0.0125\n1,0.02,-0.047\n2,0.04,-0.081\n",
+        "in g\n0,1\n0.0,0.0125\n0.02,-0.047\n0.04,-0.081\n"};
+    for (const std::string& text : saved) {
         CAPTURE(text);
         const routh::Record read = record(text);
         CHECK(gap(read.times, column({0, 0.02, 0.04})) == 0);

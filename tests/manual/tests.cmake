@@ -49,7 +49,7 @@ endif()
 
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 if(NOT TARGET routh::sparse)
-    list(FILTER pages EXCLUDE REGEX "sparse-systems.md$")
+    list(FILTER pages EXCLUDE REGEX "/sparse-[a-z]+.md$")
 endif()
 set(includes "#include <routh/routh.hpp>\n#include <iostream>\n")
 set(calls "")

@@ -269,10 +269,7 @@ TEST_CASE("fit takes a record of zeros for rest, which tells no parameter") {
                 return routh::parameter("c", 0.3) * v[0] * v[0] / 2;
             })
             .with_names({"x"});
-    std::vector<double> times;
-    for (int i = 0; i < 30; ++i) {
-        times.push_back(0.1 + 0.17 * i);
-    }
+    const Eigen::VectorXd times = Eigen::VectorXd::LinSpaced(30, 0.1, 5.03);
     const auto best = routh::fit(
         system, single(1, 0),
         {.times = times, .values = std::vector<double>(30), .coordinates = {0}}, {"c", "k", "x"});

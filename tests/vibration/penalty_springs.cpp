@@ -62,10 +62,12 @@ TEST_CASE("any other penalty spring costs the slow modes no digits, or is refuse
             CAPTURE(penalty);
             CAPTURE(kind);
             const auto damped = [kind, &dampers](double root) {
+                if (kind >= 4) {
+                    return rooted_bar(root, kind % 2 == 0, dampers);
+                }
                 const Model bare = rooted_bar(root, kind % 2 == 0);
-                return kind < 2   ? bare.with_modal_damping(0.05)
-                       : kind < 4 ? bare.with_rayleigh_damping(0.3, 0.002)
-                                  : rooted_bar(root, kind % 2 == 0, dampers);
+                return kind < 2 ? bare.with_modal_damping(0.05)
+                                : bare.with_rayleigh_damping(0.3, 0.002);
             };
             const Model plain = on_support(damped(400));
             const Model stiff = on_base(damped(penalty));

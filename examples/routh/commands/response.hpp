@@ -90,7 +90,7 @@ inline routh::Table table_of_branch(const routh::OrbitBranch& branch) {
     table.columns.insert(table.columns.end(), {"largest_multiplier", "verdict", "point"});
     for (const auto& [point, mark] : answers::points_in_order(branch)) {
         const Index size = point->amplitudes.size();
-        Cells& row = table.rows.emplace_back(Cells(static_cast<std::size_t>(2 + 6 * size)));
+        Cells& row = table.rows.emplace_back(static_cast<std::size_t>(2 + 6 * size));
         row[0] = point->value;
         row[1] = point->period;
         for (Index i = 0; i < size; ++i) {

@@ -90,14 +90,18 @@ Plot response_plot(const Orbits& branch, Eigen::Index coordinate = 0,
                      branch.names.size());
     }
     const bool is_backbone = branch.parameter.empty();
+    std::string title = "Branch of orbits";
+    PlotAxis along{branch.parameter};
+    if (is_backbone) {
+        title = "Backbone";
+        along = {"angular frequency", "rad/s"};
+    } else if (branch.cycles > 0) {
+        title = "Response curve";
+        along.unit = branch.is_in_hertz ? "Hz" : "rad/s";
+    }
     return detail::with_branch(
-        {is_backbone         ? "Backbone"
-         : branch.cycles > 0 ? "Response curve"
-                             : "Branch of orbits",
-         {is_backbone ? "angular frequency" : branch.parameter, branch.is_in_hertz ? "Hz"
-                                                                : is_backbone || branch.cycles > 0
-                                                                    ? "rad/s"
-                                                                    : ""},
+        {title,
+         along,
          {"amplitude of " + branch.names[static_cast<std::size_t>(coordinate)], unit}},
         branch,
         [&](const auto& point) {

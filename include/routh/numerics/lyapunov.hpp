@@ -189,8 +189,8 @@ private:
     /// Solves T P + P Tᴴ + B Bᴴ = 0 among the stable poles, from the last column to the first.
     Matrix stable_covariance() const {
         auto p = filled<Matrix>(t_.rows(), t_.rows(), 0);
-        for (auto column = stable_.rbegin(); column != stable_.rend(); ++column) {
-            const Index j = *column;
+        for (std::size_t place = stable_.size(); place-- > 0;) {
+            const Index j = stable_[place];
             const auto add = [&](const Complex* x, Index count, Complex factor) {
                 for (Index i = 0; factor != Complex(0) && i < count; ++i) {
                     p(i, j) += x[i] * factor;

@@ -146,6 +146,7 @@ private:
     }
 
     /// A slice `is_crowded` if a search has stalled in it, or in one with the same modes.
+    // NOLINTNEXTLINE(misc-no-recursion): a slice is halved only until it is narrow.
     bool add_slice(const Edge& lower, const Edge& upper, bool is_crowded) {
         const Index count = upper.below - lower.below;
         if (count <= 0) {

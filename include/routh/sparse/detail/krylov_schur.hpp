@@ -288,7 +288,7 @@ private:
 
     void restart(const Ritz& ritz) {
         const Matrix kept = leading_basis(ritz, ritz.kept);
-        const Small turn = kept.template cast<Complex>();
+        const Small& turn = kept.template cast<Complex>();
         for (Suspect& suspect : suspects_) {
             const Small old = suspect.shares;
             suspect.shares.setZero();

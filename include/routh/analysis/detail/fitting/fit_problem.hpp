@@ -112,7 +112,8 @@ public:
             sums.magnitude += std::abs(values[j]) * lengths[j];
         }
         at.norm = std::sqrt(dot(at.residuals, at.residuals));
-        at.least_size = from != nullptr ? from->least_size : is_all_zero_ ? at.norm : 0;
+        const double own_least = is_all_zero_ ? at.norm : 0;
+        at.least_size = from != nullptr ? from->least_size : own_least;
         at.size = std::max(sums.travel + at.norm, at.least_size);
         at.noise = 100 * (model.options->tolerance * at.size + epsilon<double>() * sums.magnitude);
         if (!std::isfinite(at.noise)) {

@@ -44,9 +44,7 @@ struct FitUnknown {
         }
     }
 
-    bool belongs_to(std::size_t index) const {
-        return run < 0 || static_cast<std::size_t>(run) == index;
-    }
+    bool belongs_to(std::size_t index) const { return run < 0 || std::cmp_equal(run, index); }
 
     bool overlaps(const FitUnknown& other) const {
         return kind == other.kind && place == other.place &&

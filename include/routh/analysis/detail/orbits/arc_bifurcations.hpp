@@ -109,9 +109,8 @@ private:
     /// Multipliers may also stay at 1 or −1 along a part of a branch only, where the system is
     /// linear. In a weak internal resonance they are nearer to 1 than the error splits them.
     std::size_t count_at_both_ends(Scalar point) const {
-        const Scalar blur = e_.is_conservative ? sqrt(error_) / 2
-                            : e_.is_forced     ? sqrt(error_) / 10
-                                               : error_;
+        const Scalar dissipative_blur = e_.is_forced ? sqrt(error_) / 10 : error_;
+        const Scalar blur = e_.is_conservative ? sqrt(error_) / 2 : dissipative_blur;
         return std::min(count_near(before_, point, blur), count_near(after_, point, blur));
     }
 
@@ -171,10 +170,10 @@ private:
             outside.empty() ? std::complex<Scalar>(0, 1) : outside.back();
         // The count changes where the modulus is 1 + error, and the secant leads back to 1.
         share -= abs(value) > 1 + 2 * error_ ? outward * error_ / (abs(value) - 1 - error_) : 0;
+        const Bifurcation if_real =
+            value.real() > 0 ? Bifurcation::fork : Bifurcation::period_doubling;
         return {{share, arc_.at(share)},
-                abs(value.imag()) > tolerance::distinct ? Bifurcation::torus
-                : value.real() > 0                      ? Bifurcation::fork
-                                                        : Bifurcation::period_doubling};
+                abs(value.imag()) > tolerance::distinct ? Bifurcation::torus : if_real};
     }
 
     /// Seeks the least size of a test function by successive parabolas, for as long as they come

@@ -106,7 +106,7 @@ Column<Scalar> carried_to_origin(OrbitEquations<Scalar>& e, const Column<Scalar>
 /// The same for a known orbit, less what it gains in that period.
 template <Real Scalar>
 Column<Scalar> state_at_origin(OrbitEquations<Scalar>& e, const OrbitBranch::Point& orbit) {
-    const Column<Scalar> x = to_phase_vector(orbit.start);
+    Column<Scalar> x = to_phase_vector(orbit.start);
     if (e.start_phase(e.point(dense(x), 0, orbit.period, orbit.value)) == 0) {
         return x;
     }

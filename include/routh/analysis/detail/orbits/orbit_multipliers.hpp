@@ -18,7 +18,10 @@ namespace routh::detail {
 /// How many multipliers are 1 on every orbit: one for a free phase, and one for the energy.
 template <Real Scalar>
 std::size_t trivial_count(const OrbitEquations<Scalar>& e) {
-    return e.is_forced ? 0 : e.is_conservative ? 2 : 1;
+    if (e.is_forced) {
+        return 0;
+    }
+    return e.is_conservative ? 2 : 1;
 }
 
 /// Fills in the monodromy matrix and its variables from the derivative of a period's map at x.

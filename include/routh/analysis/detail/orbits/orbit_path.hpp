@@ -37,6 +37,7 @@ public:
         for (; phases_.empty() || (per_node * nodes < most_samples && !is_resolved(e));
              per_node *= 2) {
             std::vector<FlowResult> runs;
+            runs.reserve(static_cast<std::size_t>(nodes));
             for (Index k = 0; k < nodes; ++k) {
                 runs.push_back(
                     e.motion(u, e.node(u, k), e.phase(u, k), e.phase(u, k + 1), per_node));

@@ -148,6 +148,7 @@ inline double just_inside(const ParameterRange& range) {
 /// several times is found again with its least period. If it `is_family`, the system counts as
 /// conservative whatever its energy does.
 template <Real Scalar>
+// NOLINTNEXTLINE(misc-no-recursion): each call has at most half the period.
 Column<Scalar> least_orbit(OrbitEquations<Scalar>& e, const Column<Scalar>& state, Scalar period,
                            const ParameterRange& range, Scalar step_tolerance, Orbit& orbit,
                            bool is_family = false) {
@@ -159,7 +160,7 @@ Column<Scalar> least_orbit(OrbitEquations<Scalar>& e, const Column<Scalar>& stat
     }
     guess.classify(is_forced);
     e.is_conservative = e.is_conservative || is_family;
-    const Column<Scalar> u = OrbitSearch<Scalar>(e, guess).find(step_tolerance);
+    Column<Scalar> u = OrbitSearch<Scalar>(e, guess).find(step_tolerance);
     describe(e, u, orbit);
     if (orbit.repeats == 1 || e.is_forced || e.holds_period) {
         return u;

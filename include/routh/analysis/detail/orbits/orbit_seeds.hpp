@@ -75,9 +75,10 @@ public:
         Matrix nodes(e_.width(), first_node_count);
         for (Index k = 0; k < first_node_count; ++k) {
             const auto place = static_cast<std::size_t>(k < half ? k : first_node_count - k);
-            const Vector x = k < half    ? ahead.samples[place].x
-                             : k == half ? moved(ahead.end.x, -0.5, gap)
-                                         : moved(closure.image(behind->samples[place].x), 1, drift);
+            Vector x = k < half ? ahead.samples[place].x : moved(ahead.end.x, -0.5, gap);
+            if (k > half) {
+                x = moved(closure.image(behind->samples[place].x), 1, drift);
+            }
             std::copy_n(x.data(), x.size(), column_of(nodes, k));
         }
         return e_.point(nodes, 0, period(), e_.value(guess_.u));

@@ -200,8 +200,8 @@ public:
     /// steps of the last shot.
     Index samples_per_node(const Vector& u) const {
         const Index fewest = is_hybrid ? 512 : 32;
-        const Index count =
-            std::max<Index>({fewest, 4 * options.harmonics, 2 * static_cast<Index>(shot_.steps)});
+        const Index count = std::max<Index>(
+            {fewest, 4 * Index{options.harmonics}, 2 * static_cast<Index>(shot_.steps)});
         return 2 * (count / node_count(u) / 2 + 1);
     }
 

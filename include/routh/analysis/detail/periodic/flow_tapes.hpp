@@ -128,24 +128,33 @@ private:
         return all;
     }
 
+    /// The least of what moves a node smoothly: a coordinate, n for the time, or n + 1 for nothing.
+    std::size_t mover_of(const Node& node, const std::vector<std::size_t>& movers) const {
+        const auto [a, b, c] = node.operands;
+        if (node.op == Op::position || node.op == Op::velocity) {
+            return node.index();
+        }
+        if (node.op == Op::time) {
+            return recording_.size;
+        }
+        if (is_stepwise(node.op)) {
+            return recording_.size + 1;
+        }
+        return std::min({movers[node.op == Op::select ? b : a], movers[b], movers[c]});
+    }
+
     void find_switches(const Model& model) {
         Graph& g = recording_.graph;
         const std::vector<Id> roots =
             concatenated(concatenated(model.forces, model.momenta),
                          concatenated(model.constraints.laws, model.constraints.biases));
         const std::size_t n = recording_.size;
-        // For each node, the least of what moves it smoothly: a coordinate, n for the time, or n
-        // + 1.
         std::vector<std::size_t> movers(g.size(), n + 1);
         for (const Id id : g.needed_by(roots, true)) {
             const Node node = g[id];
-            const auto [a, b, c] = node.operands;
-            if (node.op == Op::position || node.op == Op::velocity || node.op == Op::time) {
-                movers[id] = node.op == Op::time ? n : node.index();
-            } else if (!is_stepwise(node.op)) {
-                movers[id] =
-                    std::min({movers[node.op == Op::select ? b : a], movers[b], movers[c]});
-            }
+            const Id a = node.operands[0];
+            const Id b = node.operands[1];
+            movers[id] = mover_of(node, movers);
             const bool compares = node.op == Op::less || node.op == Op::less_equal;
             if ((node.inputs & input_bit(Op::multiplier)) != 0) {
                 jumps_with_multiplier = jumps_with_multiplier || node.op == Op::sign ||
@@ -217,14 +226,18 @@ private:
             return all;
         }
         if (kind == Varied::jacobian) {
-            std::vector<Id> all = derive(model, Varied::solution, copy, checks);
+            std::vector<Id> all = accelerations(model, copy, checks);
             ForwardSweeps sweeps(g, all);
             return concatenated(concatenated(std::move(all), by_state(sweeps)),
                                 by_parameters(sweeps));
         }
-        if (kind != Varied::solution) {
-            return switches;
-        }
+        return kind == Varied::solution ? accelerations(model, copy, checks) : switches;
+    }
+
+    /// q'' in closed form. It holds where all the `checks` that this adds are positive.
+    static std::vector<Id> accelerations(const Model& model, Recording& copy,
+                                         std::vector<Id>& checks) {
+        Graph& g = copy.graph;
         const auto checked = [&](const auto& found) {
             for (std::size_t k = 0; k < found.pivots.size(); ++k) {
                 const Id margin =

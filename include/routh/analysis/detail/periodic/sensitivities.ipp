@@ -32,7 +32,7 @@ public:
     const Trajectory<double>& path() const { return path_; }
 
     /// The record of the motion itself.
-    static const SharedSlopes& motion_of(const SharedSlopes& record) {
+    static SharedSlopes motion_of(const SharedSlopes& record) {
         return record->motion_ ? record->motion_ : record;
     }
 
@@ -66,14 +66,20 @@ private:
     };
 
     const Part& part(bool by_start) const {
+        if (!motion_) {
+            return motion_part(by_start);
+        }
         return parts_[by_start && !is_whole_ ? 1 : 0].get([&] {
             Part made;
-            if (motion_) {
-                const Part& run = motion_->part(by_start);
-                output_slopes(system_, outputs_[0], run.request, run.flow, made.values,
-                              made.slopes);
-                return made;
-            }
+            const Part& run = motion_->motion_part(by_start);
+            output_slopes(system_, outputs_[0], run.request, run.flow, made.values, made.slopes);
+            return made;
+        });
+    }
+
+    const Part& motion_part(bool by_start) const {
+        return parts_[by_start && !is_whole_ ? 1 : 0].get([&] {
+            Part made;
             made.request = request_;
             if (by_start || is_whole_) {
                 made.request.directions = identity<double>(2 * system_.size());

@@ -239,9 +239,12 @@ private:
         }
         BoundTangents<None...>& jacobian = tape(Varied::jacobian);
         const double* const all = jacobian.values(y, time);
-        const double sum = n == 1   ? multiply<1>(all, y, rate)
-                           : n == 2 ? multiply<2>(all, y, rate)
-                                    : multiply<0>(all, y, rate);
+        double sum = 0;
+        switch (n) {
+        case 1: sum = multiply<1>(all, y, rate); break;
+        case 2: sum = multiply<2>(all, y, rate); break;
+        default: sum = multiply<0>(all, y, rate);
+        }
         return is_finite(sum) && jacobian.has_passed();
     }
 

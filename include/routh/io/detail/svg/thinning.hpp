@@ -51,8 +51,8 @@ inline std::vector<Dot> thinned_by_squares(const std::vector<Dot>& dots, double 
         std::minmax_element(dots.begin(), dots.end(), [](auto& a, auto& b) { return a.y < b.y; });
     const std::array extremes{left, right, top, bottom};
     const auto square_of = [side](const Dot& dot) {
-        return static_cast<std::size_t>(10'000 * static_cast<int>(dot.x / side) +
-                                        static_cast<int>(dot.y / side));
+        return 10'000 * static_cast<std::size_t>(static_cast<int>(dot.x / side)) +
+               static_cast<std::size_t>(static_cast<int>(dot.y / side));
     };
     std::set<std::size_t> visited;
     std::vector<Dot> kept;

@@ -54,6 +54,14 @@ inline std::optional<TimeUnit> time_unit_named(std::string_view word) {
 
 inline constexpr std::string_view heading_delimiters = ",;:= \t\"()[]{}<>#%_/";
 
+/// The first of the words that lead up to the unit at k, as in "in units of ms".
+inline std::size_t start_of_phrase(const Cells& words, std::size_t k) {
+    while (k > 0 && is_one_of(words[k - 1], {"in", "unit", "units", "of", "is", "are"})) {
+        --k;
+    }
+    return k;
+}
+
 /// The unit in "time (ms)", "t/ms", "time_ms" or "Times are in milliseconds"; in the first of some
 /// headings, as "X [ms], Y [g]"; or at the head of a row of units, as "ms, g".
 template <class... None>
@@ -70,11 +78,7 @@ std::optional<TimeUnit> time_unit_in(std::string_view line) {
         if (!unit || (k + 1 < words.size() && is_number(words[k + 1]))) {
             continue;
         }
-        std::size_t start = k;
-        while (start > 0 &&
-               is_one_of(words[start - 1], {"in", "unit", "units", "of", "is", "are"})) {
-            --start;
-        }
+        const std::size_t start = start_of_phrase(words, k);
         const std::string_view before = trimmed(line.substr(0, place_of(k)));
         const char mark = before.empty() ? ' ' : before.back();
         const bool is_marked =

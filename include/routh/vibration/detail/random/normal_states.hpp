@@ -93,6 +93,7 @@ std::vector<std::complex<double>> first_order_poles(const VibrationModel& model)
     const TriangularForm<Deferred<double, None...>> form(
         in_normal_coordinates(model, first_order_of(model, {}, {})).a);
     std::vector<std::complex<double>> found;
+    found.reserve(static_cast<std::size_t>(form.triangle().rows()));
     for (Index i = 0; i < form.triangle().rows(); ++i) {
         found.push_back(form.eigenvalue(i));
     }
