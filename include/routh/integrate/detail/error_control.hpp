@@ -32,6 +32,9 @@ public:
     /// The coordinate that decided the last test.
     Index culprit() const { return norm_.culprit(); }
 
+    /// Puts off the next measurement of the floors by so many steps, unless one is rough.
+    void wait(int steps) { wait_ = steps; }
+
     /// Forgets the motion so far.
     void forget() { *this = ErrorControl(tolerance_, order_, noise_gain_); }
 

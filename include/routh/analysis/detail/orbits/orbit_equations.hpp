@@ -141,6 +141,7 @@ public:
     /// The root after one more step of Newton's method, if that is too short to shoot again for.
     Vector accepted(const Iterate& root, const Vector& normal) {
         constexpr Scalar longest_in_noise = 1000;
+        was_predicted_ = root.x[0] != next_iterate_;
         const Vector step = solve(root, normal, 0);
         this->expect_root(false);
         if (!(sqrt(dot(across(step), step)) <= longest_in_noise * noise(root.x))) {
@@ -202,8 +203,8 @@ public:
         for (Index j = 0; j < size; ++j) {
             step[j] *= unit[j];
         }
-        // Newton's method squares the error.
-        this->expect_root(is_newton && move(step) < sqrt(10 * step_tolerance));
+        // Newton's method squares the error. After a tangent comes the next point's predictor.
+        this->expect_root(is_newton ? move(step) < sqrt(10 * step_tolerance) : was_predicted_);
         next_iterate_ = is_newton ? u[0] + step[0] : std::numeric_limits<Scalar>::quiet_NaN();
         return step;
     }
@@ -323,6 +324,8 @@ private:
     Matrix heading_;
     /// The first entry of Newton's next iterate, by which `solve` tells it from a new guess.
     Scalar next_iterate_ = 0;
+    /// Whether the last root needed no correction.
+    bool was_predicted_ = false;
 };
 
 } // namespace routh::detail

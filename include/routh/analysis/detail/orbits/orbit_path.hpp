@@ -39,8 +39,7 @@ public:
             std::vector<FlowResult> runs;
             runs.reserve(static_cast<std::size_t>(nodes));
             for (Index k = 0; k < nodes; ++k) {
-                runs.push_back(
-                    e.motion(u, e.node(u, k), e.phase(u, k), e.phase(u, k + 1), per_node));
+                runs.push_back(e.traced(u, k, per_node));
             }
             take(e, runs);
         }
@@ -157,31 +156,39 @@ private:
     }
 
     void take(const OrbitEquations<Scalar>& e, const std::vector<FlowResult>& runs) {
+        const auto stride = static_cast<std::size_t>(1 + 4 * n_);
         phases_.clear();
         values_.clear();
         resets.clear();
-        phases_.reserve(runs.size() * runs[0].samples.size() + 1);
+        phases_.reserve(runs.size() * runs[0].trace.size() / stride + 1);
         values_.reserve(phases_.capacity() * static_cast<std::size_t>(3 * n_));
         for (const FlowResult& run : runs) {
             is_smooth_ = is_smooth_ && run.jumps.empty();
             auto event = run.events.begin();
-            for (std::size_t k = 0; k < run.samples.size() + (&run == &runs.back() ? 1 : 0); ++k) {
-                const FlowPoint& point = k < run.samples.size() ? run.samples[k] : run.end;
-                for (; event != run.events.end() && event->what.time <= point.time; ++event) {
-                    const Occurrence<Scalar>& what = event->what;
-                    for (const State<Scalar>* state : {&what.before, &what.after}) {
-                        add((what.time - e.options.time) / period_, state->q.data(),
-                            state->v.data(), nullptr);
-                    }
-                    if (what.kind == Happening::event && e.events()[what.index].reset) {
-                        resets.push_back(what);
-                    }
-                    is_smooth_ = false;
+            const auto reach = [&](Scalar time, const Scalar* x, const Scalar* rate) {
+                for (; event != run.events.end() && event->what.time <= time; ++event) {
+                    add_event(e, event->what);
                 }
-                add((point.time - e.options.time) / period_, point.x.data(), point.x.data() + n_,
-                    point.rate.data() + n_);
+                add((time - e.options.time) / period_, x, x + n_, rate + n_);
+            };
+            for (std::size_t k = 0; k < run.trace.size(); k += stride) {
+                const Scalar* const x = &run.trace[k + 1];
+                reach(run.trace[k], x, x + 2 * n_);
+            }
+            if (&run == &runs.back()) {
+                reach(run.end.time, run.end.x.data(), run.end.rate.data());
             }
         }
+    }
+
+    void add_event(const OrbitEquations<Scalar>& e, const Occurrence<Scalar>& what) {
+        for (const State<Scalar>* state : {&what.before, &what.after}) {
+            add((what.time - e.options.time) / period_, state->q.data(), state->v.data(), nullptr);
+        }
+        if (what.kind == Happening::event && e.events()[what.index].reset) {
+            resets.push_back(what);
+        }
+        is_smooth_ = false;
     }
 
     /// Whether the polynomial over two intervals meets the sample between them. Its error is 64

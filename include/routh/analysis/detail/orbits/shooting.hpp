@@ -138,10 +138,18 @@ public:
         return integrated(request(u, x, from, to, samples));
     }
 
-    /// The same, where `end.slopes` are the derivatives by x, by T and by p.
+    /// The motion from node k to the next, with its samples as a trace.
+    FlowResult traced(const Vector& u, Index k, Index samples) {
+        FlowRequest wanted = request(u, node(u, k), phase(u, k), phase(u, k + 1), samples);
+        wanted.is_traced = true;
+        return integrated(wanted);
+    }
+
+    /// A motion with any samples as a trace, and with `end.slopes` by x, by T and by p.
     FlowResult slopes(const Vector& u, const Vector& x, Scalar from, Scalar to, Index samples = 0) {
         const Index m = width();
         FlowRequest wanted = request(u, x, from, to, samples);
+        wanted.is_traced = true;
         wanted.directions = identity<Scalar>(m);
         wanted.parameters = followed_;
         wanted.by_start_time = cycles > 0 && from != 0;

@@ -36,6 +36,8 @@ struct FlowRequest {
     /// The samples' times, in the order of the motion.
     std::vector<double> times = {};
     bool sample_slopes = true;
+    /// Whether the samples go into `FlowResult::trace`, which saves two allocations for each.
+    bool is_traced = false;
     std::vector<Event> events = {};
     /// If it is set, it takes the place of `events`.
     EventsOf events_of = {};
@@ -75,6 +77,8 @@ struct FlowResult {
     /// the event's surface has the derivatives end.slopes + end.rate · time_slopesᵀ.
     bool stopped = false;
     std::vector<FlowPoint> samples;
+    /// In their place, if that is asked for: t, x and x' of one sample after another.
+    std::vector<double> trace;
     std::vector<FlowEvent> events;
     /// The times at which the state, a force or the contact state has jumped.
     std::vector<double> jumps;

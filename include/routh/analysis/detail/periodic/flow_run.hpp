@@ -54,7 +54,11 @@ public:
                     steps_.y.data() + 2 * n_);
         equations_.couple(steps_.y.data(), grid_.first());
         result_.lowest = result_.highest = column(steps_.y.data());
-        result_.samples.reserve(request_->times.size());
+        if (request_->is_traced) {
+            result_.trace.reserve(request_->times.size() * (1 + 4 * n_));
+        } else {
+            result_.samples.reserve(request_->times.size());
+        }
         widen(steps_.y.data());
 
         const double span = std::abs(request_->duration);
@@ -155,8 +159,8 @@ private:
         }
     }
 
-    /// A point from `y_`, which is first projected.
-    FlowPoint point_at(double time, bool with_slopes) {
+    /// Moves the state in `y_` onto the constraints.
+    void project(double time) {
         if (rules_.project) {
             state_.q.resize(system_.size());
             state_.v.resize(system_.size());
@@ -165,6 +169,19 @@ private:
             rules_.project(state_, time);
             equations_.write(state_, y_.data());
         }
+    }
+
+    void add_to_trace(double time) {
+        project(time);
+        Numbers& trace = result_.trace;
+        trace.resize(trace.size() + 1 + 4 * n_, time);
+        double* const x = &trace[trace.size() - 4 * n_];
+        equations_.flow(y_.data(), time, std::copy_n(y_.data(), 2 * n_, x));
+    }
+
+    /// A point from `y_`, which is first projected.
+    FlowPoint point_at(double time, bool with_slopes) {
+        project(time);
         FlowPoint point{time, column(y_.data()), column(y_.data())};
         equations_.flow(y_.data(), time, point.rate.data());
         if (with_slopes) {
@@ -175,14 +192,18 @@ private:
     }
 
     void send_samples(double until, bool is_inclusive) {
-        while (result_.samples.size() < request_->times.size()) {
-            const double time = request_->times[result_.samples.size()];
+        for (; sent_ < request_->times.size(); ++sent_) {
+            const double time = request_->times[sent_];
             const double elapsed = elapsed_at(grid_, time);
             if (elapsed > until || (elapsed == until && !is_inclusive)) {
                 return;
             }
             steps_.read(elapsed, request_->sample_slopes ? y_.size() : 2 * n_, y_.data());
-            result_.samples.push_back(point_at(time, request_->sample_slopes));
+            if (request_->is_traced) {
+                add_to_trace(time);
+            } else {
+                result_.samples.push_back(point_at(time, request_->sample_slopes));
+            }
         }
     }
 
@@ -368,6 +389,8 @@ private:
     /// Whether the next `resolve` follows a reset.
     bool is_reset_ = false;
     FlowResult result_;
+    /// The number of samples that have been taken.
+    std::size_t sent_ = 0;
 };
 
 } // namespace routh::detail

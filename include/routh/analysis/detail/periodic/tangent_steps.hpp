@@ -344,7 +344,10 @@ public:
 
     // The sizes of the weights of the error estimate add up to about 4.
     TangentStepper(TangentSteps<None...>& steps, std::size_t size, double tolerance)
-        : steps_(&steps), control_(tolerance, 8, 4), x_(size) {}
+        : steps_(&steps), control_(tolerance, 8, 4), x_(size) {
+        // Most runs are one period of some twenty steps, too few to repay a measurement.
+        control_.wait(32);
+    }
 
     void initialize(const state_type& x, double time, double step) {
         steps_->initialize(x.data(), time, step);
