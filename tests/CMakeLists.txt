@@ -89,6 +89,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS_DEBUG MATCHES saniti
     add_dependencies(short_tests fuzz_readers)
 endif()
 
+# The longest start first.
+set_tests_properties(nonlinear periodic analysis PROPERTIES COST 60)
+
 include(builds/tests.cmake)
 include(manual/tests.cmake)
 include(packaging/tests.cmake)

@@ -70,6 +70,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set_target_properties(docs_examples PROPERTIES EXCLUDE_FROM_ALL ON)
 else()
     routh_test(docs_examples docs_examples)
+    set_tests_properties(docs_examples PROPERTIES COST 50)
 endif()
 
 if(ROUTH_BUILD_EXAMPLES)

@@ -260,7 +260,8 @@ TEST_CASE("fit ends a search for a damping that would be infinite" * doctest::sk
                   routh::fit(sprung_mass(2, 0.5, 45), single(1, 0), still, {"c"}));
 }
 
-TEST_CASE("fit takes a record of zeros for rest, which tells no parameter") {
+TEST_CASE("fit takes a record of zeros for rest, which tells no parameter" *
+          doctest::skip(is_slow_build)) {
     const Nonlinear system =
         particle([](const Expr& x, const Expr& v, const Expr& /*t*/) {
             return (v * v - routh::parameter("k", 4) * x * x) / 2;

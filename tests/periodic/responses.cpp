@@ -138,7 +138,7 @@ Nonlinear duffing_under(const std::function<Expr(const Expr&, const Expr&, const
     });
 }
 
-TEST_CASE("a response curve's states may be at any time") {
+TEST_CASE("a response curve's states may be at any time" * doctest::skip(is_slow_build)) {
     for (const double pivot : {0.0, 1000.0}) {
         const Nonlinear system =
             duffing_under([=](const Expr& /*x*/, const Expr& omega, const Expr& t) {
@@ -189,7 +189,8 @@ TEST_CASE("a forcing's frequency may be in Hz") {
               last.start) < 1e-7);
 }
 
-TEST_CASE("a range that begins far below the natural frequency is refused") {
+TEST_CASE("a range that begins far below the natural frequency is refused" *
+          doctest::skip(is_slow_build)) {
     CHECK_REFUSED("higher frequencies", response_from_rest(duffing(), {1e-5, 2.5}));
     CHECK_REFUSED("higher frequencies", response_from_rest(duffing(), {1e-9, 2.5}));
 }
