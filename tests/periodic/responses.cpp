@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <complex>
+
 // Response curves. Unless a comment says otherwise, a bifurcation is expected where shooting with
 // SciPy's DOP853 and the variational equations puts a multiplier on the unit circle.
 
@@ -81,6 +84,29 @@ TEST_CASE("folds do not depend on the range's steps or direction, units or a bys
         CHECK(curve.stopped == "");
         REQUIRE(curve.bifurcations.size() == 2);
         CHECK(gap(curve.folds[0].value, 0.18) < 1e-7);
+    }
+}
+
+TEST_CASE("each point of a curve is as accurate as the time steps, however it was predicted") {
+    // x'' + 0.4 x' + s x = cos ωt has the harmonic 1/(s − ω² + 0.4iω). The unstable one takes
+    // several nodes.
+    for (const double spring : {1.0, -9.0}) {
+        CAPTURE(spring);
+        const Nonlinear linear =
+            pushed(unit_spring(), [=](const Expr& x, const Expr& v, const Expr& t) {
+                return (1 - spring) * x - 0.4 * v + cos(parameter("omega", 1) * t);
+            });
+        const OrbitBranch curve =
+            routh::response_curve(linear, single(0, 0), "omega", {1.5, 6, 40}, {.tolerance = 1e-9});
+        CHECK(curve.points.back().value == 6);
+        double worst = 0;
+        for (const OrbitBranch::Point& point : curve.points) {
+            const std::complex<double> stiffness(spring - point.value * point.value,
+                                                 0.4 * point.value);
+            worst = std::max({worst, std::abs(point.amplitudes[0] * std::abs(stiffness) - 1),
+                              std::abs(point.harmonics(0, 1) * stiffness - 1.0)});
+        }
+        CHECK(worst < 5e-9);
     }
 }
 

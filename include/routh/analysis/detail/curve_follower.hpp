@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/curve_predictor.hpp>
 #include <routh/analysis/parameter_range.hpp>
 #include <routh/core/error.hpp>
 #include <routh/core/scalar.hpp>
@@ -9,11 +10,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 // Pseudo-arclength continuation of R(u) = 0, where the last entry of u is a parameter. It serves
 // equilibria and periodic orbits. A `Curve` gives the residual R, its Jacobian J, and a metric:
@@ -26,16 +25,10 @@
 // - `across(d)` is W d for the diagonal metric W, and `move(d)` the length without the parameter;
 // - `noun` names a solution, `shortest_step` is the least arclength that is tried, and `is_square`
 //   says that J has no redundant rows, so that a step of zero proves a root;
-// - `extrapolates()` asks for a predictor of high order, which pays if R is costly.
+// - `extrapolates()` asks for a predictor of high order, which pays if R is costly. The optional
+//   `expect_error(distance)` then hears how far from the curve the next iterate is likely to be.
 
 namespace routh::detail {
-
-/// A point of a curve, and the tangent along which it is followed.
-template <Real Scalar>
-struct CurveStep {
-    Column<Scalar> u;
-    Column<Scalar> direction;
-};
 
 inline bool is_within(double value, const ParameterRange& range) {
     return value >= std::min(range.from, range.to) && value <= std::max(range.from, range.to);
@@ -61,12 +54,6 @@ inline void require_inside(double bifurcation, double value, const ParameterRang
         fail("the new branch goes to values ", value < bifurcation ? "below " : "above ",
              bifurcation, ", and so leaves the range at once; widen the range on that side");
     }
-}
-
-/// √(dᵀW d).
-template <class Curve, Real Scalar>
-Scalar arclength(const Curve& curve, const Column<Scalar>& step) {
-    return sqrt(dot(curve.across(step), step));
 }
 
 /// The normal of the hyperplanes of constant parameter, for points of the size of u.
@@ -139,7 +126,7 @@ public:
     static constexpr Scalar longest_step = 2;
 
     CurveFollower(Curve& curve, const ParameterRange& range, Scalar first_length = longest_step)
-        : curve_(&curve), range_(range), length_(first_length) {}
+        : curve_(&curve), range_(range), length_(first_length), predictor_(curve) {}
 
     /// Steps on from `at` until the curve leaves the range, and otherwise returns why it did not.
     /// `look(from, to)` sees each step, and throws `Error` to have it shortened. `note(at)` sees
@@ -153,11 +140,14 @@ public:
                     fail("the branch has wound to and fro without leaving the range");
                 }
                 const Step end = advance(at, look);
-                remember(std::exchange(at, end));
+                if (curve_->extrapolates()) {
+                    predictor_.remember(std::move(at));
+                }
+                at = end;
                 note(at);
                 if (at.u.size() != end.u.size() ||
                     !std::equal(end.u.data(), end.u.data() + end.u.size(), at.u.data())) {
-                    earlier_.clear();
+                    predictor_.forget();
                 }
             } while (place(at.u) > 0 && place(at.u) < range_.steps);
         } catch (const Error& error) {
@@ -181,57 +171,27 @@ private:
         return range_.at(round(steps)) == value ? round(steps) : steps;
     }
 
-    void remember(Step step) {
-        if (curve_->extrapolates()) {
-            earlier_.insert(earlier_.begin(), std::move(step));
-            earlier_.resize(std::min<std::size_t>(earlier_.size(), 4));
+    /// The curve's point in the hyperplane of a `guess` on the tangent. The corrector starts from
+    /// the predictor's point, unless that is far from the tangent.
+    Vector point_near(const Vector& guess, const Step& from, const Vector& normal, bool lands) {
+        const Vector plane = lands ? across_parameter(guess) : normal;
+        if (!predictor_.has_points()) {
+            return corrected(*curve_, guess, plane);
         }
+        const Vector start = predictor_.predict(from, normal, guess, lands);
+        if (!(distance(start, guess) < most_correction * distance(guess, from.u))) {
+            return corrected(*curve_, guess, plane);
+        }
+        if constexpr (requires { curve_->expect_error(Scalar()); }) {
+            curve_->expect_error(predictor_.likely_error());
+        }
+        Vector u = corrected(*curve_, start, plane);
+        predictor_.learn(distance(u, start));
+        return u;
     }
 
-    /// A better start for the corrector than the `guess` on the tangent, in the same hyperplane. It
-    /// is on the Hermite polynomial through up to three points, in the distance along the tangent.
-    Vector extrapolated(const Step& from, const Vector& normal, const Vector& guess,
-                        bool lands) const {
-        const Index last = guess.size() - 1;
-        const Scalar stride = dot(normal, moved(guess, -1, from.u));
-        std::vector<Scalar> places;
-        std::vector<Vector> terms;
-        for (std::size_t k = 0; k <= earlier_.size() && places.size() < 6; ++k) {
-            const Step& step = k == 0 ? from : earlier_[k - 1];
-            const Scalar at = dot(normal, moved(step.u, -1, from.u));
-            const Scalar pace = dot(normal, step.direction);
-            if (pace < 0.7 * arclength(*curve_, step.direction)) {
-                break;
-            }
-            if (k == 0 || at < places.back() - stride / 4) {
-                places.insert(places.end(), 2, at);
-                terms.push_back(step.u);
-                terms.push_back(step.direction / pace);
-            }
-        }
-        // Newton's divided differences, of which those at a double node are given.
-        for (std::size_t order = 1; order < terms.size(); ++order) {
-            for (std::size_t k = terms.size() - 1; k >= order; --k) {
-                if (order > 1 || k % 2 == 0) {
-                    terms[k] -= terms[order > 1 ? k - 1 : k - 2];
-                    terms[k] /= places[k] - places[k - order];
-                }
-            }
-        }
-        const auto point_at = [&](Scalar at) {
-            Vector u = terms.back();
-            for (std::size_t k = terms.size() - 1; k-- > 0;) {
-                u = u * (at - places[k]) + terms[k];
-            }
-            return u;
-        };
-        Vector u = point_at(stride);
-        for (Scalar at = stride, turn = 0; lands && turn < 5; ++turn) {
-            at += (guess[last] - u[last]) / terms[1][last];
-            u = point_at(at);
-        }
-        u[last] = lands ? guess[last] : u[last];
-        return arclength(*curve_, moved(u, -1, guess)) < most_correction * stride ? u : guess;
+    Scalar distance(const Vector& a, const Vector& b) const {
+        return arclength(*curve_, moved(a, -1, b));
     }
 
     /// Takes one step, halving its length until it succeeds. Rethrows if it fails at any length.
@@ -272,11 +232,10 @@ private:
         length_ = may_land ? length_ : std::min(length_, std::max(stride, length_ / 64));
         Vector guess = moved(from.u, stride, unit);
         guess[last] = lands ? target : guess[last];
-        const Vector start = earlier_.empty() ? guess : extrapolated(from, normal, guess, lands);
-        const Vector u = corrected(curve, start, lands ? across_parameter(guess) : normal);
+        const Vector u = point_near(guess, from, normal, lands);
         const Vector direction = unit_tangent(curve, u, normal);
         const bool has_passed = may_land && (u[last] - target) * (target - from.u[last]) > 0;
-        if (arclength(curve, moved(u, -1, guess)) > most_correction * stride + tolerance::solved ||
+        if (distance(u, guess) > most_correction * stride + tolerance::solved ||
             dot(normal, direction) < least_cosine || has_passed || place(u) < 0 ||
             place(u) > range_.steps) {
             fail("the branch has a corner");
@@ -288,8 +247,7 @@ private:
     ParameterRange range_;
     /// The arclength of the next step.
     Scalar length_;
-    /// The points before the present one, the latest first.
-    std::vector<Step> earlier_;
+    CurvePredictor<Curve, Scalar> predictor_;
 };
 
 } // namespace routh::detail

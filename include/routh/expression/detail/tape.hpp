@@ -69,6 +69,7 @@ struct Tape {
     /// The fixed numbers for given parameters. The first two are always 0 and 1.
     std::vector<double> bind(const std::vector<double>& parameters) const {
         std::vector<double> numbers;
+        numbers.reserve(fixed.outputs().size());
         for (const Measured& number : fixed({.parameters = parameters.data()})) {
             numbers.push_back(number.value);
         }

@@ -32,7 +32,18 @@ public:
     /// y at a stage, from the rates of the earlier ones. That of `stage_count` is `end`.
     const double* argument(std::size_t stage) {
         double* const y = stage == stage_count ? end.data() : trial_.data();
-        combine(weights[stage], first_used[stage], stage, start.data(), y);
+        const Row& row = weights[stage];
+        const bool is_split = stage > 1 && size_ <= most_split;
+        combine(row, first_used[stage], is_split ? stage - 1 : stage, start.data(), y);
+        if (is_split) {
+            // The newest rates are read singly, as they were just written. A wide load would wait
+            // until they reach the cache, and the stages of a small system could not overlap.
+            const volatile double* const newest = rate(stage - 1);
+            const double weight = length * row[stage - 1];
+            for (std::size_t i = 0; i < size_; ++i) {
+                y[i] += weight * newest[i];
+            }
+        }
         return y;
     }
 
@@ -74,6 +85,19 @@ public:
         }
     }
 
+    /// The derivative by the time of one entry of what `read` gives.
+    double slope(double part, std::size_t i) const {
+        double sum = 0;
+        double change = 0;
+        for (std::size_t k = 7; k-- > 0;) {
+            const double factor = k % 2 == 0 ? part : 1 - part;
+            sum += terms_[k * size_ + i];
+            change = change * factor + (k % 2 == 0 ? sum : -sum);
+            sum *= factor;
+        }
+        return change / length;
+    }
+
     std::vector<double> start;
     std::vector<double> end;
     /// Negative for a step backward.
@@ -81,6 +105,9 @@ public:
 
 private:
     using Row = std::array<double, 16>;
+
+    /// The greatest size at which that pays.
+    static constexpr std::size_t most_split = 24;
 
     /// base + length · Σ row_j f_j, over stage 0 and those from `first` to before `last`.
     void combine(const Row& row, std::size_t first, std::size_t last, const double* base,

@@ -25,18 +25,16 @@ template <Real Scalar>
 class ErrorControl {
 public:
     /// The method's error estimate goes as the step to the power `order`, and may be `noise_gain`
-    /// times the rounding of q'' times the step.
-    ErrorControl(const Scalar& tolerance, int order, const Scalar& noise_gain)
-        : tolerance_(tolerance), order_(order), noise_gain_(noise_gain) {}
+    /// times the rounding of q'' times the step. The floors are first measured after `first_wait`
+    /// steps, unless one is rough.
+    ErrorControl(const Scalar& tolerance, int order, const Scalar& noise_gain, int first_wait = 8)
+        : tolerance_(tolerance), order_(order), noise_gain_(noise_gain), first_wait_(first_wait) {}
 
     /// The coordinate that decided the last test.
     Index culprit() const { return norm_.culprit(); }
 
-    /// Puts off the next measurement of the floors by so many steps, unless one is rough.
-    void wait(int steps) { wait_ = steps; }
-
     /// Forgets the motion so far.
-    void forget() { *this = ErrorControl(tolerance_, order_, noise_gain_); }
+    void forget() { *this = ErrorControl(tolerance_, order_, noise_gain_, first_wait_); }
 
     /// The error of a step relative to what is allowed. `gain(i, duration)` is the change of v_i
     /// that a unit of acceleration makes in that time, as the method sees it.
@@ -182,6 +180,7 @@ private:
     Scalar tolerance_;
     int order_;
     Scalar noise_gain_;
+    int first_wait_;
     ErrorNorm<Scalar> norm_;
     Scalar first_time_ = 0;
     Scalar first_step_ = 0;
@@ -191,7 +190,7 @@ private:
     Scalar last_step_ = 1;
     /// The number of steps between measurements, and that until the next one.
     int pause_ = 8;
-    int wait_ = 8;
+    int wait_ = first_wait_;
     std::uint64_t seed_ = 0;
 };
 

@@ -64,12 +64,12 @@ private:
     Index coordinate() const { return e_.options.coordinate; }
     Scalar height(const Orbit& orbit) const { return orbit.amplitudes[coordinate()]; }
 
-    /// A multiple of the amplitude's derivative along an arc, by central differences on its
+    /// A multiple of the amplitude's derivative along the branch, by central differences on its
     /// tangent.
-    Scalar rise(const Arc& arc, const Vector& u) {
-        const Vector direction = arc.tangent(u);
+    Scalar rise(const CurveStep<Scalar>& at) {
         const auto extent_at = [&](Scalar offset) {
-            const OrbitPath<Scalar> path(e_, e_.evaluate(moved(u, offset, direction)).x, false);
+            const OrbitPath<Scalar> path(e_, e_.evaluate(moved(at.u, offset, at.direction)).x,
+                                         false);
             return path.extreme(coordinate(), 1) + path.extreme(coordinate(), -1);
         };
         return extent_at(tolerance::distinct) - extent_at(-tolerance::distinct);
@@ -77,16 +77,14 @@ private:
 
     /// The peak within two arcs whose common point is the highest. They end at the point `last`.
     Found located(const Arc& earlier, const Arc& later, std::size_t last) {
-        const Scalar middle = rise(later, later.from.u);
+        const Scalar middle = rise(later.from);
         const bool is_later = middle > 0;
         const Arc& arc = is_later ? later : earlier;
-        const Scalar outer = rise(arc, is_later ? arc.to.u : arc.from.u);
-        Scalar share = is_later ? 0 : 1;
-        if ((outer > 0) != is_later) {
-            share = arc.zero_of([&](const Vector& u) { return rise(arc, u); },
-                                {is_later ? middle : outer, is_later ? outer : middle});
-        }
-        Found peak = branch_point(e_, arc.at(share));
+        const Scalar outer = rise(is_later ? arc.to : arc.from);
+        const auto slope = [&](const Vector& u) { return rise({u, arc.tangent(u)}); };
+        const typename Arc::Ends ends{is_later ? middle : outer, is_later ? outer : middle};
+        Found peak =
+            branch_point(e_, (outer > 0) != is_later ? arc.zero_of(slope, ends).u : later.from.u);
         peak.next = is_later ? last : last - 1;
         return peak;
     }

@@ -53,7 +53,7 @@ public:
             found.push_back(*crossing);
         }
         if (changes_sign(ends_at(-1))) {
-            const Crossing doubling{located(test_at(-1), ends_at(-1)),
+            const Crossing doubling{arc_.zero_of(test_at(-1), ends_at(-1)),
                                     Bifurcation::period_doubling};
             const bool is_first = !found.empty() && doubling.place.share < found[0].place.share;
             found.insert(is_first ? found.begin() : found.end(), doubling);
@@ -126,11 +126,6 @@ private:
 
     Ends ends_at(Scalar point) const { return {test_of(before_, point), test_of(after_, point)}; }
 
-    typename Arc::Place located(const Test& test, const Ends& ends) const {
-        const Scalar share = arc_.zero_of(test, ends);
-        return {share, arc_.at(share)};
-    }
-
     /// A fold or a fork, if there is one.
     std::optional<Crossing> through_one() const {
         const Test slope = [this](const Vector& u) { return e_.value(arc_.tangent(u)); };
@@ -138,7 +133,7 @@ private:
         const bool turns = changes_sign(slopes) && abs(slopes[1] - slopes[0]) > error_ * e_.span;
         const bool passes = changes_sign(ends_at(1));
         if (turns && (passes || lasting_ones_ > trivial_count(e_))) {
-            return Crossing{located(slope, slopes), Bifurcation::fold, true};
+            return Crossing{arc_.zero_of(slope, slopes), Bifurcation::fold, true};
         }
         if (passes) {
             return Crossing{arc_.crossing_of(test_at(1), ends_at(1)), Bifurcation::fork};
@@ -162,7 +157,7 @@ private:
         const Test has_changed = [&](const Vector& u) {
             return growing_count(multipliers(u)) == count ? -1 : 1;
         };
-        Scalar share = arc_.zero_of(has_changed, {-1, 1});
+        Scalar share = arc_.zero_of(has_changed, {-1, 1}).share;
         const Scalar outward = leaves ? 1e-3 : -1e-3;
         const Poles<Scalar> outside =
             growing(multipliers(arc_.at(share + outward)), lasting_ones_, error_);

@@ -37,21 +37,23 @@ public:
     Vector tangent(const Vector& u) const { return unit_tangent(*e_, u, e_->across(chord())); }
 
     /// The point at a share, corrected from the cubic Hermite curve through the ends.
-    Vector at(Scalar s) const {
-        const Scalar reach = length();
-        Vector guess = moved(from.u, s * s * (3 - 2 * s), chord());
-        guess = moved(guess, s * (1 - s) * (1 - s) * reach / arclength(*e_, from.direction),
-                      from.direction);
-        guess = moved(guess, s * s * (s - 1) * reach / arclength(*e_, to.direction), to.direction);
-        return corrected(*e_, guess, e_->across(chord()));
-    }
+    Vector at(Scalar s) const { return corrected(*e_, cubic_at(s), e_->across(chord())); }
 
-    /// The share at which a test passes zero.
-    Scalar zero_of(const Test& test, const Ends& ends) const {
-        const auto value_at = [&](Scalar share) { return nonzero(test(at(share))); };
+    /// The place at which a test passes zero.
+    Place zero_of(const Test& test, const Ends& ends) const {
+        // The cubic's error goes as this, so the last correction foretells most of the next.
+        const auto shape = [](Scalar s) { return s * s * (1 - s) * (1 - s) + tolerance::distinct; };
+        Vector correction = zeros<Scalar>(from.u.size());
+        const auto point_at = [&](Scalar s) {
+            const Vector cubic = cubic_at(s);
+            Vector u = corrected(*e_, moved(cubic, shape(s), correction), e_->across(chord()));
+            correction = moved(u, -1, cubic) / shape(s);
+            return u;
+        };
+        const auto value_at = [&](Scalar share) { return nonzero(test(point_at(share))); };
         const auto [low, high] =
             narrowed_bracket<Scalar>(value_at, {0, ends[0]}, {1, ends[1]}, tolerance::given);
-        return (low + high) / 2;
+        return {(low + high) / 2, point_at((low + high) / 2)};
     }
 
     /// The same where two branches cross, and the corrector is singular. The place is interpolated
@@ -138,6 +140,14 @@ private:
     }
 
     Vector chord() const { return moved(to.u, -1, from.u); }
+
+    Vector cubic_at(Scalar s) const {
+        const Scalar reach = length();
+        Vector u = moved(from.u, s * s * (3 - 2 * s), chord());
+        u = moved(u, s * (1 - s) * (1 - s) * reach / arclength(*e_, from.direction),
+                  from.direction);
+        return moved(u, s * s * (s - 1) * reach / arclength(*e_, to.direction), to.direction);
+    }
 
     Stencil stencil_at(const Test& test, Scalar share, Scalar spacing) const {
         Stencil around{};

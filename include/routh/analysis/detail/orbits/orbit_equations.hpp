@@ -127,6 +127,8 @@ public:
     /// Extrapolation would magnify the rounding of a free orbit's phase.
     bool extrapolates() const { return is_forced; }
 
+    void expect_error(Scalar distance) { this->expect_root(distance < 100 * step_tolerance); }
+
     Iterate at(const Vector& u) const { return {u}; }
 
     Iterate evaluate(Vector u) const {
@@ -141,7 +143,6 @@ public:
     /// The root after one more step of Newton's method, if that is too short to shoot again for.
     Vector accepted(const Iterate& root, const Vector& normal) {
         constexpr Scalar longest_in_noise = 1000;
-        was_predicted_ = root.x[0] != next_iterate_;
         const Vector step = solve(root, normal, 0);
         this->expect_root(false);
         if (!(sqrt(dot(across(step), step)) <= longest_in_noise * noise(root.x))) {
@@ -154,12 +155,14 @@ public:
 
     /// The metric is the mean square over the nodes, plus the squares of T and p, all scaled.
     Vector across(Vector direction) const {
-        const Vector unit = units(direction);
         const Index nodes = node_entries(direction);
-        for (Index j = 0; j < direction.size(); ++j) {
-            direction[j] = j == nodes ? 0 : direction[j] / (unit[j] * unit[j]);
-            direction[j] /= j < nodes ? Scalar(node_count(unit)) : 1;
+        const auto count = Scalar(node_count(direction));
+        for (Index j = 0; j < nodes; ++j) {
+            direction[j] /= count * scales[j % width()] * scales[j % width()];
         }
+        direction[nodes] = 0;
+        direction[nodes + 1] /= scales.period * scales.period;
+        direction[nodes + 2] /= span * span;
         return direction;
     }
 
@@ -203,8 +206,8 @@ public:
         for (Index j = 0; j < size; ++j) {
             step[j] *= unit[j];
         }
-        // Newton's method squares the error. After a tangent comes the next point's predictor.
-        this->expect_root(is_newton ? move(step) < sqrt(10 * step_tolerance) : was_predicted_);
+        // Newton's method squares the error.
+        this->expect_root(is_newton && move(step) < sqrt(10 * step_tolerance));
         next_iterate_ = is_newton ? u[0] + step[0] : std::numeric_limits<Scalar>::quiet_NaN();
         return step;
     }
@@ -324,8 +327,6 @@ private:
     Matrix heading_;
     /// The first entry of Newton's next iterate, by which `solve` tells it from a new guess.
     Scalar next_iterate_ = 0;
-    /// Whether the last root needed no correction.
-    bool was_predicted_ = false;
 };
 
 } // namespace routh::detail

@@ -3,6 +3,7 @@
 #include <routh/analysis/detail/orbits/orbit_equations.hpp>
 #include <routh/numerics/bracket.hpp>
 #include <routh/numerics/dense.hpp>
+#include <routh/numerics/sine.hpp>
 
 #include <algorithm>
 #include <array>
@@ -76,9 +77,7 @@ public:
     /// path takes the trapezoidal rule, and any other Gauss's on each interval.
     void add_harmonics(const Vector& advance, Scalar start, Eigen::MatrixXcd& sums) const {
         const auto add = [&](Scalar phase, Scalar weight, const auto& position_of) {
-            const Scalar angle = 2 * std::numbers::pi * (phase - start);
-            const Scalar cosine = cos(angle);
-            const Scalar sine = -sin(angle);
+            const auto [sine, cosine] = sine_and_cosine(2 * std::numbers::pi * (start - phase));
             for (Index i = 0; i < n_; ++i) {
                 // About the first sample, so that a far origin does not enter the harmonics.
                 Scalar real =
@@ -148,15 +147,16 @@ private:
     /// Appends a sample. Its accelerations may be unknown.
     void add(Scalar phase, const Scalar* q, const Scalar* v, const Scalar* a) {
         phases_.push_back(phase);
-        values_.insert(values_.end(), q, q + n_);
-        values_.insert(values_.end(), v, v + n_);
-        for (Index i = 0; i < n_; ++i) {
-            values_.push_back(a != nullptr ? a[i] : std::numeric_limits<Scalar>::quiet_NaN());
+        for (const Scalar* const part : {q, v, a}) {
+            for (Index i = 0; i < n_; ++i) {
+                values_.push_back(part != nullptr ? part[i]
+                                                  : std::numeric_limits<Scalar>::quiet_NaN());
+            }
         }
     }
 
     void take(const OrbitEquations<Scalar>& e, const std::vector<FlowResult>& runs) {
-        const auto stride = static_cast<std::size_t>(1 + 4 * n_);
+        const auto stride = static_cast<std::size_t>(1 + 3 * n_);
         phases_.clear();
         values_.clear();
         resets.clear();
@@ -165,18 +165,18 @@ private:
         for (const FlowResult& run : runs) {
             is_smooth_ = is_smooth_ && run.jumps.empty();
             auto event = run.events.begin();
-            const auto reach = [&](Scalar time, const Scalar* x, const Scalar* rate) {
+            const auto reach = [&](Scalar time, const Scalar* x, const Scalar* a) {
                 for (; event != run.events.end() && event->what.time <= time; ++event) {
                     add_event(e, event->what);
                 }
-                add((time - e.options.time) / period_, x, x + n_, rate + n_);
+                add((time - e.options.time) / period_, x, x + n_, a);
             };
             for (std::size_t k = 0; k < run.trace.size(); k += stride) {
                 const Scalar* const x = &run.trace[k + 1];
                 reach(run.trace[k], x, x + 2 * n_);
             }
             if (&run == &runs.back()) {
-                reach(run.end.time, run.end.x.data(), run.end.rate.data());
+                reach(run.end.time, run.end.x.data(), run.end.rate.data() + n_);
             }
         }
     }

@@ -43,6 +43,17 @@ int repeats_of(const OrbitEquations<Scalar>& e, const OrbitPath<Scalar>& path, S
     return 1;
 }
 
+/// Whether the first harmonic is clearly there, so that the path cannot repeat within its period.
+template <Real Scalar>
+bool has_fundamental(const OrbitEquations<Scalar>& e, const Orbit& orbit) {
+    for (Index i = 0; i < orbit.harmonics.rows() && orbit.harmonics.cols() > 1; ++i) {
+        if (abs(orbit.harmonics(i, 1)) > e.scales[i] / 100) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The phase and the state at which an orbit is reported to start.
 template <Real Scalar>
 struct OrbitStart {
@@ -116,7 +127,7 @@ void describe(OrbitEquations<Scalar>& e, const Column<Scalar>& u, Orbit& orbit) 
         orbit.is_equilibrium =
             orbit.is_equilibrium && orbit.amplitudes[i] <= tolerance::distinct * e.scales[i];
     }
-    orbit.repeats = repeats_of(e, path, first, advance);
+    orbit.repeats = has_fundamental(e, orbit) ? 1 : repeats_of(e, path, first, advance);
 }
 
 /// Whether an orbit of a system that does not keep its energy has a double multiplier of 1 all the

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/orbits/closure.hpp>
+#include <routh/analysis/detail/orbits/moved_trace.hpp>
 #include <routh/analysis/detail/periodic/flow_map.hpp>
 #include <routh/analysis/orbit_options.hpp>
 #include <routh/core/error.hpp>
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <numbers>
 #include <string>
 #include <utility>
@@ -130,6 +132,8 @@ public:
         wanted.events = events_;
         wanted.sample_slopes = false;
         wanted.tolerance = step_tolerance;
+        // A little below the mean step of the last shot, so that it is seldom rejected.
+        wanted.first_step = shot_.steps > 0 ? 0.8 * period(u) / Scalar(shot_.steps) : 0;
         wanted.max_steps = most_steps * static_cast<std::size_t>(std::ceil(abs(to - from)) + 1);
         return wanted;
     }
@@ -150,9 +154,10 @@ public:
         const Index m = width();
         FlowRequest wanted = request(u, x, from, to, samples);
         wanted.is_traced = true;
+        wanted.sample_slopes = true;
         wanted.directions = identity<Scalar>(m);
         wanted.parameters = followed_;
-        wanted.by_start_time = cycles > 0 && from != 0;
+        wanted.by_start_time = feels_start_time(from);
         if (options.events_of) {
             wanted.events_of = [this](const Lagrangian<>& own) { return events_for(own); };
         }
@@ -195,7 +200,9 @@ public:
         if (!(period(u) > 0)) {
             fail("the period shrinks to nothing");
         }
-        const bool is_sampled = std::exchange(expects_root_, false) && samples_roots;
+        // With more columns a run of its own is cheaper, and an event may move past a sample.
+        const bool is_sampled =
+            std::exchange(expects_root_, false) && samples_roots && width() <= 8 && !is_hybrid;
         shot_ = new_shot(u, is_sampled ? samples_per_node(u) : 0);
         shot_tolerance_ = step_tolerance;
         return shot_;
@@ -207,7 +214,7 @@ public:
     /// An even number of samples that is likely to resolve the motion from a node, judged by the
     /// steps of the last shot.
     Index samples_per_node(const Vector& u) const {
-        const Index fewest = is_hybrid ? 512 : 32;
+        const Index fewest = is_hybrid ? 512 : 64;
         const Index count = std::max<Index>(
             {fewest, 4 * Index{options.harmonics}, 2 * static_cast<Index>(shot_.steps)});
         return 2 * (count / node_count(u) / 2 + 1);
@@ -243,9 +250,39 @@ protected:
     void expect_root(bool is_likely) { expects_root_ = is_likely; }
 
     /// Lets the last shot stand for a point that differs from its own by no more than the noise.
-    void reuse_shot_for(const Vector& u) { shot_.u = u; }
+    void reuse_shot_for(const Vector& u) {
+        for (Index k = 0; k < std::ssize(shot_.runs); ++k) {
+            move_samples(k, u);
+        }
+        shot_.u = u;
+    }
 
 private:
+    /// Whether the motion from a phase changes with the time at which it starts.
+    bool feels_start_time(Scalar phase) const { return cycles > 0 && phase != 0; }
+
+    /// Moves the last shot's samples from node k on to those of a point u, to first order.
+    void move_samples(Index k, const Vector& u) {
+        const Index m = width();
+        FlowResult& run = shot_.runs[static_cast<std::size_t>(k)];
+        const Vector step = moved(u, -1, shot_.u);
+        const Scalar stretch = period(step) / period(shot_.u);
+        const Scalar delay = phase(u, k) * period(step);
+        // By the node, T and p, as in a map.
+        Vector change(m + 2);
+        std::copy_n(step.data() + k * m, m, change.data());
+        change[m] = period(step);
+        change[m + 1] = value(step);
+        run.end.x = moved(run.end.x, 1,
+                          times_vector<Scalar>(shot_.maps[static_cast<std::size_t>(k)], change));
+        run.end.time += stretch * (run.end.time - options.time);
+        // By the node, p and the start's time, as far as the run has those columns.
+        change[m] = followed_.empty() ? delay : value(step);
+        change[m + 1] = delay;
+        move_trace(run, change.data(), stretch, options.time,
+                   feels_start_time(phase(u, k)) ? 0 : delay);
+    }
+
     /// Runs a request, and counts its steps. One that fails is charged a quarter of its limit.
     FlowResult integrated(const FlowRequest& wanted) {
         const std::size_t before = std::exchange(spent_steps, spent_steps + wanted.max_steps / 4);

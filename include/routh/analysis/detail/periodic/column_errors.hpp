@@ -46,7 +46,7 @@ public:
         const Variations<None...>& equations = *equations_;
         const std::size_t n = equations.n;
         const double pace = 1 / horizon;
-        double worst = 0;
+        double worst_square = 0;
         for (std::size_t c = 0; c < equations.count; ++c) {
             const std::size_t first = 2 * n * (1 + c);
             if (!measure(step, first, pace) && is_tiny) {
@@ -65,10 +65,9 @@ public:
                 low = std::max(low,
                                share * std::max(pace * std::abs(third[k]), std::abs(third[k + n])));
             }
-            // The error is never above `high`.
-            worst = high > worst ? std::max(worst, high * eighth_order_share(high, low)) : worst;
+            worst_square = std::max(worst_square, high * high * squared_share(high, low));
         }
-        return worst;
+        return std::sqrt(worst_square);
     }
 
     /// Finds the rounding of ∂a/∂p at a state. The column of a parameter that cancels is nothing
@@ -93,11 +92,9 @@ public:
         }
     }
 
-    /// The share of the estimate of order 5 that is the error of a step of `Dop853`.
-    static double eighth_order_share(double fifth, double third) {
-        return fifth > 0 && is_finite(fifth)
-                   ? 1 / std::sqrt(1 + (third / fifth) * (third / fifth) / 100)
-                   : 1;
+    /// The square of the share of the estimate of order 5 that is the error of a step of `Dop853`.
+    static double squared_share(double fifth, double third) {
+        return fifth > 0 && is_finite(fifth) ? 100 / (100 + (third / fifth) * (third / fifth)) : 1;
     }
 
 private:

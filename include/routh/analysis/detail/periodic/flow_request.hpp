@@ -42,6 +42,8 @@ struct FlowRequest {
     /// If it is set, it takes the place of `events`.
     EventsOf events_of = {};
     double tolerance = 1e-10;
+    /// The first step to try, or 0 for a short one.
+    double first_step = 0;
     double max_step = std::numeric_limits<double>::infinity();
     std::size_t max_steps = default_max_steps;
     /// Whether to go on past grazing, with derivatives that are large and have few digits.
@@ -77,8 +79,10 @@ struct FlowResult {
     /// the event's surface has the derivatives end.slopes + end.rate · time_slopesᵀ.
     bool stopped = false;
     std::vector<FlowPoint> samples;
-    /// In their place, if that is asked for: t, x and x' of one sample after another.
+    /// In their place, if that is asked for: t, q, v and q'' of one sample after another.
     std::vector<double> trace;
+    /// With it and `sample_slopes`, the derivatives of x at one sample after another.
+    std::vector<double> trace_slopes;
     std::vector<FlowEvent> events;
     /// The times at which the state, a force or the contact state has jumped.
     std::vector<double> jumps;

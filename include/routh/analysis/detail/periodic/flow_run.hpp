@@ -55,7 +55,8 @@ public:
         equations_.couple(steps_.y.data(), grid_.first());
         result_.lowest = result_.highest = column(steps_.y.data());
         if (request_->is_traced) {
-            result_.trace.reserve(request_->times.size() * (1 + 4 * n_));
+            result_.trace.reserve(request_->times.size() * (1 + 3 * n_));
+            result_.trace_slopes.reserve(request_->times.size() * (sample_size() - 2 * n_));
         } else {
             result_.samples.reserve(request_->times.size());
         }
@@ -67,7 +68,7 @@ public:
             std::min(request_->max_step, span / (equations_.dynamics->callbacks.empty() ? 8 : 100));
         ControlledSteps<TangentStepper<None...>, System> driver(
             {{steps_, 2 * n_, request_->tolerance}, longest, request_->max_steps}, system_, start,
-            grid_, span / 64);
+            grid_, request_->first_step > 0 ? request_->first_step : span / 64);
         if (rules_.resolve || !events_.empty()) {
             run_supervised(flow_of(driver, start), start);
         } else {
@@ -171,12 +172,19 @@ private:
         }
     }
 
-    void add_to_trace(double time) {
+    /// How many entries of y a sample has.
+    std::size_t sample_size() const { return request_->sample_slopes ? y_.size() : 2 * n_; }
+
+    void add_to_trace(double elapsed, double time) {
         project(time);
         Numbers& trace = result_.trace;
-        trace.resize(trace.size() + 1 + 4 * n_, time);
-        double* const x = &trace[trace.size() - 4 * n_];
-        equations_.flow(y_.data(), time, std::copy_n(y_.data(), 2 * n_, x));
+        trace.resize(trace.size() + 1 + 3 * n_, time);
+        double* const a = std::copy_n(y_.data(), 2 * n_, &trace[trace.size() - 3 * n_]);
+        if (!steps_.read_accelerations(elapsed, a)) {
+            equations_.dynamics->accelerate(y_.data(), &y_[n_], time, a);
+        }
+        result_.trace_slopes.insert(result_.trace_slopes.end(), y_.data() + 2 * n_,
+                                    y_.data() + sample_size());
     }
 
     /// A point from `y_`, which is first projected.
@@ -198,9 +206,9 @@ private:
             if (elapsed > until || (elapsed == until && !is_inclusive)) {
                 return;
             }
-            steps_.read(elapsed, request_->sample_slopes ? y_.size() : 2 * n_, y_.data());
+            steps_.read(elapsed, sample_size(), y_.data());
             if (request_->is_traced) {
-                add_to_trace(time);
+                add_to_trace(elapsed, time);
             } else {
                 result_.samples.push_back(point_at(time, request_->sample_slopes));
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <routh/analysis/detail/periodic/stage_sinusoids.hpp>
 #include <routh/analysis/detail/periodic/tangent_tape.hpp>
 #include <routh/core/error.hpp>
 #include <routh/expression/detail/recording.hpp>
@@ -20,7 +21,8 @@ namespace routh::detail {
 enum class Varied {
     /// q'' itself, for a small model or a tree without constraints. It holds if its checks pass.
     solution,
-    /// The same and then its whole Jacobian by q, v and the parameters, without directions.
+    /// The same and then its whole Jacobian by q, v and the parameters, without directions. Its
+    /// multipliers stand for the `FlowTapes::sinusoids`.
     jacobian,
     /// `Model::whole_residuals`.
     residuals,
@@ -69,7 +71,10 @@ public:
         if (!tape) {
             Recording copy = recording_;
             std::vector<Id> checks;
-            const std::vector<Id> outputs = derive(*model_.lock(), kind, copy, checks);
+            std::vector<Id> outputs = derive(*model_.lock(), kind, copy, checks);
+            if (kind == Varied::jacobian) {
+                sinusoids = extract_sinusoids<None...>(copy.graph, outputs);
+            }
             tape = std::make_shared<const TangentTape<None...>>(
                 std::move(copy.graph), outputs, copy.size, 2 * copy.size, parameters_, width,
                 kind != Varied::solution, checks);
@@ -98,6 +103,8 @@ public:
         return sources_;
     }
 
+    /// Those of the time alone, once the tape of `Varied::jacobian` has been made.
+    Tape sinusoids;
     /// The switching functions: where one changes its sign, a force may jump or have a kink.
     std::vector<Id> switches;
     /// For each, a coordinate on which it depends, or the number of coordinates if there is none.

@@ -28,7 +28,7 @@ public:
 
     /// The switching functions at a state.
     const double* values(const double* x, double time) {
-        return equations_->tape(Varied::sides).values(x, time);
+        return equations_->tape(Varied::sides).values(x, time, equations_->n);
     }
 
     /// Forgets the sides, after a jump of the state.

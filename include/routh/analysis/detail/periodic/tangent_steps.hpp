@@ -3,6 +3,7 @@
 #include <routh/analysis/detail/periodic/column_errors.hpp>
 #include <routh/analysis/detail/periodic/flow_request.hpp>
 #include <routh/analysis/detail/periodic/saltation.hpp>
+#include <routh/analysis/detail/periodic/stage_sinusoids.hpp>
 #include <routh/analysis/detail/periodic/switches.hpp>
 #include <routh/analysis/detail/periodic/variations.hpp>
 #include <routh/core/scalar.hpp>
@@ -15,6 +16,7 @@
 #include <cmath>
 #include <cstddef>
 #include <exception>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -66,7 +68,8 @@ public:
     /// Odeint system of `ControlledSteps`.
     template <class Clock>
     void advance(const Clock& clock, ErrorControl<double>& control) {
-        begin(clock.time(now));
+        place_stages(clock, next_length);
+        begin(equations_->stage_time(0));
         const double wanted = next_length;
         double length = wanted;
         double margin = 1.0 / 1024;
@@ -84,7 +87,7 @@ public:
                 is_cut = true;
                 continue;
             }
-            const double error = judge(clock, control, length);
+            const double error = judge(clock, control, length, most == 1);
             const double factor =
                 std::clamp(0.9 / std::sqrt(std::sqrt(std::sqrt(error))), 0.2, most);
             if (!(error <= 1)) {
@@ -101,7 +104,9 @@ public:
                 continue;
             }
             finish(length);
-            next_length = is_cut ? wanted : length * factor;
+            // An error estimate may pass through zero where the error does not, so two must agree.
+            const double before = std::exchange(allowed_, is_cut ? wanted : length * factor);
+            next_length = is_cut ? wanted : std::min(allowed_, before);
             if (switches_.size() > 0 && !is_cut) {
                 switches_.calm();
                 without_retry([this] { switches_.require_smooth_rest(y.data(), end_time); });
@@ -119,6 +124,20 @@ public:
         }
         extend();
         step_.read((elapsed - began_) / std::abs(step_.length), count, result);
+    }
+
+    /// q'' at an elapsed time, from the slope of the last step's extension. Returns false if the
+    /// time is not within a step, or that is so short that rounding would spoil its slope.
+    bool read_accelerations(double elapsed, double* result) {
+        const double length = std::abs(step_.length);
+        if (!has_step_ || elapsed >= now || length < tiny_) {
+            return false;
+        }
+        extend();
+        for (std::size_t i = 0, n = equations_->n; i < n; ++i) {
+            result[i] = step_.slope((elapsed - began_) / length, n + i);
+        }
+        return true;
     }
 
     /// Takes the columns of a y that was read at the very end of the last step across any switch
@@ -154,6 +173,19 @@ private:
     /// About x' at the end of the last step.
     const double* heading() { return step_.rate(is_straight_ ? 0 : last - 1); }
 
+    template <class Clock>
+    void place_stages(const Clock& clock, double length) {
+        StageNumbers times;
+        for (Index stage = 0; stage < times.size(); ++stage) {
+            times[stage] = clock.time(now + step_.node(static_cast<std::size_t>(stage)) * length);
+        }
+        equations_->set_stage_times(times);
+    }
+
+    void take_stage(std::size_t stage, const double* at) {
+        equations_->stage_rates(at, stage, step_.rate(stage));
+    }
+
     void begin(double time) {
         const bool continues = std::exchange(has_step_, false);
         equations_->project(y.data(), time);
@@ -167,7 +199,7 @@ private:
         if (continues && is_extended_ && !is_straight_ && time == end_time && y == step_.end) {
             std::copy_n(step_.rate(last), y.size(), step_.rate(0));
         } else {
-            equations_->rates(y.data(), time, step_.rate(0));
+            take_stage(0, y.data());
         }
         step_.start = y;
         start_time_ = time;
@@ -185,10 +217,13 @@ private:
     /// Returns 1, or the part of the step at which a switch seems to lie.
     template <class Clock>
     double take_stages(const Clock& clock, double length) {
+        if (length != next_length) {
+            place_stages(clock, length);
+        }
         step_.length = way_ * length;
         is_extended_ = is_straight_ = false;
         for (std::size_t stage = 1; stage <= last; ++stage) {
-            const double time = clock.time(now + step_.node(stage) * length);
+            const double time = equations_->stage_time(stage);
             const double* const at = step_.argument(stage);
             if (switches_.size() > 0) {
                 if (const double part = switches_.part_before(at, time); part < 1) {
@@ -200,20 +235,21 @@ private:
                 }
             }
             if (stage < last) {
-                equations_->rates(at, time, step_.rate(stage));
+                take_stage(stage, at);
             }
         }
         return 1;
     }
 
+    /// The error of a step relative to what is allowed. Rounding is only suspected in a retry.
     template <class Clock>
-    double judge(const Clock& clock, ErrorControl<double>& control, double length) {
+    double judge(const Clock& clock, ErrorControl<double>& control, double length, bool is_retry) {
         const std::size_t n = equations_->n;
         step_.estimate(fifth_.data(), third_.data());
         for (std::size_t i = 0; i < n; ++i) {
-            const double share = ColumnErrors<None...>::eighth_order_share(
+            const double share = std::sqrt(ColumnErrors<None...>::squared_share(
                 std::abs(fifth_[i]) + 4 * length * std::abs(fifth_[n + i]),
-                std::abs(third_[i]) + 4 * length * std::abs(third_[n + i]));
+                std::abs(third_[i]) + 4 * length * std::abs(third_[n + i])));
             fifth_[i] *= share;
             fifth_[n + i] *= share;
         }
@@ -228,7 +264,8 @@ private:
             return columns_(step_, fifth_.data(), third_.data(),
                             std::max(saltation_->horizon, 4 * length), length < tiny_);
         };
-        if (const double error = of_columns(); error <= 1 || equations_->parameters.empty()) {
+        if (const double error = of_columns();
+            error <= 1 || !is_retry || equations_->parameters.empty()) {
             return std::max(own, error);
         }
         columns_.measure_floors(step_.start.data(), start_time_);
@@ -240,10 +277,9 @@ private:
 
     void extend() {
         if (!is_extended_) {
-            equations_->rates(step_.end.data(), end_time, step_.rate(last));
+            take_stage(last, step_.end.data());
             for (std::size_t stage = last + 1; stage < 16; ++stage) {
-                equations_->rates(step_.argument(stage), time_at(step_.node(stage)),
-                                  step_.rate(stage));
+                take_stage(stage, step_.argument(stage));
             }
             step_.extend();
             is_extended_ = true;
@@ -324,6 +360,8 @@ private:
     /// −1 in a run backward.
     double way_;
     double tiny_;
+    /// The length that the last step's error allowed.
+    double allowed_ = std::numeric_limits<double>::infinity();
     /// The last step's start, as an elapsed time and as the equations' time.
     double began_ = 0;
     double start_time_ = 0;
@@ -342,12 +380,10 @@ public:
     using time_type = double;
     using stepper_category = odeint::dense_output_stepper_tag;
 
-    // The sizes of the weights of the error estimate add up to about 4.
+    // The sizes of the weights of the error estimate add up to about 4. Most runs are one period
+    // of some thirty steps, too few to repay a measurement of the floors.
     TangentStepper(TangentSteps<None...>& steps, std::size_t size, double tolerance)
-        : steps_(&steps), control_(tolerance, 8, 4), x_(size) {
-        // Most runs are one period of some twenty steps, too few to repay a measurement.
-        control_.wait(32);
-    }
+        : steps_(&steps), control_(tolerance, 8, 4, 48), x_(size) {}
 
     void initialize(const state_type& x, double time, double step) {
         steps_->initialize(x.data(), time, step);

@@ -100,16 +100,26 @@ public:
         const std::vector<double> numbers = own_->tape.bind(parameters);
         slots_.assign(own_->tape.slot_count + own_->tape.outputs.size(), 0);
         multipliers_ = 1 + 3 * own_->size() + numbers.size();
+        checks_ = own_->tape.slot_count + (1 + own_->width) * own_->count;
         std::copy(numbers.begin(), numbers.end(), &slots_[1 + 3 * own_->size()]);
     }
 
-    /// The outputs of a tape without directions, accelerations or multipliers, at x = (q, v).
-    const double* values(const double* x, double time) {
+    /// Takes each multiplier for `values` from a function of its index.
+    template <class Source>
+    void set_multipliers(const Source& source) {
+        for (std::size_t k = 0; k < own_->tape.multiplier_count; ++k) {
+            slots_[multipliers_ + k] = source(k);
+        }
+    }
+
+    /// The outputs of a tape without directions or accelerations, at x = (q, v). As an argument,
+    /// the number of coordinates can be a constant.
+    const double* values(const double* x, double time, std::size_t n) {
         double* const slots = slots_.data();
         slots[0] = time;
-        for (std::size_t i = 0; i < own_->n; ++i) {
+        for (std::size_t i = 0; i < n; ++i) {
             slots[1 + i] = x[i];
-            slots[1 + own_->n + i] = x[own_->n + i];
+            slots[1 + n + i] = x[n + i];
         }
         return own_->tape.execute(slots);
     }
@@ -143,12 +153,12 @@ public:
 
     /// Whether the tape's `checks` were all positive.
     bool has_passed() const {
-        bool passes = true;
-        for (std::size_t k = own_->tape.slot_count + (1 + own_->width) * own_->count;
-             k < slots_.size(); ++k) {
-            passes = passes && slots_[k] > 0;
+        for (std::size_t k = checks_; k < slots_.size(); ++k) {
+            if (!(slots_[k] > 0)) {
+                return false;
+            }
         }
-        return passes;
+        return true;
     }
 
 private:
@@ -170,8 +180,9 @@ private:
     Shared own_;
     std::vector<double> slots_;
     std::vector<double> results_;
-    /// The slot of the first multiplier.
+    /// The slots of the first multiplier, and of the first of the `checks`.
     std::size_t multipliers_ = 0;
+    std::size_t checks_ = 0;
 };
 
 } // namespace routh::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <routh/analysis/detail/periodic/flow_tapes.hpp>
+#include <routh/analysis/detail/periodic/stage_sinusoids.hpp>
 #include <routh/analysis/detail/periodic/tangent_tape.hpp>
 #include <routh/core/detail/stop.hpp>
 #include <routh/core/scalar.hpp>
@@ -109,14 +110,30 @@ public:
         return rate;
     }
 
+    /// Sets the times at which `stage_rates` is taken in the next step.
+    void set_stage_times(const StageNumbers& times) {
+        stage_times_ = times;
+        if (takes_jacobian()) {
+            tape(Varied::jacobian);
+            sinusoids_.evaluate(times);
+        }
+    }
+
+    double stage_time(std::size_t stage) const { return stage_times_[static_cast<Index>(stage)]; }
+
     /// y'. Throws `SimulationError` if it is not finite.
     void rates(const double* y, double time, double* rate) {
         if (count == 0) {
             flow(y, time, rate);
-            return;
-        }
-        if (!is_solved_ || !rates_by_solution(y, time, rate)) {
+        } else {
             rates_by_residuals(y, time, rate);
+        }
+    }
+
+    /// The same at the time of a stage, and faster.
+    void stage_rates(const double* y, std::size_t stage, double* rate) {
+        if (!(this->*shortcut_)(y, stage, rate)) {
+            rates(y, stage_time(stage), rate);
         }
     }
 
@@ -224,41 +241,58 @@ public:
     Motion terms;
 
 private:
+    /// A fast way to y' at a stage. It returns false if it does not serve, M is in doubt, or the
+    /// result is not finite.
+    using Shortcut = bool (Variations::*)(const double* y, std::size_t stage, double* rate);
+
     [[gnu::noinline]] void bind(Varied kind) {
         bound_[static_cast<std::size_t>(kind)].bind(
             tapes->get(kind, std::max<std::size_t>(count, 1)), dynamics->parameters);
+        if (kind == Varied::jacobian) {
+            sinusoids_.bind(tapes->sinusoids, dynamics->parameters);
+        }
     }
 
-    /// Returns false if M is in doubt, or the result is not finite. For many columns of a small
-    /// system, the whole Jacobian and a product cost less than a tangent for each.
-    bool rates_by_solution(const double* y, double time, double* rate) {
-        if (count < n || n > most_unrolled_coordinates) {
-            BoundTangents<None...>& solution = tape(Varied::solution);
-            return spread(y, solution(point(y, time), columns_of(y)), rate) &&
-                   solution.has_passed();
+    /// For many columns of a small system, the whole Jacobian and a product cost less than a
+    /// tangent for each.
+    bool takes_jacobian() const {
+        return is_solved_ && count >= n && n <= most_unrolled_coordinates;
+    }
+
+    Shortcut chosen_shortcut() const {
+        if (!takes_jacobian()) {
+            return &Variations::rates_by_solution;
         }
-        BoundTangents<None...>& jacobian = tape(Varied::jacobian);
-        const double* const all = jacobian.values(y, time);
-        double sum = 0;
         switch (n) {
-        case 1: sum = multiply<1>(all, y, rate); break;
-        case 2: sum = multiply<2>(all, y, rate); break;
-        default: sum = multiply<0>(all, y, rate);
+        case 1: return &Variations::rates_by_jacobian<1>;
+        case 2: return &Variations::rates_by_jacobian<2>;
+        default: return &Variations::rates_by_jacobian<0>;
         }
-        return is_finite(sum) && jacobian.has_passed();
     }
 
-    /// Writes y' from `Varied::jacobian`, for N coordinates or, if that is 0, any number. Returns
-    /// the sum of q'' and its changes.
+    bool rates_by_solution(const double* y, std::size_t stage, double* rate) {
+        if (count == 0 || !is_solved_) {
+            return false;
+        }
+        BoundTangents<None...>& solution = tape(Varied::solution);
+        return spread(y, solution(point(y, stage_time(stage)), columns_of(y)), rate) &&
+               solution.has_passed();
+    }
+
+    /// For N coordinates or, if that is 0, any number.
     template <std::size_t N>
-    double multiply(const double* all, const double* y, double* rate) const {
+    bool rates_by_jacobian(const double* y, std::size_t stage, double* rate) {
         const std::size_t size = N == 0 ? n : N;
+        BoundTangents<None...>& jacobian = bound_[static_cast<std::size_t>(Varied::jacobian)];
+        jacobian.set_multipliers(
+            [&](std::size_t k) { return sinusoids_.values[k][static_cast<Index>(stage)]; });
+        const double* const all = jacobian.values(y, stage_time(stage), size);
         double total = 0;
         for (std::size_t i = 0; i < size; ++i) {
             rate[i] = y[size + i];
             total += rate[size + i] = all[i];
         }
-        for (std::size_t c = 0; c < count; ++c) {
+        for (std::size_t c = 0; c < count && is_finite(total); ++c) {
             y += 2 * size;
             rate += 2 * size;
             const std::size_t k = c - first_parameter;
@@ -271,7 +305,7 @@ private:
                 total += rate[size + i] = sum;
             }
         }
-        return total;
+        return is_finite(total) && jacobian.has_passed();
     }
 
     [[gnu::noinline]] void rates_by_residuals(const double* y, double time, double* rate) {
@@ -353,8 +387,11 @@ private:
 
     /// Whether `Varied::solution` serves.
     bool is_solved_;
+    Shortcut shortcut_ = chosen_shortcut();
     Numbers weights_;
     std::array<BoundTangents<None...>, varied_kinds> bound_;
+    StageNumbers stage_times_ = StageNumbers::Zero();
+    StageSinusoids<None...> sinusoids_;
     /// The callbacks' force, and then its derivatives if there are any.
     Numbers further_;
     MassSolver<double> mass_;
