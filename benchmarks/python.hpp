@@ -15,7 +15,7 @@ inline std::vector<double> numbers_from_python(const std::string& script,
                                 "' '" SOURCE_ROOT "/benchmarks/" +
                                 script + "' " + arguments;
     std::FILE* const pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor)
-    std::array<char, 200> line{};
+    std::array<char, 20000> line{};
     const bool is_read = pipe != nullptr && std::fgets(line.data(), line.size(), pipe) != nullptr;
     std::istringstream words(pipe != nullptr && pclose(pipe) == 0 && is_read ? line.data() : "");
     return {std::istream_iterator<double>(words), {}};

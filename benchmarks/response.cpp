@@ -6,12 +6,15 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
 #include <ctime>
 #include <iostream>
+#include <span>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -19,7 +22,7 @@ namespace response {
 namespace {
 
 /// From the Lagrangian on, so that the time includes its recording and its derivatives. At this
-/// tolerance the folds are as accurate as SciPy's at its 1e-10.
+/// tolerance the amplitudes are as accurate as SciPy's at its 1e-10.
 routh::OrbitBranch whole_curve() {
     const auto duffing =
         routh::lagrangian<1>([](const auto& q, const auto& v, const auto& t) {
@@ -29,7 +32,7 @@ routh::OrbitBranch whole_curve() {
             return 0.025 * v[0] * v[0];
         });
     return routh::response_curve(duffing, routh::neutral_state(duffing), "omega", {0.5, 2.5},
-                                 {.tolerance = 1e-9});
+                                 {.tolerance = 5e-10});
 }
 
 /// Both sides give the number of changes of verdict, and each fold's ω and amplitude. They must
@@ -41,6 +44,21 @@ void require_right(const std::vector<double>& found, const char* whose) {
             std::cerr << whose << " response curve is wrong.\n";
             std::exit(EXIT_FAILURE);
         }
+    }
+}
+
+/// Reports the number of points, given as ω and amplitude in turn, and their errors.
+void count_errors(benchmark::State& timer, std::span<const double> points) {
+    timer.counters["points"] = static_cast<double>(points.size()) / 2;
+    std::ostringstream arguments;
+    arguments.precision(17);
+    for (const double number : points) {
+        arguments << number << ' ';
+    }
+    const std::vector<double> errors = numbers_from_python("harmonic_balance.py", arguments.str());
+    if (errors.size() == 2) {
+        timer.counters["median_error"] = errors[0];
+        timer.counters["error_of_90_percent"] = errors[1];
     }
 }
 
@@ -57,16 +75,22 @@ void own_curve(benchmark::State& timer) {
         benchmark::DoNotOptimize(whole_curve());
         timer.SetIterationTime(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
     }
-    timer.counters["points"] = static_cast<double>(curve.points.size());
+    std::vector<double> points;
+    for (const routh::OrbitBranch::Point& point : curve.points) {
+        points.insert(points.end(), {point.value, point.amplitudes[0]});
+    }
+    if (!std::string(PYTHON).empty()) {
+        count_errors(timer, points);
+    }
 }
 
 void shooting(benchmark::State& timer) {
     while (timer.KeepRunning()) {
         std::vector<double> numbers = numbers_from_python("response.py", "");
-        numbers.resize(7);
-        require_right({numbers.begin() + 2, numbers.end()}, "SciPy's");
+        numbers.resize(std::max<std::size_t>(numbers.size(), 6));
+        require_right({numbers.begin() + 1, numbers.begin() + 6}, "SciPy's");
         timer.SetIterationTime(numbers[0]);
-        timer.counters["points"] = numbers[1];
+        count_errors(timer, std::span(numbers).subspan(6));
     }
 }
 
@@ -79,7 +103,7 @@ bool register_all() {
     if (!std::string(PYTHON).empty()) {
         benchmark::RegisterBenchmark("scipy/shooting", shooting)
             ->Iterations(1)
-            ->Repetitions(3)
+            ->Repetitions(9)
             ->UseManualTime()
             ->Unit(benchmark::kMillisecond);
     }

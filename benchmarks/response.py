@@ -1,7 +1,8 @@
 """SciPy's side of response.cpp: the response curve of x'' + 0.05 x' + x + 0.1 x³ = 0.18 cos ωt, by shooting.
 
 It takes pseudo-arclength steps in (x, x', ω) by the rules of routh's follower, and so has about as many points. Each has its
-amplitude and its multipliers. Prints the CPU seconds, the points, the changes of verdict, and each fold's ω and amplitude.
+amplitude and its multipliers. Prints the CPU seconds, the changes of verdict, and ω and the amplitude of each fold and
+then of each point.
 """
 
 import math
@@ -95,4 +96,5 @@ def response_curve():
 
 start = time.process_time()
 points, folds = response_curve()
-print(time.process_time() - start, len(points), sum(a[2] != b[2] for a, b in zip(points, points[1:])), *folds)
+print(time.process_time() - start, sum(a[2] != b[2] for a, b in zip(points, points[1:])), *folds,
+      *(number for own in points for number in own[:2]))
