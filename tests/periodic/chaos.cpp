@@ -130,7 +130,11 @@ TEST_CASE("Lyapunov exponents under constraints, and through resets and sticking
         rimless_wheel(), start, 50 * step, {.transient = 40.5 * step, .events = {next_spoke()}});
     CHECK(gap(rolling.exponents, column({0, 2 * std::log(std::cos(0.6)) / step})) < 1e-6);
 
-    const auto sticking = routh::lyapunov_exponents(on_belt(), single(0, 0), 20 * (2 + 1.5 * pi));
+    // From rest at x the block's speed rises to 0.5 − x, so it reaches the belt's only if x < 0.
+    const auto sliding = routh::lyapunov_exponents(on_belt(), single(1e-6, 0), 40 * pi);
+    CHECK(gap(sliding.exponents, column({0, 0})) < 1e-6);
+    const auto sticking =
+        routh::lyapunov_exponents(on_belt(), single(-1e-6, 0), 20 * (2 + 1.5 * pi));
     CHECK(gap(sticking.exponents[0], 0) < 1e-6);
     CHECK(sticking.exponents[1] == -infinity);
     CHECK_REFUSED("2 exponents",
