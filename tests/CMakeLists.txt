@@ -15,7 +15,7 @@ routh_build_quickly(test_support)
 set_source_files_properties(support/main.cpp support/oracle.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Under the sanitizers each of these would take a minute, for little that the others do not reach.
-set(long_tests scalars textbook)
+set(long_tests scalars textbook builds)
 
 # Runs a program as a test.
 function(routh_test name program)

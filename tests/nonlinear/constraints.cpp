@@ -142,7 +142,8 @@ TEST_CASE("an inconsistent start is refused with its residual, or projected on r
                   routh::simulate(pendulum, planar(1, 0), grid, kick));
 }
 
-TEST_CASE("redundant constraints give the same motion and force, and say so") {
+TEST_CASE("redundant constraints give the same motion and force, and say so" *
+          doctest::skip(is_slow_build)) {
     const Nonlinear twice = cartesian_pendulum().with_holonomic(
         [](const Exprs& q, const Expr& /*t*/) { return q.squaredNorm() - 1; });
     const State state = planar(0.6, -0.8, 0.8, 0.6);

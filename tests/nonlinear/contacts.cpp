@@ -53,7 +53,7 @@ Nonlinear block_on_wedge(double friction, bool can_lift) {
     return parts.add_friction(rate(q[1]), parts.multiplier(0), {friction}).build();
 }
 
-TEST_CASE("friction stops a block, and it stays") {
+TEST_CASE("friction stops a block, and it stays" * doctest::skip(is_slow_build)) {
     const Nonlinear block = dragged([](const Expr&, const Expr&) { return 0.5; }, {1});
     const auto check = [&](const auto& method) {
         const Path path = routh::simulate(block, single(0, 1), Grid{0.0, 100.0, 0.3}, method);
